@@ -1,0 +1,1 @@
+"""The `maze` command, one module a subcommand."""

@@ -1,0 +1,1 @@
+"""Board kinds, suites and the adversarial search."""

@@ -1,0 +1,1 @@
+"""A toolkit for "Game with coins"."""

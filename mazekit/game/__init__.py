@@ -1,0 +1,1 @@
+"""The game itself: boards, rules, luck, the interactor and its wire protocol."""

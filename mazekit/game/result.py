@@ -1,0 +1,46 @@
+"""How a game ends."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+DEFAULT_MAX_QUERIES = 1_000_000
+MOST_QUERIES = 1_000_000_000
+
+
+class Outcome(StrEnum):
+    SOLVED = "solved"
+    QUERY_LIMIT = "query-limit"
+    TIMEOUT = "timeout"
+    CRASHED = "crashed"
+    PROTOCOL_ERROR = "protocol-error"
+
+
+OUTCOMES = tuple(Outcome)
+"""Arrays and the journal hold an outcome as its position here."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Seconds and megabytes bind users' programs and classes; built-ins have only the first."""
+
+    max_queries: int = DEFAULT_MAX_QUERIES
+    seconds: float = 12.0
+    megabytes: int = 1024
+
+
+@dataclass(frozen=True)
+class GameResult:
+    """`queries` is how many were completed; a leaderboard charges a lost game the limit."""
+
+    queries: int
+    outcome: Outcome
+    message: str = ""
+    stderr: str = ""
+
+
+class PlayerError(Exception):
+    """The player has lost the game by its own fault."""
+
+    def __init__(self, outcome: Outcome, message: str) -> None:
+        super().__init__(message)
+        self.outcome = outcome

@@ -1,0 +1,49 @@
+"""Where every game's randomness comes from. Changing anything here changes users' results."""
+
+import hashlib
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mazekit.game.board import Board
+
+RULES_VERSION = 1
+"""Names the rules and the dice together; results of different versions do not compare."""
+
+MAX_SEED = 2**64 - 1
+
+# The constants of SplitMix64.
+GAMMA = np.uint64(0x9E3779B97F4A7C15)
+FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
+SECOND_MIX = np.uint64(0x94D049BB133111EB)
+
+
+class GameSeeds(NamedTuple):
+    """Hashed apart, so that the player's seed tells nothing of the judge's."""
+
+    luck: int
+    player: int
+
+
+def derive(*parts: object) -> int:
+    """A 64-bit key for these parts; near parts give unrelated keys."""
+    text = "/".join(map(str, parts)).encode()
+    return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest(), "little")
+
+
+def draws(key: int, positions: ArrayLike) -> NDArray[np.uint64]:
+    """The 64-bit words at these positions of the key's SplitMix64 stream."""
+    bits = (np.atleast_1d(np.asarray(positions, np.uint64)) + np.uint64(1)) * GAMMA + np.uint64(key)
+    bits = (bits ^ (bits >> np.uint64(30))) * FIRST_MIX
+    bits = (bits ^ (bits >> np.uint64(27))) * SECOND_MIX
+    return bits ^ (bits >> np.uint64(31))
+
+
+def board_seeds(seed: int, board: Board) -> GameSeeds:
+    """The keys of two streams whose r-th words are the seeds of repeat r."""
+    return GameSeeds(derive("luck", seed, board.digest), derive("player", seed, board.digest))
+
+
+def game_seeds(seed: int, board: Board, repeat: int = 0) -> GameSeeds:
+    return GameSeeds(*(int(draws(key, repeat)[0]) for key in board_seeds(seed, board)))

@@ -1,0 +1,88 @@
+"""What a strategy sees, and what it must answer."""
+
+import random
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazekit.game import rules
+from mazekit.game.board import Board, Cell
+from mazekit.game.grid import BLOCK, Grid, grid_of, index_of, rows_of
+from mazekit.game.words import ACTION_INDEX, DIRECTION_INDEX, Action, Coin, Die, Direction
+
+
+class State:
+    """One game's position. It is the player's own copy: changing it changes nothing for the judge.
+
+    `grid`, `width`, `pawn_index` and `target_index` serve the built-ins' kernels and are not
+    part of the public API.
+    """
+
+    __slots__ = ("_rng", "grid", "pawn_index", "queries", "seed", "target_index", "width")
+
+    def __init__(self, board: Board, seed: int = 0) -> None:
+        self.width = board.size + 2
+        self.grid: Grid = grid_of(board)
+        self.pawn_index = index_of(board.start, self.width)
+        self.target_index = index_of(board.target, self.width)
+        self.queries = 0
+        self.seed = seed
+        self._rng: random.Random | None = None
+
+    @property
+    def size(self) -> int:
+        return self.width - 2
+
+    @property
+    def pawn(self) -> Cell:
+        return divmod(self.pawn_index, self.width)
+
+    @property
+    def target(self) -> Cell:
+        return divmod(self.target_index, self.width)
+
+    @property
+    def won(self) -> bool:
+        return self.pawn_index == self.target_index
+
+    @property
+    def rows(self) -> tuple[str, ...]:
+        """The blocks now, as in a board file."""
+        return rows_of(self.grid, self.width)
+
+    @property
+    def blocks(self) -> NDArray[np.bool_]:
+        """A new size by size array; `blocks[row - 1, column - 1]` is true for a block."""
+        blocks: NDArray[np.bool_] = self.grid.reshape(self.width, -1)[1:-1, 1:-1] == BLOCK
+        return blocks
+
+    @property
+    def rng(self) -> random.Random:
+        """The player's own random stream, the same whenever this game is played."""
+        if self._rng is None:
+            self._rng = random.Random(self.seed)
+        return self._rng
+
+    def is_block(self, row: int, column: int) -> bool:
+        """False for an empty cell and for one off the board."""
+        on_board = 1 <= row <= self.size and 1 <= column <= self.size
+        return on_board and bool(self.grid[index_of((row, column), self.width)] == BLOCK)
+
+    def after(self, action: Action, direction: Direction) -> "State":
+        """The position one query later, for look-ahead. This one stays as it is."""
+        later = State.__new__(State)
+        later.width, later.target_index = self.width, self.target_index
+        later.seed, later._rng = self.seed, self.rng
+        later.grid, later.queries = self.grid.copy(), self.queries + 1
+        step = rules.step_of(DIRECTION_INDEX[direction], self.width)
+        later.pawn_index = rules.apply(later.grid, self.pawn_index, ACTION_INDEX[action], step)[0]
+        return later
+
+
+class Strategy(Protocol):
+    """A player. A new one is made for each game, so it may remember what it likes."""
+
+    def choose_coin(self, state: State) -> Coin: ...
+
+    def choose_die(self, state: State, action: Action) -> Die: ...

@@ -1,0 +1,1 @@
+"""The two companion puzzles and the solvers under them."""

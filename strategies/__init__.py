@@ -1,0 +1,1 @@
+"""Built-in strategies, and the loading of users' classes and programs."""

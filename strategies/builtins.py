@@ -1,0 +1,23 @@
+"""The list of built-in strategies. A strategy's module is imported only when it plays."""
+
+from typing import NamedTuple
+
+
+class Builtin(NamedTuple):
+    """Where a strategy class is. Its constructor's keyword arguments are its parameters.
+
+    The class may have a static method `prepare(boards, progress)`. It is called once before any
+    game, to refuse boards with an `InputError` or to do slow work that games then share.
+    """
+
+    module: str
+    class_name: str
+    summary: str
+    in_default_tournament: bool = True
+
+
+BUILTINS = {
+    "random": Builtin("uniform", "Uniform", "picks every coin and die at random"),
+    "mover": Builtin("mover", "Mover", "only ever moves (COIN1), so it often cannot finish"),
+    "greedy": Builtin("greedy", "Greedy", "looks one query ahead"),
+}

@@ -1,0 +1,1 @@
+"""Tournaments: configuration, scheduling, the journal, statistics and reports."""
