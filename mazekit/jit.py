@@ -27,6 +27,11 @@ def kernel(function: Function) -> Function:
     return compiled()(function)
 
 
+def lean(function: Function) -> Function:
+    """A kernel that makes no arrays, and so is spared the cost of counting references to them."""
+    return compiled(_nrt=False, forceinline=True)(function)
+
+
 def inlined(function: Function) -> Function:
     """A kernel that is pasted into its callers; it may take kernels as arguments and be cached."""
     return compiled(inline="always")(function)

@@ -4,10 +4,10 @@ import numpy as np
 
 from mazekit.game.rules import DICE2
 from mazekit.game.seeds import FIRST_MIX, GAMMA, SECOND_MIX
-from mazekit.jit import kernel
+from mazekit.jit import lean
 
 
-@kernel
+@lean
 def draw(key: int, position: int) -> int:
     """One word of `seeds.draws`, with keys and words as signed 64-bit integers."""
     bits = (np.uint64(position) + np.uint64(1)) * GAMMA + np.uint64(key)
@@ -21,13 +21,13 @@ def signed(key: int) -> int:
     return key - (key >> 63 << 64)
 
 
-@kernel
+@lean
 def toss(coin: int, bits: int) -> int:
     """The action that the coin shows."""
     return 2 * coin + (bits & 1)
 
 
-@kernel
+@lean
 def roll(die: int, bits: int) -> int:
     """The direction that the die shows."""
     return (bits >> 1) & (7 if die == DICE2 else 3)

@@ -1,0 +1,90 @@
+"""Named sets of boards."""
+
+import re
+from collections.abc import Callable, Iterator
+from importlib import resources
+from typing import NamedTuple
+
+from mazekit.errors import unknown
+from mazekit.game.board import Board
+from mazekit.game.board_file import parse_board
+from mazekit.generators.kinds import generate
+
+SIZES = (5, 10, 20, 40)
+DENSITIES = (0.0, 0.1, 0.3, 0.5, 0.8)
+DEFAULT_SUITE = "quick"
+
+
+class Group(NamedTuple):
+    size: int
+    density: float
+
+    def __str__(self) -> str:
+        return f"size {self.size}, density {self.density:g}"
+
+
+class NamedBoard(NamedTuple):
+    name: str
+    board: Board
+    group: Group
+    by_quota: bool = False
+    """Whether the suite fixes how many boards its group has; intervals make use of that."""
+    optimum: float | None = None
+
+
+def named(name: str, board: Board, optimum: float | None = None) -> NamedBoard:
+    """A board of unknown origin, grouped under the usual density nearest to its own."""
+    own = board.density
+    density = min((*DENSITIES, 1.0), key=lambda usual: abs(usual - own))
+    return NamedBoard(name, board, Group(board.size, density), optimum=optimum)
+
+
+def _random_board(group: Group, seed: int, index: int) -> NamedBoard:
+    name = f"n{group.size}-d{group.density:g}-{index:03}"
+    return NamedBoard(name, generate("random", *group, seed, index), group, by_quota=True)
+
+
+def _random_groups(sizes: tuple[int, ...], each: int) -> Callable[[int], Iterator[NamedBoard]]:
+    groups = [Group(size, density) for size in sizes for density in DENSITIES]
+    return lambda seed: (_random_board(g, seed, index) for g in groups for index in range(each))
+
+
+def _shipped(suite: str) -> Callable[[int], Iterator[NamedBoard]]:
+    def boards(_seed: int) -> Iterator[NamedBoard]:
+        table = resources.files("mazekit.generators") / "data" / f"{suite}.tsv"
+        header, *rows = (line.split("\t") for line in table.read_text("utf-8").splitlines())
+        for index, row in enumerate(rows):
+            fields = dict(zip(header, row, strict=True))
+            optimum = float(fields["optimum"]) if "optimum" in fields else None
+            yield named(f"{suite}-{index:03}", parse_board(fields["board"]), optimum)
+
+    return boards
+
+
+class Suite(NamedTuple):
+    summary: str
+    boards: Callable[[int], Iterator[NamedBoard]]
+
+
+SUITES = {
+    "quick": Suite("120 boards of standard, sizes 5 to 20", _random_groups(SIZES[:3], 8)),
+    "standard": Suite("4,000 random boards: 4 sizes by 5 densities", _random_groups(SIZES, 200)),
+    "tiny": Suite("5 by 5 boards whose optimum is known", _shipped("tiny")),
+    "hard": Suite("boards found by the adversarial search", _shipped("hard")),
+}
+
+
+def load_suite(name: str, seed: int = 0) -> list[NamedBoard]:
+    """`quick` and `standard` draw their boards from the seed; the others are fixed."""
+    if name not in SUITES:
+        raise unknown("suite", name, SUITES)
+    return list(SUITES[name].boards(seed))
+
+
+def suite_board(name: str, seed: int) -> Board | None:
+    """The board that a suite lists under this id, if the name is one."""
+    if match := re.fullmatch(r"n(\d{1,3})-d(0|0\.\d)-(\d{3})", name):
+        return _random_board(Group(int(match[1]), float(match[2])), seed, int(match[3])).board
+    suite = name.rpartition("-")[0]
+    listed = load_suite(suite, seed) if suite in SUITES else []
+    return next((entry.board for entry in listed if entry.name == name), None)
