@@ -1,0 +1,1 @@
+"""The strongest player: plans on the frozen board, judged by a learned value."""

@@ -1,0 +1,223 @@
+"""Eight plans at once: the queries left from every cell, if the blocks stayed where they are.
+
+Each lane of a vector is one plan, with its own prices for what a frozen board cannot show.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazekit.game.grid import BLOCK, EDGE, EMPTY, Grid
+from mazekit.game.rules import COLUMN_STEPS, ROW_STEPS
+from mazekit.strategies.champion.vectors import (
+    LANES,
+    Floats,
+    Vector,
+    aligned,
+    greater,
+    inner,
+    lean,
+    lesser,
+    load,
+    pasted,
+    store,
+)
+
+PRICES = BASE, SLOPE, FORGET, STEER, AIM, DIG, CRAWL, REGRET = tuple(range(0, 8 * LANES, LANES))
+"""Where each row of `Plan.prices` starts."""
+
+NOWHERE = 0
+"""A corner of the border, which no query changes."""
+
+DIAGONAL_CRAWL = 1.3
+FIRST_SWEEPS = 24
+BUSY_SWEEPS = 4
+MAX_BUSY = 192
+TRAFFIC_KEPT = 0.85
+LEAST_TRAFFIC = 0.003
+RING_RADII = np.array([1.5, 2.5, 3.5, 4.5, 5.5, 7.5, 9.5, 12.5, 15.5, 20.5, 28.5])
+RINGS = len(RING_RADII) + 1
+
+Cells = NDArray[np.uint32]
+
+
+class Plan(NamedTuple):
+    """What the player keeps between queries. Arrays are indexed by cell, as the grid is."""
+
+    grid: Grid
+    width: int
+    target: int
+    steps: NDArray[np.int64]  # by direction
+    prices: Floats
+    slide: Cells  # where SLIDE ends, by cell and direction, as if the cell itself were empty
+    ram: Cells
+    guess: Floats  # by cell and lane: the cost of stopping there to build
+    value: Floats  # by cell and lane
+    outward: Cells  # the board's cells but the target, nearest to it first
+    traffic: Floats  # how often a random mover that starts at the pawn comes to the cell
+    waiting: Floats  # traffic that has not been passed on yet
+    busy: Cells  # a queue of the cells with traffic
+    ring: NDArray[np.uint8]  # rings around the target
+    ring_cells: NDArray[np.int64]
+    ring_blocks: NDArray[np.int64]
+
+
+def new_plan(grid: Grid, width: int, target: int, prices: Floats) -> Plan:
+    """A plan with its own copy of the grid, ready for `replan`."""
+    cells = len(grid)
+    rows, columns = np.divmod(np.arange(cells), width)
+    distance = np.sqrt((rows - target // width) ** 2 + (columns - target % width) ** 2)
+    guess = prices[BASE // LANES] + prices[SLOPE // LANES] * distance.astype(np.float32)[:, None]
+    guess[target] = 0
+    outward = np.argsort(distance, kind="stable")[1:].astype(np.uint32)
+    ring = np.searchsorted(RING_RADII, distance).astype(np.uint8)
+    plan = Plan(
+        grid=grid.copy(),
+        width=width,
+        target=target,
+        steps=np.array(ROW_STEPS) * width + COLUMN_STEPS,
+        prices=prices,
+        slide=np.zeros((cells, 8), np.uint32),
+        ram=np.zeros((cells, 8), np.uint32),
+        guess=aligned(guess),
+        value=aligned(guess),
+        outward=outward[grid[outward] != EDGE],
+        traffic=np.zeros(cells, np.float32),
+        waiting=np.zeros(cells, np.float32),
+        busy=np.zeros(min(MAX_BUSY, cells), np.uint32),
+        ring=ring,
+        ring_cells=np.bincount(ring[grid != EDGE], minlength=RINGS),
+        ring_blocks=np.bincount(ring[grid == BLOCK], minlength=RINGS),
+    )
+    _trace_board(plan)
+    return plan
+
+
+@lean
+def _trace_board(plan: Plan) -> None:
+    cells = len(plan.grid)
+    for direction in range(8):
+        step = plan.steps[direction]
+        for cell in range(max(0, step), cells + min(0, step)):
+            if plan.grid[cell] == EDGE and plan.grid[cell - step] != EDGE:
+                plan.slide[cell, direction] = cell - step
+                _trace_back(plan, cell, direction)
+
+
+@inner
+def _trace_back(plan: Plan, ahead: int, direction: int) -> None:
+    """Work out the moves in this direction from all cells behind `ahead`."""
+    step = plan.steps[direction]
+    cell = ahead - step
+    while plan.grid[cell] != EDGE:
+        if plan.grid[ahead] == EMPTY:
+            plan.slide[cell, direction] = plan.slide[ahead, direction]
+            plan.ram[cell, direction] = plan.ram[ahead, direction]
+        else:
+            pushed = plan.slide[ahead, direction] if plan.grid[ahead] == BLOCK else ahead
+            plan.slide[cell, direction] = cell
+            plan.ram[cell, direction] = pushed - step
+        ahead, cell = cell, cell - step
+
+
+@inner
+def catch_up(plan: Plan, grid: Grid) -> int:
+    """Take over the blocks of `grid`. Returns a cell that changed, or NOWHERE."""
+    changed = NOWHERE
+    for cell in range(len(grid)):
+        if plan.grid[cell] != grid[cell]:
+            plan.grid[cell] = grid[cell]
+            plan.ring_blocks[plan.ring[cell]] += 1 if grid[cell] == BLOCK else -1
+            for direction in range(8):
+                _trace_back(plan, cell, direction)
+            changed = cell
+    return changed
+
+
+@inner
+def replan(plan: Plan, pawn: int, sweeps: int) -> None:
+    """Improve the values from where they stand: everywhere, then where the pawn may soon be."""
+    busy = plan.busy[: _spread_traffic(plan, pawn)]
+    for _ in range(sweeps):
+        _sweep(plan, plan.outward)
+    for _ in range(BUSY_SWEEPS if sweeps else 0):
+        _sweep(plan, busy)
+
+
+@inner
+def _spread_traffic(plan: Plan, pawn: int) -> int:
+    """Follow a random mover from the pawn. Returns how many cells it lists in `busy`."""
+    traffic, waiting, queue = plan.traffic, plan.waiting, plan.busy
+    for cell in range(len(traffic)):
+        traffic[cell] = waiting[cell] = 0
+    waiting[pawn], queue[0] = 1, pawn
+    done, queued = 0, 1
+    while done < queued:
+        cell = queue[done]
+        done += 1
+        share = waiting[cell] * np.float32(TRAFFIC_KEPT / 24)
+        waiting[cell] = 0
+        for direction in range(8):
+            amount = share + share if direction < 4 else share
+            for end in plan.slide[cell, direction], plan.ram[cell, direction]:
+                before = waiting[end]
+                waiting[end] = after = before + amount
+                traffic[end] += amount
+                if before < np.float32(LEAST_TRAFFIC) <= after and queued < len(queue):
+                    queue[queued] = end
+                    queued += 1
+    return _drop_repeats(queue[:queued], waiting)
+
+
+@inner
+def _drop_repeats(cells: Cells, marks: Floats) -> int:
+    """Move each cell's first mention to the front. No mark may be negative at the start."""
+    kept = 0
+    for cell in cells:
+        cells[kept] = cell
+        kept += marks[cell] >= 0
+        marks[cell] = -1
+    return kept
+
+
+@inner
+def _sweep(plan: Plan, cells: Cells) -> None:
+    """Gauss-Seidel: each cell takes the cheapest of moving, steering, crawling and building."""
+    value, prices = plan.value, plan.prices
+    for cell in cells:
+        if cell == plan.target:
+            continue
+        slides, rams, best, beside = _survey(plan, cell, 0)
+        diagonal_slides, diagonal_rams, diagonal_best, diagonal_beside = _survey(plan, cell, 4)
+        slides = lesser(slides, (slides + diagonal_slides) * 0.5)
+        rams = lesser(rams, (rams + diagonal_rams) * 0.5)
+        move = (slides + rams) * 0.125 + 1.0
+        best = lesser(best, diagonal_best + load(prices, DIG) * 0.5)
+        steer = move + load(prices, STEER) + (best - move) * load(prices, AIM)
+        crawl = load(prices, CRAWL)
+        crawl = lesser(beside + crawl, diagonal_beside + crawl * DIAGONAL_CRAWL)
+        go = lesser(lesser(move, steer), crawl)
+        guess = load(plan.guess, cell * LANES)
+        store(value, cell * LANES, lesser(guess, go + (guess - go) * load(prices, FORGET)))
+
+
+@pasted
+def _survey(plan: Plan, cell: int, first: int) -> tuple[Vector, Vector, Vector, Vector]:
+    """Over four directions: the sums after SLIDE and RAM, the best stop and the best neighbour."""
+    value, dig = plan.value, load(plan.prices, DIG)
+    best = beside = load(plan.guess, cell * LANES)
+    slides = rams = best * 0.0
+    for direction in range(first, first + 4):
+        ahead = np.uint64(cell + plan.steps[direction])
+        slid = load(value, plan.slide[cell, direction] * LANES)
+        rammed = load(value, plan.ram[cell, direction] * LANES)
+        slides += slid
+        # A RAM that overshoots a better stop also pushes away the block that made it.
+        rams += rammed + greater(rammed - slid, 0.0) * load(plan.prices, REGRET)
+        opened = load(value, plan.slide[ahead, direction] * LANES) + dig * np.float32(
+            plan.grid[ahead]
+        )
+        best = lesser(best, lesser(opened, rammed))
+        beside = lesser(beside, load(value, ahead * LANES))
+    return slides, rams, best, beside

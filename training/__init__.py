@@ -1,0 +1,1 @@
+"""Makes the champion's weights: `python -m training`."""
