@@ -23,8 +23,8 @@ def load_checkpoint(iteration: Iteration, path: Path) -> bool:
     try:
         with path.open("rb") as file:
             magic, iteration.sweeps, checksum = _HEADER.unpack(file.read(_HEADER.size))
-            file.readinto(iteration.values.data)
-        if magic == _MAGIC and checksum == zlib.crc32(iteration.values.data):
+            whole = file.readinto(iteration.values.data) == iteration.values.nbytes
+        if whole and magic == _MAGIC and checksum == zlib.crc32(iteration.values.data):
             return True
     except (OSError, struct.error):
         pass

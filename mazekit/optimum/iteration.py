@@ -1,7 +1,7 @@
 """Value iteration for one target, with a proved bound on its error.
 
 Let T be one step of perfect play: (T V)(s) = 1 + the least mean of V after a query from s. Every
-query costs 1, so T(c V) - c V = 1 - c + c (T V - V) for any c > 0. If no residual |T V - V| is above
+query costs 1, so T(c V) - c V = 1 - c + c (T V - V) for c > 0. If no residual |T V - V| is above
 r < 1, then T raises V / (1 + r) and lowers V / (1 - r), and the optimum lies between those two.
 The bound holds for any V, however it was found.
 """
@@ -20,7 +20,7 @@ from mazekit.optimum.layout import Layout
 from mazekit.optimum.sweep import sweep
 
 RELAXATION = 1.2
-"""Overshooting each step saves a third of the sweeps; at 1.4 the values no longer settle."""
+"""Overshooting each step saves a third of the sweeps, but need not converge."""
 RELAXED_SWEEPS = 100
 """Any later sweep is plain Gauss-Seidel, which always converges."""
 

@@ -42,7 +42,7 @@ OUTCOME = np.dtype([*_PLACE, ("changes", np.float32)])
 class Transitions(NamedTuple):
     planes: NDArray[np.void]
     """In the order of a sweep: nearest to the target first."""
-    patterns: NDArray[np.uint32]
+    patterns: NDArray[np.int64]
     """[plane, half, half of the inner mask]: the patterns of all eight rays, packed."""
     pattern_shifts: NDArray[np.uint8]
     """[line]: where its ray's pattern lies among the eight."""
@@ -137,10 +137,10 @@ class Layout:
                 if corner_bit:
                     yield _Line(pawn, direction, corner_bit, True)
 
-    def _patterns(self, pawn: int) -> NDArray[np.uint32]:
+    def _patterns(self, pawn: int) -> NDArray[np.int64]:
         half = np.arange(1 << HALF_BITS)
         masks = np.array([half, half << HALF_BITS]) << LANE_BITS
-        packed = np.zeros(masks.shape, np.uint32)
+        packed = np.zeros(masks.shape, np.int64)
         for direction in range(len(DIRECTIONS)):
             for distance, cell in enumerate(self._ray(pawn, direction)):
                 packed[masks & self._bit[cell] > 0] |= 1 << (RAY_BITS * direction + distance)

@@ -1,24 +1,22 @@
 """Getting a target's table: from the cache, or by solving it once, in a way that can be resumed."""
 
-import glob
 import math
 import os
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 
-import filelock
 import numpy as np
 import psutil
 
 from mazekit.errors import InputError
 from mazekit.files import atomic_file
-from mazekit.game.board import Cell
+from mazekit.game.board import Board, Cell
 from mazekit.optimum.checkpoint import load_checkpoint, save_checkpoint
 from mazekit.optimum.iteration import MOST_THREADS, Iteration
+from mazekit.optimum.store import checkpoint_of, delete, drafts_of, locked
 from mazekit.optimum.symmetry import standard_pawns, target_class
 from mazekit.optimum.table import (
     ENTRY,
@@ -46,35 +44,34 @@ CHECKPOINT_BYTES = 1.9 * GIGABYTE
 def solved_table(size: int, target: Cell, progress: Progress, jobs: int | None = None) -> Table:
     """`jobs` is the number of threads, by default one for each core."""
     check_solvable(size)
-    while (table := find_table(size, target)) is None:
-        path = table_path(size, target)
-        with _locked(path, progress):
-            if find_table(size, target) is None:
-                _solve(size, target_class(size, target), progress, jobs or _cores())
-                if find_table(size, target) is None:
-                    raise InputError(f"{path}: it was written, but cannot be mapped into memory")
+    if (table := find_table(size, target)) is not None:
+        return table
+    path = table_path(size, target)
+    with locked(path, progress):
+        if find_table(size, target) is None:
+            _solve(size, target_class(size, target), progress, jobs or _cores())
+        if (table := find_table(size, target)) is None:
+            raise InputError(f"{path}: it was written, but cannot be mapped into memory")
     return table
 
 
-def clear_tables(progress: Progress) -> int:
-    """Delete the tables and checkpoints that no solver is working on. Returns the bytes freed."""
-    freed = 0
-    names = {file.name.lstrip(".").split(".")[0] for file in tables_folder().glob("*x*-target-*")}
-    for path in sorted(tables_folder() / f"{name}.npy" for name in names):
-        try:
-            with _lock_of(path).acquire(blocking=False):
-                freed += _delete([path, _checkpoint_of(path), *_drafts_of(path)])
-        except filelock.Timeout:
-            progress.note(f"Left {path.name} alone: another process is solving it.")
-        except OSError as error:
-            raise InputError(f"{path}: cannot delete it: {error.strerror}") from None
-    return freed
+def solve_missing(boards: Iterable[Board], progress: Progress, jobs: int | None = None) -> None:
+    """See that each board that is not won already has its table. Refuses before any work."""
+    targets = {(board.size, board.target) for board in boards if board.start != board.target}
+    for size, _ in targets:
+        check_solvable(size)
+    classes = {(size, target_class(size, target)) for size, target in targets}
+    missing = sorted(each for each in classes if find_table(*each) is None)
+    if (slow := sum(size == LARGEST_SIZE for size, _ in missing)) > 1:
+        progress.note(f"These boards need {slow} large tables that are not in the cache yet.")
+    for size, target in missing:
+        solved_table(size, target, progress, jobs)
 
 
 def _solve(size: int, target: Cell, progress: Progress, jobs: int) -> None:
     path = table_path(size, target)
-    checkpoint = _checkpoint_of(path)
-    _delete(_drafts_of(path))
+    checkpoint = checkpoint_of(path)
+    delete(drafts_of(path))
     if path.exists():
         progress.note(f"{path} is damaged, so it is solved again.")
     if size == LARGEST_SIZE:
@@ -103,7 +100,7 @@ def _announce(size: int, target: Cell, progress: Progress) -> None:
     folder = tables_folder()
     table_bytes = math.prod(table_shape(size, target)) * ENTRY.itemsize
     # A checkpoint is replaced by writing the next one beside it.
-    saved = _checkpoint_of(table_path(size, target)).exists()
+    saved = checkpoint_of(table_path(size, target)).exists()
     for what, needed, free in (
         ("memory", MEMORY_NEEDED, psutil.virtual_memory().available),
         (
@@ -159,48 +156,6 @@ def _write_table(iteration: Iteration, target: Cell, path: Path) -> None:
             units = layout.plane_in_reading_order(iteration.values, pawn).flatten()
             units *= UNITS_PER_QUERY
             file.write(np.rint(units, out=units).astype(ENTRY).data)
-
-
-@contextmanager
-def _locked(path: Path, progress: Progress) -> Iterator[None]:
-    lock = _lock_of(path)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire(blocking=False)
-        except filelock.Timeout:
-            progress.note(f"Waiting for another process that is solving {path.name}.")
-            lock.acquire()
-    except OSError as error:
-        raise InputError(
-            f"{path.parent}: cannot keep tables there: {error.strerror}; "
-            "set MAZE_CACHE_DIR to another folder"
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def _lock_of(path: Path) -> filelock.BaseFileLock:
-    return filelock.FileLock(path.with_suffix(".lock"))
-
-
-def _checkpoint_of(path: Path) -> Path:
-    return path.with_suffix(".checkpoint")
-
-
-def _drafts_of(path: Path) -> list[Path]:
-    """Half-written files, left by a solver that was killed."""
-    return list(path.parent.glob(f".{glob.escape(path.stem)}.*.part"))
-
-
-def _delete(files: list[Path]) -> int:
-    freed = 0
-    for file in filter(Path.exists, files):
-        freed += file.stat().st_size
-        file.unlink()
-    return freed
 
 
 def _cores() -> int:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mazekit.game.rules import PLACE, RAM, REMOVE, SLIDE
-from mazekit.jit import compiled
+from mazekit.jit import lean
 from mazekit.optimum.lanes import (
     LANE_BITS,
     LANES,
@@ -21,9 +21,6 @@ from mazekit.optimum.layout import HALF_BITS, RAY_BITS, Transitions
 
 TILE = 128
 """All planes are updated for this many inner masks before moving on, while they are in cache."""
-
-# Without reference counting, which would cost more than the arithmetic.
-_step = compiled(forceinline=True, _nrt=False)
 
 
 class Tally(NamedTuple):
@@ -48,19 +45,19 @@ class Verdict(NamedTuple):
     """The same, if the choice is repeated until the position changes."""
 
 
-@_step
+@lean
 def _index(place: Any, bits: int) -> int:
     index: int = place.start + (bits & place.below) + (bits >> 1 & place.above)
     return index
 
 
-@_step
+@lean
 def _add(tally: Tally, values: Floats, outcome: Any, bits: int, now: Lanes, lanes: Lanes) -> Tally:
     rise = load(values, _index(outcome, bits)) - now
     return Tally(tally.rise + lanes * rise, tally.changes + lanes * spread(outcome.changes))
 
 
-@_step
+@lean
 def _add_lines(
     sums: Tallies,
     values: Floats,
@@ -83,24 +80,24 @@ def _add_lines(
     return sums
 
 
-@_step
+@lean
 def _doubled(tally: Tally) -> Tally:
     return Tally(tally.rise + tally.rise, tally.changes + tally.changes)
 
 
-@_step
+@lean
 def _choice(first: Tally, second: Tally) -> Verdict:
     """A coin with a die for each face, both tallied as eight directions: sixteen cases in all."""
     total = first.rise + second.rise + spread(16.0)
     return Verdict(total * spread(1 / 16), total / (first.changes + second.changes))
 
 
-@_step
+@lean
 def _better(one: Verdict, other: Verdict) -> Verdict:
     return Verdict(lesser(one.residual, other.residual), lesser(one.step, other.step))
 
 
-@_step
+@lean
 def _coin(
     first_four: Tally, first_eight: Tally, second_four: Tally, second_eight: Tally
 ) -> Verdict:
@@ -111,11 +108,11 @@ def _coin(
     )
 
 
-@_step
+@lean
 def _best(values: Floats, moves: Transitions, number: int, inner: int, now: Lanes) -> Verdict:
     plane, bits = moves.planes[number], inner << LANE_BITS
     low, high = inner & (1 << HALF_BITS) - 1, inner >> HALF_BITS
-    patterns = np.int64(moves.patterns[number, 0, low] | moves.patterns[number, 1, high])
+    patterns = moves.patterns[number, 0, low] | moves.patterns[number, 1, high]
     zero = Tally(spread(0.0), spread(0.0))
     nothing = Tallies(zero, zero, zero, zero)
     four = _add_lines(nothing, values, moves, (plane.straight, plane.diagonal), bits, patterns, now)
@@ -126,7 +123,7 @@ def _best(values: Floats, moves: Transitions, number: int, inner: int, now: Lane
     )
 
 
-@compiled(_nrt=False)
+@lean
 def sweep(
     values: Floats, moves: Transitions, first: int, count: int, relaxation: float, residuals: Floats
 ) -> None:

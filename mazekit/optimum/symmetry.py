@@ -16,7 +16,8 @@ def cells_of(size: int) -> list[Cell]:
 
 @cache
 def symmetries(size: int) -> tuple[Symmetry, ...]:
-    return tuple(partial(_map, size, *flags) for flags in product((False, True), repeat=3))
+    either = (False, True)
+    return tuple(partial(_map, size, *flags) for flags in product(either, either, either))
 
 
 def _map(size: int, transpose: bool, flip_rows: bool, flip_columns: bool, cell: Cell) -> Cell:
