@@ -26,7 +26,7 @@ from mazekit.strategies.champion.vectors import (
 REACH = 3
 WINDOW = 2 * REACH + 1
 NEAR = 6
-LARGEST_SIZE = 64
+LARGEST_SIZE = 56
 """Sizes and distances beyond this look the same, so that any board resembles a trained one."""
 
 RAY_ITEMS = 3 * LANES + 4
@@ -36,7 +36,7 @@ SIDE_ITEMS = 4
 # Where each group starts in a row of features.
 PAWN_RAYS = 0
 LEVELS = PAWN_RAYS + 8 * RAY_ITEMS
-CHANGES = LEVELS + 4 * LANES
+CHANGES = LEVELS + 5 * LANES
 TARGET_RAYS = CHANGES + 2 * CHANGE_ITEMS
 WINDOWS = TARGET_RAYS + 8 * 3
 SIDES = WINDOWS + 2 * WINDOW**2
@@ -60,7 +60,7 @@ def describe(plan: Plan, pawn: int, emptied: int, filled: int, row: Floats) -> f
         row[item] = 0
     frame = _orient(plan, pawn, row)
     here = load(plan.value, pawn * LANES)
-    moving = _pawn_rays(plan, pawn, frame, row)
+    moving, best = _pawn_rays(plan, pawn, frame, row)
     guess = load(plan.guess, pawn * LANES)
     fresh = lesser(moving, here + _unit(here))
     store(row, LEVELS, fresh)
@@ -71,6 +71,7 @@ def describe(plan: Plan, pawn: int, emptied: int, filled: int, row: Floats) -> f
     store(row, LEVELS + LANES, here / (here + 400.0))
     store(row, LEVELS + 2 * LANES, _contrast(moving, here))
     store(row, LEVELS + 3 * LANES, _contrast(guess, here))
+    store(row, LEVELS + 4 * LANES, _contrast(best, here))
     _change(plan, emptied, here, row[CHANGES:])
     _change(plan, filled, here, row[CHANGES + CHANGE_ITEMS :])
     _target_rays(plan, frame, row[TARGET_RAYS:])
@@ -142,10 +143,10 @@ def _orient(plan: Plan, pawn: int, row: Floats) -> Frame:
 
 
 @inner
-def _pawn_rays(plan: Plan, pawn: int, frame: Frame, row: Floats) -> Vector:
-    """Describe the eight ways out. Returns each plan's cost of leaving by COIN1."""
+def _pawn_rays(plan: Plan, pawn: int, frame: Frame, row: Floats) -> tuple[Vector, Vector]:
+    """Describe the eight ways out. Returns the cost of leaving by COIN1, and the best stop."""
     grid, value = plan.grid, plan.value
-    here = load(value, pawn * LANES)
+    here = best = load(value, pawn * LANES)
     slides = rams = straight_slides = straight_rams = here * 0.0
     ways = straight_ways = 0
     for direction in range(8):
@@ -169,6 +170,7 @@ def _pawn_rays(plan: Plan, pawn: int, frame: Frame, row: Floats) -> Vector:
         rammed = load(value, ram_end * LANES)
         rams += rammed - here
         ways += ram_end != pawn
+        best = lesser(best, lesser(opened, rammed))
         store(row, at, _contrast(opened, here))
         store(row, at + LANES, _contrast(rammed, here))
         store(row, at + 2 * LANES, _contrast(load(value, beside * LANES), here))
@@ -179,7 +181,7 @@ def _pawn_rays(plan: Plan, pawn: int, frame: Frame, row: Floats) -> Vector:
         row[at + 3] = stop == plan.target or ram_end == plan.target
     # Queries that go nowhere are solved in closed form; the 0.25 keeps a shut-in pawn finite.
     straight = (straight_slides + straight_rams + 8.0) / (straight_ways + 0.25)
-    return here + lesser(straight, (slides + rams + 16.0) / (ways + 0.25))
+    return here + lesser(straight, (slides + rams + 16.0) / (ways + 0.25)), best
 
 
 @inner

@@ -15,7 +15,6 @@ from mazekit.strategies.champion.vectors import (
     Floats,
     Vector,
     aligned,
-    greater,
     inner,
     lean,
     lesser,
@@ -24,13 +23,13 @@ from mazekit.strategies.champion.vectors import (
     store,
 )
 
-PRICES = BASE, SLOPE, FORGET, STEER, AIM, DIG, CRAWL, REGRET = tuple(range(0, 8 * LANES, LANES))
+PRICES = BASE, SLOPE, FINISH, BUILD, FORGET, STEER, AIM, DIG = tuple(range(0, 8 * LANES, LANES))
 """Where each row of `Plan.prices` starts."""
 
 NOWHERE = 0
 """A corner of the border, which no query changes."""
 
-DIAGONAL_CRAWL = 1.3
+FINISH_RADIUS = 2.5
 FIRST_SWEEPS = 24
 BUSY_SWEEPS = 4
 MAX_BUSY = 192
@@ -68,7 +67,8 @@ def new_plan(grid: Grid, width: int, target: int, prices: Floats) -> Plan:
     cells = len(grid)
     rows, columns = np.divmod(np.arange(cells), width)
     distance = np.sqrt((rows - target // width) ** 2 + (columns - target % width) ** 2)
-    guess = prices[BASE // LANES] + prices[SLOPE // LANES] * distance.astype(np.float32)[:, None]
+    base, slope, finish = (prices[start // LANES] for start in (BASE, SLOPE, FINISH))
+    guess = base + slope * distance[:, None] + finish * np.minimum(distance, FINISH_RADIUS)[:, None]
     guess[target] = 0
     outward = np.argsort(distance, kind="stable")[1:].astype(np.uint32)
     ring = np.searchsorted(RING_RADII, distance).astype(np.uint8)
@@ -183,41 +183,39 @@ def _drop_repeats(cells: Cells, marks: Floats) -> int:
 
 @inner
 def _sweep(plan: Plan, cells: Cells) -> None:
-    """Gauss-Seidel: each cell takes the cheapest of moving, steering, crawling and building."""
-    value, prices = plan.value, plan.prices
+    """Gauss-Seidel: the cost of moving on from each cell, drawn towards that of building there."""
+    prices = plan.prices
+    steer, aim, dig = load(prices, STEER), load(prices, AIM), load(prices, DIG)
+    build, forget = load(prices, BUILD), load(prices, FORGET)
     for cell in cells:
         if cell == plan.target:
             continue
-        slides, rams, best, beside = _survey(plan, cell, 0)
-        diagonal_slides, diagonal_rams, diagonal_best, diagonal_beside = _survey(plan, cell, 4)
+        slides, rams, best = _survey(plan, cell, 0, dig)
+        diagonal_slides, diagonal_rams, diagonal_best = _survey(plan, cell, 4, dig)
         slides = lesser(slides, (slides + diagonal_slides) * 0.5)
         rams = lesser(rams, (rams + diagonal_rams) * 0.5)
         move = (slides + rams) * 0.125 + 1.0
-        best = lesser(best, diagonal_best + load(prices, DIG) * 0.5)
-        steer = move + load(prices, STEER) + (best - move) * load(prices, AIM)
-        crawl = load(prices, CRAWL)
-        crawl = lesser(beside + crawl, diagonal_beside + crawl * DIAGONAL_CRAWL)
-        go = lesser(lesser(move, steer), crawl)
-        guess = load(plan.guess, cell * LANES)
-        store(value, cell * LANES, lesser(guess, go + (guess - go) * load(prices, FORGET)))
+        best = lesser(best, diagonal_best + dig * 0.5)
+        move += lesser(steer + (best - move) * aim, 0.0)
+        gap = load(plan.guess, cell * LANES) - move
+        store(plan.value, cell * LANES, move + lesser(gap * build, gap * forget))
 
 
 @pasted
-def _survey(plan: Plan, cell: int, first: int) -> tuple[Vector, Vector, Vector, Vector]:
-    """Over four directions: the sums after SLIDE and RAM, the best stop and the best neighbour."""
-    value, dig = plan.value, load(plan.prices, DIG)
-    best = beside = load(plan.guess, cell * LANES)
-    slides = rams = best * 0.0
-    for direction in range(first, first + 4):
-        ahead = np.uint64(cell + plan.steps[direction])
-        slid = load(value, plan.slide[cell, direction] * LANES)
-        rammed = load(value, plan.ram[cell, direction] * LANES)
-        slides += slid
-        # A RAM that overshoots a better stop also pushes away the block that made it.
-        rams += rammed + greater(rammed - slid, 0.0) * load(plan.prices, REGRET)
-        opened = load(value, plan.slide[ahead, direction] * LANES) + dig * np.float32(
-            plan.grid[ahead]
-        )
-        best = lesser(best, lesser(opened, rammed))
-        beside = lesser(beside, load(value, ahead * LANES))
-    return slides, rams, best, beside
+def _survey(plan: Plan, cell: int, first: int, dig: Vector) -> tuple[Vector, Vector, Vector]:
+    """Over four directions: the sums after SLIDE and after RAM, and the best stop."""
+    slides, rams, best = _ray(plan, cell, first, dig)
+    for direction in range(first + 1, first + 4):
+        slid, rammed, better = _ray(plan, cell, direction, dig)
+        slides, rams, best = slides + slid, rams + rammed, lesser(best, better)
+    return slides, rams, best
+
+
+@pasted
+def _ray(plan: Plan, cell: int, direction: int, dig: Vector) -> tuple[Vector, Vector, Vector]:
+    """The values after SLIDE and after RAM, and the best stop if a neighbour may be dug away."""
+    ahead = np.uint64(cell + plan.steps[direction])
+    slid = load(plan.value, plan.slide[cell, direction] * LANES)
+    rammed = load(plan.value, plan.ram[cell, direction] * LANES)
+    opened = load(plan.value, plan.slide[ahead, direction] * LANES)
+    return slid, rammed, lesser(rammed, opened + dig * np.float32(plan.grid[ahead]))
