@@ -13,7 +13,8 @@ def unknown(what: str, word: str, known: Iterable[str]) -> InputError:
     names = list(known)
     nearest = difflib.get_close_matches(word.lower(), names, n=1, cutoff=0.5)
     hint = f"; did you mean {nearest[0]!r}?" if nearest else "."
-    return InputError(f"unknown {what} {quoted(word)}{hint} Known: {', '.join(names) or 'none'}")
+    listed = ", ".join(names[:20]) + (", ..." if names[20:] else "")
+    return InputError(f"unknown {what} {quoted(word)}{hint} Known: {listed or 'none'}")
 
 
 def quoted(text: str, longest: int = 40) -> str:

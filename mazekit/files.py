@@ -53,14 +53,15 @@ def _encoding_of(data: bytes) -> str:
 
 
 @contextmanager
-def atomic_file(path: Path) -> Iterator[BinaryIO]:
-    """A file that appears whole at `path` or not at all."""
+def atomic_file(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
+    """A file that appears whole at `path` or not at all; if `durable`, even after a power cut."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         with draft.open("wb") as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
         raise InputError(f"{path}: cannot write it: {error.strerror}") from None
@@ -69,14 +70,25 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: str, durable: bool = True) -> None:
     """Write UTF-8 atomically; a device or a pipe, which cannot be replaced, is written to."""
     data = text.encode(errors="backslashreplace")
-    if path.is_char_device() or path.is_fifo():
-        path.write_bytes(data)
+    if path.is_char_device() or path.is_fifo() or path.parent == Path("/dev"):
+        try:
+            with path.open("ab") as stream:
+                stream.write(data)
+        except OSError as error:
+            raise InputError(f"{path}: cannot write it: {error.strerror}") from None
         return
-    with atomic_file(path) as file:
+    with atomic_file(path.resolve() if path.is_symlink() else path, durable) as file:
         file.write(data)
+
+
+def check_writable(path: Path | None) -> None:
+    """Refuse a file that could not be saved, before the work that it is to hold."""
+    if path and (path.is_dir() or not path.parent.is_dir()):
+        cause = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
+        raise InputError(f"{path}: cannot write it: {cause}")
 
 
 def cache_folder() -> Path:

@@ -11,8 +11,11 @@ from mazekit.game.words import ACTION_INDEX, COIN_INDEX
 
 MAX_FILE_BYTES = 64 * MEGABYTE
 
-# In a transcript, `<` and `>` mark who speaks; they may touch the word after them.
-_WORD = re.compile(r"[^\s<>]+|(?<=\S)[<>]")
+JUDGE_MARK, PLAYER_MARK = "<", ">"
+WON = (-1, -1)
+"""What the judge sends instead of the pawn's cell once the game is won."""
+
+_WORD = re.compile(r"\S+")
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}")
 
 
@@ -23,12 +26,21 @@ class Words:
         self._words = words
         self.line = 1
 
-    def next(self) -> str | None:
+    def next(self, marks: str = JUDGE_MARK) -> str | None:
+        """The next word, less the transcript's mark before it, which must be one of `marks`."""
+        self.line, word = next(self._words, (self.line, None))
+        if not word or word[0] not in (JUDGE_MARK, PLAYER_MARK):
+            return word
+        if word[0] not in marks:
+            speaker = "judge" if marks == JUDGE_MARK else "player"
+            raise InputError(f"expected a line of the {speaker} ({marks}), found {quoted(word)}")
+        if word[1:]:
+            return word[1:]
         self.line, word = next(self._words, (self.line, None))
         return word
 
-    def take(self, what: str) -> str:
-        word = self.next()
+    def take(self, what: str, marks: str = JUDGE_MARK) -> str:
+        word = self.next(marks)
         if word is None:
             raise InputError(f"it ends where {what} should be")
         return word
@@ -52,10 +64,6 @@ def words_of(text: str) -> Words:
             yield line, match.group()
 
     return Words(numbered())
-
-
-WON = (-1, -1)
-"""What the judge sends instead of the pawn's cell once the game is won."""
 
 
 def take_board(words: Words) -> Board:
@@ -84,7 +92,7 @@ def parse_board(text: str, source: str = "board") -> Board:
     words = words_of(text)
     try:
         board = take_board(words)
-        extra = words.next()
+        extra = words.next(JUDGE_MARK + PLAYER_MARK)
         # A game may follow, as in a transcript or in the statement's sample input.
         if extra is not None and extra not in COIN_INDEX and extra not in ACTION_INDEX:
             raise InputError(f"unexpected {quoted(extra)} after the start; a file holds one board")

@@ -27,6 +27,11 @@ class Limits:
     seconds: float = 12.0
     megabytes: int = 1024
 
+    def as_settings(self) -> dict[str, object]:
+        """Under the names that flags and files use."""
+        seconds, megabytes = self.seconds, self.megabytes
+        return {"max_queries": self.max_queries, "time_limit": seconds, "memory_limit": megabytes}
+
 
 @dataclass(frozen=True)
 class GameResult:
