@@ -1,0 +1,1 @@
+"""Running users' programs and classes in processes that cannot harm a run."""

@@ -1,0 +1,111 @@
+"""Finding a strategy class, built-in or a user's, and giving it its parameters."""
+
+import ast
+import importlib
+import importlib.util
+import inspect
+import math
+import sys
+import traceback
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from mazekit.errors import InputError, quoted, unknown
+from mazekit.game.state import Strategy
+from mazekit.strategies.builtins import BUILTINS
+
+PLAYER_MODULE = "maze_player"
+_TRUTHS = {"true": True, "false": False}
+
+
+def parse_parameters(text: str) -> dict[str, Any]:
+    """`key=value,key=value`, with numbers and truth values converted."""
+    parameters: dict[str, Any] = {}
+    for pair in text.split(",") if text else []:
+        key, equals, value = (part.strip() for part in pair.partition("="))
+        if not (key.isidentifier() and equals and value):
+            raise InputError(f"expected a parameter as key=value, found {quoted(pair)}")
+        if key in parameters:
+            raise InputError(f"the parameter {key!r} is given twice")
+        parameters[key] = _TRUTHS.get(value.lower(), _number_or_text(value))
+    return parameters
+
+
+def _number_or_text(text: str) -> object:
+    try:
+        value = ast.literal_eval(text)
+    except (ValueError, SyntaxError):
+        return text
+    return value if isinstance(value, int | float) else text
+
+
+def builtin_class(name: str) -> Any:
+    module = importlib.import_module(f"mazekit.strategies.{BUILTINS[name].module}")
+    return getattr(module, BUILTINS[name].class_name)
+
+
+def builtin_maker(name: str, parameters: Mapping[str, Any]) -> Callable[[], Strategy]:
+    """Each value must suit the type of the parameter's default."""
+    strategy = builtin_class(name)
+    known = inspect.signature(strategy).parameters
+    values = {}
+    for key, value in parameters.items():
+        if key not in known:
+            raise unknown(f"parameter of {name}", key, known)
+        kind = type(known[key].default)
+        if isinstance(value, str) or not math.isfinite(value) or kind(value) != value:
+            expected = {bool: "true or false", int: "a whole number"}.get(kind, "a number")
+            raise InputError(f"{name}: {key} must be {expected}, not {value!r}")
+        values[key] = kind(value)
+    return partial(strategy, **values)
+
+
+def load_class(path: Path, name: str, parameters: Mapping[str, Any]) -> Callable[[], Strategy]:
+    """Run a user's file in this process, with its folder on the import path."""
+    members = _run_module(path)
+    classes = [key for key, value in members.items() if hasattr(value, "choose_coin")]
+    strategy: Any = members.get(name)
+    if not callable(strategy):
+        raise InputError(f"{path}: {unknown('class', name, classes)}")
+    for method in ("choose_coin", "choose_die"):
+        if not callable(getattr(strategy, method, None)):
+            raise InputError(f"{path}: the class {name} has no method {method}")
+    try:
+        inspect.signature(strategy).bind(**parameters)
+    except TypeError as error:
+        raise InputError(f"{path}: cannot make a {name}: {error}") from None
+    return partial(strategy, **parameters)
+
+
+def _run_module(path: Path) -> dict[str, Any]:
+    # Not under its own name: a file called random.py must not replace that module.
+    spec = importlib.util.spec_from_file_location(PLAYER_MODULE, path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.parent))
+    sys.dont_write_bytecode = True  # bytecode would miss an edit within one second
+    try:
+        spec.loader.exec_module(module)
+    except SyntaxError as error:
+        raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
+        where = f"{path}{''.join(lines[-1:])}"
+        raise InputError(f"{where}: loading it raised {type(error).__name__}: {error}") from None
+    return vars(module)
+
+
+def modules_under(folder: Path) -> list[str]:
+    """The files that were imported from this folder itself, not from a library inside it."""
+    files = []
+    for name, module in list(sys.modules.items()):
+        path = Path(getattr(module, "__file__", None) or "/")
+        if path.suffix == ".py" and path.is_relative_to(folder):
+            relative, package = path.relative_to(folder), name.partition(".")[0]
+            is_local = package in (PLAYER_MODULE, Path(relative.parts[0]).stem)
+            if is_local and package != "mazekit":
+                files.append(relative.as_posix())
+    return sorted(set(files))
