@@ -1,0 +1,105 @@
+"""The unit of work: some games of one entrant. This is the side that runs in a worker."""
+
+import logging
+import threading
+import time
+from typing import NamedTuple
+
+from mazekit.game.board import Board
+from mazekit.game.result import Limits
+from mazekit.strategies.entrant import Entrant
+from mazekit.strategies.player import Played, Player
+
+BATCH_SECONDS = 0.25
+"""A batch ends with the game that passes this, so little is lost when a run is cut short."""
+
+_TIDY_SECONDS = 3.0
+_log = logging.getLogger(__name__)
+
+
+class Stretch(NamedTuple):
+    """Consecutive repeats on one board."""
+
+    slot: int
+    board: Board
+    repeats: range
+
+
+class Batch(NamedTuple):
+    entrant: Entrant
+    stretches: list[Stretch]
+    seed: int
+    limits: Limits
+
+
+class Piece(NamedTuple):
+    slot: int
+    first_repeat: int
+    played: Played
+
+
+class Report(NamedTuple):
+    """The results of the first games of a batch, in its order."""
+
+    entrant_name: str
+    pieces: list[Piece]
+    seconds: float
+
+    @property
+    def games(self) -> int:
+        return sum(len(piece.played.queries) for piece in self.pieces)
+
+
+class _Seat:
+    """Keeps one thread's player from batch to batch, since starting one can be slow."""
+
+    def __init__(self) -> None:
+        self.occupant: tuple[Entrant, Limits] | None = None
+        self.player: Player | None = None
+        self.tidied_at = time.monotonic()
+
+    def player_for(self, entrant: Entrant, limits: Limits) -> Player:
+        if self.player is None or self.occupant != (entrant, limits):
+            self.vacate()
+            self.occupant, self.player = (entrant, limits), entrant.player(limits)
+            _log.info("playing %s", entrant.name)
+        elif time.monotonic() > self.tidied_at + _TIDY_SECONDS:
+            self.player.tidy()
+            self.tidied_at = time.monotonic()
+        return self.player
+
+    def vacate(self) -> None:
+        if self.player:
+            self.player.close()
+        self.player = None
+
+
+_seats: dict[int, _Seat] = {}
+
+
+def play_batch(batch: Batch) -> Report:
+    seat = _seats.setdefault(threading.get_ident(), _Seat())
+    player = seat.player_for(batch.entrant, batch.limits)
+    started = time.monotonic()
+    pieces = _play_until(player, batch, started + BATCH_SECONDS)
+    report = Report(batch.entrant.name, pieces, time.monotonic() - started)
+    batch.entrant.check_unchanged()
+    _log.info("%s: %d games in %.3f s", report.entrant_name, report.games, report.seconds)
+    return report
+
+
+def _play_until(player: Player, batch: Batch, deadline: float) -> list[Piece]:
+    pieces = []
+    for slot, board, repeats in batch.stretches:
+        while repeats:
+            played = player.play_repeats(board, batch.seed, repeats, deadline)
+            pieces.append(Piece(slot, repeats.start, played))
+            repeats = repeats[len(played.queries) :]
+            if time.monotonic() > deadline:
+                return pieces
+    return pieces
+
+
+def close_players() -> None:
+    for seat in list(_seats.values()):
+        seat.vacate()

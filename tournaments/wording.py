@@ -1,0 +1,27 @@
+"""How figures are put to people, in the terminal and in the report alike."""
+
+from mazekit.game.result import OUTCOMES
+from mazekit.tournaments.leaderboard import Standing
+
+
+def amount(value: float) -> str:
+    return f"{value:,.1f}" if abs(value) < 9999.95 else f"{value:,.0f}"
+
+
+def factor(value: float | None) -> str:
+    if value is None:
+        return "-"
+    return f"{value:.3f}" if value < 10 else amount(value)
+
+
+def interval(low: float | None, high: float | None) -> str:
+    return "none" if low is None or high is None else f"{amount(low)} to {amount(high)}"
+
+
+def rank(standing: Standing) -> str:
+    return f"{'=' * standing.tied_with_above}{standing.rank}"
+
+
+def failures(standing: Standing) -> str:
+    counts = {outcome: getattr(standing, outcome.name.lower()) for outcome in OUTCOMES[1:]}
+    return ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items() if count)
