@@ -1,0 +1,30 @@
+"""What the adversarial search asks of whoever can play games. It knows no strategy itself."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazekit.game.board import Board
+from mazekit.game.result import GameResult
+
+
+class Trial(NamedTuple):
+    board: Board
+    repeats: range
+
+
+class Failure(NamedTuple):
+    """A game that the victim lost."""
+
+    board: Board
+    repeat: int
+    result: GameResult
+
+
+class Scorer(Protocol):
+    def scores(self, trials: Sequence[Trial]) -> list[NDArray[np.float64]] | Failure:
+        """Each game's score, higher being worse for the victim; or the first game that it loses."""
+
+    def first_failure(self, trials: Sequence[Trial]) -> Failure | None: ...
