@@ -33,6 +33,11 @@ class Commands(click.Group):
         except InputError as error:
             click.echo(f"Error: {error}", err=True)
             sys.exit(BAD_INPUT)
+        except OSError as error:
+            if isinstance(error, BrokenPipeError):
+                raise  # click ends quietly, as for `maze gen | head`
+            click.echo(f"Error: {error.filename or 'input or output'}: {error.strerror}", err=True)
+            sys.exit(BAD_INPUT)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             sys.exit(INTERRUPTED)

@@ -1,0 +1,81 @@
+"""A person as the player."""
+
+import sys
+from collections.abc import Generator
+
+import click
+
+from mazekit.cli.watch import caption, picture
+from mazekit.game.board import Board
+from mazekit.game.interactor import play
+from mazekit.game.result import GameResult, Outcome
+from mazekit.game.seeds import GameSeeds
+from mazekit.game.state import State
+from mazekit.game.turn import turns_of
+from mazekit.game.words import COINS, DICE, Action, Coin, Die
+
+
+class _GaveUp(Exception):
+    pass
+
+
+class _Human:
+    def __init__(self) -> None:
+        self._answers = _typed_answers()
+
+    def choose_coin(self, state: State) -> Coin:
+        click.echo(picture(state))
+        return COINS[self._choose("coin: 1 = SLIDE or RAM, 2 = PLACE or REMOVE, q = quit", COINS)]
+
+    def choose_die(self, state: State, action: Action) -> Die:
+        return DICE[self._choose(f"{action}! die: 1 = N S W E, 2 = all eight directions", DICE)]
+
+    def close(self) -> None:
+        self._answers.close()
+
+    def _choose(self, question: str, words: tuple[str, ...]) -> int:
+        while True:
+            click.echo(f"{question} > ", nl=False)
+            answer = next(self._answers, "q").upper()
+            click.echo(answer if answer.isprintable() else "")
+            if answer in ("Q", "QUIT"):
+                raise _GaveUp
+            for index, word in enumerate(words):
+                if answer in (word, word[-1]):
+                    return index
+            click.echo("Answer 1 or 2.")
+
+
+def _typed_answers() -> Generator[str, None, None]:
+    """Single keys on a terminal, where Enter is not needed; words from a pipe."""
+    if not sys.stdin.isatty():
+        yield from (word for line in sys.stdin for word in line.split())
+        return
+    import termios
+    import tty
+
+    usual = termios.tcgetattr(sys.stdin)
+    tty.setcbreak(sys.stdin, termios.TCSANOW)
+    try:
+        while (key := sys.stdin.read(1)) not in ("", "\x04"):
+            if key in "12qQ":
+                yield key
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, usual)
+
+
+def play_by_hand(
+    board: Board, seeds: GameSeeds, max_queries: int, choices: bytearray
+) -> GameResult:
+    turns, human = turns_of(board, seeds.luck, choices), _Human()
+
+    def record(choice: int) -> None:
+        choices.append(choice)
+        click.echo(f"\n{caption(len(choices), next(turns))}")
+
+    try:
+        return play(board, human, seeds, max_queries, record)
+    except _GaveUp:
+        return GameResult(len(choices), Outcome.CRASHED, "you left the game")
+    finally:
+        human.close()
