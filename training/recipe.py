@@ -35,13 +35,13 @@ class Stage(NamedTuple):
     traces: tuple[float, float]
 
 
-TRUNK = Stage("trunk", range(3, 45), -1.0, 22_000_000, (7e-4, 3e-4), (0.8, 0.45))
+TRUNK = Stage("trunk", range(3, 45), -1.0, 11_000_000, (7e-4, 4e-4), (0.8, 0.5))
 """One network learns all sizes; then each expert starts from it."""
 
 EXPERTS = (
-    Stage("large", range(14, 57), -1.5, 16_000_000, (3e-4, 0), (0.45, 0.3)),
-    Stage("medium", range(7, 14), 0, 13_000_000, (3e-4, 0), (0.45, 0.3)),
-    Stage("small", range(3, 7), 2, 8_000_000, (3e-4, 0), (0.45, 0.3)),
+    Stage("large", range(14, 57), -1.5, 10_000_000, (4e-4, 0), (0.5, 0.3)),
+    Stage("medium", range(7, 14), 0, 8_000_000, (4e-4, 0), (0.5, 0.3)),
+    Stage("small", range(3, 7), 2, 4_000_000, (4e-4, 0), (0.5, 0.3)),
 )
 
 RANDOM_SHARE = 0.8

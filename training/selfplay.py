@@ -7,15 +7,10 @@ import numpy as np
 from mazekit.game import rules
 from mazekit.game.luck import draw, roll, toss
 from mazekit.jit import kernel
-from mazekit.strategies.champion.decision import (
-    UNCHANGED,
-    WON,
-    Choice,
-    Successors,
-    cost_of,
-)
+from mazekit.strategies.champion.choices import coin_of, cost_of, die_of
 from mazekit.strategies.champion.features import FEATURES
 from mazekit.strategies.champion.mind import Mind, think
+from mazekit.strategies.champion.successors import UNCHANGED, WON, Successors
 from mazekit.strategies.champion.vectors import Floats
 
 
@@ -49,11 +44,9 @@ def play(mind: Mind, pawn: int, style: Style, key: int, lessons: Lessons) -> int
     said, followed = np.zeros(limit), np.zeros(limit)
     rows = 0
     while True:
-        _, coin, first_die, second_die = choice = think(mind, grid, pawn)
+        choice = think(mind, grid, pawn)
         if rows:
-            lessons.cost[rows - 1] = cost_of(
-                successors, successors.cost, coin, first_die, second_die
-            )
+            lessons.cost[rows - 1] = cost_of(choice, mind.tries, successors.cost)
         luck = draw(key, rows)
         exploring = luck & 0xFFFF < style.exploration * 0x10000
         action, direction = _query(successors, choice, exploring, luck)
@@ -72,14 +65,13 @@ def play(mind: Mind, pawn: int, style: Style, key: int, lessons: Lessons) -> int
 
 
 @kernel
-def _query(successors: Successors, choice: Choice, exploring: bool, key: int) -> tuple[int, int]:
+def _query(successors: Successors, choice: int, exploring: bool, key: int) -> tuple[int, int]:
     """The action and direction of the first query that changes something."""
     tries = 0
     while True:
         bits = draw(key, tries)
-        action = toss(bits >> 8 & 1 if exploring else choice.coin, bits)
-        die = choice.second_die if action & 1 else choice.first_die
-        direction = roll(rules.DICE2 if exploring else die, bits)
+        action = toss(bits >> 8 & 1 if exploring else coin_of(choice), bits)
+        direction = roll(rules.DICE2 if exploring else die_of(choice, action), bits)
         if successors.outcome[action, direction] != UNCHANGED:
             return action, direction
         tries += 1

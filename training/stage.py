@@ -48,9 +48,7 @@ class Replay:
 
     def add_game(self, board: Board, network: Network, style: Style, key: int) -> None:
         state = State(board)
-        mind = new_mind(
-            state.grid, state.width, state.target_index, recipe.PRICES, network, Habits()
-        )
+        mind = new_mind(state, recipe.PRICES, network, Habits())
         room = Lessons(*(part[self._next :][: recipe.LONGEST_GAME] for part in self._lessons))
         rows = play(mind, state.pawn_index, style, signed(key), room)
         self._next += rows

@@ -80,7 +80,7 @@ def describe(plan: Plan, pawn: int, emptied: int, filled: int, row: Floats) -> f
         plan, plan.target, frame, row[WINDOWS + WINDOW**2 :], row[SIDES + 4 * SIDE_ITEMS :]
     )
     _crowd(plan, emptied, filled, row)
-    return estimate / LANES
+    return float(estimate / LANES)
 
 
 @pasted
@@ -97,7 +97,7 @@ def _contrast(there: Vector, here: Vector) -> Vector:
 
 
 @pasted
-def _nearness(cells: int) -> float:
+def _nearness(cells: int) -> np.float32:
     return np.float32(2) / np.float32(2 + cells)
 
 

@@ -3,79 +3,114 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mazekit.game.grid import Grid
-from mazekit.strategies.champion.decision import (
-    Choice,
-    Costs,
-    Successors,
-    appraise,
-    best_choice,
-    new_successors,
+from mazekit.game.state import State
+from mazekit.strategies.champion.choices import cheapest, count_tries, new_tries
+from mazekit.strategies.champion.lookahead import (
+    NONE,
+    Lookahead,
+    examine,
+    most_telling,
+    new_lookahead,
 )
 from mazekit.strategies.champion.network import Network
-from mazekit.strategies.champion.plan import FIRST_SWEEPS, NOWHERE, Plan, catch_up, new_plan, replan
+from mazekit.strategies.champion.plan import (
+    NOWHERE,
+    Plan,
+    catch_up,
+    new_plan,
+    replan,
+    spread_traffic,
+)
+from mazekit.strategies.champion.successors import (
+    OUTCOMES,
+    Costs,
+    Indices,
+    Successors,
+    appraise,
+    new_successors,
+)
 from mazekit.strategies.champion.vectors import Floats, inner, lean
+
+FIRST_SWEEPS = 24
+LEARNING = 0.15
+FADING = 0.99
+LEAST_SURCHARGE = 1e-6
 
 PAWN, COUNT = range(2)
 """Places in `Mind.last`."""
 
 
 class Habits(NamedTuple):
-    sweeps: int = 1
-    learning: float = 0.15
-    fading: float = 0.99
+    plans: bool = True
+    memory: bool = True
+    least_promise: float = np.inf  # of a successor that is examined
 
 
 class Mind(NamedTuple):
     plan: Plan
     network: Network
-    successors: Successors
     habits: Habits
-    surcharge: Floats  # by cell and coin: the share by which the network has been too hopeful
-    corrected: Costs  # the successors' costs with their surcharges
-    last: NDArray[np.int64]  # the pawn and the number of successors at the last thought
+    successors: Successors
+    tries: Costs
+    ahead: Lookahead
+    surcharge: Floats  # by account: the share by which costs there have been too hopeful
+    corrected: Costs  # the successors' costs with look-ahead and surcharges
+    last: Indices  # of the last thought
 
 
-def new_mind(
-    grid: Grid, width: int, target: int, prices: Floats, network: Network, habits: Habits
-) -> Mind:
-    successors = new_successors(network)
+def new_mind(state: State, prices: Floats, network: Network, habits: Habits) -> Mind:
+    plan = new_plan(state.grid, state.width, state.target_index, prices)
     return Mind(
-        plan=new_plan(grid, width, target, prices),
+        plan=plan,
         network=network,
-        successors=successors,
         habits=habits,
-        surcharge=np.zeros(2 * len(grid), np.float32),
-        corrected=np.zeros_like(successors.cost),
+        successors=new_successors(network),
+        tries=new_tries(),
+        ahead=new_lookahead(plan, network),
+        surcharge=np.zeros(2 * len(plan.grid), np.float32),
+        corrected=np.zeros(OUTCOMES),
         last=np.array([NOWHERE, 0]),
     )
 
 
 @lean
-def think(mind: Mind, grid: Grid, pawn: int) -> Choice:
-    """The best choice in this position. After a query that changed nothing it is the same."""
-    plan, successors = mind.plan, mind.successors
-    changed = catch_up(plan, grid)
-    moved = pawn != mind.last[PAWN]
-    if not moved and changed == NOWHERE:
-        return best_choice(successors, mind.corrected)
-    expected = _expected(mind, pawn, NOWHERE if moved else changed)
-    first = mind.last[PAWN] == NOWHERE
-    replan(plan, pawn, mind.habits.sweeps * (FIRST_SWEEPS if first else 1))
-    count = appraise(plan, pawn, mind.network, successors)
-    for row in range(count):
-        account = _account(successors.pawn[row], successors.flipped[row] == NOWHERE)
-        mind.corrected[row] = successors.cost[row] * (1 + mind.surcharge[account])
-    choice = best_choice(successors, mind.corrected)
-    for account in range(len(mind.surcharge)):
-        kept = mind.surcharge[account] * np.float32(mind.habits.fading)
-        mind.surcharge[account] = kept if abs(kept) > np.float32(1e-6) else np.float32(0)
-    if expected:
-        mind.surcharge[_account(pawn, moved)] += mind.habits.learning * (choice.cost / expected - 1)
-    mind.last[PAWN], mind.last[COUNT] = pawn, count
+def think(mind: Mind, grid: Grid, pawn: int) -> int:
+    """The best choice in this position."""
+    plan, last = mind.plan, mind.last
+    changed, moved = catch_up(plan, grid), pawn != last[PAWN]
+    expected = _expected(mind, pawn, moved, changed)
+    busy = plan.queue[: spread_traffic(plan, pawn)]
+    if mind.habits.plans:
+        replan(plan, busy, FIRST_SWEEPS if last[PAWN] == NOWHERE else 1)
+    last[PAWN], last[COUNT] = pawn, appraise(plan, pawn, mind.network, mind.successors)
+    choice, cost = _deliberate(mind)
+    if mind.habits.memory:
+        _learn(mind.surcharge, _account(pawn, moved), cost / expected - 1 if expected else 0.0)
     return choice
+
+
+@inner
+def _deliberate(mind: Mind) -> tuple[int, float]:
+    """The best choice and its cost, once no successor is worth a closer look."""
+    successors, count = mind.successors, mind.last[COUNT]
+    count_tries(successors.outcome, mind.tries)
+    for row in range(count):
+        mind.ahead.examined[row] = False
+        _correct(mind, row, successors.cost[row])
+    while True:
+        row = most_telling(mind.ahead, mind.tries, mind.corrected, count, mind.habits.least_promise)
+        if row == NONE:
+            return cheapest(mind.tries, mind.corrected)
+        cost = examine(mind.ahead, mind.plan, mind.network, successors, row, mind.habits.plans)
+        _correct(mind, row, cost)
+
+
+@inner
+def _correct(mind: Mind, row: int, cost: float) -> None:
+    pawn = mind.successors.pawn[row]
+    mind.corrected[row] = cost * (1 + mind.surcharge[_account(pawn, pawn != mind.last[PAWN])])
 
 
 @inner
@@ -85,9 +120,20 @@ def _account(pawn: int, moved: bool) -> int:
 
 
 @inner
-def _expected(mind: Mind, pawn: int, flipped: int) -> float:
+def _expected(mind: Mind, pawn: int, moved: bool, changed: int) -> float:
     """The cost that the last thought gave this position, or 0 if it did not see it coming."""
+    successors = mind.successors
     for row in range(mind.last[COUNT]):
-        if mind.successors.pawn[row] == pawn and mind.successors.flipped[row] == flipped:
+        flipped = changed == successors.emptied[row] or changed == successors.filled[row]
+        if successors.pawn[row] == pawn and (moved or flipped):
             return float(mind.corrected[row])
     return 0.0
+
+
+@inner
+def _learn(surcharge: Floats, account: int, surprise: float) -> None:
+    """Fade all surcharges, and charge this account a part of the surprise."""
+    for other in range(len(surcharge)):
+        kept = surcharge[other] * np.float32(FADING)
+        surcharge[other] = kept if abs(kept) > np.float32(LEAST_SURCHARGE) else np.float32(0)
+    surcharge[account] += LEARNING * surprise

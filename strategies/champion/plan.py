@@ -30,7 +30,6 @@ NOWHERE = 0
 """A corner of the border, which no query changes."""
 
 FINISH_RADIUS = 2.5
-FIRST_SWEEPS = 24
 BUSY_SWEEPS = 4
 MAX_BUSY = 192
 TRAFFIC_KEPT = 0.85
@@ -56,7 +55,7 @@ class Plan(NamedTuple):
     outward: Cells  # the board's cells but the target, nearest to it first
     traffic: Floats  # how often a random mover that starts at the pawn comes to the cell
     waiting: Floats  # traffic that has not been passed on yet
-    busy: Cells  # a queue of the cells with traffic
+    queue: Cells  # of the cells with waiting traffic
     ring: NDArray[np.uint8]  # rings around the target
     ring_cells: NDArray[np.int64]
     ring_blocks: NDArray[np.int64]
@@ -85,7 +84,7 @@ def new_plan(grid: Grid, width: int, target: int, prices: Floats) -> Plan:
         outward=outward[grid[outward] != EDGE],
         traffic=np.zeros(cells, np.float32),
         waiting=np.zeros(cells, np.float32),
-        busy=np.zeros(min(MAX_BUSY, cells), np.uint32),
+        queue=np.zeros(min(MAX_BUSY, cells), np.uint32),
         ring=ring,
         ring_cells=np.bincount(ring[grid != EDGE], minlength=RINGS),
         ring_blocks=np.bincount(ring[grid == BLOCK], minlength=RINGS),
@@ -122,33 +121,39 @@ def _trace_back(plan: Plan, ahead: int, direction: int) -> None:
 
 
 @inner
+def flip(plan: Plan, cell: int) -> None:
+    """Put a block in an empty cell, or take one away. The values are left as they are."""
+    if cell == NOWHERE:
+        return
+    filling = plan.grid[cell] == EMPTY
+    plan.grid[cell] = BLOCK if filling else EMPTY
+    plan.ring_blocks[plan.ring[cell]] += 1 if filling else -1
+    for direction in range(8):
+        _trace_back(plan, cell, direction)
+
+
+@inner
 def catch_up(plan: Plan, grid: Grid) -> int:
     """Take over the blocks of `grid`. Returns a cell that changed, or NOWHERE."""
     changed = NOWHERE
     for cell in range(len(grid)):
         if plan.grid[cell] != grid[cell]:
-            plan.grid[cell] = grid[cell]
-            plan.ring_blocks[plan.ring[cell]] += 1 if grid[cell] == BLOCK else -1
-            for direction in range(8):
-                _trace_back(plan, cell, direction)
+            flip(plan, cell)
             changed = cell
     return changed
 
 
 @inner
-def replan(plan: Plan, pawn: int, sweeps: int) -> None:
+def replan(plan: Plan, busy: Cells, sweeps: int) -> None:
     """Improve the values from where they stand: everywhere, then where the pawn may soon be."""
-    busy = plan.busy[: _spread_traffic(plan, pawn)]
-    for _ in range(sweeps):
-        _sweep(plan, plan.outward)
-    for _ in range(BUSY_SWEEPS if sweeps else 0):
-        _sweep(plan, busy)
+    for sweep in range(sweeps + BUSY_SWEEPS):
+        _sweep(plan, plan.outward if sweep < sweeps else busy)
 
 
 @inner
-def _spread_traffic(plan: Plan, pawn: int) -> int:
-    """Follow a random mover from the pawn. Returns how many cells it lists in `busy`."""
-    traffic, waiting, queue = plan.traffic, plan.waiting, plan.busy
+def spread_traffic(plan: Plan, pawn: int) -> int:
+    """Follow a random mover from the pawn. Returns how many busy cells now head the queue."""
+    traffic, waiting, queue = plan.traffic, plan.waiting, plan.queue
     for cell in range(len(traffic)):
         traffic[cell] = waiting[cell] = 0
     waiting[pawn], queue[0] = 1, pawn

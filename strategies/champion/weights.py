@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.errors import InputError
+from mazekit.files import atomic_file
 from mazekit.strategies.champion.network import Network
 from mazekit.strategies.champion.vectors import Floats, aligned
 
@@ -49,4 +50,5 @@ def save_experts(experts: Sequence[Expert], path: Path) -> None:
         arrays[f"prices{smallest}"] = prices
         for name, layer in zip(Network._fields, network, strict=True):
             arrays[f"{name}{smallest}"] = layer.astype(np.float16)
-    np.savez_compressed(path, allow_pickle=False, **arrays)
+    with atomic_file(path) as file:
+        np.savez_compressed(file, allow_pickle=False, **arrays)

@@ -1,4 +1,4 @@
-"""One decision: value everything that a query can lead to, and take the best coin and dice."""
+"""Everything that one query can lead to, with its cost in queries."""
 
 from typing import NamedTuple
 
@@ -14,42 +14,35 @@ from mazekit.strategies.champion.vectors import inner
 
 MAX_SUCCESSORS = 24
 WON, UNCHANGED = MAX_SUCCESSORS, MAX_SUCCESSORS + 1
-"""Outcomes that need no valuing. All others are rows of `Successors`."""
+"""Outcomes that need no valuing. All others number a new position."""
 
+OUTCOMES = UNCHANGED + 1
 
 Costs = NDArray[np.float64]
+Indices = NDArray[np.int64]
 
 
 class Successors(NamedTuple):
-    outcome: NDArray[np.int64]  # by action and direction
-    pawn: NDArray[np.int64]  # by outcome, as are the rest
-    flipped: NDArray[np.int64]  # the cell that PLACE or REMOVE changed, or NOWHERE
+    outcome: Indices  # by action and direction
+    pawn: Indices  # by outcome, as are the rest
+    emptied: Indices  # the cell that lost its block, or NOWHERE
+    filled: Indices
     estimate: Costs  # the queries left, as the plans see it
     cost: Costs  # and as the network does
     activations: Activations
 
 
-class Choice(NamedTuple):
-    cost: float
-    coin: int
-    first_die: int  # for the coin's first face, SLIDE or PLACE
-    second_die: int
-
-
 def new_successors(network: Network) -> Successors:
-    return Successors(
-        np.zeros((4, 8), np.int64),
-        np.zeros(UNCHANGED + 1, np.int64),
-        np.zeros(UNCHANGED + 1, np.int64),
-        np.zeros(UNCHANGED + 1),
-        np.zeros(UNCHANGED + 1),
-        new_activations(network, MAX_SUCCESSORS),
-    )
+    pawn, emptied, filled = np.zeros((3, OUTCOMES), np.int64)
+    estimate, cost = np.zeros((2, OUTCOMES))
+    activations = new_activations(network, MAX_SUCCESSORS)
+    outcome = np.zeros((4, 8), np.int64)
+    return Successors(outcome, pawn, emptied, filled, estimate, cost, activations)
 
 
 @inner
 def appraise(plan: Plan, pawn: int, network: Network, successors: Successors) -> int:
-    """Fill `successors`, and return how many there are."""
+    """Fill `successors`, and return the number of new positions."""
     count = 0
     for direction in range(8):
         for action in range(4):
@@ -84,40 +77,10 @@ def _try_query(
         successors.outcome[action, direction] = WON if stop == plan.target else UNCHANGED
         return False
     successors.outcome[action, direction] = row
-    successors.pawn[row] = stop
-    successors.flipped[row] = pawn + step if action >= rules.PLACE else NOWHERE
+    successors.pawn[row], successors.emptied[row], successors.filled[row] = stop, emptied, filled
     border = grid[NOWHERE]
     grid[emptied], grid[filled], grid[NOWHERE] = EMPTY, BLOCK, border
     features = successors.activations.features[row]
     successors.estimate[row] = describe(plan, stop, emptied, filled, features)
     grid[emptied], grid[filled], grid[NOWHERE] = BLOCK, EMPTY, border
     return True
-
-
-@inner
-def best_choice(successors: Successors, costs: Costs) -> Choice:
-    best = Choice(np.inf, rules.COIN2, rules.DICE2, rules.DICE2)
-    for coin in range(2):
-        for first_die in range(2):
-            for second_die in range(2):
-                cost = cost_of(successors, costs, coin, first_die, second_die)
-                if cost < best.cost:
-                    best = Choice(cost, coin, first_die, second_die)
-    return best
-
-
-@inner
-def cost_of(
-    successors: Successors, costs: Costs, coin: int, first_die: int, second_die: int
-) -> float:
-    """The expected queries left if this choice is repeated until something changes."""
-    total, chance_of_change = 1.0, 0.0
-    for face, die in enumerate((first_die, second_die)):
-        directions = 8 if die == rules.DICE2 else 4
-        chance = 0.5 / directions
-        for direction in range(directions):
-            outcome = successors.outcome[2 * coin + face, direction]
-            if outcome != UNCHANGED:
-                total += chance * costs[outcome]
-                chance_of_change += chance
-    return total / chance_of_change
