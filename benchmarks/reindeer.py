@@ -3,6 +3,7 @@
 Times in process are CPU times.
 """
 
+import gc
 import heapq
 import math
 import subprocess
@@ -85,6 +86,8 @@ def run(arguments: list[str], text: str) -> None:
 def main() -> None:
     mazes = [reindeer_maze(141, key) for key in range(10)]
     assert [ours(maze) for maze in mazes] == [plain(maze) for maze in mazes]
+    # Or the plain solver would pay for collections that walk all of numba's objects.
+    gc.freeze()
     fast, slow = seconds_each(ours, mazes, 20), seconds_each(plain, mazes)
     print(f"141 by 141, text to both parts: {fast * 1e3:.3f} ms; plain heapq {slow * 1e3:.1f} ms")
     print(f"  1/{slow / fast:.0f} of its time (target: under 1/30)")

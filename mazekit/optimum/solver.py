@@ -5,7 +5,7 @@ import os
 import shutil
 import time
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -128,9 +128,11 @@ def _converge(iteration: Iteration, checkpoint: Path, progress: Progress, jobs: 
     # Sweeps are driven from a thread of their own, so that Ctrl-C waits for the sweep to end.
     with ThreadPoolExecutor(min(jobs, MOST_THREADS)) as threads, ThreadPoolExecutor(1) as driver:
         while True:
-            error = driver.submit(iteration.improve, threads).result()
-            if error <= TOLERANCE:
-                error = driver.submit(iteration.error_bound, threads).result()
+            try:
+                error = driver.submit(_advance, iteration, threads).result()
+            except KeyboardInterrupt:
+                progress.note("Finishing this sweep and saving it; that takes a few seconds.")
+                raise
             percent = max(percent, _percent_done(error))
             progress.update(percent, 100)
             if error <= TOLERANCE:
@@ -138,6 +140,12 @@ def _converge(iteration: Iteration, checkpoint: Path, progress: Progress, jobs: 
             if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
                 save_checkpoint(iteration, checkpoint)
                 saved_at = time.monotonic()
+
+
+def _advance(iteration: Iteration, threads: Executor) -> float:
+    """One sweep. The error that it returns is proved if it is within the tolerance."""
+    estimate = iteration.improve(threads)
+    return iteration.error_bound(threads) if estimate <= TOLERANCE else estimate
 
 
 def _percent_done(error: float) -> int:
