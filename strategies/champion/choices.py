@@ -6,18 +6,18 @@ A choice is the number `4 * coin + 2 * second face's die + first face's die`.
 import numpy as np
 
 from mazekit.game import rules
+from mazekit.strategies.champion.kernels import inner, outer
 from mazekit.strategies.champion.successors import OUTCOMES, UNCHANGED, Costs, Indices
-from mazekit.strategies.champion.vectors import inner, lean
 
 CHOICES = 8
 
 
-@lean
+@outer
 def coin_of(choice: int) -> int:
     return choice >> 2
 
 
-@lean
+@outer
 def die_of(choice: int, action: int) -> int:
     return choice >> (action & 1) & 1
 

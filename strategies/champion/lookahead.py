@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mazekit.jit import inlined
 from mazekit.strategies.champion.choices import CHOICES, cheapest, cost_of, count_tries, new_tries
+from mazekit.strategies.champion.kernels import inner
 from mazekit.strategies.champion.network import Network
 from mazekit.strategies.champion.plan import Cells, Plan, flip, replan, spread_traffic
 from mazekit.strategies.champion.successors import (
@@ -15,7 +17,7 @@ from mazekit.strategies.champion.successors import (
     appraise,
     new_successors,
 )
-from mazekit.strategies.champion.vectors import LANES, Floats, inner, load, store
+from mazekit.strategies.champion.vectors import LANES, Floats, load, store
 
 NONE = -1
 
@@ -65,7 +67,7 @@ def most_telling(ahead: Lookahead, tries: Costs, costs: Costs, count: int, least
     return telling
 
 
-@inner
+@inlined
 def examine(
     ahead: Lookahead, plan: Plan, network: Network, root: Successors, row: int, plans: bool
 ) -> float:

@@ -6,7 +6,9 @@ import numpy as np
 
 from mazekit.game.grid import Grid
 from mazekit.game.state import State
+from mazekit.jit import inlined
 from mazekit.strategies.champion.choices import cheapest, count_tries, new_tries
+from mazekit.strategies.champion.kernels import inner, outer
 from mazekit.strategies.champion.lookahead import (
     NONE,
     Lookahead,
@@ -31,7 +33,7 @@ from mazekit.strategies.champion.successors import (
     appraise,
     new_successors,
 )
-from mazekit.strategies.champion.vectors import Floats, inner, lean
+from mazekit.strategies.champion.vectors import Floats
 
 FIRST_SWEEPS = 24
 LEARNING = 0.15
@@ -75,7 +77,7 @@ def new_mind(state: State, prices: Floats, network: Network, habits: Habits) -> 
     )
 
 
-@lean
+@outer
 def think(mind: Mind, grid: Grid, pawn: int) -> int:
     """The best choice in this position."""
     plan, last = mind.plan, mind.last
@@ -91,7 +93,7 @@ def think(mind: Mind, grid: Grid, pawn: int) -> int:
     return choice
 
 
-@inner
+@inlined
 def _deliberate(mind: Mind) -> tuple[int, float]:
     """The best choice and its cost, once no successor is worth a closer look."""
     successors, count = mind.successors, mind.last[COUNT]

@@ -10,18 +10,8 @@ from numpy.typing import NDArray
 
 from mazekit.game.grid import BLOCK, EDGE, EMPTY, Grid
 from mazekit.game.rules import COLUMN_STEPS, ROW_STEPS
-from mazekit.strategies.champion.vectors import (
-    LANES,
-    Floats,
-    Vector,
-    aligned,
-    inner,
-    lean,
-    lesser,
-    load,
-    pasted,
-    store,
-)
+from mazekit.strategies.champion.kernels import inner, outer, pasted
+from mazekit.strategies.champion.vectors import LANES, Floats, Vector, aligned, lesser, load, store
 
 PRICES = BASE, SLOPE, FINISH, BUILD, FORGET, STEER, AIM, DIG = tuple(range(0, 8 * LANES, LANES))
 """Where each row of `Plan.prices` starts."""
@@ -93,7 +83,7 @@ def new_plan(grid: Grid, width: int, target: int, prices: Floats) -> Plan:
     return plan
 
 
-@lean
+@outer
 def _trace_board(plan: Plan) -> None:
     cells = len(plan.grid)
     for direction in range(8):

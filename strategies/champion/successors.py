@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from mazekit.game import rules
 from mazekit.game.grid import BLOCK, EMPTY
+from mazekit.jit import inlined
 from mazekit.strategies.champion.features import describe
+from mazekit.strategies.champion.kernels import inner
 from mazekit.strategies.champion.network import Activations, Network, factor, new_activations, run
 from mazekit.strategies.champion.plan import NOWHERE, Plan
-from mazekit.strategies.champion.vectors import inner
 
 MAX_SUCCESSORS = 24
 WON, UNCHANGED = MAX_SUCCESSORS, MAX_SUCCESSORS + 1
@@ -54,7 +55,7 @@ def appraise(plan: Plan, pawn: int, network: Network, successors: Successors) ->
     return count
 
 
-@inner
+@inlined
 def _try_query(
     plan: Plan, pawn: int, action: int, direction: int, successors: Successors, row: int
 ) -> bool:

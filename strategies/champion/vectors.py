@@ -15,23 +15,12 @@ from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
-from mazekit.jit import compiled
-
 Floats = NDArray[np.float32]
 Vector: TypeAlias = Any
 """Exists only inside kernels."""
 
 LANES = 8
 WIDE = 64
-
-lean = compiled(_nrt=False, no_cfunc_wrapper=True)
-"""A kernel that allocates nothing, and so need not count references to the arrays that it gets."""
-
-inner = compiled(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True)
-"""A lean kernel that only kernels may call, which compiles faster."""
-
-pasted = compiled(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, forceinline=True)
-"""A lean kernel that LLVM pastes into its callers."""
 
 _FLOAT = ir.FloatType()
 

@@ -1,0 +1,46 @@
+"""The champion's queries on 5 by 5 boards, over the least that perfect play needs.
+
+python benchmarks/champion_optimum.py [--games N] [OPTIMA.tsv ...]
+
+A file has a header, then a board on one line, a tab and its optimum. No solved table is read.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from mazekit.game.board import Board
+from mazekit.game.board_file import parse_board
+from mazekit.game.interactor import play
+from mazekit.game.seeds import game_seeds
+from mazekit.generators.suites import load_suite
+from mazekit.strategies.champion.player import Champion
+
+
+def report(name: str, optima: list[tuple[Board, float]], games: int) -> None:
+    optima = [(board, optimum) for board, optimum in optima if board.size == 5]
+    queries = np.array(
+        [
+            [play(board, Champion(), game_seeds(0, board, game)).queries for game in range(games)]
+            for board, _ in optima
+        ]
+    )
+    mean, best = queries.mean(), np.mean([optimum for _, optimum in optima])
+    margin = 1.96 * np.sqrt(queries.var(axis=1, ddof=1).mean() / queries.size) / best
+    print(
+        f"{name}: {len(optima)} boards, mean {mean:.2f}, optimum {best:.2f},"
+        f" ratio {mean / best:.3f} ± {margin:.3f}  (target: at most 1.10)"
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path)
+    parser.add_argument("--games", type=int, default=60, help="games a board")
+    options = parser.parse_args()
+    tiny = [(entry.board, entry.optimum) for entry in load_suite("tiny") if entry.optimum]
+    report("tiny", tiny, options.games)
+    for file in options.files:
+        rows = [line.split("\t") for line in file.read_text().splitlines()[1:]]
+        report(file.name, [(parse_board(text), float(best)) for text, best in rows], options.games)
