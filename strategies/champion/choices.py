@@ -46,7 +46,7 @@ def count_tries(outcome: Indices, tries: Costs) -> None:
                 row[place] *= repeats
 
 
-@inner
+@outer
 def cost_of(choice: int, tries: Costs, costs: Costs) -> float:
     """The expected queries left, given those after each outcome."""
     total = 1 + tries[choice, UNCHANGED]
