@@ -2,6 +2,7 @@
 
 import os
 import sys
+import unicodedata
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -16,12 +17,17 @@ def styled(text: str, **style: Any) -> str:
 
 def table(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> str:
     """The first row is the header. The `left` columns are aligned left, the others right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join(
-            cell.ljust(width) if column in left else cell.rjust(width)
-            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
-        ).rstrip()
-        for row in rows
-    ]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+
+    def padded(column: int, cell: str) -> str:
+        gap = " " * (widths[column] - _width(cell))
+        return cell + gap if column in left else gap + cell
+
+    lines = ["  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows]
     return "\n".join([styled(lines[0], bold=True), *lines[1:]])
+
+
+def _width(text: str) -> int:
+    """In terminal cells: accents take none, and East Asian letters two."""
+    letters = (letter for letter in text if not unicodedata.combining(letter))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)

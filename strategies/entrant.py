@@ -4,6 +4,7 @@ import hashlib
 import re
 import tempfile
 import threading
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -171,7 +172,7 @@ class ProgramEntrant(Entrant):
 def parse_entrant(spec: str, name: str | None = None, folder: Path | None = None) -> Entrant:
     """The entrant for a STRATEGY of the command line."""
     name = spec if name is None else name
-    if not name.strip() or not name.isprintable():
+    if not name.strip() or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
         raise InputError(f"a strategy's name must be printable text, not {quoted(name)}")
     common = name, spec, (folder or Path.cwd()).absolute()
     if spec.startswith(PROGRAM_PREFIX):

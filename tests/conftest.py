@@ -1,8 +1,12 @@
+import csv
 import os
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -17,6 +21,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# Background jobs start with Ctrl-C ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
@@ -33,6 +40,72 @@ def cases():
             pytest.fail(f"CI needs the shared cases in {folder}")
         pytest.skip("../shared/cases is not beside this checkout")
     return folder
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return ROOT / "examples" / "sample.txt"
+
+
+@pytest.fixture
+def rows_of_csv(tmp_path):
+    def read(name):
+        with (tmp_path / name).open(newline="", encoding="utf-8") as file:
+            return list(csv.DictReader(file))
+
+    return read
+
+
+@pytest.fixture
+def data_files(tmp_path):
+    """The three files of a run that must be the same bytes however it was played."""
+    names = "leaderboard.csv", "leaderboard.yaml", "games.csv"
+    return lambda run: [(tmp_path / run / name).read_bytes() for name in names]
+
+
+@pytest.fixture
+def wait_until():
+    def wait(condition, seconds=120):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, "it never happened"
+            time.sleep(0.02)
+
+    return wait
+
+
+@pytest.fixture
+def survivors(tmp_path):
+    """The live processes that were started in the test's folder."""
+
+    def find():
+        found = psutil.process_iter(["cwd", "status"])
+        return [p for p in found if p.info["cwd"] == str(tmp_path) and p.info["status"] != "zombie"]
+
+    return find
+
+
+@pytest.fixture
+def start_maze(tmp_path):
+    """Start the command in the background, in a process group of its own as a shell would."""
+    started = []
+
+    def start(*arguments, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        process = subprocess.Popen(
+            [sys.executable, "-m", "mazekit", *map(str, arguments)],
+            cwd=tmp_path,
+            text=True,
+            process_group=0,
+            **{**pipes, **options},
+        )
+        started.append(process)
+        return process
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
 
 
 @pytest.fixture

@@ -103,7 +103,7 @@ class Baseline:
         """Read the file, and refuse it unless its games are those of the plan."""
         data = read_data(path, MAX_BASELINE_BYTES)
         try:
-            if data["format"] != FORMAT:
+            if int(data["format"]) != FORMAT:
                 raise InputError(f"{path}: its format is {data['format']}; upgrade maze to read it")
             differences = list(_differences(data, run_terms(plan)))
             self._records = _stored_records(data["regression"])
@@ -134,7 +134,7 @@ class Baseline:
         passed, lines, now = True, [], _records(results)
         for name in {**now, **self._records}:
             if name in now and name in self._records:
-                is_fine, told = _judge_strategy(self._records[name], now[name], exact)
+                is_fine, told = judge_strategy(self._records[name], now[name], exact)
                 lines += [f"{name}: {told[0]}", *(f"  {line}" for line in told[1:])]
             else:
                 is_fine = not exact
@@ -169,7 +169,7 @@ def _differences(before: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
     yield from told
 
 
-def _judge_strategy(
+def judge_strategy(
     before: dict[Group, Record], now: dict[Group, Record], exact: bool
 ) -> tuple[bool, list[str]]:
     changes = {group: now[group].bundles - before[group].bundles for group in now}

@@ -14,6 +14,7 @@ BATCH_SECONDS = 0.25
 """A batch ends with the game that passes this, so little is lost when a run is cut short."""
 
 _TIDY_SECONDS = 3.0
+_SEATS = 2  # the search for regret alternates between two entrants
 _log = logging.getLogger(__name__)
 
 
@@ -50,36 +51,38 @@ class Report(NamedTuple):
         return sum(len(piece.played.queries) for piece in self.pieces)
 
 
-class _Seat:
-    """Keeps one thread's player from batch to batch, since starting one can be slow."""
+class _Bench:
+    """One thread's latest players, kept from batch to batch since starting one can be slow."""
 
     def __init__(self) -> None:
-        self.occupant: tuple[Entrant, Limits] | None = None
-        self.player: Player | None = None
-        self.tidied_at = time.monotonic()
+        self._seated: list[tuple[Entrant, Limits, Player]] = []
+        self._tidied_at = time.monotonic()
 
     def player_for(self, entrant: Entrant, limits: Limits) -> Player:
-        if self.player is None or self.occupant != (entrant, limits):
-            self.vacate()
-            self.occupant, self.player = (entrant, limits), entrant.player(limits)
-            _log.info("playing %s", entrant.name)
-        elif time.monotonic() > self.tidied_at + _TIDY_SECONDS:
-            self.player.tidy()
-            self.tidied_at = time.monotonic()
-        return self.player
+        if time.monotonic() > self._tidied_at + _TIDY_SECONDS:
+            for *_, player in self._seated:
+                player.tidy()
+            self._tidied_at = time.monotonic()
+        for *occupant, player in self._seated:
+            if occupant == [entrant, limits]:
+                return player
+        self.vacate(keep=_SEATS - 1)
+        self._seated.append((entrant, limits, player := entrant.player(limits)))
+        _log.info("playing %s", entrant.name)
+        return player
 
-    def vacate(self) -> None:
-        if self.player:
-            self.player.close()
-        self.player = None
+    def vacate(self, keep: int = 0) -> None:
+        while len(self._seated) > keep:
+            *_, player = self._seated.pop(0)
+            player.close()
 
 
-_seats: dict[int, _Seat] = {}
+_benches: dict[int, _Bench] = {}
 
 
 def play_batch(batch: Batch) -> Report:
-    seat = _seats.setdefault(threading.get_ident(), _Seat())
-    player = seat.player_for(batch.entrant, batch.limits)
+    bench = _benches.setdefault(threading.get_ident(), _Bench())
+    player = bench.player_for(batch.entrant, batch.limits)
     started = time.monotonic()
     pieces = _play_until(player, batch, started + BATCH_SECONDS)
     report = Report(batch.entrant.name, pieces, time.monotonic() - started)
@@ -101,5 +104,5 @@ def _play_until(player: Player, batch: Batch, deadline: float) -> list[Piece]:
 
 
 def close_players() -> None:
-    for seat in list(_seats.values()):
-        seat.vacate()
+    for bench in list(_benches.values()):
+        bench.vacate()

@@ -1,7 +1,9 @@
 """Workers on a Dask cluster."""
 
 import contextlib
+import importlib.util
 import logging
+import queue
 import uuid
 from collections.abc import Sequence
 from typing import Any, Self
@@ -35,6 +37,7 @@ class Cluster:
             raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         self._packed: dict[str, Entrant] = {}
         self._running: dict[Any, Batch] = {}
+        self._finished: queue.Queue[Any] = queue.Queue()
         self._threads = 1
 
     def admit(self, entrants: Sequence[Entrant], boards: Sequence[Board]) -> None:
@@ -57,8 +60,6 @@ class Cluster:
             raise self._lost(error) from None
 
     def _workers_with_mazekit(self) -> list[str]:
-        import importlib.util
-
         found = self._client.run(importlib.util.find_spec, "mazekit", on_error="ignore")
         if lacking := [worker for worker, spec in found.items() if spec is None]:
             raise InputError(f"mazekit is not installed on the worker {lacking[0]}; {_INSTALL}")
@@ -82,6 +83,7 @@ class Cluster:
         except Exception as error:
             raise self._lost(error) from None
         self._running[future] = batch
+        future.add_done_callback(self._finished.put)
 
     def next_done(self) -> tuple[Batch, Report | None]:
         try:
@@ -98,11 +100,10 @@ class Cluster:
     def _first_finished(self) -> Any:
         warned = False
         while True:
-            with contextlib.suppress(TimeoutError):
-                futures = list(self._running)
-                done = self._dask.wait(futures, _SLOW_SECONDS, return_when="FIRST_COMPLETED").done
+            with contextlib.suppress(queue.Empty):
+                future = self._finished.get(timeout=_SLOW_SECONDS)
                 self._count_threads()
-                return done.pop()
+                return future
             if not self._client.nthreads() and not warned:
                 self._progress.note(f"No worker is left at {self._address}; waiting for one.")
                 warned = True

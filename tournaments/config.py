@@ -69,7 +69,10 @@ class _Config:
         if key == "strategies":
             return tuple(self._nomination(item) for item in self._items(key, node))
         if key == "boards":
-            return tuple(self.value("path", item) for item in self._items(key, node) if item.value)
+            return tuple(self._located("board", item) for item in self._items(key, node))
+        return self._located(key, node)
+
+    def _located(self, key: str, node: yaml.Node) -> object:
         with self._at(node, f"{key}: "):
             return self._plain_value(key, _text(node))
 
@@ -84,6 +87,8 @@ class _Config:
             return _TRUTHS[text.lower()]
         if key == "suite" and text not in SUITES:
             raise unknown("suite", text, SUITES)
+        if not text:
+            raise InputError("it is empty")
         return text if key in ("suite", "scheduler") else self._folder / Path(text).expanduser()
 
     def _items(self, key: str, node: yaml.Node) -> list[yaml.Node]:

@@ -8,8 +8,8 @@ _MOST_NAMED = 5
 def setting_differences(before: Mapping[str, object], now: Mapping[str, object]) -> Iterator[str]:
     for key, value in now.items():
         if before.get(key) != value:
-            words = key.replace("_", " ")
-            yield f"the {words} ({key}) was {before.get(key)} and is now {value}"
+            words = f"{key.replace('_', ' ')} ({key})" if "_" in key else key
+            yield f"the {words} was {before.get(key)} and is now {value}"
 
 
 def board_differences(before: Mapping[str, str], now: Mapping[str, str]) -> Iterator[str]:

@@ -8,6 +8,13 @@ def amount(value: float) -> str:
     return f"{value:,.1f}" if abs(value) < 9999.95 else f"{value:,.0f}"
 
 
+def brief(value: float) -> str:
+    """At most five characters, for narrow cells."""
+    if value >= 999_500:
+        return f"{value / 1e6:.3g}M"
+    return f"{value / 1e3:.0f}k" if value >= 9999.5 else f"{value:,.0f}"
+
+
 def factor(value: float | None) -> str:
     if value is None:
         return "-"

@@ -37,6 +37,7 @@ def yaml_text(data: object) -> str:
 @contextmanager
 def _bounded_text(path: Path, max_bytes: int) -> Iterator[str]:
     name, text = source_name(path), read_text(path, max_bytes)
+    text = text.replace(":\u00a0", ": ").replace("-\u00a0", "- ")  # as pasted from a web page
     try:
         _check_growth(text, name)
         yield text

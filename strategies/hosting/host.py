@@ -10,7 +10,6 @@ import resource
 import sys
 import traceback
 from collections.abc import Callable
-from dataclasses import astuple
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -51,7 +50,7 @@ def serve(path: Path, class_name: str, parameters: dict[str, Any]) -> None:
         assert board
         seeds = GameSeeds(luck, seed)
         result = _guarded_game(make, board, seeds, max_queries, answer if recording else None)
-        answer([*astuple(result), _peak_bytes() - peak_before])
+        answer([result.queries, result.outcome, result.message, _peak_bytes() - peak_before])
 
 
 def _take_over_pipes() -> tuple[Any, Any]:

@@ -72,7 +72,7 @@ class ClassPlayer(Player):
             while isinstance(answer := json.loads(host.link.line()), int) and record:
                 record(answer)
                 queries += 1
-            queries, outcome, message, _, peak_bytes = answer
+            queries, outcome, message, peak_bytes = answer
             if peak_bytes > self.limits.megabytes * MEGABYTE:
                 raise out_of_memory(self.limits.megabytes)
         except PlayerError as error:

@@ -1,0 +1,123 @@
+import io
+
+import pytest
+
+from mazekit import Board, InputError, generate, read_board
+from mazekit.game import interactor
+from mazekit.game.bot import play_as_bot
+from mazekit.game.referee import referee
+from mazekit.game.seeds import game_seeds
+from mazekit.game.transcript import replay, transcript_text
+from mazekit.game.turn import turns_of
+from mazekit.strategies.uniform import Uniform
+
+
+@pytest.fixture
+def interaction(sample):
+    return sample.with_suffix(".interaction").read_text()
+
+
+def spoken(transcript, mark):
+    return [line[1:] for line in transcript.splitlines() if line[0] == mark]
+
+
+def test_the_example_is_the_statements_sample(cases, interaction):
+    assert interaction == (cases / "game/sample.interaction").read_text()
+
+
+def test_the_sample_replays_line_for_line(interaction):
+    board, turns, won, fault = replay(interaction, "sample")
+    assert (len(turns), won, fault) == (10, True, None)
+    assert transcript_text(board, turns) == interaction
+
+
+def test_the_judge_speaks_the_sample_given_its_dice(interaction, sample, monkeypatch):
+    from mazekit.game import referee as module
+    from mazekit.game import rules
+    from mazekit.game.words import ACTION_INDEX, DIRECTION_INDEX
+
+    turns = replay(interaction, "sample").turns
+    faces = [ACTION_INDEX[turn.action] % 2 for turn in turns] + [0]
+
+    def loaded_dice(grid, view, width, pawn, action, die, luck, query):
+        direction = DIRECTION_INDEX[turns[query].direction]
+        cells = rules.apply(grid, pawn, action, rules.step_of(direction, width))
+        return direction, *cells, faces[query + 1]
+
+    monkeypatch.setattr(module, "resolve", loaded_dice)
+    monkeypatch.setattr(module, "first_face", lambda luck: faces[0])
+    heard, answers = [], iter(spoken(interaction, ">"))
+    result, last = referee(
+        read_board(sample), 0, 99, lambda message: heard.append(message) or next(answers).encode()
+    )
+    assert result.queries == 10
+    assert b"".join([*heard, last]).decode().splitlines() == spoken(interaction, "<")
+
+
+@pytest.mark.parametrize(
+    ("line", "text", "complaint"),
+    [
+        (9, ">COIN3", "expected COIN1 or COIN2"),
+        (9, "<COIN2", "expected a line of the player"),
+        (10, "<SLIDE", "expected PLACE or REMOVE from COIN2"),
+        (12, "<NW", "expected N, S, W or E from DICE1"),
+        (13, "<-1 -1", "a win"),
+        (18, "<5 5", "the rules give 6 5"),
+        (66, "<4 3", "the rules give -1 -1"),
+        (67, ">COIN1", "after the game was won"),
+    ],
+)
+def test_replay_names_the_first_wrong_line(interaction, line, text, complaint):
+    lines = interaction.splitlines()
+    lines[line - 1 : line] = [text]
+    result = replay("\n".join(lines), "t")
+    assert not result.won
+    assert result.fault.startswith(f"t, line {line}: ")
+    assert complaint in result.fault
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_wire_simulator_and_transcript_agree(seed):
+    board = generate("random", 6, 0.3, seed) if seed else Board(("...",) * 3, (1, 1), (1, 1))
+    seeds, choices = game_seeds(seed, board), bytearray()
+    result = interactor.play(board, Uniform(), seeds, record=choices.append)
+    transcript = transcript_text(board, turns_of(board, seeds.luck, choices))
+    assert replay(transcript, "t").won
+    heard, answers = [], iter(spoken(transcript, ">"))
+    judged, last = referee(
+        board, seeds.luck, 10**6, lambda message: heard.append(message) or next(answers).encode()
+    )
+    assert judged == result
+    assert b"".join([*heard, last]).decode().splitlines() == spoken(transcript, "<")
+
+    for separator in ("\n", " ", "\r\n\t "):
+        said, judge = [], separator.join(spoken(transcript, "<")).encode()
+        play_as_bot(lambda _: Uniform(), seeds.player, OneByteAtATime(judge), said.append)
+        assert said == spoken(transcript, ">")
+
+
+class OneByteAtATime(io.BytesIO):
+    def read1(self, size):
+        return super().read1(1)
+
+
+class Builder:
+    def choose_coin(self, state):
+        return "COIN2"
+
+    def choose_die(self, state, action):
+        return "DICE1"
+
+
+@pytest.mark.parametrize(
+    ("rest", "complaint"),
+    [
+        ("RAM\n", "line 9: expected PLACE or REMOVE"),
+        ("PLACE\nNE\n", "line 10: expected N, S, W or E"),
+        ("PLACE\nW\n2 2\n", "line 11: .* the rules give 1 5"),
+        ("PLACE\n", "it ends where the direction"),
+    ],
+)
+def test_the_bot_reports_a_judge_that_breaks_the_rules(sample, rest, complaint):
+    with pytest.raises(InputError, match=complaint):
+        play_as_bot(lambda _: Builder(), 0, io.BytesIO(sample.read_bytes() + rest.encode()), len)

@@ -1,0 +1,93 @@
+"""A real Dask scheduler and two workers, all on 127.0.0.1."""
+
+import contextlib
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+
+HOST = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+PLAYER = """
+import os, time
+from helper import COINS
+
+class Mine:
+    def choose_coin(self, state):
+        if os.path.exists("hold") and not state.queries:
+            open("held", "w")
+            time.sleep(5)
+        return state.rng.choice(COINS)
+    def choose_die(self, state, action): return "DICE2"
+"""
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """The address, and each worker with the folder that it runs in."""
+    pytest.importorskip("distributed")
+    import distributed
+
+    started = []
+
+    def start(*arguments):
+        folder = tmp_path_factory.mktemp("dask")
+        command = [sys.executable, "-m", "dask", *map(str, arguments), *HOST]
+        process = subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL, process_group=0)
+        started.append(process)
+        return process, folder
+
+    file = tmp_path_factory.mktemp("address") / "scheduler.json"
+    try:
+        start("scheduler", "--port", 0, "--scheduler-file", file)
+        flags = "--scheduler-file", file, "--nthreads", 1, "--no-nanny"
+        workers = [start("worker", *flags) for _ in range(2)]
+        with distributed.Client(scheduler_file=str(file), timeout=120) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield json.loads(file.read_text())["address"], workers
+    finally:
+        for process in started:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(process.pid, signal.SIGKILL)
+            process.wait()
+
+
+def test_a_cluster_writes_a_local_runs_bytes(
+    cluster, maze, start_maze, wait_until, data_files, tmp_path, root
+):
+    address, [(victim, its_folder), _] = cluster
+    (tmp_path / "mine.py").write_text(PLAYER)
+    (tmp_path / "helper.py").write_text("COINS = ['COIN1', 'COIN2']")
+    shutil.copy(root / "examples/solution.py", tmp_path)
+    maze("gen", "--size", "5-7", "--count", 8, "--out", "boards")
+    specs = "greedy", "mine.py:Mine", "exec:python3 -S solution.py"
+    flags = "tournament", "--boards", "boards", "--no-report", *(f"--strategy={s}" for s in specs)
+    maze(*flags, "--out", "local")
+    maze(*flags, "--out", "whole", "--scheduler", address)
+    assert data_files("whole") == data_files("local")
+
+    (its_folder / "hold").touch()
+    run = start_maze(*flags, "--out", "wounded", "--scheduler", address)
+    wait_until((its_folder / "held").exists)
+    victim.kill()
+    assert run.wait() == 0, run.stderr.read()
+    assert data_files("wounded") == data_files("local")
+
+
+def test_a_program_missing_on_a_worker_is_a_clear_error(cluster, maze, tmp_path):
+    (tmp_path / "only-here").write_text("#!/bin/sh\n")
+    (tmp_path / "only-here").chmod(0o755)
+    path = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    flags = "--strategy", "exec:only-here", "--scheduler", cluster[0]
+    said = maze("tournament", *flags, env=path, code=2).stderr
+    assert "on the worker tcp://127.0.0.1" in said
+    assert "cannot start 'only-here'" in said
+
+
+def test_without_dask_it_says_how_to_install_it(maze, tmp_path):
+    (tmp_path / "distributed.py").write_text("raise ImportError")
+    said = maze("tournament", "--scheduler", "tcp://127.0.0.1:1", code=2).stderr
+    assert 'pip install ".[cluster]"' in said
