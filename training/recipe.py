@@ -33,20 +33,23 @@ class Stage(NamedTuple):
     positions: int
     rates: tuple[float, float]  # at the start and at the end
     traces: tuple[float, float]
+    mutated_share: float = 0  # of boards that get the edits of the adversarial search
 
 
 TRUNK = Stage("trunk", range(3, 45), -1.0, 11_000_000, (7e-4, 4e-4), (0.8, 0.5))
 """One network learns all sizes; then each expert starts from it."""
 
 EXPERTS = (
-    Stage("large", range(14, 57), -1.5, 10_000_000, (4e-4, 0), (0.5, 0.3)),
-    Stage("medium", range(7, 14), 0, 6_000_000, (4e-4, 0), (0.5, 0.3)),
-    Stage("small", range(3, 7), 2, 3_000_000, (4e-4, 0), (0.5, 0.3)),
+    Stage("large", range(14, 57), -1.5, 10_000_000, (4e-4, 0), (0.5, 0.3), 0.2),
+    Stage("medium", range(7, 14), 0, 6_000_000, (4e-4, 0), (0.5, 0.3), 0.2),
+    Stage("small", range(3, 7), 2, 3_000_000, (4e-4, 0), (0.5, 0.3), 0.2),
 )
 
 RANDOM_SHARE = 0.8
 EMPTY_SHARE = 0.08
 """The other games are spread evenly over all kinds."""
+
+MOST_MUTATIONS = 6
 
 EXPLORATION = 0.1
 LONGEST_GAME = 600

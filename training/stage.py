@@ -11,6 +11,8 @@ from mazekit.game.luck import signed
 from mazekit.game.seeds import derive
 from mazekit.game.state import State
 from mazekit.generators.kinds import KINDS, generate
+from mazekit.generators.mutations import mutated
+from mazekit.generators.stream import Stream
 from mazekit.strategies.champion.mind import Habits, new_mind
 from mazekit.strategies.champion.network import Network
 from mazekit.strategies.champion.vectors import aligned
@@ -31,11 +33,16 @@ def boards(stage: Stage, seed: int) -> Iterator[Board]:
     for index in count():
         size, lot = int(rng.choice(stage.sizes, p=odds / odds.sum())), rng.random()
         if lot < recipe.RANDOM_SHARE:
-            yield generate("random", size, rng.random() ** 1.4, key, index)
+            board = generate("random", size, rng.random() ** 1.4, key, index)
         elif lot < recipe.RANDOM_SHARE + recipe.EMPTY_SHARE:
-            yield generate("empty", size, None, key, index)
+            board = generate("empty", size, None, key, index)
         else:
-            yield generate(str(rng.choice(list(KINDS))), size, None, key, index)
+            board = generate(str(rng.choice(list(KINDS))), size, None, key, index)
+        if stage.mutated_share and rng.random() < stage.mutated_share:
+            edits = Stream("training edits", key, index)
+            for _ in range(1 + edits.below(recipe.MOST_MUTATIONS)):
+                board = mutated(board, edits)
+        yield board
 
 
 class Replay:
