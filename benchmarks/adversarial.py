@@ -8,7 +8,7 @@ import sys
 
 from mazekit import Board, generate
 from mazekit.game.result import Limits
-from mazekit.generators.adversarial import Search
+from mazekit.generators.adversarial import Budget, Search
 from mazekit.generators.stream import Stream
 from mazekit.generators.trials import Failure, Trial
 from mazekit.progress import Silent
@@ -44,8 +44,10 @@ def main(strategy: str = "random", budget: str = "10000", seeds: str = "5") -> N
     results = []
     with LocalPool(None) as pool:
         for seed in range(int(seeds)):
-            arena = Arena(victim, None, seed, Limits(), pool, lambda _games: None)
-            found = Search(SIZE, arena, Stream("search", seed), from_random=True).run(int(budget))
+            arena = Arena(victim, None, seed, Limits(), pool)
+            found = Search(
+                SIZE, arena, Stream("search", seed), Budget(int(budget)), from_random=True
+            ).run()
             boards = (
                 found.board if isinstance(found, Failure) else found,
                 sampled(arena, int(budget), Stream("sampling", seed)),

@@ -39,7 +39,7 @@ def _sizes(text: str) -> range:
 @click.option(
     "--budget",
     type=click.IntRange(min=1),
-    help="Games for each board's search.  [default: 10,000; 100,000 for the simple built-ins]",
+    help="Games for each board's search.  [default: what takes a few minutes at most]",
 )
 @click.option("--from-random", is_flag=True, default=None, help="Search from random boards only.")
 @jobs_option

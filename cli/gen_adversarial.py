@@ -11,12 +11,12 @@ from mazekit.errors import InputError
 from mazekit.files import STDIN, write_text
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
-from mazekit.generators.adversarial import Search
+from mazekit.generators.adversarial import Budget, Search
 from mazekit.generators.kinds import generate
 from mazekit.generators.shrinking import Shrinker
 from mazekit.generators.stream import Stream
 from mazekit.generators.trials import Failure
-from mazekit.strategies.entrant import Entrant, parse_entrant
+from mazekit.strategies.entrant import BuiltinEntrant, Entrant, parse_entrant
 from mazekit.strategies.player import CompiledPlayer
 from mazekit.tournaments.arena import Arena, Difficulty
 from mazekit.tournaments.failures import printable
@@ -27,7 +27,10 @@ from mazekit.tournaments.wording import amount, interval
 from mazekit.tournaments.yaml_file import yaml_text
 
 _FORMAT = 1
-_USUAL_BUDGET, _COMPILED_BUDGET = 10_000, 100_000
+# By what a query costs each sort of player, so that a search takes minutes at most.
+_COMPILED_BUDGET = Budget(100_000)
+_PLANNER_BUDGET = Budget(10_000, queries=2_000_000)
+_USERS_BUDGET = Budget(10_000, queries=20_000_000)
 _BUDGET_PER_FRESH_GAME = 20
 _FEWEST_FRESH_GAMES = 50
 _FRESH_GAMES_AFTER_FAILURE = 10
@@ -57,41 +60,42 @@ def search_boards(
         output.claim(list(sizes))
         with LocalPool(jobs) as pool:
             victim, rival = entrants[0], entrants[1] if regret else None
-            budget = budget or _default_budget(entrants)
-            hunt = _Hunt(output, bar, max(1, budget // len(entrants)), bool(from_random))
-            arena = Arena(victim, rival, seed, limits, pool, hunt.count_games)
+            games, queries = Budget(budget) if budget else min(map(_default_budget, entrants))
+            scores = Budget(max(1, games // len(entrants)), queries)
+            hunt = _Hunt(output, bar, scores, bool(from_random))
+            arena = Arena(victim, rival, seed, limits, pool)
             for index, (name, size) in enumerate(sizes.items()):
                 hunt.find(arena, name, size, Stream("search", size, seed, index))
 
 
-def _default_budget(entrants: list[Entrant]) -> int:
-    is_quick = all(isinstance(entrant.player(Limits()), CompiledPlayer) for entrant in entrants)
-    return _COMPILED_BUDGET if is_quick else _USUAL_BUDGET
+def _default_budget(entrant: Entrant) -> Budget:
+    if not isinstance(entrant, BuiltinEntrant):
+        return _USERS_BUDGET
+    is_compiled = isinstance(entrant.player(Limits()), CompiledPlayer)
+    return _COMPILED_BUDGET if is_compiled else _PLANNER_BUDGET
 
 
 @dataclass
 class _Hunt:
     output: BoardOutput
     bar: ProgressBar
-    scores: int
+    budget: Budget
     from_random: bool
     found: list[Board] = field(default_factory=list)
-    usual: dict[tuple[int, int], Difficulty] = field(default_factory=dict)
-    played: int = 0
-    expected: int = 0
-
-    def count_games(self, games: int) -> None:
-        self.played += games
-        self.bar.update(min(self.played, self.expected), self.expected)
 
     def find(self, arena: Arena, name: str, size: int, stream: Stream) -> None:
-        fresh_games = max(_FEWEST_FRESH_GAMES, self.scores // _BUDGET_PER_FRESH_GAME)
-        self.played, self.expected = 0, (self.scores + 2 * fresh_games) * (2 if arena.rival else 1)
-        search = Search(size, arena, stream, from_random=self.from_random, unlike=self.found)
+        total = self.budget.games
+        search = Search(
+            size, arena, stream, self.budget, from_random=self.from_random, unlike=self.found
+        )
+        arena.on_progress = lambda: self.bar.update(min(int(search.spent), total), total)
         best: Board | Failure | None = None
         shrinker = None
         try:
-            best = search.run(self.scores)
+            best = search.run()
+            fresh_games = max(
+                _FEWEST_FRESH_GAMES, int(total / search.price) // _BUDGET_PER_FRESH_GAME
+            )
             if isinstance(best, Failure):
                 self.bar.note(f"{name}: found a game that it loses; shrinking the board.")
                 best = (shrinker := Shrinker(best, arena)).run()
@@ -102,9 +106,7 @@ class _Hunt:
                 self.bar.note(f"{name}: kept the best board so far, not measured on fresh dice.")
             raise
         board, facts = self._save(arena, name, best)
-        if (size, fresh_games) not in self.usual:
-            self.usual[size, fresh_games] = arena.usual_difficulty(size, fresh_games)
-        own, usual = arena.difficulty(board, fresh_games), self.usual[size, fresh_games]
+        own, usual = arena.difficulty(board, fresh_games), arena.usual_difficulty(size, fresh_games)
         self.bar.note(f"{name}: {_in_words(own)}\n  random boards of its size: {_in_words(usual)}")
         self._save_facts(name, {**facts, "board": _as_data(own), "random_boards": _as_data(usual)})
 

@@ -4,8 +4,10 @@ Each generation breeds from the best boards so far and races the children: all g
 and only those still in contention get more. The parents race again too, so luck wears off.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,6 +44,13 @@ class _Candidate:
         return (self.total + _BELIEF_GAMES * self.belief) / (self.games + _BELIEF_GAMES)
 
 
+class Budget(NamedTuple):
+    """It is used up by its games or by its queries, whichever go faster."""
+
+    games: int
+    queries: float = math.inf
+
+
 def is_near_copy(board: Board, other: Board) -> bool:
     """Whether nearly all their cells agree, once one is turned or mirrored to fit."""
     if board.size != other.size:
@@ -57,6 +66,7 @@ class Search:
         size: int,
         scorer: Scorer,
         stream: Stream,
+        budget: Budget,
         *,
         from_random: bool = False,
         unlike: Sequence[Board] = (),
@@ -66,15 +76,19 @@ class Search:
         self._unlike = unlike
         self._seen: set[str] = set()
         self._ranking: list[_Candidate] = []
-        self.spent = 0
+        self._budget = budget
+        self.spent = 0.0
+        self.price = 1.0
+        """How much of the budget a game took in the latest heat; above 1 when games are long."""
 
     @property
     def best(self) -> Board | None:
         """So far; None before any game has finished."""
         return self._ranking[0].board if self._ranking else None
 
-    def run(self, budget: int) -> Board | Failure:
-        """Spend at most `budget` scores. A game that the victim loses ends the search at once."""
+    def run(self) -> Board | Failure:
+        """A game that the victim loses ends the search at once."""
+        budget = self._budget.games
         # A large budget buys surer races once there are generations enough.
         scale = max(1, budget // (_cost(_HEATS) * _MOST_GENERATIONS))
         final_scale = max(1, budget // (8 * _cost(_FINAL_HEATS)))
@@ -84,7 +98,7 @@ class Search:
         if not field:
             raise InputError(f"no more boards of size {self._size} differ enough; lower --count")
         heats: Sequence[tuple[int, int]] = ((founders, _HEATS[0][1]), *_HEATS[1:])
-        while field and self.spent < breeding_budget:
+        while field and self.spent + self.price <= breeding_budget:
             if failure := self._race(field, heats, scale, breeding_budget):
                 return failure
             field, heats = self._fresh(_CHILDREN, self._child), _HEATS
@@ -119,14 +133,16 @@ class Search:
         """Newcomers run the first heat alone; after it, places go by estimate."""
         everyone = self._ranking + field
         for places, games in heats:
-            runners = (field or self._ranking)[: min(places, limit - self.spent)]
+            affordable = max(0, int((limit - self.spent) / self.price))
+            runners = (field or self._ranking)[: min(places, affordable)]
             if not runners:
                 break
-            each = min(games * scale, (limit - self.spent) // len(runners))
+            each = min(games * scale, affordable // len(runners))
+            queries_before = self._scorer.queries_played
             outcome = self._scorer.scores(
                 [Trial(c.board, range(c.games, c.games + each)) for c in runners]
             )
-            self.spent += each * len(runners)
+            self._charge(each * len(runners), self._scorer.queries_played - queries_before)
             if isinstance(outcome, Failure):
                 return outcome
             for candidate, scores in zip(runners, outcome, strict=True):
@@ -139,6 +155,10 @@ class Search:
         self._ranking.sort(key=lambda candidate: candidate.games < proven)
         del self._ranking[_FINAL_HEATS[0][0] :]
         return None
+
+    def _charge(self, games: int, queries: int) -> None:
+        self.price = max(1, queries / games * self._budget.games / self._budget.queries)
+        self.spent += games * self.price
 
 
 def _cost(heats: Sequence[tuple[int, int]]) -> int:

@@ -8,7 +8,7 @@ from mazekit.generators.trials import Failure, Scorer, Trial
 
 # Every board has its own dice, so a failure that needs some luck takes several games to show.
 _GAMES_PER_TRY = 8
-_MOST_TRIES = 1000
+_MOST_TRIES = 400
 _MOST_FAILURES = {Outcome.TIMEOUT: 12}
 """Each smaller board costs one more failed game, and a timeout is slow to watch."""
 

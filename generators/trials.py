@@ -24,6 +24,8 @@ class Failure(NamedTuple):
 
 
 class Scorer(Protocol):
+    queries_played: int
+
     def scores(self, trials: Sequence[Trial]) -> list[NDArray[np.float64]] | Failure:
         """Each game's score, higher being worse for the victim; or the first game that it loses."""
 

@@ -4,6 +4,7 @@ numba notices a change only in a kernel's own file. So each module's kernels are
 named after its source and that of every module of this package that it imports.
 """
 
+import contextlib
 import hashlib
 import os
 import re
@@ -20,6 +21,7 @@ from mazekit.files import cache_folder
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _IMPORT = re.compile(r"^from mazekit([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_new_folders: list[Path] = []
 
 
 def kernel(function: Function) -> Function:
@@ -46,11 +48,32 @@ def compiled(**options: object) -> Callable[[Function], Function]:
         numba.config.CACHE_DIR = str(folder or "")
         try:
             settings = {"nogil": True, "error_model": "numpy", "cache": bool(folder), **options}
-            return cast(Function, numba.njit(**settings)(function))
+            dispatcher = numba.njit(**settings)(function)
         finally:
             numba.config.CACHE_DIR = usual
+        if folder and hasattr(dispatcher, "_cache"):
+            _guard_saving(dispatcher._cache, folder)
+        return cast(Function, dispatcher)
 
     return decorate
+
+
+def has_new_kernels() -> bool:
+    """Whether a module imported so far was new to the cache, so that compiling lies ahead."""
+    return bool(_new_folders)
+
+
+def _guard_saving(kernel_cache: Any, folder: Path) -> None:
+    """Two processes that save at once can swap signatures' files; a full disk is no error."""
+    save = kernel_cache.save_overload
+
+    def save_alone(signature: object, code: object) -> None:
+        import filelock
+
+        with contextlib.suppress(OSError), filelock.FileLock(folder / ".lock"):
+            save(signature, code)
+
+    kernel_cache.save_overload = save_alone
 
 
 @cache
@@ -61,7 +84,9 @@ def _kernel_folder(source: Path) -> Path | None:
         digest.update(path.read_bytes())
     folder = cache_folder() / "kernels" / f"{source.stem}-{digest.hexdigest()}"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        if not folder.exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            _new_folders.append(folder)
     except OSError:
         return None
     return folder if os.access(folder, os.W_OK) else None

@@ -49,7 +49,8 @@ class Arena:
     seed: int
     limits: Limits
     workers: Workers
-    on_games: Callable[[int], None]
+    on_progress: Callable[[], None] = lambda: None
+    queries_played: int = 0
 
     def __post_init__(self) -> None:
         entrants = filter(None, (self.victim, self.rival))
@@ -96,7 +97,8 @@ class Arena:
         queries = [np.zeros(len(trial.repeats)) for trial in trials]
         losses: dict[tuple[int, int], GameResult] = {}
         for report in play_all([backlog], seed, self.limits, self.workers):
-            self.on_games(report.games)
+            self.queries_played += sum(int(piece.played.queries.sum()) for piece in report.pieces)
+            self.on_progress()
             for at, first, played in report.pieces:
                 offset = first - trials[at].repeats.start
                 queries[at][offset : offset + len(played.queries)] = played.queries

@@ -57,6 +57,7 @@ class _Bench:
     def __init__(self) -> None:
         self._seated: list[tuple[Entrant, Limits, Player]] = []
         self._tidied_at = time.monotonic()
+        self.in_use = threading.Lock()
 
     def player_for(self, entrant: Entrant, limits: Limits) -> Player:
         if time.monotonic() > self._tidied_at + _TIDY_SECONDS:
@@ -82,9 +83,10 @@ _benches: dict[int, _Bench] = {}
 
 def play_batch(batch: Batch) -> Report:
     bench = _benches.setdefault(threading.get_ident(), _Bench())
-    player = bench.player_for(batch.entrant, batch.limits)
-    started = time.monotonic()
-    pieces = _play_until(player, batch, started + BATCH_SECONDS)
+    with bench.in_use:
+        player = bench.player_for(batch.entrant, batch.limits)
+        started = time.monotonic()
+        pieces = _play_until(player, batch, started + BATCH_SECONDS)
     report = Report(batch.entrant.name, pieces, time.monotonic() - started)
     batch.entrant.check_unchanged()
     _log.info("%s: %d games in %.3f s", report.entrant_name, report.games, report.seconds)
@@ -104,5 +106,14 @@ def _play_until(player: Player, batch: Batch, deadline: float) -> list[Piece]:
 
 
 def close_players() -> None:
+    """On a shared cluster another run may be in the middle of a game, so each waits its turn."""
+
+    def close(bench: _Bench) -> None:
+        with bench.in_use:
+            bench.vacate()
+
     for bench in list(_benches.values()):
-        bench.vacate()
+        if bench.in_use.locked():
+            threading.Thread(target=close, args=(bench,), daemon=True).start()
+        else:
+            close(bench)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from mazekit.errors import InputError
 from mazekit.files import write_text
 from mazekit.progress import Progress
-from mazekit.strategies.entrant import BuiltinEntrant
+from mazekit.tournaments.admission import checked_entrants
 from mazekit.tournaments.baseline import Baseline
 from mazekit.tournaments.cluster import Cluster
 from mazekit.tournaments.failures import Alarm, failures_text
@@ -16,7 +16,7 @@ from mazekit.tournaments.journal import Journal, read_journal
 from mazekit.tournaments.leaderboard import Leaderboard, build_leaderboard
 from mazekit.tournaments.manifest import Manifest
 from mazekit.tournaments.optima import known_optima
-from mazekit.tournaments.plan import Plan, make_plan
+from mazekit.tournaments.plan import make_plan
 from mazekit.tournaments.pool import LocalPool, core_count
 from mazekit.tournaments.results import Results
 from mazekit.tournaments.run_files import write_data_files
@@ -97,7 +97,7 @@ def open_tournament(
         cluster = None
         if settings.scheduler:
             cluster = stack.enter_context(Cluster(settings.scheduler, progress))
-        plan = _with_checked_entrants(plan, progress)
+        plan = replace(plan, entrants=checked_entrants(plan, settings.jobs, progress))
         if cluster:
             cluster.admit(plan.entrants, plan.distinct)
         folder = RunFolder(settings.out or fresh_folder())
@@ -134,10 +134,3 @@ def _earlier_run(settings: Settings, resume: bool, overwrite: bool) -> Manifest 
             "replace it with --overwrite, or choose another --out"
         )
     return None
-
-
-def _with_checked_entrants(plan: Plan, progress: Progress) -> Plan:
-    """Users' entrants come first: their mistakes should not wait for a built-in to compile."""
-    order = sorted(plan.entrants, key=lambda entrant: isinstance(entrant, BuiltinEntrant))
-    checked = {entrant.name: entrant.checked(plan.distinct, progress) for entrant in order}
-    return replace(plan, entrants=tuple(checked[name] for name in plan.names))

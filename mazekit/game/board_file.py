@@ -95,7 +95,10 @@ def parse_board(text: str, source: str = "board") -> Board:
         extra = words.next(JUDGE_MARK + PLAYER_MARK)
         # A game may follow, as in a transcript or in the statement's sample input.
         if extra is not None and extra not in COIN_INDEX and extra not in ACTION_INDEX:
-            raise InputError(f"unexpected {quoted(extra)} after the start; a file holds one board")
+            raise InputError(
+                f"unexpected {quoted(extra)} after the start; a file holds one board, "
+                "and `maze gen --out DIR` writes a file for each"
+            )
     except InputError as error:
         raise InputError(f"{source}, line {words.line}: {error}") from None
     return board

@@ -59,8 +59,11 @@ class Child:
         self.meter = ProcessMeter(self._process.pid, limits, resident_before)
         self.link.restart_clock()
 
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
     def check(self, exchanges: int) -> None:
-        if self._process.poll() is not None:
+        if self.has_ended():
             self._kill_group()  # what it left behind may be keeping its output open
         self.meter.check(exchanges)
 

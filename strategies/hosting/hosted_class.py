@@ -61,6 +61,8 @@ class ClassPlayer(Player):
         return host
 
     def play(self, board: Board, seeds: GameSeeds, record: Recorder | None = None) -> GameResult:
+        if self._host and self._host.has_ended():
+            self.close()  # it died between games, which is not this game's fault
         host = self._host or self.start()
         host.measure_anew(self.limits, self._resident)
         fields = None if board is self._board_sent else (board.rows, board.target, board.start)

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from mazekit import Board, GameResult, Outcome, generate, read_board
-from mazekit.generators.adversarial import Search, is_near_copy
+from mazekit.generators.adversarial import Budget, Search, is_near_copy
 from mazekit.generators.shrinking import Shrinker
 from mazekit.generators.stream import Stream
 from mazekit.generators.trials import Failure
@@ -36,6 +36,10 @@ class NoisyScorer:
     def __init__(self):
         self.random, self.games = np.random.default_rng(0), 0
 
+    @property
+    def queries_played(self):
+        return 100 * self.games
+
     @staticmethod
     def mean(board):
         return 1 + 10 * board.density * board.target[0] / board.size
@@ -48,12 +52,18 @@ class NoisyScorer:
 @pytest.mark.parametrize("budget", [1, 2, 7, 50, 700])
 def test_the_search_keeps_to_any_budget(budget):
     scorer = NoisyScorer()
-    assert isinstance(Search(6, scorer, Stream(0)).run(budget), Board)
+    assert isinstance(Search(6, scorer, Stream(0), Budget(budget)).run(), Board)
     assert 0 < scorer.games <= budget
 
 
+def test_long_games_use_up_a_budget_of_queries():
+    scorer = NoisyScorer()
+    Search(6, scorer, Stream(0), Budget(10_000, queries=200_000)).run()
+    assert 180_000 < scorer.queries_played <= 200_000
+
+
 def test_the_search_climbs_through_noise():
-    best = Search(12, NoisyScorer(), Stream(1), from_random=True).run(10_000)
+    best = Search(12, NoisyScorer(), Stream(1), Budget(10_000), from_random=True).run()
     assert NoisyScorer.mean(best) > 9
 
 

@@ -134,6 +134,6 @@ def test_a_run_stored_in_format_1_opens_whole(maze, root, tmp_path, rows_of_csv)
     stored = rows_of_csv("run/games.csv")
     baseline = "--baseline", root / "tests/data/run-format-1/leaderboard.yaml", "--exact"
     resumed = maze("tournament", "--resume", "--out", "run", "--no-report", *baseline)
-    assert "Resuming: 238 of 238" in resumed.stderr
+    assert "Resuming: 240 of 240" in resumed.stderr
     assert [{key: row[key] for key in stored[0]} for row in rows_of_csv("run/games.csv")] == stored
     assert "greedy is better" in maze("compare", "run", "random", "greedy").stdout

@@ -1,0 +1,62 @@
+"""The docs' commands and code are run, a page at a time, in a folder that holds `examples/`.
+
+A block after a `<!-- not run: reason -->` line is left out. In a `console` block, the lines after
+each `$` command are what it must print.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def runnable_blocks(page):
+    blocks = re.findall(r"(<!-- not run: [^\n]+ -->\n)?```(\w*)\n(.*?)```", page.read_text(), re.S)
+    languages = "sh", "console", "python"
+    return [
+        (language, text) for skip, language, text in blocks if language in languages and not skip
+    ]
+
+
+@pytest.mark.parametrize("page", [*filter(runnable_blocks, PAGES)], ids=lambda page: page.name)
+def test_its_commands_work(page, tmp_path):
+    if "c++ " in page.read_text() and not shutil.which("c++"):
+        pytest.skip("needs a C++ compiler")
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+
+    def run(*command):
+        options = {"cwd": tmp_path, "env": {**os.environ, "PATH": path}, "input": "", "text": True}
+        done = subprocess.run(command, capture_output=True, **options)
+        assert done.returncode == 0, f"{command[-1]}\n{done.stdout}{done.stderr}"
+        return done.stdout
+
+    for language, text in runnable_blocks(page):
+        if language == "sh":
+            run("bash", "-e", "-o", "pipefail", "-c", text)
+        elif language == "python":
+            (tmp_path / "mine.py").write_text(text)
+            run(sys.executable, "mine.py")
+        else:
+            for session in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
+                command, _, expected = session.partition("\n")
+                assert run("bash", "-c", command) == expected
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_its_links_lead_somewhere(page):
+    for file, _, heading in (
+        t.partition("#") for t in re.findall(r"\]\((\S+?)\)", page.read_text())
+    ):
+        target = page.parent / file if file else page
+        assert file.startswith("https://") or target.exists(), file
+        if heading:
+            titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert heading in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
