@@ -14,10 +14,9 @@ from mazekit.game.state import State
 from mazekit.game.words import ACTIONS, COINS, DICE
 from mazekit.generators.kinds import generate
 from mazekit.strategies.champion.choices import CHOICES, coin_of, cost_of, die_of
-from mazekit.strategies.champion.mind import Habits, Mind, new_mind, think
-from mazekit.strategies.champion.player import LEAST_PROMISE
+from mazekit.strategies.champion.mind import Mind, think
+from mazekit.strategies.champion.player import Champion
 from mazekit.strategies.champion.successors import UNCHANGED, WON
-from mazekit.strategies.champion.weights import expert_for, load_experts
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "champion.svg"
 BOARD = generate("random", 12, 0.15, seed=0, index=3)
@@ -76,9 +75,8 @@ def choices(mind: Mind, best: int) -> Iterator[str]:
 
 def main() -> None:
     state = State(BOARD)
-    _, prices, network = expert_for(BOARD.size, load_experts())
-    mind = new_mind(state, prices, network, Habits(least_promise=LEAST_PROMISE))
-    best = think(mind, state.grid, state.pawn_index)
+    mind = Champion().mind_for(state)
+    best = think(mind, state.grid, state.pawn_index, 0.0)
     value = mind.plan.value[:, SHOWN_PLAN]
     low, high = np.percentile(value[mind.plan.outward], (2, 95))
     titles = "1. Plan every cell", "2. Value every outcome", "3. Take the cheapest choice"

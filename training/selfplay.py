@@ -44,7 +44,7 @@ def play(mind: Mind, pawn: int, style: Style, key: int, lessons: Lessons) -> int
     said, followed = np.zeros(limit), np.zeros(limit)
     rows = 0
     while True:
-        choice = think(mind, grid, pawn)
+        choice = think(mind, grid, pawn, 0.0)
         if rows:
             lessons.cost[rows - 1] = cost_of(choice, mind.tries, successors.cost)
         luck = draw(key, rows)

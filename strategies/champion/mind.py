@@ -78,8 +78,8 @@ def new_mind(state: State, prices: Floats, network: Network, habits: Habits) -> 
 
 
 @outer
-def think(mind: Mind, grid: Grid, pawn: int) -> int:
-    """The best choice in this position."""
+def think(mind: Mind, grid: Grid, pawn: int, toll: float) -> int:
+    """The best choice in this position. `toll` adds to its surcharge, against coming back."""
     plan, last = mind.plan, mind.last
     changed, moved = catch_up(plan, grid), pawn != last[PAWN]
     expected = _expected(mind, pawn, moved, changed)
@@ -89,7 +89,8 @@ def think(mind: Mind, grid: Grid, pawn: int) -> int:
     last[PAWN], last[COUNT] = pawn, appraise(plan, pawn, mind.network, mind.successors)
     choice, cost = _deliberate(mind)
     if mind.habits.memory:
-        _learn(mind.surcharge, _account(pawn, moved), cost / expected - 1 if expected else 0.0)
+        surprise = cost / expected - 1 if expected else 0.0
+        _charge(mind.surcharge, _account(pawn, moved), LEARNING * surprise + toll)
     return choice
 
 
@@ -133,9 +134,9 @@ def _expected(mind: Mind, pawn: int, moved: bool, changed: int) -> float:
 
 
 @inner
-def _learn(surcharge: Floats, account: int, surprise: float) -> None:
-    """Fade all surcharges, and charge this account a part of the surprise."""
+def _charge(surcharge: Floats, account: int, amount: float) -> None:
+    """Fade all surcharges, then add to this one."""
     for other in range(len(surcharge)):
         kept = surcharge[other] * np.float32(FADING)
         surcharge[other] = kept if abs(kept) > np.float32(LEAST_SURCHARGE) else np.float32(0)
-    surcharge[account] += LEARNING * surprise
+    surcharge[account] += amount

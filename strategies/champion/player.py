@@ -12,8 +12,14 @@ from mazekit.strategies.champion.choices import CHOICES, coin_of, die_of
 from mazekit.strategies.champion.mind import Habits, Mind, new_mind, think
 from mazekit.strategies.champion.weights import expert_for, load_experts
 
-LEAST_PROMISE = 0.04
-"""What a successor must promise to be examined, at an effort of 1."""
+LEAST_PROMISE = 0.01
+"""Times the root of the size: what a successor must promise to be examined, at an effort of 1."""
+
+OVERDUE = 20
+"""Visits begin to cost a toll after this many queries for each row of the board."""
+
+TOLL = 0.01
+"""The toll grows by this share of the cost whenever as many queries pass again."""
 
 PATIENCE = 100
 """The escape begins after this many queries for each row of the board."""
@@ -33,8 +39,7 @@ class Champion:
     ) -> None:
         if not 0 <= effort < math.inf:
             raise InputError(f"effort {effort} is out of range; it must be 0 or more")
-        self._habits = Habits(plans, memory, LEAST_PROMISE / effort if effort else math.inf)
-        self._uses_network = network
+        self._effort, self._plans, self._network, self._memory = effort, plans, network, memory
         self._mind: Mind | None = None
         self._position = (0, b"")
         self._best = self._choice = 0
@@ -51,15 +56,23 @@ class Champion:
         """About half of all queries change nothing, and so need no new thought."""
         position = state.pawn_index, state.grid.tobytes()
         if position != self._position:
-            self._mind = self._mind or self._new_mind(state)
-            self._position, self._best = position, think(self._mind, state.grid, state.pawn_index)
+            self._mind = self._mind or self.mind_for(state)
+            self._best = think(self._mind, state.grid, state.pawn_index, _toll(state))
+            self._position = position
         return self._best
 
-    def _new_mind(self, state: State) -> Mind:
+    def mind_for(self, state: State) -> Mind:
+        """A fresh mind with this player's parameters."""
         _, prices, network = expert_for(state.size, load_experts())
-        if not self._uses_network:
+        if not self._network:
             network = network._replace(last=np.zeros_like(network.last))
-        return new_mind(state, prices, network, self._habits)
+        least = LEAST_PROMISE * math.sqrt(state.size) / self._effort if self._effort else math.inf
+        return new_mind(state, prices, network, Habits(self._plans, self._memory, least))
+
+
+def _toll(state: State) -> float:
+    """A game that drags on is probably going in circles."""
+    return TOLL * max(0.0, min(state.queries / state.size, PATIENCE) / OVERDUE - 1)
 
 
 def _escape(state: State) -> int | None:

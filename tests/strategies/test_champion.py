@@ -141,3 +141,16 @@ def test_refuses_weights_of_another_format(tmp_path):
     np.savez(tmp_path / "later.npz", format=2)
     with pytest.raises(InputError, match="format 2"):
         load_experts(tmp_path / "later.npz")
+
+
+def test_the_toll_drives_the_pawn_out_of_a_loop():
+    """Without its network and its plans, the champion circles among equally good cells."""
+    boards = [generate("empty", 7, index=index) for index in range(10)]
+
+    def total():
+        return sum(queries_of(Champion(0, plans=False, network=False), board) for board in boards)
+
+    with_toll = total()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(player, "TOLL", 0.0)
+        assert with_toll < total()

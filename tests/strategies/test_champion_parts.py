@@ -28,11 +28,11 @@ def thought_about(board, played=(), habits=EXAMINE_ALL):
     state = State(board)
     _, prices, network = expert_for(board.size, load_experts())
     mind = new_mind(state, prices, network, habits)
-    choice = think(mind, state.grid, state.pawn_index)
+    choice = think(mind, state.grid, state.pawn_index, 0.0)
     for query in played:
         if not (later := state.after(*query)).won:
             state = later
-            choice = think(mind, state.grid, state.pawn_index)
+            choice = think(mind, state.grid, state.pawn_index, 0.0)
     return state, mind, choice
 
 
