@@ -12,8 +12,8 @@ from mazekit.strategies.champion.choices import CHOICES, coin_of, die_of
 from mazekit.strategies.champion.mind import Habits, Mind, new_mind, think
 from mazekit.strategies.champion.weights import expert_for, load_experts
 
-LEAST_PROMISE = 0.01
-"""Times the root of the size: what a successor must promise to be examined, at an effort of 1."""
+LEAST_PROMISE = {10: 0.025, 20: 0.035, 40: 0.075}
+"""By size: what a successor must promise to be examined. Large boards need their time to plan."""
 
 OVERDUE = 20
 """Visits begin to cost a toll after this many queries for each row of the board."""
@@ -66,7 +66,8 @@ class Champion:
         _, prices, network = expert_for(state.size, load_experts())
         if not self._network:
             network = network._replace(last=np.zeros_like(network.last))
-        least = LEAST_PROMISE * math.sqrt(state.size) / self._effort if self._effort else math.inf
+        least = LEAST_PROMISE[min(LEAST_PROMISE, key=lambda size: abs(size - state.size))]
+        least = least / self._effort if self._effort else math.inf
         return new_mind(state, prices, network, Habits(self._plans, self._memory, least))
 
 
