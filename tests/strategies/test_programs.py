@@ -158,3 +158,14 @@ def test_a_command_that_cannot_start_is_refused(tmp_path, command, complaint):
     (tmp_path / "orphan").chmod(0o755)
     with pytest.raises(InputError, match=complaint):
         parse_entrant(f"exec:{command}", folder=tmp_path).checked([], Silent())
+
+
+def test_the_verdict_does_not_depend_on_who_is_quicker(play_script, sample):
+    """A player may write all its answers and leave before the judge has read the first."""
+    board, choices = read_board(sample), bytearray()
+    expected = (
+        parse_entrant("greedy").player(Limits()).play(board, game_seeds(0, board), choices.append)
+    )
+    answers = " ".join(f"COIN{1 + choice // 2} DICE{1 + choice % 2}" for choice in choices)
+    for before, after in (("", ""), ("time.sleep(0.2)", ""), ("", "time.sleep(0.2)")):
+        assert play_script(f"{before}\nos.write(1, b'{answers} ')\n{after}") == expected
