@@ -103,7 +103,9 @@ def _judge_standard_streams(board: Board, settings: Settings, convention: Conven
     try:
         link = Link(incoming, outgoing, WallClock(settings.time_limit or usual_seconds))
         luck = game_seeds(settings.seed or 0, board).luck
-        result, last_message = referee(board, luck, settings.limits.max_queries, link.ask)
+        result, last_message = referee(
+            board, luck, settings.limits.max_queries, link.ask, link.hurry
+        )
         with contextlib.suppress(PlayerError):
             link.send(last_message)
         return result

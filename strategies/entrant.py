@@ -159,9 +159,13 @@ class ProgramEntrant(Entrant):
         raise InputError("a program speaks the protocol already; run it as it is")
 
     def prepare(self, boards: Sequence[Board], progress: Progress) -> None:
+        from mazekit.strategies.hosting.exchange import load_kernels
+
         self.code_files()
+        load_kernels()
 
     def checked(self, boards: Sequence[Board], progress: Progress) -> Self:
+        self.prepare(boards, progress)
         files = self.code_files() | commands.data_files(self.command, self._working_folder)
         return replace(self, fingerprint={label: file_digest(p) for label, p in files.items()})
 

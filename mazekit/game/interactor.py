@@ -17,23 +17,18 @@ Recorder = Callable[[int], object]
 
 
 @kernel
-def resolve(
+def _resolve(
     grid: Grid, view: Grid, width: int, pawn: int, action: int, die: int, luck: int, query: int
-) -> tuple[int, int, int, int, int]:
+) -> tuple[int, int]:
     """Roll the die, play the query and copy what changed to the player's `view`.
 
-    Returns the direction, the three cells of `rules.apply`, and the next query's coin face.
+    Returns the pawn and the next query's coin face; the action is `2 * coin + face`.
     One call does all of it because a call from Python costs more than the work.
     """
     direction = roll(die, draw(luck, query))
     pawn, hit, pushed = rules.apply(grid, pawn, action, rules.step_of(direction, width))
     view[hit], view[pushed] = grid[hit], grid[pushed]
-    return direction, pawn, hit, pushed, toss(rules.COIN1, draw(luck, query + 1))
-
-
-def first_face(luck: int) -> int:
-    """The first query's coin face; the action is `2 * coin + face`."""
-    return toss(rules.COIN1, draw(luck, 0))
+    return pawn, toss(rules.COIN1, draw(luck, query + 1))
 
 
 def play(
@@ -48,7 +43,7 @@ def play(
     grid, view, width = grid_of(board), state.grid, state.width
     pawn, target = index_of(board.start, width), index_of(board.target, width)
     luck = signed(seeds.luck)
-    face = first_face(luck)
+    face = toss(rules.COIN1, draw(luck, 0))
     choose_coin, choose_die = strategy.choose_coin, strategy.choose_die
     queries = 0
     while pawn != target and queries < max_queries:
@@ -63,7 +58,7 @@ def play(
             die = DIE_INDEX[answer]
         except (KeyError, TypeError):
             raise _bad_answer("choose_die", "DICE1 or DICE2", answer, queries) from None
-        _, pawn, _, _, face = resolve(grid, view, width, pawn, action, die, luck, queries)
+        pawn, face = _resolve(grid, view, width, pawn, action, die, luck, queries)
         state.pawn_index = pawn
         state.queries = queries = queries + 1
         if record:

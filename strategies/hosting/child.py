@@ -1,4 +1,4 @@
-"""One process of a user's, in a session of its own, with its standard error kept."""
+"""One process of a user's, in a process group of its own, with its standard error kept."""
 
 import contextlib
 import os
@@ -40,7 +40,7 @@ class Child:
                 stderr=pipe,
                 cwd=folder,
                 env=environment,
-                start_new_session=True,
+                process_group=0,
             )
         except OSError as error:
             raise InputError(f"cannot start {command[0]!r}: {error.strerror}") from None

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from time import monotonic
 
 from mazekit.errors import quoted
+from mazekit.game.court import Court
 from mazekit.game.result import Outcome, PlayerError
-from mazekit.game.words import COINS, DICE
+from mazekit.strategies.hosting.exchange import converse, watched
 from mazekit.strategies.hosting.meter import TICK_SECONDS, Meter, OutOfTime
 
 _TICK_MILLISECONDS = int(TICK_SECONDS * 1000)
 _READ_BYTES = 65536
 _LONGEST_WORD = 64
-_USUAL_ANSWERS = {f"{word}\n".encode(): word.encode() for word in (*COINS, *DICE)}
 
 
 class EndOfOutput(PlayerError):
@@ -29,7 +29,6 @@ class Link:
         os.set_blocking(outgoing, False)
         self._waiter = select.poll()
         self._waiter.register(incoming, select.POLLIN)
-        self._answer_alone = [(incoming, select.POLLIN)]
         self._side_readers: dict[int, Callable[[], bool]] = {}
         self._unread = b""
         self._meter = meter
@@ -46,13 +45,19 @@ class Link:
     def ask(self, message: bytes) -> bytes:
         """Send the message and return the player's next word."""
         self.send(message)
-        # The usual exchange, kept as short as it can be: it sets the judge's speed.
-        if not self._unread and self._waiter.poll(_TICK_MILLISECONDS) == self._answer_alone:
-            self._unread = data = os.read(self._incoming, 256)
-            if data in _USUAL_ANSWERS and monotonic() < self._next_tick:
-                self._unread = b""
-                return _USUAL_ANSWERS[data]
         return self._word()
+
+    def hurry(self, court: Court) -> bytes:
+        """Play on at compiled speed for a tick, while all goes as usual; returns what is unsent."""
+        if self._unread:
+            return court.reply()
+        inputs = watched([self._incoming, *self._side_readers])
+        exchanges, sent, received = converse(
+            court.status, court.grid, court.letters, self._outgoing, inputs, _TICK_MILLISECONDS
+        )
+        self._exchanges += exchanges
+        self._unread = received.tobytes()
+        return court.reply()[sent:]
 
     def send(self, message: bytes) -> None:
         self._exchanges += 1
@@ -120,6 +125,7 @@ class Link:
         for descriptor in ready:
             if descriptor in self._side_readers and not self._side_readers[descriptor]():
                 self._waiter.unregister(descriptor)
+                del self._side_readers[descriptor]
         return self._incoming in ready
 
     def _wait_for_room(self) -> None:

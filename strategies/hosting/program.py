@@ -36,7 +36,8 @@ class ProgramPlayer(Player):
         return replace(result, stderr=child.take_stderr()) if result.message else result
 
     def _judge(self, child: Child, board: Board, luck: int, record: Recorder | None) -> GameResult:
-        result, last_message = referee(board, luck, self.limits.max_queries, child.link.ask, record)
+        link, most = child.link, self.limits.max_queries
+        result, last_message = referee(board, luck, most, link.ask, link.hurry, record)
         if result.message.endswith(ended := str(EndOfOutput())):
             return replace(result, message=result.message.replace(ended, child.ending()))
         if result.outcome is Outcome.SOLVED:
@@ -45,7 +46,7 @@ class ProgramPlayer(Player):
             except PlayerError as error:
                 return GameResult(result.queries, error.outcome, str(error))
             with contextlib.suppress(PlayerError):
-                child.link.send(last_message)
+                link.send(last_message)
                 child.let_finish()
         return result
 

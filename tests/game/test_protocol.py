@@ -1,4 +1,5 @@
 import io
+import itertools
 
 import pytest
 
@@ -31,24 +32,14 @@ def test_the_sample_replays_line_for_line(interaction):
     assert transcript_text(board, turns) == interaction
 
 
-def test_the_judge_speaks_the_sample_given_its_dice(interaction, sample, monkeypatch):
-    from mazekit.game import referee as module
-    from mazekit.game import rules
-    from mazekit.game.words import ACTION_INDEX, DIRECTION_INDEX
-
-    turns = replay(interaction, "sample").turns
-    faces = [ACTION_INDEX[turn.action] % 2 for turn in turns] + [0]
-
-    def loaded_dice(grid, view, width, pawn, action, die, luck, query):
-        direction = DIRECTION_INDEX[turns[query].direction]
-        cells = rules.apply(grid, pawn, action, rules.step_of(direction, width))
-        return direction, *cells, faces[query + 1]
-
-    monkeypatch.setattr(module, "resolve", loaded_dice)
-    monkeypatch.setattr(module, "first_face", lambda luck: faces[0])
+def test_the_judge_speaks_the_sample_given_its_dice(interaction, sample):
+    luck = 11827520672  # found by search: its first ten draws are the sample's
     heard, answers = [], iter(spoken(interaction, ">"))
     result, last = referee(
-        read_board(sample), 0, 99, lambda message: heard.append(message) or next(answers).encode()
+        read_board(sample),
+        luck,
+        99,
+        lambda message: heard.append(message) or next(answers).encode(),
     )
     assert result.queries == 10
     assert b"".join([*heard, last]).decode().splitlines() == spoken(interaction, "<")
@@ -78,7 +69,7 @@ def test_replay_names_the_first_wrong_line(interaction, line, text, complaint):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_wire_simulator_and_transcript_agree(seed):
-    board = generate("random", 6, 0.3, seed) if seed else Board(("...",) * 3, (1, 1), (1, 1))
+    board = generate("random", 3 * seed, 0.3, seed) if seed else Board(("...",) * 3, (1, 1), (1, 1))
     seeds, choices = game_seeds(seed, board), bytearray()
     result = interactor.play(board, Uniform(), seeds, record=choices.append)
     transcript = transcript_text(board, turns_of(board, seeds.luck, choices))
@@ -121,3 +112,11 @@ class Builder:
 def test_the_bot_reports_a_judge_that_breaks_the_rules(sample, rest, complaint):
     with pytest.raises(InputError, match=complaint):
         play_as_bot(lambda _: Builder(), 0, io.BytesIO(sample.read_bytes() + rest.encode()), len)
+
+
+def test_cells_of_three_digits():
+    board, heard = Board(("." * 120,) * 120, (2, 2), (100, 109)), []
+    answers = itertools.cycle([b"COIN1", b"DICE2"])
+    referee(board, 5, 31, lambda message: heard.append(message) or next(answers))
+    expected = transcript_text(board, turns_of(board, 5, [1] * 30))
+    assert b"".join(heard[:-1]).decode().splitlines() == spoken(expected, "<")

@@ -169,3 +169,14 @@ def test_the_verdict_does_not_depend_on_who_is_quicker(play_script, sample):
     answers = " ".join(f"COIN{1 + choice // 2} DICE{1 + choice % 2}" for choice in choices)
     for before, after in (("", ""), ("time.sleep(0.2)", ""), ("", "time.sleep(0.2)")):
         assert play_script(f"{before}\nos.write(1, b'{answers} ')\n{after}") == expected
+
+
+def test_the_compiled_exchange_plays_the_same_games_as_the_python_one(root):
+    with parse_entrant(f"exec:python3 -S {root}/examples/solution.py").player(
+        Limits(900)
+    ) as player:
+        for size in (6, 15, 120):
+            board = generate("random", size)
+            seeds, choices = game_seeds(0, board), bytearray()
+            assert player.play(board, seeds) == player.play(board, seeds, choices.append)
+            assert choices
