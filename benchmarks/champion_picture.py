@@ -41,7 +41,7 @@ def square(cell: int, panel: int, fill: str) -> str:
 
 
 def board(state: State, panel: int, shades: list[float]) -> Iterator[str]:
-    for cell in np.flatnonzero(state.grid != EDGE):
+    for cell in np.flatnonzero(state.grid != EDGE).tolist():
         red, green, blue = (round(240 - fall * shades[cell]) for fall in (200, 70, 120))
         yield square(
             cell, panel, INK if state.grid[cell] == BLOCK else f"rgb({red},{green},{blue})"

@@ -9,7 +9,7 @@ from collections import defaultdict
 import numpy as np
 
 from mazekit.game.result import Limits
-from mazekit.generators.suites import DENSITIES, SIZES, load_suite
+from mazekit.generators.suites import DENSITIES, SIZES, Group, load_suite
 from mazekit.strategies.entrant import parse_entrant
 
 PROTOTYPE = np.array(
@@ -29,8 +29,8 @@ def report(spec: str, games: int, seed: int) -> None:
         for entry in load_suite("standard", seed):
             played = player.play_repeats(entry.board, seed, range(games), float("inf"))
             by_group[entry.group].append(played.queries.mean())
-            unsolved += np.count_nonzero(played.outcomes)
-    boards = np.array([[by_group[size, density] for density in DENSITIES] for size in SIZES])
+            unsolved += int(np.count_nonzero(played.outcomes))
+    boards = np.array([[by_group[Group(size, density)] for density in DENSITIES] for size in SIZES])
     means = boards.mean(axis=2)
     margins = 1.96 * boards.std(axis=2, ddof=1) / np.sqrt(boards.shape[2])
     score = np.exp(np.log(means).mean())
