@@ -120,7 +120,7 @@ def _summary(tournament: "Tournament", leaderboard: "Leaderboard") -> str:
     }
     notes = ["relative: the geometric mean, over sizes and densities, of the ratio to the best"]
     if known := leaderboard.boards_with_optimum:
-        columns["optimum"] = [wording.factor(s.optimum_ratio) for s in standings]
+        columns["optimum"] = [wording.optimum_ratio(s) for s in standings]
         notes.append(f"optimum: the ratio to perfect play, known for {known:,} of the boards")
     if any(s.tied_with_above for s in standings):
         notes.append("=: cannot be told apart from the line above")

@@ -86,14 +86,7 @@ class Design:
         return noise._replace(variance=max(noise.variance, dice.variance if dice else 0))
 
     def mean(self, values: Values, ceiling: float = math.inf) -> Estimate:
-        """For counts. Their long right tail calls for an interval that is even on a log scale."""
-        mean, noise = float(values.mean()), self.noise(values)
-        if noise is None:
-            return Estimate(mean)
-        reach = noise.margin() / mean if mean else 0
-        # Beyond a factor e the data say little, and the curve goes on straight.
-        above = math.exp(reach) if reach < 1 else math.e * reach
-        return Estimate(mean, mean * math.exp(-reach), min(ceiling, mean * above))
+        return log_interval(float(values.mean()), self.noise(values), ceiling)
 
     def difference(self, first: Values, second: Values) -> Estimate:
         """The mean of `first - second`, paired game by game."""
@@ -120,6 +113,16 @@ class Design:
         low = c / (b + root) if c > 0 and b + root > 0 else 0.0
         high = (b + root) / a if a > 0 else math.inf
         return Estimate(top / bottom, min(low, top / bottom), max(high, top / bottom))
+
+
+def log_interval(mean: float, noise: Noise | None, ceiling: float = math.inf) -> Estimate:
+    """For counts, whose long right tail calls for an interval that is even on a log scale."""
+    if noise is None:
+        return Estimate(mean)
+    reach = noise.margin() / mean if mean else 0
+    # Beyond a factor e the data say little, and the curve goes on straight.
+    above = math.exp(reach) if reach < 1 else math.e * reach
+    return Estimate(mean, mean * math.exp(-reach), min(ceiling, mean * above))
 
 
 def around(value: float, noise: Noise | None) -> Estimate:

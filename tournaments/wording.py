@@ -25,6 +25,12 @@ def interval(low: float | None, high: float | None) -> str:
     return "none" if low is None or high is None else f"{amount(low)} to {amount(high)}"
 
 
+def optimum_ratio(standing: Standing) -> str:
+    """With its interval as a percentage, since it may rest on few boards."""
+    ratio, high = standing.optimum_ratio, standing.optimum_high
+    return factor(ratio) + (f" ±{high / ratio - 1:.0%}" if ratio and high else "")
+
+
 def rank(standing: Standing) -> str:
     return f"{'=' * standing.tied_with_above}{standing.rank}"
 

@@ -7,6 +7,9 @@ from statistics import geometric_mean, mean, median
 import pytest
 import yaml
 
+from mazekit import run_tournament
+from mazekit.generators.suites import load_suite
+
 SMALL = "tournament", "--no-report", "--max-queries", 5000, "--games", 3
 THREE = "--strategy", "random", "--strategy", "mover", "--strategy", "greedy"
 
@@ -135,3 +138,11 @@ def test_the_starters_play_and_a_bot_matches_its_built_in(maze, rows_of_csv, roo
     queries = [game["queries"] for game in rows_of_csv("bot/games.csv")]
     assert queries[:3] == queries[3:]
     assert [row["rank"] for row in rows_of_csv("bot/leaderboard.csv")] == ["1", "1"]
+
+
+@pytest.mark.parametrize("games", [1, 10])
+def test_the_ratio_to_the_optimum(games):
+    (standing,) = run_tournament(["greedy"], suite="tiny", games=games).standings
+    perfect = mean(entry.optimum for entry in load_suite("tiny"))
+    assert standing.optimum_ratio == pytest.approx(standing.mean_queries / perfect, abs=1e-3)
+    assert 1 < standing.optimum_high / standing.optimum_ratio < 1 + 0.2 / games**0.5
