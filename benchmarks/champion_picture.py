@@ -19,7 +19,7 @@ from mazekit.strategies.champion.player import Champion
 from mazekit.strategies.champion.successors import UNCHANGED, WON
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "champion.svg"
-BOARD = generate("random", 12, 0.15, seed=0, index=3)
+BOARD = generate("random", 12, 0.15, seed=0, index=23)
 CELL = 26
 PANEL = (BOARD.size + 1) * CELL
 SHOWN_PLAN = 2

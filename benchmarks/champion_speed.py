@@ -72,8 +72,8 @@ def main(file: Path) -> None:
     as_a_bot(file)
     for density in DENSITIES:
         beside_baseline(density, file)
-    for size in 5, 10, 20, 40, 100, 200:
-        count = max(2, 200 // size)
+    for size in 5, 10, 20, 40, 100:
+        count = 200 // size
         seconds = ours([generate("random", size, d, 0, i) for d in DENSITIES for i in range(count)])
         print(
             f"size {size}: {seconds * 1e6:.0f} us a query, {seconds * 1e9 / size**2:.0f} ns a cell"
