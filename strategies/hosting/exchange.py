@@ -27,6 +27,8 @@ _POLLFD = np.dtype([("fd", np.intc), ("events", np.short), ("revents", np.short)
 _POLLIN, _MONOTONIC = select.POLLIN, time.CLOCK_MONOTONIC
 _COINS, _DICE = letters_of(list(COINS)), letters_of(list(DICE))
 _NO_CHOICE = -1
+_SPIN_MICROSECONDS = 100
+_MOST_VAIN_SPINS = 10  # in one call; then the player is slow, or is waiting for this very core
 _SPACE, _TAB, _RETURN = b" \t\r"
 
 Watched = NDArray[Any]
@@ -52,13 +54,17 @@ def converse(
     Returns the exchanges made, how much of the current reply was sent, and what was read after it.
     """
     inbox, clock = np.empty(64, np.uint8), np.empty(2, np.int64)
-    deadline, exchanges = _now(clock) + milliseconds, 0
+    deadline, exchanges, vain_spins = _now(clock) + 1000 * milliseconds, 0, 0
     while not is_over(status) and _now(clock) < deadline:
         length = status[0].reply_length
         sent = _write(outgoing, letters.ctypes.data, length)
-        ready = _poll(inputs.ctypes.data, len(inputs), milliseconds) if sent == length else 0
-        if ready != 1 or inputs[0].revents != _POLLIN:
+        if sent != length:
             return exchanges, max(0, sent), inbox[:0]
+        ready = _spin(inputs, clock) if vain_spins < _MOST_VAIN_SPINS else 0
+        vain_spins += not ready
+        ready = ready or _poll(inputs.ctypes.data, len(inputs), milliseconds)
+        if ready != 1 or inputs[0].revents != _POLLIN:
+            return exchanges, sent, inbox[:0]
         received = inbox[: max(0, _read(inputs[0].fd, inbox.ctypes.data, len(inbox)))]
         choice = _choice_in(received, _COINS if status[0].action == NO_ACTION else _DICE)
         if choice == _NO_CHOICE:
@@ -69,10 +75,19 @@ def converse(
 
 
 @kernel
+def _spin(inputs: Watched, clock: NDArray[np.int64]) -> int:
+    """Wait a moment without sleeping, since waking an idle core costs more than most answers."""
+    deadline, ready = _now(clock) + _SPIN_MICROSECONDS, 0
+    while not ready and _now(clock) < deadline:
+        ready = _poll(inputs.ctypes.data, len(inputs), 0)
+    return ready
+
+
+@kernel
 def _now(clock: NDArray[np.int64]) -> int:
-    """In milliseconds."""
+    """In microseconds."""
     _clock_gettime(_MONOTONIC, clock.ctypes.data)
-    return int(clock[0] * 1000 + clock[1] // 1_000_000)
+    return int(clock[0] * 1_000_000 + clock[1] // 1000)
 
 
 @kernel
