@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import psutil
 from yardstick import run_baseline
@@ -74,16 +74,18 @@ def tournament(boards: Path, games: int, jobs: int, *flags: str) -> Run:
     return Run(seconds, queries, peak / 2**20, report.stat().st_size if report.exists() else 0)
 
 
-def best(boards: Path, games: int, jobs: int, *flags: str) -> Run:
-    return min(tournament(boards, games, jobs, *flags) for _ in range(ROUNDS))
+def best(boards: Path, variants: list[tuple[Any, ...]]) -> list[Run]:
+    """The variants take turns, so that a slow spell of the machine falls on all alike."""
+    rounds = [[tournament(boards, *variant) for variant in variants] for _ in range(ROUNDS)]
+    return [min(runs) for runs in zip(*rounds, strict=True)]
 
 
 def large_boards(boards: Path) -> None:
-    games = 1500
+    games = 2500
     c_each = min(seconds / queries for queries, seconds in (c_loop(boards, 400) for _ in range(3)))
     each = {}
     for jobs in (1, 2):
-        start_up, run = best(boards, 1, jobs), best(boards, games, jobs)
+        start_up, run = best(boards, [(1, jobs), (games, jobs)])
         each[jobs] = (run.seconds - start_up.seconds) / (run.queries - start_up.queries)
     print(f"40x40: C {c_each * 1e9:.1f} ns a query, maze {each[1] * 1e9:.1f} ns")
     print(f"  one core, to C      {each[1] / c_each:.2f}  (target: at most 1.3)")
@@ -93,7 +95,7 @@ def large_boards(boards: Path) -> None:
 def small_boards(boards: Path) -> None:
     games = 1_000_000 // BOARDS
     c_seconds = min(c_loop(boards, games)[1] for _ in range(ROUNDS))
-    million, bare = best(boards, games, 1), best(boards, games, 1, "--no-report")
+    million, bare = best(boards, [(games, 1), (games, 1, "--no-report")])
     ten_million = tournament(boards, 10 * games, 1)
     print(f"5x5, a million games: C {c_seconds:.2f} s, maze {million.seconds:.2f} s in all")
     print(f"  to C                {million.seconds / c_seconds:.2f}  (target: at most 3)")

@@ -26,9 +26,9 @@ def interval(low: float | None, high: float | None) -> str:
 
 
 def optimum_ratio(standing: Standing) -> str:
-    """With its interval as a percentage, since it may rest on few boards."""
-    ratio, high = standing.optimum_ratio, standing.optimum_high
-    return factor(ratio) + (f" ±{high / ratio - 1:.0%}" if ratio and high else "")
+    """With half its interval's width, since it may rest on few boards."""
+    ratio, low, high = standing.optimum_ratio, standing.optimum_low, standing.optimum_high
+    return factor(ratio) + (f" ±{(high - low) / 2 / ratio:.0%}" if ratio and low and high else "")
 
 
 def rank(standing: Standing) -> str:

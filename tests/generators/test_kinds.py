@@ -45,7 +45,7 @@ def test_the_suites_are_pinned():
         "quick": "60a369c7fcee",
         "standard": "106bc2e46e35",
         "tiny": "e14875107209",
-        "hard": "5d8b0956abc0",
+        "hard": "e07868f82930",
     }
 
 
