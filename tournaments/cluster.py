@@ -1,5 +1,6 @@
 """Workers on a Dask cluster."""
 
+import asyncio
 import contextlib
 import importlib.util
 import logging
@@ -30,15 +31,24 @@ class Cluster:
         self._address, self._progress = address, progress
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
+            asyncio.run(asyncio.wait_for(self._greet(), _CONNECT_SECONDS))
             self._client = self._dask.Client(
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
             )
-        except (OSError, ValueError) as error:
-            raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        except Exception as error:  # what answers there may be anything
+            cause = str(error) or f"none answered within {_CONNECT_SECONDS} s"
+            raise InputError(f"cannot reach a Dask scheduler at {address}: {cause}") from None
         self._packed: dict[str, Entrant] = {}
         self._running: dict[Any, Batch] = {}
         self._finished: queue.Queue[Any] = queue.Queue()
         self._threads = 1
+
+    async def _greet(self) -> None:
+        """Dask's client hangs on a malformed address, and on a port that serves something else."""
+        security = self._dask.Security().get_connection_args("client")
+        async with self._dask.rpc(self._address, connection_args=security) as peer:
+            if (kind := (await peer.identity())["type"]) != "Scheduler":
+                raise ValueError(f"that is the address of a {kind}")
 
     def admit(self, entrants: Sequence[Entrant], boards: Sequence[Board]) -> None:
         """Make sure that every worker would play the same games as this machine."""

@@ -5,10 +5,15 @@ import json
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 
 import pytest
+
+from mazekit import InputError
+from mazekit.progress import Silent
+from mazekit.tournaments.cluster import Cluster
 
 HOST = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 PLAYER = """
@@ -91,3 +96,17 @@ def test_without_dask_it_says_how_to_install_it(maze, tmp_path):
     (tmp_path / "distributed.py").write_text("raise ImportError")
     said = maze("tournament", "--scheduler", "tcp://127.0.0.1:1", code=2).stderr
     assert 'pip install ".[cluster]"' in said
+
+
+def test_an_address_without_a_port_is_a_clear_error(maze):
+    pytest.importorskip("distributed")
+    assert "missing port" in maze("tournament", "--scheduler", "tcp://127.0.0.1", code=2).stderr
+
+
+def test_a_port_that_never_answers_is_given_up(monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("mazekit.tournaments.cluster._CONNECT_SECONDS", 0.5)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(InputError, match="none answered"):
+            Cluster(address, Silent())
