@@ -8,7 +8,7 @@ import click
 from mazekit.cli.watch import caption, picture
 from mazekit.game.board import Board
 from mazekit.game.interactor import play
-from mazekit.game.result import GameResult, Outcome
+from mazekit.game.result import GameResult
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import State
 from mazekit.game.turn import turns_of
@@ -66,7 +66,8 @@ def _typed_answers() -> Generator[str, None, None]:
 
 def play_by_hand(
     board: Board, seeds: GameSeeds, max_queries: int, choices: bytearray
-) -> GameResult:
+) -> GameResult | None:
+    """None if the person leaves the game."""
     turns, human = turns_of(board, seeds.luck, choices), _Human()
 
     def record(choice: int) -> None:
@@ -76,6 +77,6 @@ def play_by_hand(
     try:
         return play(board, human, seeds, max_queries, record)
     except _GaveUp:
-        return GameResult(len(choices), Outcome.CRASHED, "you left the game")
+        return None
     finally:
         human.close()

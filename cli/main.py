@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from mazekit.cli.exit_codes import BAD_INPUT, INTERRUPTED
-from mazekit.errors import InputError
+from mazekit.errors import InputError, unknown
 
 COMMANDS = ("gen", "play", "tournament", "compare", "replay", "bot", "judge", "solve", "list")
 
@@ -26,6 +26,13 @@ class Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"mazekit.cli.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            raise unknown("command", args[0], COMMANDS)
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -81,14 +81,22 @@ def command(
     arrange = _arrange_from_run if run else _arrange
     match = arrange(board, strategy, Settings(out=run, **flags))
     seeds, choices = game_seeds(match.settings.seed or 0, match.board, repeat), bytearray()
-    result = _play(match, seeds, choices)
     title = f"{match.nomination.name or match.nomination.spec} on {match.board_name}"
-    ending = _ending(result)
-    if transcript:
-        turns = turns_of(match.board, seeds.luck, choices)
-        write_text(transcript, transcript_text(match.board, turns))
-    if html:
-        save_page(html, match.board, turns_of(match.board, seeds.luck, choices), title, ending)
+
+    def save(ending: str) -> None:
+        if transcript:
+            turns = turns_of(match.board, seeds.luck, choices)
+            write_text(transcript, transcript_text(match.board, turns))
+        if html:
+            save_page(html, match.board, turns_of(match.board, seeds.luck, choices), title, ending)
+
+    try:
+        result = _play(match, seeds, choices)
+    except KeyboardInterrupt:
+        if choices:
+            save(_ending(None, len(choices)))
+        raise
+    save(ending := _ending(result, len(choices)))
     if watch and strategy != HUMAN:
         animate(match.board, turns_of(match.board, seeds.luck, choices), delay)
     moves = sum(choice < 2 for choice in choices)
@@ -97,12 +105,15 @@ def command(
         f"size {match.board.size}, seed {match.settings.seed or 0}, repeat {repeat}; "
         f"COIN1 {moves} times, COIN2 {len(choices) - moves} times"
     )
-    if result.outcome is not Outcome.SOLVED:
+    if result is None or result.outcome is not Outcome.SOLVED:
         sys.exit(ANSWER_IS_NO)
 
 
-def _ending(result: GameResult) -> str:
-    queries = f"{result.queries} {'query' if result.queries == 1 else 'queries'}"
+def _ending(result: GameResult | None, played: int) -> str:
+    """A game that was left has no result."""
+    queries = f"{played} {'query' if played == 1 else 'queries'}"
+    if result is None:
+        return f"left unfinished after {queries}"
     if result.outcome is Outcome.SOLVED:
         return f"solved in {queries}"
     return f"{result.outcome} after {queries}" + (f": {result.message}" if result.message else "")
@@ -136,7 +147,7 @@ def _arrange_from_run(name: str | None, strategy: str | None, settings: Settings
     return _Match(entry.name, entry.board, nomination, settings.over(stored))
 
 
-def _play(match: _Match, seeds: "GameSeeds", choices: bytearray) -> GameResult:
+def _play(match: _Match, seeds: "GameSeeds", choices: bytearray) -> GameResult | None:
     from mazekit.cli.human import play_by_hand
     from mazekit.cli.progress import ProgressBar
     from mazekit.strategies.entrant import parse_entrant

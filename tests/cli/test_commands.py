@@ -1,5 +1,6 @@
 import os
 import pty
+import signal
 import subprocess
 import sys
 
@@ -85,7 +86,24 @@ def test_a_person_can_play(maze, sample, tmp_path):
     assert "Answer 1 or 2." in printed
     assert (tmp_path / "human").read_text().splitlines() == lines
     left = maze("play", sample, "--strategy", "human", stdin="2 1 q", code=1)
-    assert "after 1 query: you left the game" in left.stdout
+    assert "left unfinished after 1 query" in left.stdout
+
+
+def test_an_interrupted_game_is_saved_as_far_as_it_got(maze, start_maze, sample, tmp_path):
+    flags = "--strategy", "human", "--transcript", "game", "--html", "game.html"
+    game = start_maze("play", sample, *flags, stdin=subprocess.PIPE)
+    print("2 1 2 2 1", file=game.stdin, flush=True)
+    dice_asked = (line for line in game.stdout if "! die:" in line)
+    next(dice_asked), next(dice_asked)
+    assert any("coin:" in line for line in game.stdout)
+    game.send_signal(signal.SIGINT)
+    assert game.wait() == 130
+    assert "not won after 2 queries" in maze("replay", "game", code=1).stdout
+    assert "left unfinished after 2 queries" in (tmp_path / "game.html").read_text()
+
+
+def test_a_mistyped_command_gets_the_nearest(maze):
+    assert "did you mean 'tournament'?" in maze("tournamnet", code=2).stderr
 
 
 @pytest.mark.parametrize(("no_color", "has_colour"), [("", True), ("1", False)])
