@@ -64,7 +64,7 @@ def _figures(comparison: "Comparison") -> str:
     return "\n".join(
         [
             *sides,
-            f"{comparison.games:,} paired games on {comparison.boards:,} distinct boards; "
+            f"Paired games: {comparison.games:,}; distinct boards: {comparison.boards:,}; "
             "95% intervals in brackets\n",
             f"difference A - B            {amount(gap)} ({interval(low, high)})",
             f"ratio A / B                 {_ratio(comparison.ratio)}",

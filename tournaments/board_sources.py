@@ -38,7 +38,8 @@ def _files_of(source: Path, progress: Progress) -> list[Path]:
     if not files:
         raise InputError(f"{source}: no board files ({wanted}) in this folder")
     if others := sorted(set(entries) - set(files)):
-        progress.note(f"{source}: skipped {len(others)} not ending in {wanted}: {others[0].name}")
+        skipped = others[0].name + f" and {len(others) - 1} more" * (len(others) > 1)
+        progress.note(f"{source}: skipped {skipped}; a board's name ends in one of {wanted}")
     return sorted(files, key=_natural_order)
 
 

@@ -51,6 +51,8 @@ class _Config:
         with self._at(node):
             if not isinstance(node, yaml.MappingNode):
                 raise InputError("expected `key: value` lines (a board file goes after --boards)")
+            if any(key.value == "leaderboard" for key, _ in node.value):
+                raise InputError("this is a run's result, not a config; it goes after --baseline")
         found: dict[str, yaml.Node] = {}
         for key_node, value in node.value:
             with self._at(key_node):

@@ -46,7 +46,7 @@ def check_solvable(size: int) -> None:
     if size > LARGEST_SIZE:
         cells = size * size
         raise InputError(
-            f"a {size} by {size} board is too large for an exact optimum: that needs a value for "
+            f"{size} by {size} is too large for an exact optimum: that needs a value for "
             f"each of its {cells - 1} x 2^{cells - 1} positions. The limit is {LARGEST_SIZE} by "
             f"{LARGEST_SIZE}, which takes 2 GB of memory; 6 by 6 would take 5,000 GB"
         )

@@ -94,5 +94,5 @@ def test_optimum_formats(optimum):
 def test_optimum_refuses_a_large_board_before_any_work(optimum, tmp_path):
     (tmp_path / "big.txt").write_text("6 " + "...... " * 6 + "1 1 2 2")
     done = optimum("a.txt", "big.txt", code=2)
-    assert "big.txt: a 6 by 6 board is too large" in done.stderr
+    assert "big.txt: 6 by 6 is too large" in done.stderr
     assert not (tmp_path / "cache" / "optimum").exists()

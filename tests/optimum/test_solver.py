@@ -135,7 +135,7 @@ def test_clearing_spares_other_files_and_work_in_progress(empty_cache):
 
 
 def test_a_large_board_is_refused_before_any_work(empty_cache):
-    with pytest.raises(InputError, match="6 by 6 board is too large"):
+    with pytest.raises(InputError, match="6 by 6 is too large"):
         solve_missing([BOARD, Board(("." * 6,) * 6, (1, 1), (2, 2))], Listener())
     assert not empty_cache.exists()
 

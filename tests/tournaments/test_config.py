@@ -45,6 +45,7 @@ def test_values_are_read_as_typed(read, tmp_path, encoding):
         ("strategies:\n- name: x", "line 2: .* needs a `strategy`"),
         ("strategies: []", "empty"),
         ("boards: ['']", "empty"),
+        ("format: 1\nleaderboard: []", "not a config; it goes after --baseline"),
         ("- random", "expected `key: value`"),
         ("strategies:\n\t- random", "line 2: not valid YAML.*tabs"),
         ("seed: !!python/object/apply:os.getpid []", "a single value"),
