@@ -7,10 +7,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from mazekit.cli.exit_codes import ANSWER_IS_NO
-from mazekit.cli.game_output import save_page, viewing_options
+from mazekit.cli.game_output import (
+    check_outputs,
+    is_standard_output,
+    save_page,
+    save_text,
+    viewing_options,
+)
 from mazekit.cli.options import STRATEGY_FORMS, limit_options, seed_option, whole
 from mazekit.errors import InputError
-from mazekit.files import STDIN, check_writable, read_text, source_name, write_text
+from mazekit.files import STDIN, read_text, source_name
 from mazekit.game.board import Board
 from mazekit.game.board_file import MAX_FILE_BYTES, parse_board, read_board
 from mazekit.game.result import GameResult, Outcome
@@ -74,10 +80,7 @@ def command(
     from mazekit.game.transcript import transcript_text
     from mazekit.game.turn import turns_of
 
-    for path in (transcript, html):
-        check_writable(path)
-        if path and board and path.resolve() == Path(board).resolve():
-            raise InputError(f"{path} is the board; saving the game there would replace it")
+    check_outputs(board, "board", transcript, html)
     arrange = _arrange_from_run if run else _arrange
     match = arrange(board, strategy, Settings(out=run, **flags))
     seeds, choices = game_seeds(match.settings.seed or 0, match.board, repeat), bytearray()
@@ -86,7 +89,7 @@ def command(
     def save(ending: str) -> None:
         if transcript:
             turns = turns_of(match.board, seeds.luck, choices)
-            write_text(transcript, transcript_text(match.board, turns))
+            save_text(transcript, transcript_text(match.board, turns))
         if html:
             save_page(html, match.board, turns_of(match.board, seeds.luck, choices), title, ending)
 
@@ -100,10 +103,11 @@ def command(
     if watch and strategy != HUMAN:
         animate(match.board, turns_of(match.board, seeds.luck, choices), delay)
     moves = sum(choice < 2 for choice in choices)
-    click.echo(f"{title}: {ending}")
     click.echo(
+        f"{title}: {ending}\n"
         f"size {match.board.size}, seed {match.settings.seed or 0}, repeat {repeat}; "
-        f"COIN1 {moves} times, COIN2 {len(choices) - moves} times"
+        f"COIN1 {moves} times, COIN2 {len(choices) - moves} times",
+        err=is_standard_output(transcript) or is_standard_output(html),
     )
     if result is None or result.outcome is not Outcome.SOLVED:
         sys.exit(ANSWER_IS_NO)

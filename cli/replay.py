@@ -6,9 +6,8 @@ from pathlib import Path
 import click
 
 from mazekit.cli.exit_codes import ANSWER_IS_NO
-from mazekit.cli.game_output import save_page, viewing_options
-from mazekit.errors import InputError
-from mazekit.files import STDIN, check_writable, read_text, source_name
+from mazekit.cli.game_output import check_outputs, is_standard_output, save_page, viewing_options
+from mazekit.files import STDIN, read_text, source_name
 from mazekit.game.board_file import MAX_FILE_BYTES
 
 
@@ -23,9 +22,7 @@ def command(transcript: str, watch: bool, delay: float, html: Path | None) -> No
     from mazekit.cli.watch import animate
     from mazekit.game.transcript import replay
 
-    check_writable(html)
-    if html and html.resolve() == Path(transcript).resolve():
-        raise InputError(f"{html} is the transcript; saving the page there would replace it")
+    check_outputs(transcript, "transcript", html)
     name = source_name(transcript)
     board, turns, won, fault = replay(read_text(transcript, MAX_FILE_BYTES), name)
     ending = "solved in" if won else "not won after"
@@ -34,6 +31,6 @@ def command(transcript: str, watch: bool, delay: float, html: Path | None) -> No
         save_page(html, board, turns, name, verdict)
     if watch:
         animate(board, turns, delay)
-    click.echo(verdict)
+    click.echo(verdict, err=is_standard_output(html))
     if not won:
         sys.exit(ANSWER_IS_NO)

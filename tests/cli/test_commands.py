@@ -70,6 +70,14 @@ def test_play_saves_a_transcript_that_replays(maze, sample, tmp_path):
     assert "would replace it" in maze("play", "t.interaction", *flags, code=2).stderr
 
 
+def test_a_transcript_can_be_piped_but_not_share_the_pages_file(maze, sample):
+    flags = "play", sample, "--strategy", "random", "--transcript"
+    piped = maze(*flags, "-")
+    assert "solved in 383 queries" in piped.stderr
+    assert "solved in 383 queries" in maze("replay", stdin=piped.stdout).stdout
+    assert "would replace it" in maze(*flags, "game", "--html", "game", code=2).stderr
+
+
 def test_play_needs_no_arguments_and_a_lost_game_is_exit_1(maze, sample):
     assert maze("play").stdout.startswith("champion on n10-d0.3-000: solved")
     lost = maze("play", sample, "--strategy", "mover", "--max-queries", 50, code=1)
