@@ -29,7 +29,7 @@ from mazekit.tournaments.yaml_file import yaml_text
 _FORMAT = 1
 # By what a query costs each sort of player, so that a search takes minutes at most.
 _COMPILED_BUDGET = Budget(100_000)
-_PLANNER_BUDGET = Budget(10_000, queries=2_000_000)
+_PLANNER_BUDGET = Budget(10_000, queries=1_500_000)
 _USERS_BUDGET = Budget(10_000, queries=20_000_000)
 _BUDGET_PER_FRESH_GAME = 20
 _FEWEST_FRESH_GAMES = 50
