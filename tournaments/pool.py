@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Self
 
+from mazekit.cores import core_count
 from mazekit.errors import InputError
 from mazekit.strategies.hosting import janitor
 from mazekit.tournaments.batches import Batch, Report, close_players, play_batch
@@ -22,12 +23,6 @@ from mazekit.tournaments.run_log import LogQueue, log_through
 _MOST_FALSE_STARTS = 3
 _PARTING_SECONDS = 2.0
 _READY = "ready"
-
-
-def core_count() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 @dataclass

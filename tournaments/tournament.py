@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
+from mazekit.cores import core_count
 from mazekit.errors import InputError
 from mazekit.files import write_text
 from mazekit.progress import Progress
@@ -17,7 +18,7 @@ from mazekit.tournaments.leaderboard import Leaderboard, build_leaderboard
 from mazekit.tournaments.manifest import Manifest
 from mazekit.tournaments.optima import known_optima
 from mazekit.tournaments.plan import make_plan
-from mazekit.tournaments.pool import LocalPool, core_count
+from mazekit.tournaments.pool import LocalPool
 from mazekit.tournaments.results import Results
 from mazekit.tournaments.run_files import write_data_files
 from mazekit.tournaments.run_folder import RunFolder, fresh_folder

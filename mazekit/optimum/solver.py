@@ -1,7 +1,6 @@
 """Getting a target's table: from the cache, or by solving it once, in a way that can be resumed."""
 
 import math
-import os
 import shutil
 import time
 from collections.abc import Iterable
@@ -11,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from mazekit.cores import core_count
 from mazekit.errors import InputError
 from mazekit.files import atomic_file
 from mazekit.game.board import Board, Cell
@@ -49,7 +49,7 @@ def solved_table(size: int, target: Cell, progress: Progress, jobs: int | None =
     path = table_path(size, target)
     with locked(path, progress):
         if find_table(size, target) is None:
-            _solve(size, target_class(size, target), progress, jobs or _cores())
+            _solve(size, target_class(size, target), progress, jobs or core_count())
         if (table := find_table(size, target)) is None:
             raise InputError(f"{path}: it was written, but cannot be mapped into memory")
     return table
@@ -164,7 +164,3 @@ def _write_table(iteration: Iteration, target: Cell, path: Path) -> None:
             units = layout.plane_in_reading_order(iteration.values, pawn).flatten()
             units *= UNITS_PER_QUERY
             file.write(np.rint(units, out=units).astype(ENTRY).data)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,9 @@
+"""How many jobs this machine can run at once."""
+
+import os
+
+
+def core_count() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
