@@ -52,7 +52,7 @@ class Child:
         self._echo_left = _MOST_ECHOED_BYTES if echo else 0
         self._echo_is_mid_line = False
         self.meter = ProcessMeter(self._process.pid, limits)
-        self.link = Link(stdout.fileno(), stdin.fileno(), self)
+        self.link = Link(stdout.fileno(), stdin.fileno(), self, self._ending)
         self.link.also_read(stderr.fileno(), self._read_stderr)
 
     def measure_anew(self, limits: Limits, resident_before: int) -> None:
@@ -67,7 +67,7 @@ class Child:
             self._kill_group()  # what it left behind may be keeping its output open
         self.meter.check(exchanges)
 
-    def ending(self) -> str:
+    def _ending(self) -> str:
         """Why its output ended."""
         try:
             code = self._process.wait(_GRACE_SECONDS)

@@ -15,7 +15,6 @@ from mazekit.game.result import GameResult, Limits, Outcome, PlayerError
 from mazekit.game.seeds import GameSeeds
 from mazekit.strategies.hosting import janitor
 from mazekit.strategies.hosting.child import Child
-from mazekit.strategies.hosting.link import EndOfOutput
 from mazekit.strategies.hosting.meter import out_of_memory
 from mazekit.strategies.player import Player
 
@@ -51,8 +50,7 @@ class ClassPlayer(Player):
         try:
             loaded = json.loads(host.link.line())
         except PlayerError as error:
-            cause = host.ending() if isinstance(error, EndOfOutput) else error
-            loaded = {"error": f"{self._path}: while loading, {cause}\n{host.take_stderr()}"}
+            loaded = {"error": f"{self._path}: while loading, {error}\n{host.take_stderr()}"}
         if "error" in loaded:
             self.close()
             raise InputError(loaded["error"].rstrip())
@@ -78,8 +76,7 @@ class ClassPlayer(Player):
             if peak_bytes > self.limits.megabytes * MEGABYTE:
                 raise out_of_memory(self.limits.megabytes)
         except PlayerError as error:
-            cause = host.ending() if isinstance(error, EndOfOutput) else error
-            lost = GameResult(queries, error.outcome, f"expected a choice, but {cause}")
+            lost = GameResult(queries, error.outcome, f"expected a choice, but {error}")
             self.close()
             return replace(lost, stderr=host.take_stderr())
         stderr = host.take_stderr()

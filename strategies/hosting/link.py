@@ -16,22 +16,24 @@ _READ_BYTES = 65536
 _LONGEST_WORD = 64
 
 
-class EndOfOutput(PlayerError):
-    def __init__(self) -> None:
-        super().__init__(Outcome.CRASHED, "its output ended")
-
-
 class Link:
     """Every wait wakes each tick to ask `meter` whether the player may go on."""
 
-    def __init__(self, incoming: int, outgoing: int, meter: Meter) -> None:
+    def __init__(
+        self,
+        incoming: int,
+        outgoing: int,
+        meter: Meter,
+        ending: Callable[[], str] = lambda: "its output ended",
+    ) -> None:
+        """`ending` is asked for the cause if the player's output ends."""
         self._incoming, self._outgoing = incoming, outgoing
         os.set_blocking(outgoing, False)
         self._waiter = select.poll()
         self._waiter.register(incoming, select.POLLIN)
         self._side_readers: dict[int, Callable[[], bool]] = {}
         self._unread = b""
-        self._meter = meter
+        self._meter, self._ending = meter, ending
         self.restart_clock()
 
     def restart_clock(self) -> None:
@@ -75,7 +77,7 @@ class Link:
     def line(self) -> bytes:
         while b"\n" not in self._unread:
             if not self._receive():
-                raise EndOfOutput
+                raise PlayerError(Outcome.CRASHED, self._ending())
         line, _, self._unread = self._unread.partition(b"\n")
         return line
 
@@ -95,7 +97,7 @@ class Link:
                 break
             if not self._receive_explained(word):
                 if not word:
-                    raise EndOfOutput
+                    raise PlayerError(Outcome.CRASHED, self._ending())
                 break
         self._unread = self._unread[len(word) :].lstrip()
         return word

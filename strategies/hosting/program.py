@@ -13,7 +13,6 @@ from mazekit.game.result import GameResult, Limits, Outcome, PlayerError
 from mazekit.game.seeds import GameSeeds
 from mazekit.strategies.hosting import janitor
 from mazekit.strategies.hosting.child import Child
-from mazekit.strategies.hosting.link import EndOfOutput
 from mazekit.strategies.player import Player
 
 
@@ -38,8 +37,6 @@ class ProgramPlayer(Player):
     def _judge(self, child: Child, board: Board, luck: int, record: Recorder | None) -> GameResult:
         link, most = child.link, self.limits.max_queries
         result, last_message = referee(board, luck, most, link.ask, link.hurry, record)
-        if result.message.endswith(ended := str(EndOfOutput())):
-            return replace(result, message=result.message.replace(ended, child.ending()))
         if result.outcome is Outcome.SOLVED:
             try:
                 child.meter.check_peak_memory()
