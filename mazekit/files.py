@@ -84,9 +84,9 @@ def write_text(path: Path, text: str, durable: bool = True) -> None:
         file.write(data)
 
 
-def check_writable(path: Path | None) -> None:
+def check_writable(path: Path) -> None:
     """Refuse a file that could not be saved, before the work that it is to hold."""
-    if path and (path.is_dir() or not path.parent.is_dir()):
+    if path.is_dir() or not path.parent.is_dir():
         cause = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
         raise InputError(f"{path}: cannot write it: {cause}")
 

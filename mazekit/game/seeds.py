@@ -11,8 +11,6 @@ from mazekit.game.board import Board
 RULES_VERSION = 1
 """Names the rules and the dice together; results of different versions do not compare."""
 
-MAX_SEED = 2**64 - 1
-
 # The constants of SplitMix64.
 GAMMA = np.uint64(0x9E3779B97F4A7C15)
 FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
