@@ -53,12 +53,12 @@ class Design:
 
     @classmethod
     def of(cls, plan: Plan, rows: Indices | None = None) -> Self:
+        if rows is not None:
+            return cls(plan.slots[rows], np.zeros(len(rows), np.intp))
         strata = np.zeros(len(plan.boards), np.intp)
         for number, members in enumerate(plan.groups.values(), 1):
-            if rows is None:
-                strata[[row for row in members if plan.boards[row].by_quota]] = number
-        chosen = slice(None) if rows is None else rows
-        return cls(plan.slots[chosen], strata[chosen])
+            strata[[row for row in members if plan.boards[row].by_quota]] = number
+        return cls(plan.slots, strata)
 
     @property
     def boards(self) -> int:
