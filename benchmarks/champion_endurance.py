@@ -8,9 +8,9 @@ Every game has a new board. A size's share of the games falls with its square, a
 import math
 import sys
 
-from mazekit.game.interactor import play
 from mazekit.game.result import Outcome
 from mazekit.game.seeds import game_seeds
+from mazekit.game.simulate import play
 from mazekit.generators.kinds import KINDS, generate
 from mazekit.strategies.champion.player import PATIENCE, Champion
 

@@ -12,8 +12,8 @@ import numpy as np
 
 from mazekit.game.board import Board
 from mazekit.game.board_file import parse_board
-from mazekit.game.interactor import play
 from mazekit.game.seeds import game_seeds
+from mazekit.game.simulate import play
 from mazekit.generators.suites import load_suite
 from mazekit.strategies.champion.player import Champion
 

@@ -14,8 +14,8 @@ from pathlib import Path
 from yardstick import run_baseline
 
 from mazekit.game.board import Board
-from mazekit.game.interactor import play
 from mazekit.game.seeds import game_seeds
+from mazekit.game.simulate import play
 from mazekit.generators.kinds import generate
 from mazekit.generators.suites import DENSITIES
 from mazekit.strategies.champion.player import Champion

@@ -10,7 +10,7 @@ import numpy as np
 
 from mazekit.game.result import Limits
 from mazekit.generators.suites import DENSITIES, SIZES, Group, load_suite
-from mazekit.strategies.entrant import parse_entrant
+from mazekit.strategies.entrants.entrant import parse_entrant
 
 PROTOTYPE = np.array(
     [

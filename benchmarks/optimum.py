@@ -15,8 +15,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from mazekit.game.interactor import play
 from mazekit.game.seeds import game_seeds
+from mazekit.game.simulate import play
 from mazekit.generators.suites import load_suite
 from mazekit.optimum.iteration import Iteration
 from mazekit.optimum.solver import solved_table

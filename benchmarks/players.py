@@ -14,7 +14,7 @@ from yardstick import build_baseline, run_baseline
 from mazekit import Board, generate
 from mazekit.game.result import Limits
 from mazekit.game.seeds import game_seeds
-from mazekit.strategies.entrant import parse_entrant
+from mazekit.strategies.entrants.entrant import parse_entrant
 
 ROUNDS = 7
 TRIVIAL_CLASS = """

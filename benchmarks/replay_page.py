@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 from mazekit import generate
 from mazekit.game.seeds import draws
 from mazekit.game.turn import turns_of
-from mazekit.tournaments.pages.game import game_page
+from mazekit.tournaments.reports.pages.game import game_page
 
 QUERIES = 100_000
 FRAME_MILLISECONDS = 1000 / 60

@@ -5,11 +5,11 @@ from collections.abc import Generator
 
 import click
 
-from mazekit.cli.watch import caption, picture
+from mazekit.cli.output.watch import caption, picture
 from mazekit.game.board import Board
-from mazekit.game.interactor import play
 from mazekit.game.result import GameResult
 from mazekit.game.seeds import GameSeeds
+from mazekit.game.simulate import play
 from mazekit.game.state import State
 from mazekit.game.turn import turns_of
 from mazekit.game.words import COINS, DICE, Action, Coin, Die

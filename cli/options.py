@@ -8,7 +8,7 @@ import click
 
 from mazekit.errors import InputError
 from mazekit.game.result import Limits
-from mazekit.tournaments.settings import seconds, whole_number
+from mazekit.tournaments.setup.settings import seconds, whole_number
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from mazekit.errors import InputError
 from mazekit.game.seeds import draws
-from mazekit.jit import lean
+from mazekit.kernels.jit import lean
 from mazekit.puzzles.reindeer_maze import Maze, draw_maze
 
 MIN_SIZE = 5

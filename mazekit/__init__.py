@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from mazekit.game.state import State, Strategy
     from mazekit.game.words import Action, Coin, Die, Direction
     from mazekit.generators.kinds import generate
-    from mazekit.tournaments.leaderboard import GroupResult, Leaderboard, Standing
+    from mazekit.tournaments.analysis.leaderboard import GroupResult, Leaderboard, Standing
 
 __all__ = [
     "Action",
@@ -44,7 +44,7 @@ _HOMES = {
     "game.state": ("State", "Strategy"),
     "game.words": ("Action", "Coin", "Die", "Direction"),
     "generators.kinds": ("generate",),
-    "tournaments.leaderboard": ("GroupResult", "Leaderboard", "Standing"),
+    "tournaments.analysis.leaderboard": ("GroupResult", "Leaderboard", "Standing"),
 }
 
 if not TYPE_CHECKING:

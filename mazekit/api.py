@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from mazekit.errors import InputError
-from mazekit.game import interactor
+from mazekit.game import simulate
 from mazekit.game.board import Board
 from mazekit.game.result import DEFAULT_MAX_QUERIES, GameResult, Limits, PlayerError
 from mazekit.game.seeds import game_seeds
 from mazekit.game.state import Strategy
 from mazekit.progress import Silent
-from mazekit.strategies.entrant import parse_entrant
-from mazekit.strategies.loading import PLAYER_MODULE
-from mazekit.tournaments.leaderboard import Leaderboard
-from mazekit.tournaments.settings import Nomination, Settings, seconds, whole_number
+from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.strategies.entrants.loading import PLAYER_MODULE
+from mazekit.tournaments.analysis.leaderboard import Leaderboard
+from mazekit.tournaments.setup.settings import Nomination, Settings, seconds, whole_number
 from mazekit.tournaments.tournament import open_tournament
 
 StrategyLike = str | type[Strategy]
@@ -43,7 +43,7 @@ def play(
             return player.play(board, seeds)
     instance, choices = strategy() if isinstance(strategy, type) else strategy, bytearray()
     try:
-        return interactor.play(board, instance, seeds, max_queries, choices.append)
+        return simulate.play(board, instance, seeds, max_queries, choices.append)
     except PlayerError as error:
         return GameResult(len(choices), error.outcome, str(error))
 

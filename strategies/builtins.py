@@ -20,8 +20,12 @@ BUILTINS = {
     "random": Builtin("uniform", "Uniform", "picks every coin and die at random"),
     "mover": Builtin("mover", "Mover", "only ever moves (COIN1), so it often cannot finish"),
     "greedy": Builtin("greedy", "Greedy", "looks one query ahead"),
-    "dijkstra": Builtin("dijkstra", "Dijkstra", "follows the cheapest route, or builds one"),
-    "markov": Builtin("markov", "Markov", "plays by expected hitting times on the frozen board"),
+    "dijkstra": Builtin(
+        "planning.dijkstra", "Dijkstra", "follows the cheapest route, or builds one"
+    ),
+    "markov": Builtin(
+        "planning.markov", "Markov", "plays by expected hitting times on the frozen board"
+    ),
     "champion": Builtin("champion.player", "Champion", "the strongest player"),
     "optimal": Builtin("optimal", "Optimal", "perfect play from solved tables, up to 5x5", False),
 }

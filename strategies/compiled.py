@@ -15,7 +15,7 @@ from mazekit.game.grid import Grid
 from mazekit.game.luck import draw, roll, signed, toss
 from mazekit.game.state import State
 from mazekit.game.words import ACTION_INDEX, COINS, DICE, Action, Coin, Die
-from mazekit.jit import inlined
+from mazekit.kernels.jit import inlined
 
 CoinKernel = Callable[[Grid, int, int, int, int], int]
 """(grid, width, pawn, target, the query's word of the player's stream) -> coin"""

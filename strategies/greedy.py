@@ -6,7 +6,7 @@ every position can be won, it finishes with probability 1.
 
 from mazekit.game.grid import BLOCK, EMPTY, Grid
 from mazekit.game.rules import COIN1, COIN2, DICE1, DICE2, PLACE, RAM, SLIDE, step_of, travel
-from mazekit.jit import lean
+from mazekit.kernels.jit import lean
 from mazekit.strategies.compiled import CompiledStrategy, Counts, Games, play_games
 from mazekit.strategies.uniform import any_coin, any_die
 

@@ -2,7 +2,7 @@
 
 from mazekit.game.grid import Grid
 from mazekit.game.rules import COIN1
-from mazekit.jit import lean
+from mazekit.kernels.jit import lean
 from mazekit.strategies.compiled import CompiledStrategy, Counts, Games, play_games
 from mazekit.strategies.uniform import any_die
 

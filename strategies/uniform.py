@@ -1,7 +1,7 @@
 """`random`: every coin and every die with equal chance."""
 
 from mazekit.game.grid import Grid
-from mazekit.jit import lean
+from mazekit.kernels.jit import lean
 from mazekit.strategies.compiled import CompiledStrategy, Counts, Games, play_games
 
 

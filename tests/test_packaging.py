@@ -39,7 +39,7 @@ def test_the_kernel_cache_notices_a_change_in_another_file(tmp_path, root):
     package.mkdir()
     for name in ("__init__.py", "jit.py", "files.py", "errors.py"):
         (package / name).write_bytes((root / "mazekit" / name).read_bytes())
-    header = "from mazekit.jit import kernel\n"
+    header = "from mazekit.kernels.jit import kernel\n"
     (package / "outer.py").write_text(
         f"{header}from mazekit.inner import g\n@kernel\ndef f(): return g()"
     )

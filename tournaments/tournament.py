@@ -9,22 +9,22 @@ from mazekit.cores import core_count
 from mazekit.errors import InputError
 from mazekit.files import write_text
 from mazekit.progress import Progress
-from mazekit.tournaments.admission import checked_entrants
-from mazekit.tournaments.baseline import Baseline
-from mazekit.tournaments.cluster import Cluster
-from mazekit.tournaments.failures import Alarm, failures_text
-from mazekit.tournaments.journal import Journal, read_journal
-from mazekit.tournaments.leaderboard import Leaderboard, build_leaderboard
-from mazekit.tournaments.manifest import Manifest
-from mazekit.tournaments.optima import known_optima
-from mazekit.tournaments.plan import make_plan
-from mazekit.tournaments.pool import LocalPool
-from mazekit.tournaments.results import Results
-from mazekit.tournaments.run_files import write_data_files
-from mazekit.tournaments.run_folder import RunFolder, fresh_folder
-from mazekit.tournaments.run_log import gathering_logs
-from mazekit.tournaments.schedule import Backlog, play_all
-from mazekit.tournaments.settings import Settings
+from mazekit.tournaments.analysis.leaderboard import Leaderboard, build_leaderboard
+from mazekit.tournaments.analysis.optima import known_optima
+from mazekit.tournaments.analysis.regression import Baseline
+from mazekit.tournaments.execution.admission import checked_entrants
+from mazekit.tournaments.execution.cluster import Cluster
+from mazekit.tournaments.execution.pool import LocalPool
+from mazekit.tournaments.execution.run_log import gathering_logs
+from mazekit.tournaments.execution.schedule import Backlog, play_all
+from mazekit.tournaments.reports.data_files import write_data_files
+from mazekit.tournaments.reports.failures import Alarm, failures_text
+from mazekit.tournaments.setup.plan import make_plan
+from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.storage.folder import RunFolder, fresh_folder
+from mazekit.tournaments.storage.journal import Journal, read_journal
+from mazekit.tournaments.storage.manifest import Manifest
+from mazekit.tournaments.storage.results import Results
 
 _log = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ class Tournament:
         if failures := failures_text(folder.path, results):
             write_text(folder.failures, failures)
         if self.settings.report is not False:
-            from mazekit.tournaments.pages.report import report_page  # imports matplotlib
+            from mazekit.tournaments.reports.pages.report import report_page  # imports matplotlib
 
             write_text(folder.report, report_page(folder.path, results, leaderboard))
         return leaderboard

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from mazekit.kernels.vectors import Floats, aligned
 from mazekit.strategies.champion.network import SQUARINGS, Network
-from mazekit.strategies.champion.vectors import Floats, aligned
 from training.selfplay import Lessons
 
 MOMENTUM = 0.9

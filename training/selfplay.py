@@ -6,12 +6,12 @@ import numpy as np
 
 from mazekit.game import rules
 from mazekit.game.luck import draw, roll, toss
-from mazekit.jit import kernel
+from mazekit.kernels.jit import kernel
+from mazekit.kernels.vectors import Floats
 from mazekit.strategies.champion.choices import coin_of, cost_of, die_of
 from mazekit.strategies.champion.features import FEATURES
 from mazekit.strategies.champion.mind import Mind, think
 from mazekit.strategies.champion.successors import UNCHANGED, WON, Successors
-from mazekit.strategies.champion.vectors import Floats
 
 
 class Lessons(NamedTuple):

@@ -11,11 +11,11 @@ from mazekit.game.luck import signed
 from mazekit.game.seeds import derive
 from mazekit.game.state import State
 from mazekit.generators.kinds import KINDS, generate
-from mazekit.generators.mutations import mutated
+from mazekit.generators.search.mutations import mutated
 from mazekit.generators.stream import Stream
+from mazekit.kernels.vectors import aligned
 from mazekit.strategies.champion.mind import Habits, new_mind
 from mazekit.strategies.champion.network import Network
-from mazekit.strategies.champion.vectors import aligned
 from training import recipe
 from training.learner import Soap, gradients
 from training.recipe import Stage

@@ -4,7 +4,7 @@ import numpy as np
 
 from mazekit.game.rules import DICE2
 from mazekit.game.seeds import FIRST_MIX, GAMMA, SECOND_MIX
-from mazekit.jit import lean
+from mazekit.kernels.jit import lean
 
 
 @lean

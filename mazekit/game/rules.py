@@ -1,7 +1,7 @@
 """The rules, once and without randomness. The judge, the planners and replay all call these."""
 
 from mazekit.game.grid import BLOCK, EDGE, EMPTY, Grid
-from mazekit.jit import lean
+from mazekit.kernels.jit import lean
 
 # Positions in the classes of `words`.
 COIN1, COIN2 = 0, 1

@@ -10,7 +10,7 @@ from mazekit.game import rules
 from mazekit.game.board import Board
 from mazekit.game.grid import BLOCK, Grid, grid_of, index_of
 from mazekit.game.words import ACTIONS, COINS, DICE, Action, Coin, Die
-from mazekit.jit import kernel
+from mazekit.kernels.jit import kernel
 from mazekit.optimum.table import MAX_ERROR, UNITS_PER_QUERY, Table, find_table, table_path
 
 Prospects = NDArray[np.float64]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mazekit.game.rules import PLACE, RAM, REMOVE, SLIDE
-from mazekit.jit import lean
+from mazekit.kernels.jit import lean
 from mazekit.optimum.lanes import (
     LANE_BITS,
     LANES,

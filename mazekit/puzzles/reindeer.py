@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.errors import InputError, unknown
-from mazekit.jit import lean
-from mazekit.puzzles.frontier import (
+from mazekit.kernels.jit import lean
+from mazekit.kernels.shortest_paths import (
     NOBODY,
     UNREACHED,
     Frontier,

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.jit import lean
-from mazekit.puzzles.hitting_times import Reals, factorise, substitute
+from mazekit.kernels.jit import lean
+from mazekit.kernels.linear_solver import Reals, factorise, substitute
 from mazekit.puzzles.time_travel_cases import DOWNWARD, Walk
 
 Integers = NDArray[np.int64]

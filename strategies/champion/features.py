@@ -10,9 +10,9 @@ import numpy as np
 
 from mazekit.game import rules
 from mazekit.game.grid import BLOCK, EDGE, EMPTY
+from mazekit.kernels.vectors import LANES, Floats, Vector, greater, lesser, load, store
 from mazekit.strategies.champion.kernels import inner, pasted
 from mazekit.strategies.champion.plan import NOWHERE, RINGS, Plan
-from mazekit.strategies.champion.vectors import LANES, Floats, Vector, greater, lesser, load, store
 
 REACH = 3
 WINDOW = 2 * REACH + 1

@@ -1,6 +1,6 @@
 """Decorators for kernels that make no arrays. Each spares the compiler work that is not needed."""
 
-from mazekit.jit import compiled
+from mazekit.kernels.jit import compiled
 
 outer = compiled(_nrt=False, no_cfunc_wrapper=True)
 """Python may call it."""

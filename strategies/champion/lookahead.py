@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.jit import inlined
+from mazekit.kernels.jit import inlined
+from mazekit.kernels.vectors import LANES, Floats, load, store
 from mazekit.strategies.champion.choices import CHOICES, cheapest, cost_of, count_tries, new_tries
 from mazekit.strategies.champion.kernels import inner
 from mazekit.strategies.champion.network import Network
@@ -17,7 +18,6 @@ from mazekit.strategies.champion.successors import (
     appraise,
     new_successors,
 )
-from mazekit.strategies.champion.vectors import LANES, Floats, load, store
 
 NONE = -1
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from mazekit.game.grid import Grid
 from mazekit.game.state import State
-from mazekit.jit import inlined
+from mazekit.kernels.jit import inlined
+from mazekit.kernels.vectors import Floats
 from mazekit.strategies.champion.choices import cheapest, count_tries, new_tries
 from mazekit.strategies.champion.kernels import inner, outer
 from mazekit.strategies.champion.lookahead import (
@@ -33,7 +34,6 @@ from mazekit.strategies.champion.successors import (
     appraise,
     new_successors,
 )
-from mazekit.strategies.champion.vectors import Floats
 
 FIRST_SWEEPS = 24
 LEARNING = 0.15

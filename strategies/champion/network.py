@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazekit.kernels.vectors import WIDE, Floats, greater, load_wide, store
 from mazekit.strategies.champion.kernels import inner
-from mazekit.strategies.champion.vectors import WIDE, Floats, greater, load_wide, store
 
 ROWS_AT_ONCE = 4
 SQUARINGS = 6

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from mazekit.game.grid import BLOCK, EDGE, EMPTY, Grid
 from mazekit.game.rules import COLUMN_STEPS, ROW_STEPS
+from mazekit.kernels.vectors import LANES, Floats, Vector, aligned, lesser, load, store
 from mazekit.strategies.champion.kernels import inner, outer, pasted
-from mazekit.strategies.champion.vectors import LANES, Floats, Vector, aligned, lesser, load, store
 
 PRICES = BASE, SLOPE, FINISH, BUILD, FORGET, STEER, AIM, DIG = tuple(range(0, 8 * LANES, LANES))
 """Where each row of `Plan.prices` starts."""

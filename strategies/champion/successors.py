@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mazekit.game import rules
 from mazekit.game.grid import BLOCK, EMPTY
-from mazekit.jit import inlined
+from mazekit.kernels.jit import inlined
 from mazekit.strategies.champion.features import describe
 from mazekit.strategies.champion.kernels import inner
 from mazekit.strategies.champion.network import Activations, Network, factor, new_activations, run

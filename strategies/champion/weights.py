@@ -9,8 +9,8 @@ import numpy as np
 
 from mazekit.errors import InputError
 from mazekit.files import atomic_file
+from mazekit.kernels.vectors import Floats, aligned
 from mazekit.strategies.champion.network import Network
-from mazekit.strategies.champion.vectors import Floats, aligned
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "data" / "weights.npz"

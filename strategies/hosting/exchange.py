@@ -13,10 +13,10 @@ from numba.types import ExternalFunction, intc, intp, uintp
 from numpy.typing import NDArray
 
 from mazekit.game.board import Board
-from mazekit.game.court import NO_ACTION, Bytes, Court, Status, hear, is_over, letters_of
 from mazekit.game.grid import Grid
 from mazekit.game.words import COINS, DICE
-from mazekit.jit import kernel
+from mazekit.kernels.jit import kernel
+from mazekit.protocol.judge_state import NO_ACTION, Bytes, Court, Status, hear, is_over, letters_of
 
 _write = ExternalFunction("write", intp(intc, uintp, uintp))
 _read = ExternalFunction("read", intp(intc, uintp, uintp))

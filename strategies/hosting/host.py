@@ -19,12 +19,12 @@ import psutil
 
 from mazekit.errors import InputError
 from mazekit.game.board import Board
-from mazekit.game.interactor import Recorder, play
 from mazekit.game.result import GameResult, Outcome, PlayerError
 from mazekit.game.seeds import GameSeeds
+from mazekit.game.simulate import Recorder, play
 from mazekit.game.state import State, Strategy
 from mazekit.game.words import Action, Direction
-from mazekit.strategies.loading import load_class, modules_under
+from mazekit.strategies.entrants.loading import load_class, modules_under
 from mazekit.strategies.uniform import Uniform
 
 

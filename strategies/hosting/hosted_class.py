@@ -10,13 +10,13 @@ from pathlib import Path
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
 from mazekit.game.board import Board
-from mazekit.game.interactor import Recorder
 from mazekit.game.result import GameResult, Limits, Outcome, PlayerError
 from mazekit.game.seeds import GameSeeds
+from mazekit.game.simulate import Recorder
 from mazekit.strategies.hosting import janitor
 from mazekit.strategies.hosting.child import Child
 from mazekit.strategies.hosting.meter import out_of_memory
-from mazekit.strategies.player import Player
+from mazekit.strategies.runner import Player
 
 # Importing is not part of a game; this allows for a first compile and for heavy libraries.
 _LOADING_LIMITS = Limits(seconds=60, megabytes=8192)

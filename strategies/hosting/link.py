@@ -6,8 +6,8 @@ from collections.abc import Callable
 from time import monotonic
 
 from mazekit.errors import quoted
-from mazekit.game.court import Court
 from mazekit.game.result import Outcome, PlayerError
+from mazekit.protocol.judge_state import Court
 from mazekit.strategies.hosting.exchange import converse, watched
 from mazekit.strategies.hosting.meter import TICK_SECONDS, Meter, OutOfTime
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from mazekit.game.board import Board
-from mazekit.game.interactor import Recorder
-from mazekit.game.referee import referee
 from mazekit.game.result import GameResult, Limits, Outcome, PlayerError
 from mazekit.game.seeds import GameSeeds
+from mazekit.game.simulate import Recorder
+from mazekit.protocol.judge import referee
 from mazekit.strategies.hosting import janitor
 from mazekit.strategies.hosting.child import Child
-from mazekit.strategies.player import Player
+from mazekit.strategies.runner import Player
 
 
 class ProgramPlayer(Player):

@@ -6,10 +6,10 @@ import pytest
 import yaml
 
 from mazekit import Board, GameResult, Outcome, generate, read_board
-from mazekit.generators.adversarial import Budget, Search, is_near_copy
-from mazekit.generators.shrinking import Shrinker
+from mazekit.generators.search.adversarial import Budget, Search, is_near_copy
+from mazekit.generators.search.shrinking import Shrinker
+from mazekit.generators.search.trials import Failure
 from mazekit.generators.stream import Stream
-from mazekit.generators.trials import Failure
 
 ADVERSARIAL = "gen", "--kind", "adversarial", "--out", "found"
 

@@ -5,8 +5,8 @@ import pytest
 
 from mazekit.errors import InputError
 from mazekit.game.board_file import parse_board
-from mazekit.game.interactor import play
 from mazekit.game.seeds import game_seeds
+from mazekit.game.simulate import play
 from mazekit.generators.kinds import generate
 from mazekit.optimum.known import cached_optimum
 from mazekit.progress import Silent

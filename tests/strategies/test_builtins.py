@@ -7,8 +7,8 @@ from mazekit import InputError, Outcome, generate, play, run_tournament
 from mazekit.game.result import Limits
 from mazekit.generators.kinds import KINDS
 from mazekit.strategies.builtins import BUILTINS
-from mazekit.strategies.entrant import parse_entrant
-from mazekit.strategies.player import Player
+from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.strategies.runner import Player
 
 FINISHERS = [name for name, b in BUILTINS.items() if b.in_default_tournament and name != "mover"]
 

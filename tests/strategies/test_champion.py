@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from mazekit.errors import InputError
 from mazekit.game.board import Board
-from mazekit.game.interactor import play
 from mazekit.game.seeds import game_seeds
+from mazekit.game.simulate import play
 from mazekit.game.state import State
 from mazekit.game.words import Action, Coin, Direction
 from mazekit.generators.kinds import KINDS, generate
@@ -81,7 +81,7 @@ def test_leaves_the_state_alone():
 
 def test_games_repeat_on_a_cpu_without_wide_vectors():
     script = (
-        "from mazekit.game.interactor import play\n"
+        "from mazekit.game.simulate import play\n"
         "from mazekit.game.seeds import game_seeds\n"
         "from mazekit.generators.kinds import generate\n"
         "from mazekit.strategies.champion.player import Champion\n"

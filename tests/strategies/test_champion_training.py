@@ -6,8 +6,8 @@ import sys
 import numpy as np
 import pytest
 
-from mazekit.game.interactor import play
 from mazekit.game.seeds import game_seeds
+from mazekit.game.simulate import play
 from mazekit.generators.kinds import generate
 from mazekit.strategies.champion import player
 from mazekit.strategies.champion.weights import load_experts

@@ -8,7 +8,7 @@ from mazekit import InputError, Outcome, play, read_board
 from mazekit.game.result import Limits
 from mazekit.game.seeds import game_seeds
 from mazekit.progress import Silent
-from mazekit.strategies.entrant import parse_entrant
+from mazekit.strategies.entrants.entrant import parse_entrant
 
 PLAYER = """
 import os, random, sys, time

@@ -10,15 +10,15 @@ from hypothesis import strategies as st
 from mazekit.errors import InputError
 from mazekit.game import rules
 from mazekit.game.board_file import parse_board
-from mazekit.game.interactor import play
 from mazekit.game.seeds import game_seeds
+from mazekit.game.simulate import play
 from mazekit.game.state import State
 from mazekit.generators.kinds import KINDS, generate
 from mazekit.generators.suites import DENSITIES, SIZES
-from mazekit.strategies.dijkstra import Dijkstra
-from mazekit.strategies.frozen_board import PAWN, TARGET, new_frozen_board, survey
-from mazekit.strategies.markov import Markov
-from mazekit.strategies.pilot import choose
+from mazekit.strategies.planning.dijkstra import Dijkstra
+from mazekit.strategies.planning.frozen_board import PAWN, TARGET, new_frozen_board, survey
+from mazekit.strategies.planning.markov import Markov
+from mazekit.strategies.planning.planning_strategy import choose
 from mazekit.strategies.uniform import Uniform
 
 both = pytest.mark.parametrize("planner", [Dijkstra, Markov])

@@ -12,7 +12,7 @@ from mazekit import InputError, Outcome, generate, read_board
 from mazekit.game.result import Limits
 from mazekit.game.seeds import game_seeds
 from mazekit.progress import Silent
-from mazekit.strategies.entrant import parse_entrant
+from mazekit.strategies.entrants.entrant import parse_entrant
 
 CRASHED, TIMEOUT, WRONG = Outcome.CRASHED, Outcome.TIMEOUT, Outcome.PROTOCOL_ERROR
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mazekit.generators.suites import Group
-from mazekit.tournaments.baseline import Record, judge_strategy
+from mazekit.tournaments.analysis.regression import Record, judge_strategy
 
 
 @pytest.fixture

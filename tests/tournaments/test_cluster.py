@@ -13,7 +13,7 @@ import pytest
 
 from mazekit import InputError
 from mazekit.progress import Silent
-from mazekit.tournaments.cluster import Cluster
+from mazekit.tournaments.execution.cluster import Cluster
 
 HOST = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 PLAYER = """
@@ -105,7 +105,7 @@ def test_an_address_without_a_port_is_a_clear_error(maze):
 
 def test_a_port_that_never_answers_is_given_up(monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("mazekit.tournaments.cluster._CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr("mazekit.tournaments.execution.cluster._CONNECT_SECONDS", 0.5)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         with pytest.raises(InputError, match="none answered"):

@@ -1,8 +1,8 @@
 import pytest
 
 from mazekit import InputError
-from mazekit.tournaments.config import read_config
-from mazekit.tournaments.settings import Nomination, Settings
+from mazekit.tournaments.setup.config import read_config
+from mazekit.tournaments.setup.settings import Nomination, Settings
 
 BOMB = "a0: &a0 [x, x, x]\n" + "".join(
     f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(30)

@@ -8,7 +8,7 @@ import pytest
 from mazekit import State, generate
 from mazekit.game.seeds import game_seeds
 from mazekit.game.turn import turns_of
-from mazekit.tournaments.pages.game import game_page
+from mazekit.tournaments.reports.pages.game import game_page
 
 HOSTILE = "</script><img src=x onerror=alert(1)>$x^{$ & 名"
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from mazekit import GameResult, Outcome, generate
 from mazekit.progress import Silent
-from mazekit.strategies.player import Played
-from mazekit.tournaments.batches import Piece, Report
-from mazekit.tournaments.plan import make_plan
-from mazekit.tournaments.results import Results
-from mazekit.tournaments.settings import Nomination, Settings
+from mazekit.strategies.runner import Played
+from mazekit.tournaments.execution.batches import Piece, Report
+from mazekit.tournaments.setup.plan import make_plan
+from mazekit.tournaments.setup.settings import Nomination, Settings
+from mazekit.tournaments.storage.results import Results
 
 
 def results_for(games):

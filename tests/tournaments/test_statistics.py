@@ -8,8 +8,8 @@ import pytest
 from mazekit import generate
 from mazekit.game.result import Limits
 from mazekit.generators.suites import DENSITIES
-from mazekit.strategies.entrant import parse_entrant
-from mazekit.tournaments.statistics import Design
+from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.tournaments.analysis.statistics import Design
 
 TRIALS = 1500
 

@@ -1,0 +1,96 @@
+"""`maze gen`"""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mazekit.cli.options import STRATEGY_FORMS, Checked, jobs_option, limit_options, seed_option
+from mazekit.cli.output.boards import BoardOutput
+from mazekit.errors import InputError, quoted, unknown
+from mazekit.game.board import check_size
+
+OTHER_KINDS = {
+    "adversarial": "searched for, to cost the --against strategy the most queries",
+    "reindeer": "a maze for `maze solve reindeer`",
+}
+_MOST_BOARDS = 1_000_000
+
+
+def _sizes(text: str) -> range:
+    match = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", text.strip())
+    if not match or not (sizes := range(int(match[1]), int(match[2] or match[1]) + 1)):
+        raise InputError(f"must be N, or LO-HI with LO at most HI, not {quoted(text)}")
+    return sizes
+
+
+@click.command("gen")
+@click.option("--kind", default="random", show_default=True, help="A kind of `maze list`.")
+@click.option("--size", "sizes", type=Checked("N|LO-HI", _sizes), default="10", show_default=True)
+@click.option("--density", type=float, help="0 to 1.  [default: 0.3 for random, 0.1 for walled]")
+@click.option("--count", type=click.IntRange(1, _MOST_BOARDS), default=1, show_default=True)
+@seed_option("The same seed gives the same boards.")
+@click.option("--out", type=click.Path(path_type=Path), help="A folder for one file a board.")
+@click.option("--overwrite", is_flag=True, help="Replace other boards of the same names in --out.")
+@click.option("--against", metavar="STRATEGY", help=f"The search's victim: {STRATEGY_FORMS}.")
+@click.option("--regret", metavar="STRATEGY", help="Seek the most queries beyond this strategy's.")
+@click.option(
+    "--budget",
+    type=click.IntRange(min=1),
+    help="Games for each board's search.  [default: what takes a few minutes at most]",
+)
+@click.option("--from-random", is_flag=True, default=None, help="Search from random boards only.")
+@jobs_option
+@limit_options
+def command(
+    kind: str,
+    sizes: range,
+    density: float | None,
+    count: int,
+    seed: int | None,
+    out: Path | None,
+    overwrite: bool,
+    **search: Any,
+) -> None:
+    """Generate boards.
+
+    The options from --against on are for --kind adversarial.
+    """
+    from mazekit.generators.kinds import KINDS, size_in
+
+    seed = seed or 0
+    if kind not in KINDS and kind not in OTHER_KINDS:
+        raise unknown("kind", kind, [*KINDS, *OTHER_KINDS])
+    if kind in OTHER_KINDS and density is not None:
+        raise InputError(f"the kind {kind!r} takes no density")
+    if kind != "reindeer":
+        check_size(sizes[0])
+        check_size(sizes[-1])
+    chosen_sizes = [size_in(sizes, seed, index) for index in range(count)]
+    detail = "" if density is None else f"-d{density:g}"
+    names = [f"{kind}-n{n}{detail}-s{seed}-{index:03}" for index, n in enumerate(chosen_sizes)]
+    output = BoardOutput(out, overwrite)
+    if kind == "adversarial":
+        from mazekit.cli.commands.gen.adversarial import search_boards
+
+        search_boards(dict(zip(names, chosen_sizes, strict=True)), seed, output, **search)
+        return
+    if stray := next((key for key, value in search.items() if value is not None), None):
+        raise InputError(f"--{stray.replace('_', '-')} goes with --kind adversarial")
+    text_of = _maker(kind, density, seed)
+    if kind == "reindeer" and len(sizes) > 1:
+        text_of(sizes[0], 0), text_of(sizes[-1], 0)  # refuses a bad range before any is written
+    output.write_all(names, lambda index: text_of(chosen_sizes[index], index))
+
+
+def _maker(kind: str, density: float | None, seed: int) -> Callable[[int, int], str]:
+    from mazekit.game.seeds import derive
+    from mazekit.generators.kinds import generate
+
+    if kind != "reindeer":
+        return lambda size, index: generate(kind, size, density, seed, index).text()
+    from mazekit.generators.reindeer import reindeer_maze
+
+    return lambda size, index: reindeer_maze(size, derive("reindeer", size, seed, index))

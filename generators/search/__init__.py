@@ -1,0 +1,1 @@
+"""The adversarial search. It is handed a scorer, and knows no strategy."""

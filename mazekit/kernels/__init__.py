@@ -1,0 +1,1 @@
+"""Compiling, and the numerical building blocks that players and solvers share."""

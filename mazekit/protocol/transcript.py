@@ -1,0 +1,53 @@
+"""The `.interaction` form: `<` marks the judge's lines and `>` the player's."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from mazekit.errors import InputError, quoted
+from mazekit.game.board import Board
+from mazekit.game.board_file import PLAYER_MARK, Words, take_board, words_of
+from mazekit.game.state import State
+from mazekit.game.turn import Turn, opening
+from mazekit.game.words import COINS, DICE
+from mazekit.protocol.follower import one_of, take_action, take_turn
+
+
+class Replay(NamedTuple):
+    board: Board
+    turns: list[Turn]
+    """Every whole query before the first wrong line."""
+    won: bool
+    fault: str | None
+
+
+def transcript_text(board: Board, turns: Iterable[Turn]) -> str:
+    parts = [f"<{line}\n" for line in opening(board).splitlines()]
+    for turn in turns:
+        report = "".join(f"<{row} {column}\n" for _, (row, column) in turn.report())
+        parts.append(f">{turn.coin}\n<{turn.action}\n>{turn.die}\n<{turn.direction}\n{report}")
+    return "".join(parts)
+
+
+def replay(text: str, source: str) -> Replay:
+    """Check a transcript against the rules. One that has no board is an `InputError`."""
+    words = words_of(text)
+    try:
+        board = take_board(words)
+    except InputError as error:
+        raise InputError(f"{source}, line {words.line}: {error}") from None
+    state, turns, fault = State(board), list[Turn](), None
+    try:
+        for turn in _turns(words, state):
+            turns.append(turn)
+    except InputError as error:
+        fault = f"{source}, line {words.line}: {error}"
+    return Replay(board, turns, state.won and not fault, fault)
+
+
+def _turns(words: Words, state: State) -> Iterator[Turn]:
+    while (word := words.next(PLAYER_MARK)) is not None:
+        if state.won:
+            raise InputError(f"found {quoted(word)} after the game was won")
+        action = take_action(words, one_of(word, COINS))
+        die = one_of(words.take("the die", PLAYER_MARK), DICE)
+        yield take_turn(words, state, action, die)

@@ -1,0 +1,1 @@
+"""From the text of a STRATEGY to something that can play."""

@@ -1,0 +1,1 @@
+"""`dijkstra` and `markov`, which plan on the board as it stands."""

@@ -1,0 +1,1 @@
+"""Playing games on worker processes or a cluster."""

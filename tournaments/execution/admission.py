@@ -1,0 +1,34 @@
+"""Getting every entrant checked and compiled before the first game."""
+
+from collections import deque
+
+from mazekit.game.result import Limits
+from mazekit.kernels.jit import has_new_kernels
+from mazekit.progress import Progress
+from mazekit.strategies.entrants.entrant import BuiltinEntrant, Entrant
+from mazekit.tournaments.execution.batches import Stretch
+from mazekit.tournaments.execution.pool import LocalPool
+from mazekit.tournaments.execution.schedule import Backlog, play_all
+from mazekit.tournaments.setup.plan import Plan
+
+
+def checked_entrants(plan: Plan, jobs: int | None, progress: Progress) -> tuple[Entrant, ...]:
+    """Users' entrants come first: their mistakes should not wait for a built-in to compile."""
+    boards = plan.distinct
+    builtins = [entrant for entrant in plan.entrants if isinstance(entrant, BuiltinEntrant)]
+    checked = {e.name: e.checked(boards, progress) for e in plan.entrants if e not in builtins}
+    for entrant in builtins:
+        entrant.prepare(boards, progress)
+    if has_new_kernels() and len(builtins) > 1:
+        progress.note("Compiling the built-ins; later runs start at once.")
+        _compile_side_by_side(builtins, plan, jobs)
+    checked |= {entrant.name: entrant.checked(boards, progress) for entrant in builtins}
+    return tuple(checked[name] for name in plan.names)
+
+
+def _compile_side_by_side(builtins: list[BuiltinEntrant], plan: Plan, jobs: int | None) -> None:
+    """One query each fills the kernel cache. The last listed tend to be slowest, so they lead."""
+    game = Stretch(0, plan.distinct[0], range(1))
+    backlogs = [Backlog(entrant, [game]) for entrant in reversed(builtins)]
+    with LocalPool(jobs) as pool:
+        deque(play_all(backlogs, plan.seed, Limits(max_queries=1), pool), maxlen=0)

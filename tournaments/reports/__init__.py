@@ -1,0 +1,1 @@
+"""From figures to text, data files and pages."""

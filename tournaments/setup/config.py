@@ -1,0 +1,121 @@
+"""The YAML config file of a tournament. Its paths start from its own folder."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from mazekit.errors import InputError, quoted, unknown
+from mazekit.files import MEGABYTE, source_name
+from mazekit.generators.suites import SUITES
+from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.tournaments.setup.settings import (
+    WHOLE_NUMBER_RANGES,
+    Nomination,
+    Settings,
+    seconds,
+    whole_number,
+)
+from mazekit.tournaments.setup.yaml_file import read_nodes
+
+MAX_CONFIG_BYTES = MEGABYTE
+_KEYS = [field.name for field in fields(Settings)]
+_AS_THE_FLAG = {"strategy": "strategies"}
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def read_config(path: Path) -> Settings:
+    root = read_nodes(path, MAX_CONFIG_BYTES)
+    if root is None:
+        return Settings()
+    config = _Config(path)
+    return Settings(**{k: config.value(k, node) for k, node in config.keys(root, _KEYS).items()})
+
+
+class _Config:
+    def __init__(self, path: Path) -> None:
+        self._name, self._folder = source_name(path), path.parent
+
+    @contextmanager
+    def _at(self, node: yaml.Node, subject: str = "") -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            line = node.start_mark.line + 1
+            raise InputError(f"{self._name}, line {line}: {subject}{error}") from None
+
+    def keys(self, node: yaml.Node, known: Collection[str]) -> dict[str, yaml.Node]:
+        with self._at(node):
+            if not isinstance(node, yaml.MappingNode):
+                raise InputError("expected `key: value` lines (a board file goes after --boards)")
+            if any(key.value == "leaderboard" for key, _ in node.value):
+                raise InputError("this is a run's result, not a config; it goes after --baseline")
+        found: dict[str, yaml.Node] = {}
+        for key_node, value in node.value:
+            with self._at(key_node):
+                key = _text(key_node).replace("-", "_")
+                key = key if key in known else _AS_THE_FLAG.get(key, key)
+                if key not in known:
+                    raise unknown("key", key, known)
+                if key in found:
+                    raise InputError(f"{key} is given twice")
+            found[key] = value
+        return found
+
+    def value(self, key: str, node: yaml.Node) -> Any:
+        if node.tag.endswith(":null"):
+            return None
+        if key == "strategies":
+            return tuple(self._nomination(item) for item in self._items(key, node))
+        if key == "boards":
+            return tuple(self._located("board", item) for item in self._items(key, node))
+        return self._located(key, node)
+
+    def _located(self, key: str, node: yaml.Node) -> object:
+        with self._at(node, f"{key}: "):
+            return self._plain_value(key, _text(node))
+
+    def _plain_value(self, key: str, text: str) -> object:
+        if key in WHOLE_NUMBER_RANGES:
+            return whole_number(key, text)
+        if key == "time_limit":
+            return seconds(text)
+        if key in ("report", "exact"):
+            if text.lower() not in _TRUTHS:
+                raise InputError(f"must be true or false, not {quoted(text)}")
+            return _TRUTHS[text.lower()]
+        if key == "suite" and text not in SUITES:
+            raise unknown("suite", text, SUITES)
+        if not text:
+            raise InputError("it is empty")
+        return text if key in ("suite", "scheduler") else self._folder / Path(text).expanduser()
+
+    def _items(self, key: str, node: yaml.Node) -> list[yaml.Node]:
+        items: list[yaml.Node] = node.value if isinstance(node, yaml.SequenceNode) else [node]
+        with self._at(node):
+            if not items:
+                raise InputError(f"{key} is empty")
+        return items
+
+    def _nomination(self, node: yaml.Node) -> Nomination:
+        parts = {"strategy": node}
+        if isinstance(node, yaml.MappingNode):
+            parts = self.keys(node, ("name", "strategy"))
+        with self._at(node):
+            if "strategy" not in parts:
+                raise InputError("an entrant with a `name` also needs a `strategy`")
+            name = _text(parts["name"]) if "name" in parts else None
+            nomination = Nomination(_text(parts["strategy"]), name, self._folder)
+            parse_entrant(*nomination)
+        return nomination
+
+
+def _text(node: yaml.Node) -> str:
+    if not isinstance(node, yaml.ScalarNode):
+        raise InputError("expected a single value, not a list or a mapping")
+    if "\0" in node.value:
+        raise InputError("a value may not contain a zero byte")
+    return str(node.value)

@@ -1,0 +1,100 @@
+"""A tournament with nothing left to decide: who plays which games, under which limits."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazekit.errors import InputError, unknown
+from mazekit.game.board import Board
+from mazekit.game.result import Limits
+from mazekit.generators.suites import DEFAULT_SUITE, Group, NamedBoard, load_suite
+from mazekit.progress import Progress
+from mazekit.strategies.builtins import BUILTINS
+from mazekit.strategies.entrants.entrant import Entrant, parse_entrant
+from mazekit.tournaments.setup.board_sources import load_boards
+from mazekit.tournaments.setup.settings import DEFAULT_GAMES, Nomination, Settings
+
+MOST_GAMES = 200_000_000
+
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A *row* is a position in `boards`. A *slot* is one in `distinct`: copies are played once."""
+
+    entrants: tuple[Entrant, ...]
+    boards: tuple[NamedBoard, ...]
+    games: int
+    seed: int
+    limits: Limits
+    suite: str | None = None
+    suite_size: int = 0
+    """How many of the first boards are the suite's."""
+
+    @cached_property
+    def distinct(self) -> list[Board]:
+        """Ordered by content, so that neither names nor order matter to a journal or baseline."""
+        by_digest = {entry.board.digest: entry.board for entry in self.boards}
+        return [by_digest[digest] for digest in sorted(by_digest)]
+
+    @cached_property
+    def slots(self) -> Indices:
+        """The slot of each row."""
+        slot_of = {board.digest: slot for slot, board in enumerate(self.distinct)}
+        return np.array([slot_of[entry.board.digest] for entry in self.boards])
+
+    @cached_property
+    def first_rows(self) -> Indices:
+        """The first row of each slot."""
+        return np.unique(self.slots, return_index=True)[1]
+
+    @cached_property
+    def groups(self) -> dict[Group, Indices]:
+        """The rows of each group, by size and then density."""
+        rows: dict[Group, list[int]] = {}
+        for row, entry in enumerate(self.boards):
+            rows.setdefault(entry.group, []).append(row)
+        return {group: np.array(rows[group]) for group in sorted(rows)}
+
+    @property
+    def names(self) -> list[str]:
+        return [entrant.name for entrant in self.entrants]
+
+    def entrant_index(self, name: str) -> int:
+        return _index_of("strategy of this run", name, self.names)
+
+    def row_of(self, board_name: str) -> int:
+        return _index_of("board of this run", board_name, [entry.name for entry in self.boards])
+
+
+def _index_of(what: str, name: str, names: list[str]) -> int:
+    for candidate in (name, name.removeprefix("'")):  # as a CSV file shows it
+        if candidate in names:
+            return names.index(candidate)
+    raise unknown(what, name, names)
+
+
+def make_plan(settings: Settings, progress: Progress) -> Plan:
+    """Fill in the defaults and read the boards. The entrants are not yet `checked`."""
+    defaults = [Nomination(name) for name, b in BUILTINS.items() if b.in_default_tournament]
+    entrants = tuple(parse_entrant(*nomination) for nomination in settings.strategies or defaults)
+    _refuse_twins("strategy", [entrant.name for entrant in entrants])
+    seed, games = settings.seed or 0, settings.games or DEFAULT_GAMES
+    suite = settings.suite or (None if settings.boards else DEFAULT_SUITE)
+    boards = load_suite(suite, seed) if suite else []
+    suite_size = len(boards)
+    boards += load_boards(settings.boards or (), progress)
+    _refuse_twins("board", [entry.name for entry in boards])
+    if (total := games * len(boards) * len(entrants)) > MOST_GAMES:
+        raise InputError(f"that is {total:,} games; a run holds at most {MOST_GAMES:,}")
+    return Plan(entrants, tuple(boards), games, seed, settings.limits, suite, suite_size)
+
+
+def _refuse_twins(what: str, names: list[str]) -> None:
+    name, uses = Counter(names).most_common(1)[0]
+    if uses > 1:
+        raise InputError(f"the {what} {name!r} is entered twice; each needs a name of its own")
