@@ -25,7 +25,7 @@ PROTOTYPE = np.array(
 
 def report(spec: str, games: int, seed: int) -> None:
     by_group, unsolved = defaultdict(list), 0
-    with parse_entrant(spec).player(Limits()) as player:
+    with parse_entrant(spec).runner(Limits()) as player:
         for entry in load_suite("standard", seed):
             played = player.play_repeats(entry.board, seed, range(games), float("inf"))
             by_group[entry.group].append(played.queries.mean())

@@ -28,7 +28,7 @@ class Trivial:
 
 def ours(spec: str, board: Board, games: int) -> tuple[int, float]:
     """As a tournament's worker plays them, after a first game to warm up."""
-    with parse_entrant(spec).player(Limits(seconds=60)) as player:
+    with parse_entrant(spec).runner(Limits(seconds=60)) as player:
         player.play(board, game_seeds(1, board))
         started = time.perf_counter()
         played = player.play_repeats(board, 0, range(games), deadline=float("inf"))

@@ -39,7 +39,7 @@ def play(
     if isinstance(strategy, str):
         entrant = parse_entrant(strategy)
         entrant.prepare([board], Silent())
-        with entrant.player(Limits(max_queries)) as player:
+        with entrant.runner(Limits(max_queries)) as player:
             return player.play(board, seeds)
     instance, choices = strategy() if isinstance(strategy, type) else strategy, bytearray()
     try:

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits
+from mazekit.game.result_arrays import SOLVED_CODE
 from mazekit.game.seeds import derive
 from mazekit.generators.kinds import generate
 from mazekit.generators.search.trials import Failure, Trial
 from mazekit.generators.suites import DENSITIES
 from mazekit.strategies.entrants.entrant import Entrant
-from mazekit.strategies.runner import SOLVED_CODE
-from mazekit.tournaments.analysis.statistics import Design, Estimate
-from mazekit.tournaments.execution.batches import Stretch
+from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
+from mazekit.tournaments.execution.batches import GameRange
 from mazekit.tournaments.execution.schedule import Backlog, play_all
 from mazekit.tournaments.execution.workers import Workers
 from mazekit.tournaments.storage.results import out_of_queries
@@ -78,7 +78,10 @@ class Arena:
     def _measure(self, boards: list[Board], games: int) -> Difficulty:
         trials, seed = [Trial(b, range(games)) for b in boards], derive("fresh dice", self.seed)
         slots = np.unique([board.digest for board in boards], return_inverse=True)[1]
-        design, own = Design(slots, np.zeros_like(slots)), self._play(self.victim, trials, seed)
+        design, own = (
+            SamplingDesign(slots, np.zeros_like(slots)),
+            self._play(self.victim, trials, seed),
+        )
         queries, regret = np.array(own.queries), None
         if self.rival:
             regret = design.difference(
@@ -92,7 +95,7 @@ class Arena:
     ) -> _Games:
         """The first failure is the first in the trials' order, whichever worker is quickest."""
         backlog = self._backlogs[entrant.name]
-        backlog.stretches.extend(Stretch(at, *trial) for at, trial in enumerate(trials))
+        backlog.stretches.extend(GameRange(at, *trial) for at, trial in enumerate(trials))
         backlog.largest_batch = 1 + sum(len(trial.repeats) for trial in trials) // _BATCHES_PER_HEAT
         queries = [np.zeros(len(trial.repeats)) for trial in trials]
         losses: dict[tuple[int, int], GameResult] = {}

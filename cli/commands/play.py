@@ -162,5 +162,5 @@ def _play(match: _Match, seeds: "GameSeeds", choices: bytearray) -> GameResult |
     entrant = parse_entrant(*match.nomination)
     with ProgressBar("step") as bar:
         entrant.prepare([match.board], bar)
-    with entrant.player(limits, echo=True) as player:
+    with entrant.runner(limits, echo=True) as player:
         return player.play(match.board, seeds, choices.append)

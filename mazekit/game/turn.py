@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from mazekit.game import rules
 from mazekit.game.board import Board, Cell
-from mazekit.game.board_file import WON
 from mazekit.game.luck import draw, roll, signed, toss
 from mazekit.game.state import State
+from mazekit.game.tokens import WON
 from mazekit.game.words import (
     ACTION_INDEX,
     ACTIONS,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from mazekit.errors import InputError, quoted
-from mazekit.game.board_file import WON, Words
 from mazekit.game.state import State
+from mazekit.game.tokens import WON, TokenReader
 from mazekit.game.turn import Turn, advance
 from mazekit.game.words import Action, Coin, Die
 
@@ -20,11 +20,11 @@ def one_of(word: str, choices: Sequence[Word], reason: str = "") -> Word:
     raise InputError(f"expected {expected}{reason}, found {quoted(word)}")
 
 
-def take_action(words: Words, coin: Coin) -> Action:
+def take_action(words: TokenReader, coin: Coin) -> Action:
     return one_of(words.take("the action"), coin.actions, f" from {coin}")
 
 
-def take_turn(words: Words, state: State, action: Action, die: Die) -> Turn:
+def take_turn(words: TokenReader, state: State, action: Action, die: Die) -> Turn:
     """Read the rest of a query, play it on the state, and check the judge's report."""
     direction = one_of(words.take("the direction"), die.directions, f" from {die}")
     turn = advance(state, action, die, direction)

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from mazekit.game import rules
 from mazekit.game.board import Board
-from mazekit.game.board_file import WON
 from mazekit.game.grid import Grid, grid_of, index_of
 from mazekit.game.luck import draw, roll, signed, toss
+from mazekit.game.tokens import WON
 from mazekit.game.words import ACTIONS, DIRECTIONS
 from mazekit.kernels.jit import kernel
 
@@ -38,7 +38,7 @@ _DIRECTION_LINES = letters_of([f"{direction}\n" for direction in DIRECTIONS])
 _WON_LINE = letters_of(["{} {}\n".format(*WON)])[0]
 
 
-class Court:
+class JudgeState:
     def __init__(self, board: Board, luck: int, max_queries: int) -> None:
         width = board.size + 2
         target, pawn = index_of(board.target, width), index_of(board.start, width)
@@ -70,7 +70,7 @@ def is_over(status: Status) -> bool:
 
 
 @kernel
-def hear(status: Status, grid: Grid, letters: Bytes, choice: int) -> None:
+def apply_choice(status: Status, grid: Grid, letters: Bytes, choice: int) -> None:
     """Take the coin or the die, whichever is awaited."""
     game = status[0]
     bits = draw(game.luck, game.queries)

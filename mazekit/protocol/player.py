@@ -5,8 +5,9 @@ from io import BufferedIOBase
 
 from mazekit.errors import InputError
 from mazekit.game.board import Board
-from mazekit.game.board_file import Words, take_board
+from mazekit.game.board_file import take_board
 from mazekit.game.state import State, Strategy
+from mazekit.game.tokens import TokenReader
 from mazekit.game.words import Coin, Die
 from mazekit.protocol.follower import take_action, take_turn
 
@@ -20,7 +21,7 @@ def play_as_bot(
     say: Callable[[str], None],
 ) -> None:
     """Play one game to the win. A judge that breaks the rules or stops is an `InputError`."""
-    words = Words(_arriving_words(judge))
+    words = TokenReader(_arriving_words(judge))
     try:
         board = take_board(words)
         strategy, state = strategy_for(board), State(board, seed)

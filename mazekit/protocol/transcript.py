@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from mazekit.errors import InputError, quoted
 from mazekit.game.board import Board
-from mazekit.game.board_file import PLAYER_MARK, Words, take_board, words_of
+from mazekit.game.board_file import take_board
 from mazekit.game.state import State
+from mazekit.game.tokens import PLAYER_MARK, TokenReader, tokens_of
 from mazekit.game.turn import Turn, opening
 from mazekit.game.words import COINS, DICE
 from mazekit.protocol.follower import one_of, take_action, take_turn
@@ -30,7 +31,7 @@ def transcript_text(board: Board, turns: Iterable[Turn]) -> str:
 
 def replay(text: str, source: str) -> Replay:
     """Check a transcript against the rules. One that has no board is an `InputError`."""
-    words = words_of(text)
+    words = tokens_of(text)
     try:
         board = take_board(words)
     except InputError as error:
@@ -44,7 +45,7 @@ def replay(text: str, source: str) -> Replay:
     return Replay(board, turns, state.won and not fault, fault)
 
 
-def _turns(words: Words, state: State) -> Iterator[Turn]:
+def _turns(words: TokenReader, state: State) -> Iterator[Turn]:
     while (word := words.next(PLAYER_MARK)) is not None:
         if state.won:
             raise InputError(f"found {quoted(word)} after the game was won")

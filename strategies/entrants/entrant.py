@@ -18,6 +18,7 @@ from mazekit.game.result import Limits
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import Strategy
 from mazekit.progress import Progress, Silent
+from mazekit.strategies.builtin_runner import BuiltinRunner, CompiledRunner
 from mazekit.strategies.builtins import BUILTINS
 from mazekit.strategies.compiled import CompiledStrategy
 from mazekit.strategies.entrants import commands
@@ -27,7 +28,7 @@ from mazekit.strategies.entrants.loading import (
     load_class,
     parse_parameters,
 )
-from mazekit.strategies.runner import BuiltinPlayer, CompiledPlayer, Player
+from mazekit.strategies.runner import GameRunner
 
 PROGRAM_PREFIX = "exec:"
 _CLASS_SPEC = re.compile(r"(?P<file>.+?\.py):(?P<name>\w+)(?::(?P<parameters>.*))?")
@@ -45,7 +46,7 @@ class Entrant(ABC):
     """Digests of what decides its play, by the name that a user knows it by; see `checked`."""
 
     @abstractmethod
-    def player(self, limits: Limits, echo: bool = False) -> Player:
+    def runner(self, limits: Limits, echo: bool = False) -> GameRunner:
         """With `echo`, the player's standard error is passed on."""
 
     @abstractmethod
@@ -79,11 +80,11 @@ class BuiltinEntrant(Entrant):
     builtin: str
     parameters: Mapping[str, Any]
 
-    def player(self, limits: Limits, echo: bool = False) -> Player:
+    def runner(self, limits: Limits, echo: bool = False) -> GameRunner:
         strategy = builtin_class(self.builtin)
         if issubclass(strategy, CompiledStrategy):
-            return CompiledPlayer(strategy, limits)
-        return BuiltinPlayer(self.maker(), limits)
+            return CompiledRunner(strategy, limits)
+        return BuiltinRunner(self.maker(), limits)
 
     def maker(self) -> Callable[[], Strategy]:
         return builtin_maker(self.builtin, self.parameters)
@@ -96,11 +97,11 @@ class BuiltinEntrant(Entrant):
     def checked(self, boards: Sequence[Board], progress: Progress) -> Self:
         """The first moves of two games compile its kernels, and tell its versions apart."""
         self.prepare(boards, progress)
-        player, choices = self.player(Limits(_PROBE_QUERIES)), bytearray()
+        player, choices = self.runner(Limits(_PROBE_QUERIES)), bytearray()
         for pick in (min, max):
             board = pick(boards, key=lambda board: (board.size, board.digest))
             player.play(board, GameSeeds(0, 0), choices.append)
-        if isinstance(player, CompiledPlayer):
+        if isinstance(player, CompiledRunner):
             player.play_repeats(board, 0, range(1), 0)
         digest = hashlib.blake2b(choices, digest_size=8).hexdigest()
         return replace(self, fingerprint={f"the play of the built-in {self.builtin}": digest})
@@ -120,10 +121,10 @@ class ClassEntrant(Entrant):
                 return _unpacked(tuple(self.sources.items()))[1] / Path(self.file).name
         return self.folder / Path(self.file).expanduser()
 
-    def player(self, limits: Limits, echo: bool = False) -> Any:
-        from mazekit.strategies.hosting.hosted_class import ClassPlayer
+    def runner(self, limits: Limits, echo: bool = False) -> Any:
+        from mazekit.strategies.hosting.hosted_class import ClassRunner
 
-        return ClassPlayer(self.path, self.class_name, self.parameters, limits, echo)
+        return ClassRunner(self.path, self.class_name, self.parameters, limits, echo)
 
     def maker(self) -> Callable[[], Strategy]:
         self.prepare([], Silent())
@@ -135,7 +136,7 @@ class ClassEntrant(Entrant):
 
     def checked(self, boards: Sequence[Board], progress: Progress) -> Self:
         self.prepare(boards, progress)
-        with self.player(Limits()) as player:
+        with self.runner(Limits()) as player:
             player.start()
         digests = {name: file_digest(self.path.parent / name) for name in player.files}
         return replace(self, fingerprint=digests)
@@ -155,10 +156,10 @@ class ProgramEntrant(Entrant):
     def _working_folder(self) -> Path:
         return self.folder if self.folder.is_dir() else Path.cwd()  # absent on a cluster's worker
 
-    def player(self, limits: Limits, echo: bool = False) -> Player:
-        from mazekit.strategies.hosting.program import ProgramPlayer
+    def runner(self, limits: Limits, echo: bool = False) -> GameRunner:
+        from mazekit.strategies.hosting.program import ProgramRunner
 
-        return ProgramPlayer(self.command, self._working_folder, limits, echo)
+        return ProgramRunner(self.command, self._working_folder, limits, echo)
 
     def maker(self) -> Callable[[], Strategy]:
         raise InputError("a program speaks the protocol already; run it as it is")

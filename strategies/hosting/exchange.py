@@ -16,7 +16,15 @@ from mazekit.game.board import Board
 from mazekit.game.grid import Grid
 from mazekit.game.words import COINS, DICE
 from mazekit.kernels.jit import kernel
-from mazekit.protocol.judge_state import NO_ACTION, Bytes, Court, Status, hear, is_over, letters_of
+from mazekit.protocol.judge_state import (
+    NO_ACTION,
+    Bytes,
+    JudgeState,
+    Status,
+    apply_choice,
+    is_over,
+    letters_of,
+)
 
 _write = ExternalFunction("write", intp(intc, uintp, uintp))
 _read = ExternalFunction("read", intp(intc, uintp, uintp))
@@ -41,12 +49,12 @@ def watched(descriptors: Iterable[int]) -> Watched:
 
 def load_kernels() -> None:
     """Compile now, before any player's clock runs. The game is already won, so nothing is sent."""
-    court = Court(Board(("...",) * 3, (1, 1), (1, 1)), luck=0, max_queries=1)
-    converse(court.status, court.grid, court.letters, -1, watched([-1]), 0)
+    game = JudgeState(Board(("...",) * 3, (1, 1), (1, 1)), luck=0, max_queries=1)
+    exchange(game.status, game.grid, game.letters, -1, watched([-1]), 0)
 
 
 @kernel
-def converse(
+def exchange(
     status: Status, grid: Grid, letters: Bytes, outgoing: int, inputs: Watched, milliseconds: int
 ) -> tuple[int, int, Bytes]:
     """Go on for about that long at most.
@@ -69,7 +77,7 @@ def converse(
         choice = _choice_in(received, _COINS if status[0].action == NO_ACTION else _DICE)
         if choice == _NO_CHOICE:
             return exchanges, sent, received
-        hear(status, grid, letters, choice)
+        apply_choice(status, grid, letters, choice)
         exchanges += 1
     return exchanges, 0, inbox[:0]
 

@@ -1,6 +1,6 @@
 """The process in which a user's class plays, beside the simulator.
 
-It speaks JSON lines with `ClassPlayer`. What the class prints goes to standard error.
+It speaks JSON lines with `ClassRunner`. What the class prints goes to standard error.
 """
 
 import json

@@ -16,13 +16,13 @@ from mazekit.game.simulate import Recorder
 from mazekit.strategies.hosting import janitor
 from mazekit.strategies.hosting.child import Child
 from mazekit.strategies.hosting.meter import out_of_memory
-from mazekit.strategies.runner import Player
+from mazekit.strategies.runner import GameRunner
 
 # Importing is not part of a game; this allows for a first compile and for heavy libraries.
 _LOADING_LIMITS = Limits(seconds=60, megabytes=8192)
 
 
-class ClassPlayer(Player):
+class ClassRunner(GameRunner):
     def __init__(
         self,
         path: Path,

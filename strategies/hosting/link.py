@@ -7,8 +7,8 @@ from time import monotonic
 
 from mazekit.errors import quoted
 from mazekit.game.result import Outcome, PlayerError
-from mazekit.protocol.judge_state import Court
-from mazekit.strategies.hosting.exchange import converse, watched
+from mazekit.protocol.judge_state import JudgeState
+from mazekit.strategies.hosting.exchange import exchange, watched
 from mazekit.strategies.hosting.meter import TICK_SECONDS, Meter, OutOfTime
 
 _TICK_MILLISECONDS = int(TICK_SECONDS * 1000)
@@ -49,17 +49,17 @@ class Link:
         self.send(message)
         return self._word()
 
-    def hurry(self, court: Court) -> bytes:
+    def run_compiled(self, game: JudgeState) -> bytes:
         """Play on at compiled speed for a tick, while all goes as usual; returns what is unsent."""
         if self._unread:
-            return court.reply()
+            return game.reply()
         inputs = watched([self._incoming, *self._side_readers])
-        exchanges, sent, received = converse(
-            court.status, court.grid, court.letters, self._outgoing, inputs, _TICK_MILLISECONDS
+        exchanges, sent, received = exchange(
+            game.status, game.grid, game.letters, self._outgoing, inputs, _TICK_MILLISECONDS
         )
         self._exchanges += exchanges
         self._unread = received.tobytes()
-        return court.reply()[sent:]
+        return game.reply()[sent:]
 
     def send(self, message: bytes) -> None:
         self._exchanges += 1

@@ -10,13 +10,13 @@ from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits, Outcome, PlayerError
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.simulate import Recorder
-from mazekit.protocol.judge import referee
+from mazekit.protocol.judge import judge_game
 from mazekit.strategies.hosting import janitor
 from mazekit.strategies.hosting.child import Child
-from mazekit.strategies.runner import Player
+from mazekit.strategies.runner import GameRunner
 
 
-class ProgramPlayer(Player):
+class ProgramRunner(GameRunner):
     def __init__(
         self, command: Sequence[str], folder: Path | None, limits: Limits, echo: bool
     ) -> None:
@@ -36,7 +36,7 @@ class ProgramPlayer(Player):
 
     def _judge(self, child: Child, board: Board, luck: int, record: Recorder | None) -> GameResult:
         link, most = child.link, self.limits.max_queries
-        result, last_message = referee(board, luck, most, link.ask, link.hurry, record)
+        result, last_message = judge_game(board, luck, most, link.ask, link.run_compiled, record)
         if result.outcome is Outcome.SOLVED:
             try:
                 child.meter.check_peak_memory()

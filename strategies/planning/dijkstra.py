@@ -21,7 +21,7 @@ from mazekit.kernels.shortest_paths import (
 )
 from mazekit.strategies.planning.best_dice import STRAIGHT
 from mazekit.strategies.planning.frozen_board import MOVES, PAWN, FrozenBoard, Guess
-from mazekit.strategies.planning.planning_strategy import Pilot, Reward, check_parameter
+from mazekit.strategies.planning.planning_strategy import PlanningStrategy, Reward, check_parameter
 
 _PRICES = 3
 _UNITS_PER_QUERY = 64
@@ -74,7 +74,7 @@ def cheapest_routes(
         settled = settle_next(frontier)
 
 
-class Dijkstra(Pilot):
+class Dijkstra(PlanningStrategy):
     guess = Guess(base=60.0, slope=8.0, room=0.2, wear=8.0, way_back=200.0)
     reward = Reward(per_cell=1.5, fades_over=60.0)
 

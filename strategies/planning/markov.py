@@ -23,7 +23,7 @@ from mazekit.strategies.planning.best_dice import (
     with_outcome,
 )
 from mazekit.strategies.planning.frozen_board import MOVES, PAWN, FrozenBoard, Guess
-from mazekit.strategies.planning.planning_strategy import Pilot, Reward, check_parameter
+from mazekit.strategies.planning.planning_strategy import PlanningStrategy, Reward, check_parameter
 
 _BUILDS = -1
 _LEAST_GAIN = 1e-6
@@ -95,7 +95,7 @@ def _evaluate(board: FrozenBoard, end: int, policy: _Policy, states: int) -> Non
         board.values[policy.stops[state]] = policy.costs[state]
 
 
-class Markov(Pilot):
+class Markov(PlanningStrategy):
     guess = Guess(base=200.0, slope=6.0, room=0.4, wear=6.0, way_back=100.0)
     reward = Reward(per_cell=2.0, fades_over=35.0)
 

@@ -96,7 +96,7 @@ def check_parameter(name: str, value: float, least: int, most: int) -> None:
         raise InputError(f"{name}={value} is out of range; it must be {least} to {most}")
 
 
-class Pilot(ABC):
+class PlanningStrategy(ABC):
     """A subclass makes the plan, anew whenever the pawn has moved."""
 
     guess: ClassVar[Guess]

@@ -7,7 +7,7 @@ from mazekit import Board, InputError, generate, read_board
 from mazekit.game import simulate
 from mazekit.game.seeds import game_seeds
 from mazekit.game.turn import turns_of
-from mazekit.protocol.judge import referee
+from mazekit.protocol.judge import judge_game
 from mazekit.protocol.player import play_as_bot
 from mazekit.protocol.transcript import replay, transcript_text
 from mazekit.strategies.uniform import Uniform
@@ -35,7 +35,7 @@ def test_the_sample_replays_line_for_line(interaction):
 def test_the_judge_speaks_the_sample_given_its_dice(interaction, sample):
     luck = 11827520672  # found by search: its first ten draws are the sample's
     heard, answers = [], iter(spoken(interaction, ">"))
-    result, last = referee(
+    result, last = judge_game(
         read_board(sample),
         luck,
         99,
@@ -75,7 +75,7 @@ def test_wire_simulator_and_transcript_agree(seed):
     transcript = transcript_text(board, turns_of(board, seeds.luck, choices))
     assert replay(transcript, "t").won
     heard, answers = [], iter(spoken(transcript, ">"))
-    judged, last = referee(
+    judged, last = judge_game(
         board, seeds.luck, 10**6, lambda message: heard.append(message) or next(answers).encode()
     )
     assert judged == result
@@ -117,6 +117,6 @@ def test_the_bot_reports_a_judge_that_breaks_the_rules(sample, rest, complaint):
 def test_cells_of_three_digits():
     board, heard = Board(("." * 120,) * 120, (2, 2), (100, 109)), []
     answers = itertools.cycle([b"COIN1", b"DICE2"])
-    referee(board, 5, 31, lambda message: heard.append(message) or next(answers))
+    judge_game(board, 5, 31, lambda message: heard.append(message) or next(answers))
     expected = transcript_text(board, turns_of(board, 5, [1] * 30))
     assert b"".join(heard[:-1]).decode().splitlines() == spoken(expected, "<")

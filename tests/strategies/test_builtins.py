@@ -8,7 +8,7 @@ from mazekit.game.result import Limits
 from mazekit.generators.kinds import KINDS
 from mazekit.strategies.builtins import BUILTINS
 from mazekit.strategies.entrants.entrant import parse_entrant
-from mazekit.strategies.runner import Player
+from mazekit.strategies.runner import GameRunner
 
 FINISHERS = [name for name, b in BUILTINS.items() if b.in_default_tournament and name != "mover"]
 
@@ -25,11 +25,14 @@ def test_it_finishes_every_kind_of_board_and_repeats_itself(name):
 
 @pytest.mark.parametrize("name", ["random", "mover", "greedy"])
 def test_the_compiled_loop_plays_the_same_games_as_the_python_one(name):
-    player = parse_entrant(name).player(Limits(max_queries=400))
+    player = parse_entrant(name).runner(Limits(max_queries=400))
     outcomes = set()
     for index in range(8):
         arguments = generate("random", 7, 0.3, 0, index), 2**64 - 1, range(3, 9), math.inf
-        compiled, plain = player.play_repeats(*arguments), Player.play_repeats(player, *arguments)
+        compiled, plain = (
+            player.play_repeats(*arguments),
+            GameRunner.play_repeats(player, *arguments),
+        )
         assert compiled.queries.tolist() == plain.queries.tolist()
         assert compiled.outcomes.tolist() == plain.outcomes.tolist()
         outcomes |= set(compiled.outcomes.tolist())

@@ -52,7 +52,7 @@ def test_a_fault_loses_one_game(tmp_path, sample, fault, outcome, message):
     board = read_board(sample)
     unlucky = game_seeds(0, board, 0)
     (tmp_path / "mine.py").write_text(PLAYER.format(unlucky=unlucky.player, fault=fault))
-    with parse_entrant("mine.py:Mine", folder=tmp_path).player(Limits(10**6, 1, 100)) as player:
+    with parse_entrant("mine.py:Mine", folder=tmp_path).runner(Limits(10**6, 1, 100)) as player:
         result = player.play(board, unlucky)
         assert result.outcome == outcome
         assert message in result.message

@@ -27,7 +27,7 @@ def play_script(tmp_path, root, sample):
         (tmp_path / "player.py").write_text(imports + code)
         spec = f"exec:{shlex.quote(sys.executable)} -S player.py"
         board = board or read_board(sample)
-        with parse_entrant(spec, folder=tmp_path).player(Limits(**limits)) as player:
+        with parse_entrant(spec, folder=tmp_path).runner(Limits(**limits)) as player:
             return player.play(board, game_seeds(0, board))
 
     return play
@@ -133,7 +133,7 @@ def test_the_default_limits_suit_a_jvm(tmp_path, sample):
     board = read_board(sample)
     entrant = parse_entrant("exec:java Main", folder=tmp_path).checked([board], Silent())
     assert "Main.class" in entrant.fingerprint
-    with entrant.player(Limits()) as player:
+    with entrant.runner(Limits()) as player:
         assert player.play(board, game_seeds(0, board)).outcome is Outcome.SOLVED
 
 
@@ -164,7 +164,7 @@ def test_the_verdict_does_not_depend_on_who_is_quicker(play_script, sample):
     """A player may write all its answers and leave before the judge has read the first."""
     board, choices = read_board(sample), bytearray()
     expected = (
-        parse_entrant("greedy").player(Limits()).play(board, game_seeds(0, board), choices.append)
+        parse_entrant("greedy").runner(Limits()).play(board, game_seeds(0, board), choices.append)
     )
     answers = " ".join(f"COIN{1 + choice // 2} DICE{1 + choice % 2}" for choice in choices)
     for before, after in (("", ""), ("time.sleep(0.2)", ""), ("", "time.sleep(0.2)")):

@@ -3,9 +3,9 @@ import tracemalloc
 import numpy as np
 
 from mazekit import GameResult, Outcome, generate
+from mazekit.game.result_arrays import GameResults
 from mazekit.progress import Silent
-from mazekit.strategies.runner import Played
-from mazekit.tournaments.execution.batches import Piece, Report
+from mazekit.tournaments.execution.batches import BatchResult, RangeResults
 from mazekit.tournaments.setup.plan import make_plan
 from mazekit.tournaments.setup.settings import Nomination, Settings
 from mazekit.tournaments.storage.results import Results
@@ -19,8 +19,8 @@ def results_for(games):
 def crashes(first, count):
     repeats = range(first, first + count)
     faults = {r: GameResult(0, Outcome.CRASHED, "died", f"{r:2000}") for r in repeats}
-    played = Played(np.ones(count, np.int32), np.full(count, 3, np.uint8), faults)
-    return Report("random", [Piece(0, first, played)], 0)
+    played = GameResults(np.ones(count, np.int32), np.full(count, 3, np.uint8), faults)
+    return BatchResult("random", [RangeResults(0, first, played)], 0)
 
 
 def test_memory_does_not_grow_with_failures():

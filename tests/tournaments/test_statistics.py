@@ -9,7 +9,7 @@ from mazekit import generate
 from mazekit.game.result import Limits
 from mazekit.generators.suites import DENSITIES
 from mazekit.strategies.entrants.entrant import parse_entrant
-from mazekit.tournaments.analysis.statistics import Design
+from mazekit.tournaments.analysis.statistics import SamplingDesign
 
 TRIALS = 1500
 
@@ -17,7 +17,7 @@ TRIALS = 1500
 @pytest.fixture(scope="module")
 def population():
     """Games of `random`, by size (5 and 10), board and repeat; runs are drawn from them."""
-    player = parse_entrant("random").player(Limits())
+    player = parse_entrant("random").runner(Limits())
     boards = [[generate("random", n, DENSITIES[i % 5], 9, i) for i in range(400)] for n in (5, 10)]
     games = [[player.play_repeats(b, 0, range(150), math.inf).queries for b in bs] for bs in boards]
     return np.array(games)
@@ -32,7 +32,7 @@ def draw_games(random, games, boards, repeats):
 
 
 def plain(count):
-    return Design(np.arange(count), np.zeros(count, int))
+    return SamplingDesign(np.arange(count), np.zeros(count, int))
 
 
 @pytest.mark.parametrize(("count", "repeats"), [(8, 5), (30, 1), (30, 50), (200, 5)])
@@ -56,7 +56,7 @@ def test_coverage_on_one_board(population):
 
 
 def test_coverage_with_groups_of_fixed_size(population):
-    random, design = np.random.default_rng(3), Design(np.arange(80), np.repeat([1, 2], 40))
+    random, design = np.random.default_rng(3), SamplingDesign(np.arange(80), np.repeat([1, 2], 40))
     hits = 0
     for _ in range(TRIALS):
         groups = [draw_games(random, g, draw_boards(random, population, 40), 5) for g in population]
@@ -68,7 +68,7 @@ def test_coverage_with_groups_of_fixed_size(population):
 @pytest.mark.parametrize("count", [1, 12])
 def test_copies_of_a_board_add_no_confidence(population, count):
     games = population[0, :count, :6]
-    copied = Design(np.tile(np.arange(count), 10), np.zeros(10 * count, int))
+    copied = SamplingDesign(np.tile(np.arange(count), 10), np.zeros(10 * count, int))
     assert copied.mean(np.tile(games, (10, 1))) == pytest.approx(plain(count).mean(games))
 
 

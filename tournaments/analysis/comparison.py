@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 
 from mazekit.errors import InputError
-from mazekit.strategies.runner import SOLVED_CODE
-from mazekit.tournaments.analysis.statistics import Design, Estimate, Values, around
+from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Values, around
 from mazekit.tournaments.reports.failures import replay_command
 from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage.results import Results
@@ -79,7 +79,7 @@ def compare(run: Path, results: Results, name_a: str, name_b: str) -> Comparison
         Side(plan.names[e], float(q.mean()), int((results.outcomes(e) != SOLVED_CODE).sum()))
         for e, q in zip(entrants, (a, b), strict=True)
     )
-    design, gaps = Design.of(plan), a - b
+    design, gaps = SamplingDesign.of(plan), a - b
     difference = design.difference(a, b)
     verdict = _verdict(difference, gaps)
     return Comparison(
@@ -106,7 +106,7 @@ def _verdict(difference: Estimate, gaps: Values) -> Verdict:
     return "a" if difference.value < 0 else "b"
 
 
-def _more_games(design: Design, gaps: Values) -> int | None:
+def _more_games(design: SamplingDesign, gaps: Values) -> int | None:
     noise, gap = design.noise(gaps), float(gaps.mean())
     if noise is None or not gap:
         return None
@@ -115,7 +115,7 @@ def _more_games(design: Design, gaps: Values) -> int | None:
     return int(float(f"{gaps.size * (growth - 1):.2g}"))
 
 
-def _geomean_ratio(plan: Plan, design: Design, a: Values, b: Values) -> Estimate:
+def _geomean_ratio(plan: Plan, design: SamplingDesign, a: Values, b: Values) -> Estimate:
     """By the delta method: each game's share in the mean of the groups' log ratios."""
     groups = [rows for rows in plan.groups.values() if a[rows].any() and b[rows].any()]
     shares, log_ratio = np.zeros(a.shape), 0.0
@@ -133,7 +133,7 @@ def _group_gaps(plan: Plan, a: Values, b: Values) -> list[GroupGap]:
     """The most lopsided first."""
     gaps = []
     for group, rows in plan.groups.items():
-        design, pair = Design.of(plan, rows), (a[rows], b[rows])
+        design, pair = SamplingDesign.of(plan, rows), (a[rows], b[rows])
         means = float(pair[0].mean()), float(pair[1].mean())
         gaps.append(GroupGap(*group, *means, design.difference(*pair), design.ratio(*pair)))
     return sorted(gaps, key=lambda gap: -abs(math.log((gap.mean_a + 1) / (gap.mean_b + 1))))

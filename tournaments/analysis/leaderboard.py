@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.game.result import OUTCOMES, Outcome
+from mazekit.game.result_arrays import SOLVED_CODE
 from mazekit.generators.suites import Group
-from mazekit.strategies.runner import SOLVED_CODE
-from mazekit.tournaments.analysis.statistics import Design, Estimate, log_interval
+from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, log_interval
 from mazekit.tournaments.storage.results import Results
 
 _DECIMALS = 3
@@ -72,7 +72,7 @@ def build_leaderboard(results: Results, optima: Sequence[float | None]) -> Leade
     plan = results.plan
     everyone = range(len(plan.entrants))
     order = sorted(everyone, key=lambda e: (results.queries(e).mean(), plan.names[e]))
-    designs = {group: Design.of(plan, rows) for group, rows in plan.groups.items()}
+    designs = {group: SamplingDesign.of(plan, rows) for group, rows in plan.groups.items()}
     means = {entrant: _group_means(results, entrant, designs) for entrant in order}
     best = {group: min(means[entrant][group].value for entrant in order) for group in designs}
     standings = (
@@ -90,7 +90,7 @@ class _Place(NamedTuple):
 
 def _places(results: Results, order: list[int]) -> list[_Place]:
     """Equal means share a rank."""
-    design, places = Design.of(results.plan), [_Place(1, False)]
+    design, places = SamplingDesign.of(results.plan), [_Place(1, False)]
     for above, entrant in pairwise(order):
         gap = design.difference(results.queries(entrant), results.queries(above))
         places.append(
@@ -116,7 +116,7 @@ def _standing(
         plan.names[entrant],
         queries.size,
         count[Outcome.SOLVED],
-        *_rounded(Design.of(plan).mean(queries, plan.limits.max_queries)),
+        *_rounded(SamplingDesign.of(plan).mean(queries, plan.limits.max_queries)),
         _round(float(np.median(queries))),
         _round(float(np.percentile(queries, 95))),
         count[Outcome.QUERY_LIMIT],
@@ -141,7 +141,7 @@ def _optimum_ratio(
         results.queries(entrant)[rows],
         np.array([optimum for optimum in optima if optimum]),
     )
-    design, ratio = Design.of(results.plan, rows), float(queries.mean() / perfect.mean())
+    design, ratio = SamplingDesign.of(results.plan, rows), float(queries.mean() / perfect.mean())
     noise = design.dice_noise(queries) or design.noise(queries - ratio * perfect[:, None])
     noise = noise and noise._replace(variance=noise.variance / perfect.mean() ** 2)
     return _rounded(log_interval(ratio, noise))
@@ -164,7 +164,7 @@ def _breakdown(
 
 
 def _group_means(
-    results: Results, entrant: int, designs: dict[Group, Design]
+    results: Results, entrant: int, designs: dict[Group, SamplingDesign]
 ) -> dict[Group, Estimate]:
     plan, queries = results.plan, results.queries(entrant)
     limit = plan.limits.max_queries

@@ -14,9 +14,9 @@ import numpy as np
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
 from mazekit.game.board_file import parse_board
+from mazekit.game.result_arrays import SOLVED_CODE
 from mazekit.game.seeds import RULES_VERSION
 from mazekit.generators.suites import Group
-from mazekit.strategies.runner import SOLVED_CODE
 from mazekit.tournaments.analysis.statistics import Noise, Values
 from mazekit.tournaments.setup.differences import board_differences, setting_differences
 from mazekit.tournaments.setup.plan import Plan

@@ -40,7 +40,7 @@ class Noise(NamedTuple):
         return float(stdtrit(self.freedom, (1 + confidence) / 2)) * math.sqrt(self.variance)
 
 
-class Design:
+class SamplingDesign:
     def __init__(self, slots: Indices, strata: Indices) -> None:
         """For each row: which distinct board it is, and its stratum."""
         _, self._first_rows, self._units, self._copies = np.unique(

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
+from mazekit.game.result_arrays import GameResults
 from mazekit.strategies.entrants.entrant import Entrant
-from mazekit.strategies.runner import Played, Player
+from mazekit.strategies.runner import GameRunner
 
 BATCH_SECONDS = 0.25
 """A batch ends with the game that passes this, so little is lost when a run is cut short."""
@@ -18,7 +19,7 @@ _SEATS = 2  # the search for regret alternates between two entrants
 _log = logging.getLogger(__name__)
 
 
-class Stretch(NamedTuple):
+class GameRange(NamedTuple):
     """Consecutive repeats on one board."""
 
     slot: int
@@ -28,22 +29,22 @@ class Stretch(NamedTuple):
 
 class Batch(NamedTuple):
     entrant: Entrant
-    stretches: list[Stretch]
+    stretches: list[GameRange]
     seed: int
     limits: Limits
 
 
-class Piece(NamedTuple):
+class RangeResults(NamedTuple):
     slot: int
     first_repeat: int
-    played: Played
+    played: GameResults
 
 
-class Report(NamedTuple):
+class BatchResult(NamedTuple):
     """The results of the first games of a batch, in its order."""
 
     entrant_name: str
-    pieces: list[Piece]
+    pieces: list[RangeResults]
     seconds: float
 
     @property
@@ -51,15 +52,15 @@ class Report(NamedTuple):
         return sum(len(piece.played.queries) for piece in self.pieces)
 
 
-class _Bench:
+class _RunnerCache:
     """One thread's latest players, kept from batch to batch since starting one can be slow."""
 
     def __init__(self) -> None:
-        self._seated: list[tuple[Entrant, Limits, Player]] = []
+        self._seated: list[tuple[Entrant, Limits, GameRunner]] = []
         self._tidied_at = time.monotonic()
         self.in_use = threading.Lock()
 
-    def player_for(self, entrant: Entrant, limits: Limits) -> Player:
+    def player_for(self, entrant: Entrant, limits: Limits) -> GameRunner:
         if time.monotonic() > self._tidied_at + _TIDY_SECONDS:
             for *_, player in self._seated:
                 player.tidy()
@@ -68,7 +69,7 @@ class _Bench:
             if occupant == [entrant, limits]:
                 return player
         self.vacate(keep=_SEATS - 1)
-        self._seated.append((entrant, limits, player := entrant.player(limits)))
+        self._seated.append((entrant, limits, player := entrant.runner(limits)))
         _log.info("playing %s", entrant.name)
         return player
 
@@ -78,27 +79,27 @@ class _Bench:
             player.close()
 
 
-_benches: dict[int, _Bench] = {}
+_benches: dict[int, _RunnerCache] = {}
 
 
-def play_batch(batch: Batch) -> Report:
-    bench = _benches.setdefault(threading.get_ident(), _Bench())
+def play_batch(batch: Batch) -> BatchResult:
+    bench = _benches.setdefault(threading.get_ident(), _RunnerCache())
     with bench.in_use:
         player = bench.player_for(batch.entrant, batch.limits)
         started = time.monotonic()
         pieces = _play_until(player, batch, started + BATCH_SECONDS)
-    report = Report(batch.entrant.name, pieces, time.monotonic() - started)
+    report = BatchResult(batch.entrant.name, pieces, time.monotonic() - started)
     batch.entrant.check_unchanged()
     _log.info("%s: %d games in %.3f s", report.entrant_name, report.games, report.seconds)
     return report
 
 
-def _play_until(player: Player, batch: Batch, deadline: float) -> list[Piece]:
+def _play_until(player: GameRunner, batch: Batch, deadline: float) -> list[RangeResults]:
     pieces = []
     for slot, board, repeats in batch.stretches:
         while repeats:
             played = player.play_repeats(board, batch.seed, repeats, deadline)
-            pieces.append(Piece(slot, repeats.start, played))
+            pieces.append(RangeResults(slot, repeats.start, played))
             repeats = repeats[len(played.queries) :]
             if time.monotonic() > deadline:
                 return pieces
@@ -108,7 +109,7 @@ def _play_until(player: Player, batch: Batch, deadline: float) -> list[Piece]:
 def close_players() -> None:
     """On a shared cluster another run may be in the middle of a game, so each waits its turn."""
 
-    def close(bench: _Bench) -> None:
+    def close(bench: _RunnerCache) -> None:
         with bench.in_use:
             bench.vacate()
 

@@ -14,7 +14,7 @@ from mazekit.game.board import Board
 from mazekit.game.seeds import RULES_VERSION
 from mazekit.progress import Progress, Silent
 from mazekit.strategies.entrants.entrant import Entrant
-from mazekit.tournaments.execution.batches import Batch, Report, close_players, play_batch
+from mazekit.tournaments.execution.batches import Batch, BatchResult, close_players, play_batch
 
 _CONNECT_SECONDS = 10
 _SLOW_SECONDS = 5
@@ -95,7 +95,7 @@ class Cluster:
         self._running[future] = batch
         future.add_done_callback(self._finished.put)
 
-    def next_done(self) -> tuple[Batch, Report | None]:
+    def next_done(self) -> tuple[Batch, BatchResult | None]:
         try:
             future = self._first_finished()
             batch = self._running.pop(future)
@@ -142,7 +142,7 @@ class _Parcel:
         self.batch = batch
 
 
-def _play_parcel(parcel: _Parcel) -> Report:
+def _play_parcel(parcel: _Parcel) -> BatchResult:
     return play_batch(parcel.batch)
 
 

@@ -17,7 +17,7 @@ from typing import Self
 from mazekit.cores import core_count
 from mazekit.errors import InputError
 from mazekit.strategies.hosting import janitor
-from mazekit.tournaments.execution.batches import Batch, Report, close_players, play_batch
+from mazekit.tournaments.execution.batches import Batch, BatchResult, close_players, play_batch
 from mazekit.tournaments.execution.run_log import LogQueue, log_through
 
 _MOST_FALSE_STARTS = 3
@@ -52,7 +52,7 @@ class LocalPool:
         with contextlib.suppress(OSError):  # next_done finds out that it is dead
             worker.pipe.send(batch)
 
-    def next_done(self) -> tuple[Batch, Report | None]:
+    def next_done(self) -> tuple[Batch, BatchResult | None]:
         busy = {worker.pipe: worker for worker in self._workers if worker.batch}
         while True:
             ready = wait(list(busy))
@@ -65,7 +65,7 @@ class LocalPool:
                 return worker.batch, None
             if isinstance(message, InputError):
                 raise message
-            if isinstance(message, Report):
+            if isinstance(message, BatchResult):
                 batch, worker.batch = worker.batch, None
                 return batch, message
             worker.is_ready, self._false_starts = True, 0

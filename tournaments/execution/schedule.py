@@ -7,9 +7,15 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from mazekit.game.result import OUTCOMES, GameResult, Limits, Outcome
+from mazekit.game.result_arrays import GameResults
 from mazekit.strategies.entrants.entrant import Entrant
-from mazekit.strategies.runner import Played
-from mazekit.tournaments.execution.batches import BATCH_SECONDS, Batch, Piece, Report, Stretch
+from mazekit.tournaments.execution.batches import (
+    BATCH_SECONDS,
+    Batch,
+    BatchResult,
+    GameRange,
+    RangeResults,
+)
 from mazekit.tournaments.execution.workers import Workers
 
 _MOST_GAMES = 200_000
@@ -22,14 +28,14 @@ _log = logging.getLogger(__name__)
 class Backlog:
     """The games that one entrant has yet to start."""
 
-    def __init__(self, entrant: Entrant, stretches: Iterable[Stretch] = ()) -> None:
+    def __init__(self, entrant: Entrant, stretches: Iterable[GameRange] = ()) -> None:
         self.entrant, self.stretches = entrant, deque(stretches)
         self.largest_batch = _MOST_GAMES
         self._quota = 1
         self._deaths: Counter[tuple[int, int]] = Counter()
 
-    def take(self) -> list[Stretch]:
-        taken: list[Stretch] = []
+    def take(self) -> list[GameRange]:
+        taken: list[GameRange] = []
         room = min(self._quota, self.largest_batch)
         while room and self.stretches and len(taken) < _MOST_BOARDS:
             stretch = self.stretches.popleft()
@@ -44,7 +50,7 @@ class Backlog:
         kept = [s for s in self.stretches if (s.slot, s.repeats.start) < (slot, repeat)]
         self.stretches = deque(kept)
 
-    def settle(self, batch: Batch, report: Report | None) -> Report:
+    def settle(self, batch: Batch, report: BatchResult | None) -> BatchResult:
         """Take back the games of a batch that were not played."""
         if report is None:
             report = self._after_death(batch)
@@ -59,24 +65,26 @@ class Backlog:
         self.stretches.extendleft(reversed(unplayed))
         return report
 
-    def _after_death(self, batch: Batch) -> Report:
+    def _after_death(self, batch: Batch) -> BatchResult:
         """Try again one game at a time; only a game that keeps killing its worker is lost."""
         _log.warning("a worker died while playing %s", self.entrant.name)
         self._quota = 1
         slot, _, repeats = batch.stretches[0]
         self._deaths[slot, repeats.start] += len(batch.stretches) == len(repeats) == 1
         if self._deaths[slot, repeats.start] < _DEATHS_TO_BLAME_A_GAME:
-            return Report(self.entrant.name, [], 0)
+            return BatchResult(self.entrant.name, [], 0)
         fault = GameResult(0, Outcome.CRASHED, "it killed the process that was judging it")
         queries = np.array([batch.limits.max_queries], np.int32)
         outcomes = np.array([OUTCOMES.index(fault.outcome)], np.uint8)
-        piece = Piece(slot, repeats.start, Played(queries, outcomes, {repeats.start: fault}))
-        return Report(self.entrant.name, [piece], 0)
+        piece = RangeResults(
+            slot, repeats.start, GameResults(queries, outcomes, {repeats.start: fault})
+        )
+        return BatchResult(self.entrant.name, [piece], 0)
 
 
 def play_all(
     backlogs: Iterable[Backlog], seed: int, limits: Limits, workers: Workers
-) -> Iterator[Report]:
+) -> Iterator[BatchResult]:
     """Play every game, one entrant after another, and yield results as they finish."""
     by_name = {backlog.entrant.name: backlog for backlog in backlogs}
 

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from mazekit.tournaments.execution.batches import Batch, Report
+from mazekit.tournaments.execution.batches import Batch, BatchResult
 
 
 class Workers(Protocol):
@@ -11,5 +11,5 @@ class Workers(Protocol):
 
     def submit(self, batch: Batch) -> None: ...
 
-    def next_done(self) -> tuple[Batch, Report | None]:
+    def next_done(self) -> tuple[Batch, BatchResult | None]:
         """Wait for a batch; its report is None if its worker died."""

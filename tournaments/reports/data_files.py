@@ -7,7 +7,7 @@ from dataclasses import asdict, astuple, fields
 
 from mazekit.files import atomic_file, write_text
 from mazekit.game.result import OUTCOMES
-from mazekit.strategies.runner import QUERY_LIMIT_CODE
+from mazekit.game.result_arrays import QUERY_LIMIT_CODE
 from mazekit.tournaments.analysis.leaderboard import Leaderboard, Standing
 from mazekit.tournaments.analysis.regression import FORMAT, regression_data, run_terms
 from mazekit.tournaments.setup.yaml_file import yaml_text

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from mazekit.game.result import GameResult, Outcome
+from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE
 from mazekit.progress import Progress
-from mazekit.strategies.runner import QUERY_LIMIT_CODE, SOLVED_CODE
-from mazekit.tournaments.execution.batches import Report
+from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.storage.results import Results
 
 _QUERY_LIMIT_GAMES_LISTED = 20
@@ -65,7 +65,7 @@ class Alarm:
         self._settled: set[str] = set()
         self._faults: Counter[str] = Counter()
 
-    def observe(self, report: Report) -> None:
+    def observe(self, report: BatchResult) -> None:
         name, timed_out = report.entrant_name, False
         for slot, _, played in report.pieces:
             self._faults[name] += len(played.faults)
@@ -87,7 +87,7 @@ class Alarm:
         brief = GameResult(fault.queries, fault.outcome, fault.message, tail)
         self._progress.note(describe(self._run, name, board, repeat, brief))
 
-    def _warn(self, report: Report) -> None:
+    def _warn(self, report: BatchResult) -> None:
         name = report.entrant_name
         left = self._results.count_pending(self._results.plan.entrant_index(name))
         seconds = left * report.seconds / report.games / self._jobs

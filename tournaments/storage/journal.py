@@ -18,14 +18,14 @@ import numpy as np
 
 from mazekit.errors import InputError
 from mazekit.game.result import GameResult, Outcome
-from mazekit.strategies.runner import Played
-from mazekit.tournaments.execution.batches import Piece, Report
+from mazekit.game.result_arrays import GameResults
+from mazekit.tournaments.execution.batches import BatchResult, RangeResults
 
 _HEADER = struct.Struct("<II")
 _SYNC_SECONDS = 5.0
 
 
-def read_journal(path: Path, take: Callable[[Report], None]) -> int:
+def read_journal(path: Path, take: Callable[[BatchResult], None]) -> int:
     """Pass on each whole record, and return where they end: a torn one may follow."""
     if not path.exists():
         return 0
@@ -47,7 +47,7 @@ class Journal:
         self._file.truncate(keep_bytes)
         self._synced_at = time.monotonic()
 
-    def append(self, report: Report) -> None:
+    def append(self, report: BatchResult) -> None:
         record = _encode(report)
         unwritten = _HEADER.pack(len(record), zlib.crc32(record)) + record
         try:
@@ -66,7 +66,7 @@ class Journal:
         self._file.close()
 
 
-def _encode(report: Report) -> bytes:
+def _encode(report: BatchResult) -> bytes:
     pieces = [
         [slot, first, len(played.queries), [[r, *astuple(f)] for r, f in played.faults.items()]]
         for slot, first, played in report.pieces
@@ -77,7 +77,7 @@ def _encode(report: Report) -> bytes:
     return head.encode() + b"\n" + queries.tobytes() + outcomes.tobytes()
 
 
-def _decode(record: bytes) -> Report:
+def _decode(record: bytes) -> BatchResult:
     head, _, body = record.partition(b"\n")
     name, seconds, listed = json.loads(head)
     games = sum(count for _, _, count, _ in listed)
@@ -86,7 +86,7 @@ def _decode(record: bytes) -> Report:
     pieces, at = [], 0
     for slot, first, count, faults in listed:
         lost = {r: GameResult(q, Outcome(o), message, tail) for r, q, o, message, tail in faults}
-        played = Played(queries[at : at + count], outcomes[at : at + count], lost)
-        pieces.append(Piece(slot, first, played))
+        played = GameResults(queries[at : at + count], outcomes[at : at + count], lost)
+        pieces.append(RangeResults(slot, first, played))
         at += count
-    return Report(name, pieces, seconds)
+    return BatchResult(name, pieces, seconds)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.game.result import OUTCOMES, GameResult, Limits, Outcome
-from mazekit.tournaments.execution.batches import Report, Stretch
+from mazekit.tournaments.execution.batches import BatchResult, GameRange
 from mazekit.tournaments.setup.plan import Plan
 
 _PENDING = 255
@@ -29,7 +29,7 @@ class Results:
         """For each entrant, by (slot, repeat); the first MOST_FAULTS_KEPT to arrive."""
         self.seconds = [0.0] * len(plan.entrants)
 
-    def add(self, report: Report) -> None:
+    def add(self, report: BatchResult) -> None:
         """A journal may hold entrants and repeats that this plan leaves out; they are skipped."""
         if (entrant := self._index.get(report.entrant_name)) is None:
             return
@@ -67,8 +67,8 @@ class Results:
         outcomes = self._outcomes if entrant is None else self._outcomes[entrant]
         return int(np.count_nonzero(outcomes == _PENDING))
 
-    def pending(self, entrant: int) -> Iterator[Stretch]:
+    def pending(self, entrant: int) -> Iterator[GameRange]:
         is_pending = np.pad(self._outcomes[entrant] == _PENDING, ((0, 0), (1, 1)))
         slots, edges = np.nonzero(is_pending[:, 1:] != is_pending[:, :-1])
         for slot, (first, end) in zip(slots[::2].tolist(), edges.reshape(-1, 2), strict=True):
-            yield Stretch(slot, self.plan.distinct[slot], range(first, end))
+            yield GameRange(slot, self.plan.distinct[slot], range(first, end))

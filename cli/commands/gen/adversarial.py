@@ -16,8 +16,8 @@ from mazekit.generators.search.adversarial import Budget, Search
 from mazekit.generators.search.shrinking import Shrinker
 from mazekit.generators.search.trials import Failure
 from mazekit.generators.stream import Stream
+from mazekit.strategies.builtin_runner import CompiledRunner
 from mazekit.strategies.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
-from mazekit.strategies.runner import CompiledPlayer
 from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.reports.failures import printable
@@ -71,7 +71,7 @@ def search_boards(
 def _default_budget(entrant: Entrant) -> Budget:
     if not isinstance(entrant, BuiltinEntrant):
         return _USERS_BUDGET
-    is_compiled = isinstance(entrant.player(Limits()), CompiledPlayer)
+    is_compiled = isinstance(entrant.runner(Limits()), CompiledRunner)
     return _COMPILED_BUDGET if is_compiled else _PLANNER_BUDGET
 
 

@@ -87,13 +87,13 @@ def _judge_solution(board: Board, settings: Settings, solution: list[str]) -> Ga
 
     entrant = parse_entrant(PROGRAM_PREFIX + shlex.join(solution), name="solution")
     entrant.prepare([board], Silent())
-    with entrant.player(settings.limits, echo=True) as player:
+    with entrant.runner(settings.limits, echo=True) as player:
         return player.play(board, game_seeds(settings.seed or 0, board))
 
 
 def _judge_standard_streams(board: Board, settings: Settings, convention: Convention) -> GameResult:
     from mazekit.game.seeds import game_seeds
-    from mazekit.protocol.judge import referee
+    from mazekit.protocol.judge import judge_game
     from mazekit.strategies.hosting.link import Link
     from mazekit.strategies.hosting.meter import WallClock
 
@@ -103,8 +103,8 @@ def _judge_standard_streams(board: Board, settings: Settings, convention: Conven
     try:
         link = Link(incoming, outgoing, WallClock(settings.time_limit or usual_seconds))
         luck = game_seeds(settings.seed or 0, board).luck
-        result, last_message = referee(
-            board, luck, settings.limits.max_queries, link.ask, link.hurry
+        result, last_message = judge_game(
+            board, luck, settings.limits.max_queries, link.ask, link.run_compiled
         )
         with contextlib.suppress(PlayerError):
             link.send(last_message)

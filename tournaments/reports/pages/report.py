@@ -10,8 +10,8 @@ import numpy as np
 from PIL import Image
 
 from mazekit.game.board import Board
+from mazekit.game.result_arrays import SOLVED_CODE
 from mazekit.generators.layouts import blocks_of
-from mazekit.strategies.runner import SOLVED_CODE
 from mazekit.tournaments.analysis.leaderboard import GroupResult, Leaderboard
 from mazekit.tournaments.reports import wording
 from mazekit.tournaments.reports.failures import printable, replay_command
