@@ -22,8 +22,8 @@ def spoken(transcript, mark):
     return [line[1:] for line in transcript.splitlines() if line[0] == mark]
 
 
-def test_the_example_is_the_statements_sample(cases, interaction):
-    assert interaction == (cases / "game/sample.interaction").read_text()
+def test_the_example_is_the_statements_sample(shared_cases, interaction):
+    assert interaction == (shared_cases / "game/sample.interaction").read_text()
 
 
 def test_the_sample_replays_line_for_line(interaction):

@@ -95,12 +95,12 @@ def test_agrees_with_plain_relaxation_on_generated_mazes(size, key, turn_cost):
     assert answer(text, 1, turn_cost) == by_relaxing_until_nothing_changes(text, 1, turn_cost)
 
 
-def test_shared_cases(cases):
-    with (cases / "reindeer" / "answers.tsv").open() as file:
+def test_shared_cases(shared_cases):
+    with (shared_cases / "reindeer" / "answers.tsv").open() as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     assert rows
     for row in rows:
-        paths = best_paths(parse_maze((cases / "reindeer" / row["file"]).read_text()))
+        paths = best_paths(parse_maze((shared_cases / "reindeer" / row["file"]).read_text()))
         found = (str(paths.score), str(paths.tile_count)) if paths else ("none", "0")
         assert found == (row["score"], row["tiles"]), row["file"]
 
