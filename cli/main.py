@@ -5,16 +5,18 @@ A subcommand's module imports NumPy and numba inside its functions, so that help
 
 import importlib
 import os
+import pkgutil
 import signal
 import sys
 from typing import Any
 
 import click
 
+from mazekit.cli import commands
 from mazekit.cli.exit_codes import BAD_INPUT, INTERRUPTED
 from mazekit.errors import InputError, unknown
 
-COMMANDS = ("gen", "play", "tournament", "compare", "replay", "bot", "judge", "solve", "list")
+COMMANDS = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))
 
 
 class Commands(click.Group):

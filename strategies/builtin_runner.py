@@ -9,10 +9,11 @@ from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.game.grid import grid_of, index_of
 from mazekit.game.luck import signed
+from mazekit.game.recording import Recording
 from mazekit.game.result import GameResult, Limits, Outcome
 from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE, GameResults
 from mazekit.game.seeds import GameSeeds, board_seeds
-from mazekit.game.simulate import Recorder, play
+from mazekit.game.simulate import play
 from mazekit.game.state import Strategy
 from mazekit.strategies.compiled import UNSOLVED, CompiledStrategy, Games
 from mazekit.strategies.runner import GameRunner
@@ -23,7 +24,10 @@ class BuiltinRunner(GameRunner):
         super().__init__(limits)
         self._make = make
 
-    def play(self, board: Board, seeds: GameSeeds, record: Recorder | None = None) -> GameResult:
+    def play(
+        self, board: Board, seeds: GameSeeds, recording: Recording | None = None
+    ) -> GameResult:
+        record = recording.choices.append if recording else None
         try:
             return play(board, self._make(), seeds, self.limits.max_queries, record)
         except InputError:

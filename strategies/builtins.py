@@ -14,6 +14,8 @@ class Builtin(NamedTuple):
     class_name: str
     summary: str
     in_default_tournament: bool = True
+    newest_generation: int | None = None
+    """For a strategy whose `generation` parameter keeps its earlier releases playable."""
 
 
 BUILTINS = {

@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 
 from mazekit.game.board import Board
+from mazekit.game.recording import Recording
 from mazekit.game.result import OUTCOMES, GameResult, Limits, Outcome
 from mazekit.game.result_arrays import GameResults
 from mazekit.game.seeds import GameSeeds, board_seeds, draws
-from mazekit.game.simulate import Recorder
 
 
 class GameRunner(ABC):
@@ -18,7 +18,9 @@ class GameRunner(ABC):
         self.limits = limits
 
     @abstractmethod
-    def play(self, board: Board, seeds: GameSeeds, record: Recorder | None = None) -> GameResult:
+    def play(
+        self, board: Board, seeds: GameSeeds, recording: Recording | None = None
+    ) -> GameResult:
         """One game. Whatever the player does wrong is in the result, not raised."""
 
     def play_repeats(self, board: Board, seed: int, repeats: range, deadline: float) -> GameResults:

@@ -19,6 +19,7 @@ from mazekit.errors import InputError
 from mazekit.files import STDIN, read_text, source_name
 from mazekit.game.board import Board
 from mazekit.game.board_file import MAX_FILE_BYTES, parse_board, read_board
+from mazekit.game.recording import Recording
 from mazekit.game.result import GameResult, Outcome
 from mazekit.tournaments.setup.settings import Nomination, Settings
 
@@ -163,4 +164,4 @@ def _play(match: _Match, seeds: "GameSeeds", choices: bytearray) -> GameResult |
     with ProgressBar("step") as bar:
         entrant.prepare([match.board], bar)
     with entrant.runner(limits, echo=True) as player:
-        return player.play(match.board, seeds, choices.append)
+        return player.play(match.board, seeds, Recording(choices))

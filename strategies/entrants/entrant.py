@@ -14,6 +14,7 @@ from typing import Any, Self
 
 from mazekit.errors import InputError, quoted, unknown
 from mazekit.game.board import Board
+from mazekit.game.recording import Recording
 from mazekit.game.result import Limits
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import Strategy
@@ -68,6 +69,15 @@ class Entrant(ABC):
     def code_files(self) -> dict[str, Path]:
         return {}
 
+    @property
+    def generation(self) -> int | None:
+        """Which release of a built-in plays, if it has had several."""
+        return None
+
+    def with_generation(self, generation: int) -> Self:
+        """This entrant as an earlier run had it, unless its spec names a generation itself."""
+        return self
+
     def check_unchanged(self) -> None:
         """A rebuild during a long run must not mix two players' games."""
         for label, path in self.code_files().items():
@@ -79,6 +89,16 @@ class Entrant(ABC):
 class BuiltinEntrant(Entrant):
     builtin: str
     parameters: Mapping[str, Any]
+
+    @property
+    def generation(self) -> int | None:
+        chosen = self.parameters.get("generation")
+        return chosen if isinstance(chosen, int) else BUILTINS[self.builtin].newest_generation
+
+    def with_generation(self, generation: int) -> Self:
+        if self.generation is None:
+            return self
+        return replace(self, parameters={"generation": generation, **self.parameters})
 
     def runner(self, limits: Limits, echo: bool = False) -> GameRunner:
         strategy = builtin_class(self.builtin)
@@ -100,7 +120,7 @@ class BuiltinEntrant(Entrant):
         player, choices = self.runner(Limits(_PROBE_QUERIES)), bytearray()
         for pick in (min, max):
             board = pick(boards, key=lambda board: (board.size, board.digest))
-            player.play(board, GameSeeds(0, 0), choices.append)
+            player.play(board, GameSeeds(0, 0), Recording(choices))
         if isinstance(player, CompiledRunner):
             player.play_repeats(board, 0, range(1), 0)
         digest = hashlib.blake2b(choices, digest_size=8).hexdigest()

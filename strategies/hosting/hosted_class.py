@@ -10,9 +10,9 @@ from pathlib import Path
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
 from mazekit.game.board import Board
+from mazekit.game.recording import Recording
 from mazekit.game.result import GameResult, Limits, Outcome, PlayerError
 from mazekit.game.seeds import GameSeeds
-from mazekit.game.simulate import Recorder
 from mazekit.strategies.hosting import janitor
 from mazekit.strategies.hosting.child import Child
 from mazekit.strategies.hosting.meter import out_of_memory
@@ -58,7 +58,10 @@ class ClassRunner(GameRunner):
         self._board_sent, self._resident, self.files = None, loaded["resident"], loaded["files"]
         return host
 
-    def play(self, board: Board, seeds: GameSeeds, record: Recorder | None = None) -> GameResult:
+    def play(
+        self, board: Board, seeds: GameSeeds, recording: Recording | None = None
+    ) -> GameResult:
+        record = recording.choices.append if recording else None
         if self._host and self._host.has_ended():
             self.close()  # it died between games, which is not this game's fault
         host = self._host or self.start()

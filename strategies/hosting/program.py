@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mazekit.game.board import Board
+from mazekit.game.recording import Recording
 from mazekit.game.result import GameResult, Limits, Outcome, PlayerError
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.simulate import Recorder
@@ -25,7 +26,10 @@ class ProgramRunner(GameRunner):
         self._tag = janitor.player_tag()
         self._environment = {**os.environb, janitor.TAG_VARIABLE.encode(): self._tag.encode()}
 
-    def play(self, board: Board, seeds: GameSeeds, record: Recorder | None = None) -> GameResult:
+    def play(
+        self, board: Board, seeds: GameSeeds, recording: Recording | None = None
+    ) -> GameResult:
+        record = recording.choices.append if recording else None
         self._environment[b"MAZE_SEED"] = b"%d" % seeds.player
         child = Child(self._command, self._folder, self._environment, self.limits, self._echo)
         try:

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from mazekit import InputError, Outcome, generate, read_board
+from mazekit.game.recording import Recording
 from mazekit.game.result import Limits
 from mazekit.game.seeds import game_seeds
 from mazekit.progress import Silent
@@ -164,7 +165,9 @@ def test_the_verdict_does_not_depend_on_who_is_quicker(play_script, sample):
     """A player may write all its answers and leave before the judge has read the first."""
     board, choices = read_board(sample), bytearray()
     expected = (
-        parse_entrant("greedy").runner(Limits()).play(board, game_seeds(0, board), choices.append)
+        parse_entrant("greedy")
+        .runner(Limits())
+        .play(board, game_seeds(0, board), Recording(choices))
     )
     answers = " ".join(f"COIN{1 + choice // 2} DICE{1 + choice % 2}" for choice in choices)
     for before, after in (("", ""), ("time.sleep(0.2)", ""), ("", "time.sleep(0.2)")):
@@ -178,5 +181,5 @@ def test_the_compiled_exchange_plays_the_same_games_as_the_python_one(root):
         for size in (6, 15, 120):
             board = generate("random", size)
             seeds, choices = game_seeds(0, board), bytearray()
-            assert player.play(board, seeds) == player.play(board, seeds, choices.append)
+            assert player.play(board, seeds) == player.play(board, seeds, Recording(choices))
             assert choices
