@@ -1,11 +1,19 @@
-"""The one error that stands for a user's mistake."""
+"""The errors that stand for a user's mistake and for ours, and users' text in messages."""
 
 import difflib
+import re
 from collections.abc import Iterable
+
+# Controls but tab and newline, the marks that reorder a line, and halves of characters.
+_UNPRINTABLE = re.compile("[\0-\b\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class InputError(ValueError):
     """Bad usage or input. The command line prints the message and exits with 2."""
+
+
+class InternalError(RuntimeError):
+    """A failure of this package itself, which must never count as a player's lost game."""
 
 
 def unknown(what: str, word: str, known: Iterable[str]) -> InputError:
@@ -20,3 +28,8 @@ def unknown(what: str, word: str, known: Iterable[str]) -> InputError:
 def quoted(text: str, longest: int = 40) -> str:
     """A user's text for a message: cut short, with control characters escaped."""
     return repr(text[:longest]) + ("..." if len(text) > longest else "")
+
+
+def printable(text: str) -> str:
+    """The text with whatever would command a terminal written out, such as ESC as `\\x1b`."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)

@@ -19,6 +19,11 @@ def source_name(path: str | Path) -> str:
     return "standard input" if str(path) == STDIN else str(path)
 
 
+def expand_home(path: str | os.PathLike[str]) -> Path:
+    """With a leading `~` or `~user` replaced; one that names no user stays as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises for an unknown user)
+
+
 def read_text(path: str | Path, max_bytes: int) -> str:
     """The text of a file, or of standard input for `-`, with `\\n` line ends and no BOM."""
     name = source_name(path)
@@ -26,7 +31,7 @@ def read_text(path: str | Path, max_bytes: int) -> str:
         if str(path) == STDIN:
             data = sys.stdin.buffer.read(max_bytes + 1)
         else:
-            with Path(path).open("rb") as file:
+            with expand_home(path).open("rb") as file:
                 data = file.read(max_bytes + 1)
     except OSError as error:
         raise InputError(f"{name}: cannot read it: {error.strerror}") from None
@@ -94,7 +99,7 @@ def check_writable(path: Path) -> None:
 def cache_folder() -> Path:
     """Where compiled kernels and solved tables are kept. It may not exist yet."""
     if chosen := os.environ.get("MAZE_CACHE_DIR"):
-        return Path(chosen)
+        return expand_home(chosen)
     import platformdirs
 
     return platformdirs.user_cache_path("maze")
