@@ -28,6 +28,6 @@ BUILTINS = {
     "markov": Builtin(
         "planning.markov", "Markov", "plays by expected hitting times on the frozen board"
     ),
-    "champion": Builtin("champion.player", "Champion", "the strongest player"),
+    "champion": Builtin("champion.player", "Champion", "the strongest player", newest_generation=1),
     "optimal": Builtin("optimal", "Optimal", "perfect play from solved tables, up to 5x5", False),
 }

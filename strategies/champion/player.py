@@ -35,8 +35,15 @@ class Champion:
     """
 
     def __init__(
-        self, effort: float = 1.0, plans: bool = True, network: bool = True, memory: bool = True
+        self,
+        effort: float = 1.0,
+        plans: bool = True,
+        network: bool = True,
+        memory: bool = True,
+        generation: int = 1,
     ) -> None:
+        if generation != 1:
+            raise InputError(f"there is no generation {generation}; the newest is 1")
         if not 0 <= effort < math.inf:
             raise InputError(f"effort {effort} is out of range; it must be 0 or more")
         self._effort, self._plans, self._network, self._memory = effort, plans, network, memory

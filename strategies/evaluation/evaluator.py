@@ -1,0 +1,74 @@
+"""The champion's value function as a judge of positions and of anybody's games."""
+
+import hashlib
+from collections.abc import Iterable
+from itertools import islice
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mazekit.game.board import Board
+from mazekit.game.state import State
+from mazekit.game.turn import Turn
+from mazekit.optimum.table import find_table
+from mazekit.strategies.champion.weights import SHIPPED
+from mazekit.strategies.evaluation.estimated import estimate
+from mazekit.strategies.evaluation.exact import look_up
+from mazekit.strategies.evaluation.queries import (
+    checked_queries,
+    queries_of_choices,
+    queries_of_turns,
+)
+from mazekit.strategies.evaluation.results import Evaluation, GameEvaluation, account_for
+
+
+class Evaluator:
+    """Estimates the queries left. With `exact`, it reads a solved table where the cache has one.
+
+    A query's values depend on the game before it and never on its own coin or die.
+    """
+
+    def __init__(self, exact: bool = False) -> None:
+        self._exact = exact
+
+    @property
+    def identity(self) -> str:
+        """Changes when the estimates do."""
+        return hashlib.blake2b(SHIPPED.read_bytes(), digest_size=8).hexdigest()
+
+    def is_exact(self, position: Board | State) -> bool:
+        return self._exact and find_table(position.size, position.target) is not None
+
+    def position(self, position: Board | State) -> Evaluation:
+        expected, outcomes, exact = self._values(_state_of(position), np.zeros((0, 3), np.uint8))
+        return Evaluation(float(expected[0]), outcomes[0], exact)
+
+    def game(self, start: Board | State, turns: Iterable[Turn]) -> GameEvaluation:
+        """A game as a transcript has it."""
+        return self.stretch(start, queries_of_turns(turns))
+
+    def recorded(
+        self, board: Board, luck: int, choices: Iterable[int], limit: int | None = None
+    ) -> GameEvaluation:
+        """A game from its luck key and its choices, `2 * coin + die`; at most `limit` queries."""
+        return self.stretch(board, queries_of_choices(luck, islice(choices, limit)))
+
+    def stretch(self, start: Board | State, queries: ArrayLike) -> GameEvaluation:
+        """Queries from any position on, as rows of action, die and direction, each from 0."""
+        state = _state_of(start)
+        played = checked_queries(state, queries)
+        expected, outcomes, exact = self._values(state, played)
+        return account_for(expected, outcomes[:-1], played, exact)
+
+    def _values(self, state: State, played: np.ndarray) -> tuple[np.ndarray, np.ndarray, bool]:
+        expected, outcomes = np.zeros(len(played) + 1), np.zeros((len(played) + 1, 4, 8))
+        table = find_table(state.size, state.target) if self._exact else None
+        if table is None:
+            estimate(state, played, expected, outcomes)
+        else:
+            look_up(table, state, played, expected, outcomes)
+        return expected, outcomes, table is not None
+
+
+def _state_of(position: Board | State) -> State:
+    return State(position) if isinstance(position, Board) else position

@@ -1,0 +1,35 @@
+"""A released generation's games never change. The digests were made with the release itself."""
+
+import csv
+import hashlib
+from pathlib import Path
+
+import pytest
+
+from mazekit.errors import InputError
+from mazekit.game.seeds import game_seeds
+from mazekit.game.simulate import play
+from mazekit.generators.kinds import generate
+from mazekit.strategies.entrants.entrant import parse_entrant
+
+DATA = Path(__file__).parent.parent / "data"
+
+
+def pinned(generation):
+    with (DATA / f"champion-generation-{generation}.tsv").open() as file:
+        return [(generation, *row) for row in list(csv.reader(file, delimiter="\t"))[1:]]
+
+
+@pytest.mark.parametrize("generation, kind, size, density, parameters, queries, digest", pinned(1))
+def test_plays_its_pinned_games(generation, kind, size, density, parameters, queries, digest):
+    board = generate(kind, int(size), float(density) if density else None, 7)
+    make = parse_entrant(f"champion:generation={generation},{parameters}".rstrip(",")).maker()
+    choices = bytearray()
+    assert play(board, make(), game_seeds(7, board), 4000, choices.append).queries == int(queries)
+    assert hashlib.blake2b(choices, digest_size=8).hexdigest() == digest
+
+
+@pytest.mark.parametrize("generation", [0, 99])
+def test_refuses_a_generation_that_does_not_exist(generation):
+    with pytest.raises(InputError, match=f"no generation {generation}"):
+        parse_entrant(f"champion:generation={generation}").maker()()
