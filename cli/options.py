@@ -12,7 +12,7 @@ from mazekit.tournaments.setup.settings import seconds, whole_number
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-STRATEGY_FORMS = "NAME, NAME:key=value, FILE.py:Class or exec:COMMAND"
+STRATEGY_FORMS = "a built-in, BUILTIN:key=value, FILE.py:Class or exec:COMMAND"
 
 
 class Checked(click.ParamType):  # type: ignore[type-arg,unused-ignore]

@@ -1,11 +1,11 @@
 """Named sets of boards."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from importlib import resources
 from typing import NamedTuple
 
-from mazekit.errors import unknown
+from mazekit.errors import InputError, unknown
 from mazekit.game.board import Board
 from mazekit.game.board_file import parse_board
 from mazekit.generators.kinds import generate
@@ -39,14 +39,14 @@ def named(name: str, board: Board, optimum: float | None = None) -> NamedBoard:
     return NamedBoard(name, board, Group(board.size, density), optimum=optimum)
 
 
-def _random_board(group: Group, seed: int, index: int) -> NamedBoard:
+def random_board(group: Group, seed: int, index: int) -> NamedBoard:
     name = f"n{group.size}-d{group.density:g}-{index:03}"
     return NamedBoard(name, generate("random", *group, seed, index), group, by_quota=True)
 
 
 def _random_groups(sizes: tuple[int, ...], each: int) -> Callable[[int], Iterator[NamedBoard]]:
     groups = [Group(size, density) for size in sizes for density in DENSITIES]
-    return lambda seed: (_random_board(g, seed, index) for g in groups for index in range(each))
+    return lambda seed: (random_board(g, seed, index) for g in groups for index in range(each))
 
 
 def _shipped(suite: str) -> Callable[[int], Iterator[NamedBoard]]:
@@ -81,10 +81,31 @@ def load_suite(name: str, seed: int = 0) -> list[NamedBoard]:
     return list(SUITES[name].boards(seed))
 
 
+def sliced(
+    boards: Sequence[NamedBoard], sizes: range | None, density: float | None
+) -> list[NamedBoard]:
+    """The boards of the groups with these sizes and this density; None stands for any."""
+    kept = [
+        entry
+        for entry in boards
+        if (sizes is None or entry.group.size in sizes) and density in (None, entry.group.density)
+    ]
+    if not kept:
+        sizes_there, densities = (
+            ", ".join(f"{value:g}" for value in sorted(set(values)))
+            for values in zip(*(entry.group for entry in boards), strict=True)
+        )
+        raise InputError(
+            "no board has that size and density; these boards are grouped under the sizes "
+            f"{sizes_there} and the densities {densities}. See `maze list` for other suites"
+        )
+    return kept
+
+
 def suite_board(name: str, seed: int) -> Board | None:
     """The board that a suite lists under this id, if the name is one."""
-    if match := re.fullmatch(r"n(\d{1,3})-d(0|0\.\d)-(\d{3})", name):
-        return _random_board(Group(int(match[1]), float(match[2])), seed, int(match[3])).board
+    if match := re.fullmatch(r"n(\d{1,3})-d(0|0\.\d)-(\d{3,9})", name):
+        return random_board(Group(int(match[1]), float(match[2])), seed, int(match[3])).board
     suite = name.rpartition("-")[0]
     listed = load_suite(suite, seed) if suite in SUITES else []
     return next((entry.board for entry in listed if entry.name == name), None)

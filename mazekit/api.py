@@ -15,10 +15,10 @@ from mazekit.game.result import DEFAULT_MAX_QUERIES, GameResult, Limits, PlayerE
 from mazekit.game.seeds import game_seeds
 from mazekit.game.state import Strategy
 from mazekit.progress import Silent
-from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.strategies.entrants.entrant import Entrant, parse_entrant
 from mazekit.strategies.entrants.loading import PLAYER_MODULE
 from mazekit.tournaments.analysis.leaderboard import Leaderboard
-from mazekit.tournaments.setup.settings import Nomination, Settings, seconds, whole_number
+from mazekit.tournaments.setup.settings import Settings, seconds, whole_number
 from mazekit.tournaments.tournament import open_tournament
 
 StrategyLike = str | type[Strategy]
@@ -71,7 +71,7 @@ def run_tournament(
     sources = [boards] if isinstance(boards, str | os.PathLike | Board) else boards
     with tempfile.TemporaryDirectory() as scratch:
         settings = Settings(
-            strategies=_nominations(strategies),
+            strategies=_entrants(strategies),
             suite=suite,
             boards=tuple(b if isinstance(b, Board) else Path(b) for b in sources) or None,
             time_limit=None if time_limit is None else seconds(time_limit),
@@ -93,9 +93,9 @@ def _check_numbers(**given: int | None) -> dict[str, Any]:
     return numbers
 
 
-def _nominations(
+def _entrants(
     strategies: Iterable[StrategyLike] | Mapping[str, StrategyLike],
-) -> tuple[Nomination, ...]:
+) -> tuple[Entrant, ...]:
     if not isinstance(strategies, Mapping):
         listed = [strategies] if isinstance(strategies, str | type) else list(strategies)
         named = [(getattr(strategy, "__name__", None), strategy) for strategy in listed]
@@ -103,7 +103,7 @@ def _nominations(
         named = list(strategies.items())
     if not named:
         raise InputError("no strategies were given")
-    return tuple(Nomination(_spec_of(strategy), name) for name, strategy in named)
+    return tuple(parse_entrant(_spec_of(strategy), name) for name, strategy in named)
 
 
 def _spec_of(strategy: StrategyLike) -> str:

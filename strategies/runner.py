@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from mazekit.game.board import Board
-from mazekit.game.recording import Recording
+from mazekit.game.recording import Recording, pack_choices
 from mazekit.game.result import OUTCOMES, GameResult, Limits, Outcome
-from mazekit.game.result_arrays import GameResults
+from mazekit.game.result_arrays import GameResults, PackedChoices
 from mazekit.game.seeds import GameSeeds, board_seeds, draws
 
 
@@ -26,9 +26,12 @@ class GameRunner(ABC):
     def play_repeats(self, board: Board, seed: int, repeats: range, deadline: float) -> GameResults:
         """At least the first of these games, and more until the `time.monotonic` deadline."""
         queries, outcomes, faults = [], [], {}
+        counts, choices = [], bytearray()
         streams = (draws(key, repeats).tolist() for key in board_seeds(seed, board))
         for repeat, luck, own in zip(repeats, *streams, strict=True):
-            result = self.play(board, GameSeeds(luck, own))
+            result = self.play(board, GameSeeds(luck, own), recording := Recording())
+            counts.append(len(recording.choices))
+            choices += recording.choices
             solved = result.outcome is Outcome.SOLVED
             queries.append(result.queries if solved else self.limits.max_queries)
             outcomes.append(OUTCOMES.index(result.outcome))
@@ -36,7 +39,10 @@ class GameRunner(ABC):
                 faults[repeat] = result
             if time.monotonic() > deadline:
                 break
-        return GameResults(np.array(queries, np.int32), np.array(outcomes, np.uint8), faults)
+        packed = PackedChoices(np.array(counts, np.int32), pack_choices(choices))
+        return GameResults(
+            np.array(queries, np.int32), np.array(outcomes, np.uint8), faults, packed
+        )
 
     def tidy(self) -> None:  # noqa: B027
         """Clear away what finished games left behind."""

@@ -8,21 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.game.board import Board
-from mazekit.game.result import GameResult, Limits
-from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.game.result import Limits
 from mazekit.game.seeds import derive
 from mazekit.generators.kinds import generate
 from mazekit.generators.search.trials import Failure, Trial
 from mazekit.generators.suites import DENSITIES
 from mazekit.strategies.entrants.entrant import Entrant
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
-from mazekit.tournaments.execution.batches import GameRange
-from mazekit.tournaments.execution.schedule import Backlog, play_all
+from mazekit.tournaments.execution.batches import BatchResult
+from mazekit.tournaments.execution.rounds import Rounds
 from mazekit.tournaments.execution.workers import Workers
-from mazekit.tournaments.storage.results import out_of_queries
-
-# A heat is short and the next must wait for it, so it is cut fine enough to share out.
-_BATCHES_PER_HEAT = 16
 
 
 class Difficulty(NamedTuple):
@@ -53,8 +48,7 @@ class Arena:
     queries_played: int = 0
 
     def __post_init__(self) -> None:
-        entrants = filter(None, (self.victim, self.rival))
-        self._backlogs = {entrant.name: Backlog(entrant) for entrant in entrants}
+        self._rounds: dict[int, Rounds] = {}
 
     def scores(self, trials: Sequence[Trial]) -> list[NDArray[np.float64]] | Failure:
         own = self._play(self.victim, trials, self.seed, until_failure=True)
@@ -90,25 +84,16 @@ class Arena:
         mean = design.mean(queries, self.limits.max_queries)
         return Difficulty(queries.size, own.lost, mean, regret)
 
+    def _count(self, batch: BatchResult) -> None:
+        self.queries_played += sum(int(piece.played.queries.sum()) for piece in batch.pieces)
+        self.on_progress()
+
     def _play(
         self, entrant: Entrant, trials: Sequence[Trial], seed: int, until_failure: bool = False
     ) -> _Games:
         """The first failure is the first in the trials' order, whichever worker is quickest."""
-        backlog = self._backlogs[entrant.name]
-        backlog.stretches.extend(GameRange(at, *trial) for at, trial in enumerate(trials))
-        backlog.largest_batch = 1 + sum(len(trial.repeats) for trial in trials) // _BATCHES_PER_HEAT
-        queries = [np.zeros(len(trial.repeats)) for trial in trials]
-        losses: dict[tuple[int, int], GameResult] = {}
-        for report in play_all([backlog], seed, self.limits, self.workers):
-            self.queries_played += sum(int(piece.played.queries.sum()) for piece in report.pieces)
-            self.on_progress()
-            for at, first, played in report.pieces:
-                offset = first - trials[at].repeats.start
-                queries[at][offset : offset + len(played.queries)] = played.queries
-                for repeat in (first + np.flatnonzero(played.outcomes != SOLVED_CODE)).tolist():
-                    losses[at, repeat] = played.faults.get(repeat) or out_of_queries(self.limits)
-            if losses and until_failure:
-                backlog.drop_after(*min(losses))
+        rounds = self._rounds.setdefault(seed, Rounds(self.workers, seed, self.limits))
+        ((queries, losses),) = rounds.play([entrant], trials, until_failure, self._count)
         if not losses:
             return _Games(queries, 0, None)
         at, repeat = min(losses)

@@ -1,119 +1,170 @@
-"""A tournament from settings to files."""
+"""The story of a run: plan it, check it, claim its folder, play, and write its files."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
 
 from mazekit.cores import core_count
 from mazekit.errors import InputError
-from mazekit.files import write_text
+from mazekit.files import STDIN, write_text
+from mazekit.generators.suites import NamedBoard
 from mazekit.progress import Progress
+from mazekit.signals import deferred_signals
+from mazekit.strategies.entrants.entrant import BuiltinEntrant
 from mazekit.tournaments.analysis.leaderboard import Leaderboard, build_leaderboard
 from mazekit.tournaments.analysis.optima import known_optima
-from mazekit.tournaments.analysis.regression import Baseline
+from mazekit.tournaments.analysis.regression import Baseline, Verdict
 from mazekit.tournaments.execution.admission import checked_entrants
-from mazekit.tournaments.execution.cluster import Cluster
-from mazekit.tournaments.execution.pool import LocalPool
+from mazekit.tournaments.execution.batches import BatchResult
+from mazekit.tournaments.execution.rounds import Rounds, open_workers
 from mazekit.tournaments.execution.run_log import gathering_logs
-from mazekit.tournaments.execution.schedule import Backlog, play_all
-from mazekit.tournaments.reports.data_files import write_data_files
-from mazekit.tournaments.reports.failures import Alarm, failures_text
-from mazekit.tournaments.setup.plan import make_plan
+from mazekit.tournaments.execution.workers import Workers
+from mazekit.tournaments.recheck import Recheck
+from mazekit.tournaments.reports.failures import Alarm
+from mazekit.tournaments.reports.run_files import write_run_files
+from mazekit.tournaments.setup.plan import make_plan, with_boards
 from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.storage.continuation import continued, resumed_plan
 from mazekit.tournaments.storage.folder import RunFolder, fresh_folder
-from mazekit.tournaments.storage.journal import Journal, read_journal
 from mazekit.tournaments.storage.manifest import Manifest
+from mazekit.tournaments.storage.origin import origin_now
 from mazekit.tournaments.storage.results import Results
 
 _log = logging.getLogger(__name__)
 
 
-@dataclass
-class Tournament:
-    """Valid in every part, and holding its folder's lock. `open_tournament` makes one."""
-
-    settings: Settings
-    folder: RunFolder
-    results: Results
-    baseline: Baseline | None
-    cluster: Cluster | None
-    progress: Progress
-
-    def run(self) -> Leaderboard:
-        """Play what the journal lacks, and write the run's files."""
-        try:
-            self._play()
-        except OSError as error:  # such as a disk too full to open the log
-            raise InputError(f"{error.filename or self.folder.path}: {error.strerror}") from None
-        folder, results = self.folder, self.results
-        leaderboard = build_leaderboard(results, known_optima(results.plan))
-        write_data_files(folder, results, leaderboard)
-        for outdated in (folder.failures, folder.report):
-            outdated.unlink(missing_ok=True)
-        if failures := failures_text(folder.path, results):
-            write_text(folder.failures, failures)
-        if self.settings.report is not False:
-            from mazekit.tournaments.reports.pages.report import report_page  # imports matplotlib
-
-            write_text(folder.report, report_page(folder.path, results, leaderboard))
-        return leaderboard
-
-    def _play(self) -> None:
-        results, plan, progress = self.results, self.results.plan, self.progress
-        journal_end = read_journal(self.folder.journal, results.add)
-        done = results.total - results.count_pending()
-        if done:
-            progress.note(f"Resuming: {done:,} of {results.total:,} games are already played.")
-        backlogs = [
-            Backlog(entrant, results.pending(at)) for at, entrant in enumerate(plan.entrants)
-        ]
-        alarm = Alarm(self.folder.path, results, self.settings.jobs or core_count(), progress)
-        with (
-            Journal(self.folder.journal, journal_end) as journal,
-            gathering_logs(self.folder.log) as log_queue,
-            LocalPool(self.settings.jobs, log_queue) as pool,
-        ):
-            _log.info("%d of %d games to play", results.total - done, results.total)
-            progress.update(done, results.total)
-            for report in play_all(backlogs, plan.seed, plan.limits, self.cluster or pool):
-                journal.append(report)
-                results.add(report)
-                alarm.observe(report)
-                progress.update(done := done + report.games, results.total)
-
-
 @contextmanager
 def open_tournament(
     settings: Settings, progress: Progress, resume: bool = False, overwrite: bool = False
-) -> Iterator[Tournament]:
+) -> Iterator["Tournament"]:
     """Check everything, and only then touch the folder."""
-    if earlier := _earlier_run(settings, resume, overwrite):
-        settings = settings.over(earlier.settings())
     if settings.exact and not settings.baseline:
         raise InputError("--exact needs a --baseline to compare with")
-    plan = make_plan(settings, progress)
+    earlier = _earlier_run(settings, resume, overwrite)
+    plan = resumed_plan(settings, earlier, progress) if earlier else make_plan(settings, progress)
     baseline = Baseline(settings.baseline, plan) if settings.baseline else None
     with ExitStack() as stack:
-        cluster = None
-        if settings.scheduler:
-            cluster = stack.enter_context(Cluster(settings.scheduler, progress))
+        logs = stack.enter_context(
+            ExitStack()
+        )  # ends after the workers, whose last records it gets
+        workers = stack.enter_context(open_workers(settings.jobs, settings.scheduler, progress))
         plan = replace(plan, entrants=checked_entrants(plan, settings.jobs, progress))
-        if cluster:
-            cluster.admit(plan.entrants, plan.distinct)
+        workers.admit(plan.entrants, plan.distinct)
+
         folder = RunFolder(settings.out or fresh_folder())
         stack.enter_context(folder.locked())
-        manifest = Manifest.of(plan, settings)
+        manifest = Manifest(plan, origin_now(settings.label), _board_paths(settings))
         # Looked at again under the lock: another run may have come and gone meanwhile.
-        if earlier := _earlier_run(settings, resume, overwrite):
-            manifest = manifest.continuing(earlier)
-            if left_out := ", ".join(entrant.name for entrant in manifest.retired):
-                progress.note(f"Kept in the journal, but not entered this time: {left_out}")
+        if latest := _earlier_run(settings, resume, overwrite):
+            if not earlier or latest.plan.slot_of != earlier.plan.slot_of:
+                raise InputError(f"{folder.path} has just been changed by another run; try again")
+            manifest = continued(manifest, latest, progress)
         else:
-            for file in folder.existing_files():
-                file.unlink()
-        write_text(folder.manifest, manifest.text())
-        yield Tournament(settings, folder, Results(plan), baseline, cluster, progress)
+            _clear(folder, settings.baseline)
+        logs.enter_context(gathering_logs(folder.log))
+        tournament = Tournament(settings, folder, manifest, baseline, workers, progress)
+        stack.callback(tournament.close)
+        yield tournament
+
+
+class Tournament:
+    """Valid in every part, and holding its folder's lock. `open_tournament` makes one.
+
+    `run` does all. A caller that works in rounds calls `play` and `extend` in turn, then `finish`.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        folder: RunFolder,
+        manifest: Manifest,
+        baseline: Baseline | None,
+        workers: Workers,
+        progress: Progress,
+    ) -> None:
+        self.settings, self.folder, self.manifest = settings, folder, manifest
+        self.workers, self.progress = workers, progress
+        self.verdict: Verdict | None = None
+        """On the baseline, if there is one, once the run is finished."""
+        self._baseline, self._jobs = baseline, settings.jobs or core_count()
+        self._rounds = Rounds(workers, manifest.plan.seed, manifest.plan.limits)
+        self._journal = folder.journal_of(manifest)
+        self.results = Results(manifest.plan, self._journal)
+        self._alarm = Alarm(folder.path, self._jobs, progress)
+        self._have_played: set[str] = set()
+        if done := self.results.total - self.results.count_pending():
+            for recheck in self._rechecks(manifest.plan.names):
+                recheck.before_resuming()
+            progress.note(f"Resuming: {done:,} of {self.results.total:,} games are already played.")
+        self._save(manifest)
+
+    def run(self) -> Leaderboard:
+        self.play()
+        return self.finish()
+
+    def play(self, should_stop: Callable[[BatchResult], bool] = lambda _: False) -> None:
+        """Play what the journal lacks, or until `should_stop` says so of a batch just stored."""
+        results, entrants = self.results, self.results.plan.entrants
+        done = results.total - results.count_pending()
+        _log.info("%d of %d games to play", results.total - done, results.total)
+        self.progress.update(done, results.total)
+        games = [(entrant, results.pending(at)) for at, entrant in enumerate(entrants)]
+        with closing(self._rounds.stream(games)) as batches:
+            for batch in batches:
+                results.add(batch)
+                self._have_played.add(batch.entrant_name)
+                self._alarm.observe(batch, results)
+                self.progress.update(done := done + batch.games, results.total)
+                if should_stop(batch):
+                    return
+
+    def extend(self, boards: Sequence[NamedBoard] = (), games: int | None = None) -> None:
+        """Add boards, or set the games a board, for the next `play`. `results` is replaced."""
+        plan = self.manifest.plan
+        plan = with_boards(plan, boards, games or plan.games)
+        self._save(replace(self.manifest, plan=plan, means=None))
+        self.results = Results(plan, self._journal)
+
+    def remember(self, key: str, data: object) -> None:
+        """Store JSON data, which a resumed run finds in `manifest.extras`."""
+        self._save(replace(self.manifest, extras={**self.manifest.extras, key: data}))
+
+    def finish(self) -> Leaderboard:
+        """Write the files of a run that has all its games."""
+        results, plan, settings = self.results, self.results.plan, self.settings
+        assert not results.count_pending()
+        users = [e.name for e in plan.entrants if not isinstance(e, BuiltinEntrant)]
+        for recheck in self._rechecks([name for name in users if name in self._have_played]):
+            recheck.after_playing(was_parallel=self._jobs > 1 or bool(settings.scheduler))
+        leaderboard = build_leaderboard(results, known_optima(plan))
+        if self._baseline:
+            self.verdict = self._baseline.judge(results, bool(settings.exact))
+        has_failed = self.verdict is not None and not self.verdict.passed
+        spare = has_failed and _is_same_file(self.folder.leaderboard_yaml, settings.baseline)
+        write_run_files(self.folder, results, leaderboard, settings.report is not False, spare)
+        if spare:
+            self.progress.note(
+                f"The baseline {settings.baseline} is kept; "
+                f"this run's figures are in {self.folder.failed_leaderboard}."
+            )
+        means = {standing.strategy: standing.mean_queries for standing in leaderboard.standings}
+        self._save(replace(self.manifest, means=means))
+        return leaderboard
+
+    def close(self) -> None:
+        self._journal.close()
+
+    def _rechecks(self, names: Sequence[str]) -> list[Recheck]:
+        entrants = map(self.results.plan.entrant_index, names)
+        rechecks = [Recheck(self.results, at, self._rounds, self.progress) for at in entrants]
+        return [] if self.settings.recheck is False else rechecks
+
+    def _save(self, manifest: Manifest) -> None:
+        write_text(self.folder.manifest, manifest.text())
+        self.manifest = manifest
 
 
 def _earlier_run(settings: Settings, resume: bool, overwrite: bool) -> Manifest | None:
@@ -124,14 +175,38 @@ def _earlier_run(settings: Settings, resume: bool, overwrite: bool) -> Manifest 
             raise InputError("--resume needs --out, the folder of the run")
         return None
     folder = RunFolder(settings.out)
-    files = folder.existing_files()
     # A command killed before its first write can be resumed too, if it says what to play.
+    files = [file for file in folder.own_files() if file != folder.log]
     says_what_to_play = settings.strategies or settings.suite or settings.boards
     if resume and (files or not says_what_to_play):
         return folder.read_manifest()
     if files and not overwrite:
-        raise InputError(
-            f"{folder.path} already holds a run; continue it with --resume, "
-            "replace it with --overwrite, or choose another --out"
-        )
+        raise FolderTaken(folder.path)
     return None
+
+
+class FolderTaken(InputError):
+    def __init__(self, path: Path, resume: str = "--resume", replace: str = "--overwrite") -> None:
+        super().__init__(
+            f"{path} already holds a run; continue it with {resume}, "
+            f"replace it with {replace}, or choose another folder"
+        )
+        self.path = path
+
+
+def _clear(folder: RunFolder, baseline: Path | None) -> None:
+    """A baseline among the files is replaced only by a run that passes it."""
+    with deferred_signals():
+        for file in folder.own_files():
+            if not _is_same_file(file, baseline):
+                file.unlink()
+        shutil.rmtree(folder.work, ignore_errors=True)
+
+
+def _is_same_file(file: Path, other: Path | None) -> bool:
+    return other is not None and file.exists() and other.exists() and file.samefile(other)
+
+
+def _board_paths(settings: Settings) -> tuple[Path, ...]:
+    paths = [path for path in settings.boards or () if isinstance(path, Path)]
+    return tuple(path.absolute() for path in paths if str(path) != STDIN)

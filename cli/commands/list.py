@@ -2,15 +2,15 @@
 
 import click
 
+from mazekit.cli.commands.gen import OTHER_KINDS
+from mazekit.generators.kinds import KINDS
+from mazekit.generators.suites import SUITES
+from mazekit.strategies.builtins import BUILTINS
+
 
 @click.command("list")
 def command() -> None:
     """Show the strategies, board kinds and suites."""
-    from mazekit.cli.commands.gen import OTHER_KINDS
-    from mazekit.generators.kinds import KINDS
-    from mazekit.generators.suites import SUITES
-    from mazekit.strategies.builtins import BUILTINS
-
     rows = [("strategy", name, builtin.summary) for name, builtin in BUILTINS.items()]
     rows.append(("strategy", "human", "you choose each coin and die (maze play only)"))
     rows += [("kind", name, kind.summary) for name, kind in KINDS.items()]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from mazekit.cli.exit_codes import ANSWER_IS_NO
+from mazekit.cli.human import play_by_hand
 from mazekit.cli.options import STRATEGY_FORMS, limit_options, seed_option, whole
 from mazekit.cli.output.games import (
     check_outputs,
@@ -15,16 +16,24 @@ from mazekit.cli.output.games import (
     save_text,
     viewing_options,
 )
-from mazekit.errors import InputError
+from mazekit.cli.output.progress import ProgressBar
+from mazekit.cli.output.watch import animate
+from mazekit.cli.paths import PATH
+from mazekit.errors import InputError, printable
 from mazekit.files import STDIN, read_text, source_name
 from mazekit.game.board import Board
 from mazekit.game.board_file import MAX_FILE_BYTES, parse_board, read_board
 from mazekit.game.recording import Recording
 from mazekit.game.result import GameResult, Outcome
-from mazekit.tournaments.setup.settings import Nomination, Settings
+from mazekit.game.seeds import GameSeeds, game_seeds
+from mazekit.game.turn import turns_of
+from mazekit.generators.suites import suite_board
+from mazekit.protocol.transcript import transcript_text
+from mazekit.strategies.entrants.entrant import Entrant, parse_entrant
+from mazekit.tournaments.setup.settings import Settings
 
 if TYPE_CHECKING:
-    from mazekit.game.seeds import GameSeeds
+    from mazekit.tournaments.storage.games import StoredGame
 
 HUMAN = "human"
 _DEFAULT_STRATEGY = "champion"
@@ -34,8 +43,10 @@ _DEFAULT_BOARD = "n10-d0.3-000"
 class _Match(NamedTuple):
     board_name: str
     board: Board
-    nomination: Nomination
+    entrant: Entrant | None
+    """None for a person."""
     settings: Settings
+    stored: "StoredGame | None" = None
 
 
 @click.command("play")
@@ -54,17 +65,19 @@ class _Match(NamedTuple):
 )
 @click.option(
     "--run",
-    type=click.Path(path_type=Path),
-    help="Take the seed, the limits, and boards and strategies by name from this run's folder.",
+    type=PATH,
+    help="Show the game that this run played; BOARD and STRATEGY are named as in its games.csv.",
 )
+@click.option("--live", is_flag=True, help="With --run: play the game anew, as for debugging.")
 @limit_options
-@click.option("--transcript", type=click.Path(path_type=Path), help="Save it as an .interaction.")
+@click.option("--transcript", type=PATH, help="Save it as an .interaction.")
 @viewing_options
 def command(
     board: str | None,
     strategy: str | None,
     repeat: int,
     run: Path | None,
+    live: bool,
     transcript: Path | None,
     watch: bool,
     delay: float,
@@ -76,16 +89,13 @@ def command(
     BOARD is a file, - for standard input, or a suite's id for a board. Without it, the board comes
     from standard input, or is a random one if nothing comes.
     """
-    from mazekit.cli.output.watch import animate
-    from mazekit.game.seeds import game_seeds
-    from mazekit.game.turn import turns_of
-    from mazekit.protocol.transcript import transcript_text
-
     check_outputs(board, "board", transcript, html)
-    arrange = _arrange_from_run if run else _arrange
-    match = arrange(board, strategy, Settings(out=run, **flags))
+    if run:
+        match = _match_of_run(run, board, strategy, repeat, Settings(**flags), live)
+    else:
+        match = _match(board, strategy, Settings(**flags))
     seeds, choices = game_seeds(match.settings.seed or 0, match.board, repeat), bytearray()
-    title = f"{match.nomination.name or match.nomination.spec} on {match.board_name}"
+    title = f"{match.entrant.name if match.entrant else HUMAN} on {match.board_name}"
 
     def save(ending: str) -> None:
         if transcript:
@@ -121,47 +131,62 @@ def _ending(result: GameResult | None, played: int) -> str:
         return f"left unfinished after {queries}"
     if result.outcome is Outcome.SOLVED:
         return f"solved in {queries}"
-    return f"{result.outcome} after {queries}" + (f": {result.message}" if result.message else "")
+    is_fault = result.message and result.outcome is not Outcome.QUERY_LIMIT
+    return f"{result.outcome} after {queries}" + (f": {result.message}" if is_fault else "")
 
 
-def _arrange(name: str | None, strategy: str | None, settings: Settings) -> _Match:
-    from mazekit.generators.suites import suite_board
+def _entrant(strategy: str | None) -> Entrant | None:
+    return None if strategy == HUMAN else parse_entrant(strategy or _DEFAULT_STRATEGY)
 
-    nomination = Nomination(strategy or _DEFAULT_STRATEGY)
+
+def _match(name: str | None, strategy: str | None, settings: Settings) -> _Match:
+    entrant = _entrant(strategy)
     if name is None:
-        has_pipe = not sys.stdin.isatty() and strategy != HUMAN
+        has_pipe = not sys.stdin.isatty() and entrant is not None
         if has_pipe and (text := read_text(STDIN, MAX_FILE_BYTES)):
             name = source_name(STDIN)
-            return _Match(name, parse_board(text, name), nomination, settings)
+            return _Match(name, parse_board(text, name), entrant, settings)
         name = _DEFAULT_BOARD
     board = None if Path(name).exists() else suite_board(name, settings.seed or 0)
-    return _Match(source_name(name), board or read_board(name), nomination, settings)
+    return _Match(source_name(name), board or read_board(name), entrant, settings)
 
 
-def _arrange_from_run(name: str | None, strategy: str | None, settings: Settings) -> _Match:
+def _match_of_run(
+    run: Path, name: str | None, strategy: str | None, repeat: int, flags: Settings, live: bool
+) -> _Match:
+    # Here, since a game without a run should start at once.
     from mazekit.tournaments.storage.folder import RunFolder
+    from mazekit.tournaments.storage.games import stored_game
 
-    if name is None or settings.out is None:
+    if name is None:
         raise InputError("--run needs a BOARD, named as in the run's games.csv")
-    manifest = RunFolder(settings.out).read_manifest()
-    entry = manifest.plan.boards[manifest.plan.row_of(name)]
-    stored = manifest.settings()
-    entered = {nomination.name: nomination for nomination in stored.strategies or ()}
-    spec = strategy or _DEFAULT_STRATEGY
-    nomination = entered.get(spec) or entered.get(spec.removeprefix("'")) or Nomination(spec)
-    return _Match(entry.name, entry.board, nomination, settings.over(stored))
+    results = RunFolder(run).read_everything()
+    plan, wanted = results.plan, strategy or _DEFAULT_STRATEGY
+    row, settings = plan.row_of(name), flags.over(plan.terms())
+    match = _Match(plan.boards[row].name, plan.boards[row].board, None, settings)
+    stored = None
+    if {wanted, wanted.removeprefix("'")} & set(plan.names):
+        at = plan.entrant_index(wanted)
+        match = match._replace(entrant=plan.entrants[at])
+        if (settings.seed, settings.limits) == (plan.seed, plan.limits):
+            stored = stored_game(results, at, row, repeat)
+    else:
+        match = match._replace(entrant=_entrant(wanted))
+    if not stored and not live:
+        click.echo("The run does not hold this game, so it is played now.", err=True)
+    return match if live else match._replace(stored=stored)
 
 
-def _play(match: _Match, seeds: "GameSeeds", choices: bytearray) -> GameResult | None:
-    from mazekit.cli.human import play_by_hand
-    from mazekit.cli.output.progress import ProgressBar
-    from mazekit.strategies.entrants.entrant import parse_entrant
-
+def _play(match: _Match, seeds: GameSeeds, choices: bytearray) -> GameResult | None:
     limits = match.settings.limits
-    if match.nomination.spec == HUMAN:
+    if match.stored:
+        choices += match.stored.choices()
+        if tail := printable(match.stored.result.stderr).strip("\n"):
+            click.echo(tail, err=True)
+        return match.stored.result
+    if match.entrant is None:
         return play_by_hand(match.board, seeds, limits.max_queries, choices)
-    entrant = parse_entrant(*match.nomination)
     with ProgressBar("step") as bar:
-        entrant.prepare([match.board], bar)
-    with entrant.runner(limits, echo=True) as player:
-        return player.play(match.board, seeds, Recording(choices))
+        match.entrant.prepare([match.board], bar)
+    with match.entrant.runner(limits, echo=True) as runner:
+        return runner.play(match.board, seeds, Recording(choices))

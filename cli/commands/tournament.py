@@ -4,45 +4,38 @@ import multiprocessing
 import shlex
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from mazekit.cli.exit_codes import ANSWER_IS_NO, BAD_INPUT, INTERRUPTED
-from mazekit.cli.options import STRATEGY_FORMS, jobs_option, limit_options, seed_option, whole
+from mazekit.cli.options import STRATEGY_FORMS, whole
+from mazekit.cli.output.progress import ProgressBar
 from mazekit.cli.output.terminal import table
-from mazekit.errors import InputError
-from mazekit.tournaments.setup.settings import DEFAULT_GAMES, Nomination, Settings
+from mazekit.cli.paths import PATH
+from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
+from mazekit.errors import InputError, InternalError, printable
+from mazekit.tournaments.analysis.leaderboard import Leaderboard
+from mazekit.tournaments.setup.config import read_config
+from mazekit.tournaments.setup.naming import named_entrant
+from mazekit.tournaments.setup.settings import DEFAULT_GAMES
+from mazekit.tournaments.tournament import Tournament, open_tournament
 
-if TYPE_CHECKING:
-    from mazekit.tournaments.analysis.leaderboard import Leaderboard
-    from mazekit.tournaments.tournament import Tournament
 
-_PATH = click.Path(path_type=Path)
-
-
-@click.command("tournament")
-@click.argument("config", type=_PATH, required=False)
-@click.option("--suite", metavar="NAME", help="A suite of `maze list`.  [default: quick]")
-@click.option("--boards", type=_PATH, multiple=True, help="A board file or a folder; repeatable.")
+@click.command("tournament", cls=BoardsCommand)
+@click.argument("config", type=PATH, required=False)
 @click.option(
     "--strategy",
     "strategies",
-    metavar="STRATEGY",
+    metavar="[NAME=]STRATEGY",
     multiple=True,
     help=f"{STRATEGY_FORMS}; repeatable.  [default: the built-ins]",
 )
 @click.option("--games", type=whole("games"), help=f"Games a board.  [default: {DEFAULT_GAMES}]")
-@seed_option("Decides the dice, and the boards of quick and standard.")
-@jobs_option
-@limit_options
-@click.option("--out", type=_PATH, help="The run's folder.  [default: a new one in runs/]")
-@click.option("--resume", is_flag=True, help="Play only what the run in --out still lacks.")
-@click.option("--overwrite", is_flag=True, help="Replace the run in --out.")
+@run_options
 @click.option("--report/--no-report", default=None, help="Write report.html.  [default: yes]")
-@click.option("--baseline", type=_PATH, help="Exit 1 if worse than in this leaderboard.yaml.")
+@click.option("--baseline", type=PATH, help="Exit 1 if worse than in this leaderboard.yaml.")
 @click.option("--exact", is_flag=True, help="With --baseline: exit 1 if anything differs.")
-@click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at tcp://HOST:PORT.")
 @click.option(
     "--start-method",
     type=click.Choice(multiprocessing.get_all_start_methods()),
@@ -51,23 +44,16 @@ _PATH = click.Path(path_type=Path)
 def command(
     config: Path | None,
     strategies: tuple[str, ...],
-    boards: tuple[Path, ...],
     resume: bool,
     overwrite: bool,
-    exact: bool,
     start_method: str | None,
-    **plain: Any,
+    **flags: Any,
 ) -> None:
     """Rank strategies by their mean queries over many games.
 
     CONFIG is a YAML file whose keys are these options; flags override it.
     """
-    from mazekit.cli.output.progress import ProgressBar
-    from mazekit.tournaments.setup.config import read_config
-    from mazekit.tournaments.tournament import open_tournament
-
-    nominations = tuple(map(Nomination, strategies))
-    settings = Settings(nominations or None, boards=boards or None, exact=exact or None, **plain)
+    settings = settings_of(strategies=tuple(map(named_entrant, strategies)), **flags)
     if config:
         settings = settings.over(read_config(config))
     if start_method:
@@ -78,22 +64,21 @@ def command(
     ):
         try:
             leaderboard = tournament.run()
-        except (KeyboardInterrupt, InputError) as stop:
+        except (KeyboardInterrupt, InputError, InternalError) as stop:
             bar.close()
-            is_error = isinstance(stop, InputError)
-            click.echo(f"Error: {stop}" if is_error else "Interrupted.", err=True)
+            is_error = isinstance(stop, Exception)
+            click.echo(printable(f"Error: {stop}") if is_error else "Interrupted.", err=True)
             click.echo(f"Finished games are kept. Resume with:\n  {_resume(tournament)}", err=True)
             sys.exit(BAD_INPUT if is_error else INTERRUPTED)
     click.echo(_summary(tournament, leaderboard))
-    if tournament.baseline:
-        verdict = tournament.baseline.judge(tournament.results, bool(settings.exact))
+    if verdict := tournament.verdict:
         heading = f"\nAgainst {settings.baseline}: {'passed' if verdict.passed else 'FAILED'}"
         click.echo("\n".join([heading, *verdict.lines]))
         if not verdict.passed:
             sys.exit(ANSWER_IS_NO)
 
 
-def _resume(tournament: "Tournament") -> str:
+def _resume(tournament: Tournament) -> str:
     """The folder remembers what to play; the rest is said again."""
     settings = tournament.settings
     words = ["maze", "tournament", "--resume", "--out", str(tournament.folder.path)]
@@ -101,10 +86,10 @@ def _resume(tournament: "Tournament") -> str:
         if value := getattr(settings, key):
             words += [f"--{key}", str(value)]
     words += ["--exact"] * bool(settings.exact) + ["--no-report"] * (settings.report is False)
-    return shlex.join(words)
+    return shlex.join(words + ["--no-recheck"] * (settings.recheck is False))
 
 
-def _summary(tournament: "Tournament", leaderboard: "Leaderboard") -> str:
+def _summary(tournament: Tournament, leaderboard: Leaderboard) -> str:
     from mazekit.tournaments.reports import wording
 
     plan, folder, standings = tournament.results.plan, tournament.folder, leaderboard.standings

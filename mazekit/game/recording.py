@@ -24,7 +24,7 @@ def packed_size(queries: int) -> int:
 def pack_choices(choices: bytes | bytearray) -> bytes:
     """Four to a byte, the first in the lowest bits."""
     padded = np.frombuffer(choices + bytes(-len(choices) % 4), "<u4")
-    return (padded | padded >> 6 | padded >> 12 | padded >> 18).astype(np.uint8).tobytes()
+    return bytes((padded | padded >> 6 | padded >> 12 | padded >> 18).astype(np.uint8))
 
 
 def unpack_choices(packed: bytes, queries: int) -> bytes:

@@ -1,8 +1,9 @@
 import pytest
 
 from mazekit import InputError
+from mazekit.strategies.entrants.entrant import parse_entrant
 from mazekit.tournaments.setup.config import read_config
-from mazekit.tournaments.setup.settings import Nomination, Settings
+from mazekit.tournaments.setup.settings import Settings
 
 BOMB = "a0: &a0 [x, x, x]\n" + "".join(
     f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(30)
@@ -24,7 +25,7 @@ def test_values_are_read_as_typed(read, tmp_path, encoding):
         "max-queries: 1e5\r\nseed: 010\r\ngames: '1_000'\r\nboards: here\r\nreport: No\r\n"
         "jobs:\r\nstrategies:\r\n- random\r\n- {name: no, strategy: greedy}\r\n"
     )
-    entrants = Nomination("random", None, tmp_path), Nomination("greedy", "no", tmp_path)
+    entrants = parse_entrant("random", None, tmp_path), parse_entrant("greedy", "no", tmp_path)
     assert read(text, encoding) == Settings(
         entrants, boards=(tmp_path / "here",), games=1000, seed=10, max_queries=10**5, report=False
     )

@@ -5,14 +5,15 @@ import numpy as np
 from mazekit import GameResult, Outcome, generate
 from mazekit.game.result_arrays import GameResults
 from mazekit.progress import Silent
+from mazekit.strategies.entrants.entrant import parse_entrant
 from mazekit.tournaments.execution.batches import BatchResult, RangeResults
 from mazekit.tournaments.setup.plan import make_plan
-from mazekit.tournaments.setup.settings import Nomination, Settings
+from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.results import Results
 
 
 def results_for(games):
-    settings = Settings((Nomination("random"),), boards=(generate("empty", 5),), games=games)
+    settings = Settings((parse_entrant("random"),), boards=(generate("empty", 5),), games=games)
     return Results(make_plan(settings, Silent()))
 
 

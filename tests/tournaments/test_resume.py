@@ -103,9 +103,9 @@ def test_only_what_is_new_is_played(maze, command, unbroken, data_files, tmp_pat
     more = "--strategy", "greedy", "--games", 19
     expected = unbroken(*more)
     (tmp_path / "marks").unlink()
-    maze(*command, "--out", "run")
+    maze(*command, "--out", "run", "--no-recheck")
     maze("tournament", "--out", "run", "--resume", "--strategy", "greedy", "--no-report")
-    maze(*command, *more, "--out", "run", "--resume")
+    maze(*command, *more, "--out", "run", "--resume", "--no-recheck")
     assert len((tmp_path / "marks").read_text()) == 19
     assert data_files("run") == expected
 

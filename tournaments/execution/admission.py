@@ -1,14 +1,11 @@
 """Getting every entrant checked and compiled before the first game."""
 
-from collections import deque
-
 from mazekit.game.result import Limits
 from mazekit.kernels.jit import has_new_kernels
 from mazekit.progress import Progress
 from mazekit.strategies.entrants.entrant import BuiltinEntrant, Entrant
-from mazekit.tournaments.execution.batches import GameRange
 from mazekit.tournaments.execution.pool import LocalPool
-from mazekit.tournaments.execution.schedule import Backlog, play_all
+from mazekit.tournaments.execution.rounds import Rounds
 from mazekit.tournaments.setup.plan import Plan
 
 
@@ -28,7 +25,6 @@ def checked_entrants(plan: Plan, jobs: int | None, progress: Progress) -> tuple[
 
 def _compile_side_by_side(builtins: list[BuiltinEntrant], plan: Plan, jobs: int | None) -> None:
     """One query each fills the kernel cache. The last listed tend to be slowest, so they lead."""
-    game = GameRange(0, plan.distinct[0], range(1))
-    backlogs = [Backlog(entrant, [game]) for entrant in reversed(builtins)]
+    game = plan.distinct[0], range(1)
     with LocalPool(jobs) as pool:
-        deque(play_all(backlogs, plan.seed, Limits(max_queries=1), pool), maxlen=0)
+        Rounds(pool, plan.seed, Limits(max_queries=1)).play(builtins[::-1], [game])

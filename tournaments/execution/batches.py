@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from mazekit.game.board import Board
@@ -15,7 +16,7 @@ BATCH_SECONDS = 0.25
 """A batch ends with the game that passes this, so little is lost when a run is cut short."""
 
 _TIDY_SECONDS = 3.0
-_SEATS = 2  # the search for regret alternates between two entrants
+_RUNNERS_KEPT = 2  # a duel, or the search for regret, alternates between two entrants
 _log = logging.getLogger(__name__)
 
 
@@ -23,15 +24,20 @@ class GameRange(NamedTuple):
     """Consecutive repeats on one board."""
 
     slot: int
+    """The caller's number for the board, which comes back with the results."""
     board: Board
     repeats: range
 
 
-class Batch(NamedTuple):
+@dataclass(frozen=True)
+class Batch:
     entrant: Entrant
-    stretches: list[GameRange]
+    ranges: list[GameRange]
     seed: int
     limits: Limits
+
+    def __call__(self) -> "BatchResult":
+        return _play_batch(self)
 
 
 class RangeResults(NamedTuple):
@@ -53,52 +59,52 @@ class BatchResult(NamedTuple):
 
 
 class _RunnerCache:
-    """One thread's latest players, kept from batch to batch since starting one can be slow."""
+    """One thread's latest runners, kept from batch to batch since starting one can be slow."""
 
     def __init__(self) -> None:
-        self._seated: list[tuple[Entrant, Limits, GameRunner]] = []
+        self._runners: list[tuple[Entrant, Limits, GameRunner]] = []
         self._tidied_at = time.monotonic()
         self.in_use = threading.Lock()
 
-    def player_for(self, entrant: Entrant, limits: Limits) -> GameRunner:
+    def runner_for(self, entrant: Entrant, limits: Limits) -> GameRunner:
         if time.monotonic() > self._tidied_at + _TIDY_SECONDS:
-            for *_, player in self._seated:
-                player.tidy()
+            for *_, runner in self._runners:
+                runner.tidy()
             self._tidied_at = time.monotonic()
-        for *occupant, player in self._seated:
-            if occupant == [entrant, limits]:
-                return player
-        self.vacate(keep=_SEATS - 1)
-        self._seated.append((entrant, limits, player := entrant.runner(limits)))
+        for *key, runner in self._runners:
+            if key == [entrant, limits]:
+                return runner
+        self.close(keep=_RUNNERS_KEPT - 1)
+        self._runners.append((entrant, limits, runner := entrant.runner(limits)))
         _log.info("playing %s", entrant.name)
-        return player
+        return runner
 
-    def vacate(self, keep: int = 0) -> None:
-        while len(self._seated) > keep:
-            *_, player = self._seated.pop(0)
-            player.close()
-
-
-_benches: dict[int, _RunnerCache] = {}
+    def close(self, keep: int = 0) -> None:
+        while len(self._runners) > keep:
+            *_, runner = self._runners.pop(0)
+            runner.close()
 
 
-def play_batch(batch: Batch) -> BatchResult:
-    bench = _benches.setdefault(threading.get_ident(), _RunnerCache())
-    with bench.in_use:
-        player = bench.player_for(batch.entrant, batch.limits)
+_caches: dict[int, _RunnerCache] = {}
+
+
+def _play_batch(batch: Batch) -> BatchResult:
+    cache = _caches.setdefault(threading.get_ident(), _RunnerCache())
+    with cache.in_use:
+        runner = cache.runner_for(batch.entrant, batch.limits)
         started = time.monotonic()
-        pieces = _play_until(player, batch, started + BATCH_SECONDS)
-    report = BatchResult(batch.entrant.name, pieces, time.monotonic() - started)
+        pieces = _play_until(runner, batch, started + BATCH_SECONDS)
+    result = BatchResult(batch.entrant.name, pieces, time.monotonic() - started)
     batch.entrant.check_unchanged()
-    _log.info("%s: %d games in %.3f s", report.entrant_name, report.games, report.seconds)
-    return report
+    _log.info("%s: %d games in %.3f s", result.entrant_name, result.games, result.seconds)
+    return result
 
 
-def _play_until(player: GameRunner, batch: Batch, deadline: float) -> list[RangeResults]:
+def _play_until(runner: GameRunner, batch: Batch, deadline: float) -> list[RangeResults]:
     pieces = []
-    for slot, board, repeats in batch.stretches:
+    for slot, board, repeats in batch.ranges:
         while repeats:
-            played = player.play_repeats(board, batch.seed, repeats, deadline)
+            played = runner.play_repeats(board, batch.seed, repeats, deadline)
             pieces.append(RangeResults(slot, repeats.start, played))
             repeats = repeats[len(played.queries) :]
             if time.monotonic() > deadline:
@@ -106,15 +112,15 @@ def _play_until(player: GameRunner, batch: Batch, deadline: float) -> list[Range
     return pieces
 
 
-def close_players() -> None:
+def close_runners() -> None:
     """On a shared cluster another run may be in the middle of a game, so each waits its turn."""
 
-    def close(bench: _RunnerCache) -> None:
-        with bench.in_use:
-            bench.vacate()
+    def close(cache: _RunnerCache) -> None:
+        with cache.in_use:
+            cache.close()
 
-    for bench in list(_benches.values()):
-        if bench.in_use.locked():
-            threading.Thread(target=close, args=(bench,), daemon=True).start()
+    for cache in list(_caches.values()):
+        if cache.in_use.locked():
+            threading.Thread(target=close, args=(cache,), daemon=True).start()
         else:
-            close(bench)
+            close(cache)

@@ -7,14 +7,16 @@ import logging
 import queue
 import uuid
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Self
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, InternalError
 from mazekit.game.board import Board
 from mazekit.game.seeds import RULES_VERSION
 from mazekit.progress import Progress, Silent
 from mazekit.strategies.entrants.entrant import Entrant
-from mazekit.tournaments.execution.batches import Batch, BatchResult, close_players, play_batch
+from mazekit.tournaments.execution.batches import Batch, close_runners
+from mazekit.tournaments.execution.workers import Task
 
 _CONNECT_SECONDS = 10
 _SLOW_SECONDS = 5
@@ -39,7 +41,7 @@ class Cluster:
             cause = str(error) or f"none answered within {_CONNECT_SECONDS} s"
             raise InputError(f"cannot reach a Dask scheduler at {address}: {cause}") from None
         self._packed: dict[str, Entrant] = {}
-        self._running: dict[Any, Batch] = {}
+        self._running: dict[Any, Task] = {}
         self._finished: queue.Queue[Any] = queue.Queue()
         self._threads = 1
 
@@ -56,8 +58,8 @@ class Cluster:
             self._progress.note(f"Waiting for a worker to join {self._address}.")
             self._client.wait_for_workers(1)
         self._count_threads()
-        self._packed = {entrant.name: entrant.packed() for entrant in entrants}
-        arguments = list(self._packed.values()), list(boards), RULES_VERSION
+        self._packed |= {entrant.name: entrant.packed() for entrant in entrants}
+        arguments = [self._packed[e.name] for e in entrants], list(boards), RULES_VERSION
         try:
             checks = {
                 worker: self._client.submit(_check, *arguments, workers=[worker], pure=False)
@@ -86,32 +88,41 @@ class Cluster:
         # One waiting behind each thread hides the scheduler's latency.
         return len(self._running) < 2 * self._threads
 
-    def submit(self, batch: Batch) -> None:
-        parcel = _Parcel(batch._replace(entrant=self._packed[batch.entrant.name]))
+    def submit(self, task: Task) -> None:
+        parcel = _Parcel(task)
+        if isinstance(task, Batch):
+            parcel.task = replace(task, entrant=self._packed[task.entrant.name])
         try:
-            future = self._client.submit(_play_parcel, parcel, key=f"maze-{uuid.uuid4().hex}")
+            future = self._client.submit(_run_parcel, parcel, key=f"maze-{uuid.uuid4().hex}")
         except Exception as error:
             raise self._lost(error) from None
-        self._running[future] = batch
+        self._running[future] = task
         future.add_done_callback(self._finished.put)
 
-    def next_done(self) -> tuple[Batch, BatchResult | None]:
+    def next_done(self) -> tuple[Any, Any]:
         try:
             future = self._first_finished()
-            batch = self._running.pop(future)
-            return batch, future.result()
+            task = self._running.pop(future)
+            return task, future.result()
         except self._dask.KilledWorker:
-            return batch, None
-        except InputError as error:
-            raise InputError(f"on a worker: {error}") from None
+            return task, None
+        except (InputError, InternalError) as error:
+            raise type(error)(f"on a worker: {error}") from None
         except Exception as error:
             raise self._lost(error) from None
+
+    def abandon(self) -> None:
+        with contextlib.suppress(Exception):
+            self._client.cancel(list(self._running))
+        self._running.clear()
 
     def _first_finished(self) -> Any:
         warned = False
         while True:
             with contextlib.suppress(queue.Empty):
                 future = self._finished.get(timeout=_SLOW_SECONDS)
+                if future not in self._running:
+                    continue  # abandoned
                 self._count_threads()
                 return future
             if not self._client.nthreads() and not warned:
@@ -128,9 +139,9 @@ class Cluster:
         return self
 
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        self.abandon()
         with contextlib.suppress(Exception):
-            self._client.cancel(list(self._running))
-            self._client.run(close_players, on_error="ignore", callback_timeout=1)
+            self._client.run(close_runners, on_error="ignore", callback_timeout=1)
         with contextlib.suppress(Exception):
             self._client.close(timeout=1)
 
@@ -138,12 +149,12 @@ class Cluster:
 class _Parcel:
     """Keeps Dask from searching a batch's tuples for tasks."""
 
-    def __init__(self, batch: Batch) -> None:
-        self.batch = batch
+    def __init__(self, task: Task) -> None:
+        self.task = task
 
 
-def _play_parcel(parcel: _Parcel) -> BatchResult:
-    return play_batch(parcel.batch)
+def _run_parcel(parcel: _Parcel) -> object:
+    return parcel.task()
 
 
 def _check(entrants: list[Entrant], boards: list[Board], rules_version: int) -> str | None:

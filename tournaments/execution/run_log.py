@@ -5,6 +5,7 @@ import logging
 import logging.handlers
 import threading
 from collections.abc import Iterator
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from multiprocessing_logging import MultiProcessingHandler
 LogQueue = Any
 _logger = logging.getLogger("mazekit")
 _PARTING_SECONDS = 0.5
+_queue: ContextVar[LogQueue | None] = ContextVar("log_queue", default=None)
 
 
 class _LogFile(logging.FileHandler):
@@ -25,8 +27,8 @@ class _LogFile(logging.FileHandler):
 
 
 @contextlib.contextmanager
-def gathering_logs(path: Path) -> Iterator[LogQueue]:
-    """Yields the queue for `log_through`.
+def gathering_logs(path: Path) -> Iterator[None]:
+    """Workers that start within this block log to the file too.
 
     The library's `install_mp_handler` works only under fork, so its handler is used directly.
     """
@@ -38,15 +40,22 @@ def gathering_logs(path: Path) -> Iterator[LogQueue]:
     level = _logger.level
     _logger.addHandler(file)
     _logger.setLevel(logging.INFO)
+    token = _queue.set(gatherer.queue)
     try:
-        yield gatherer.queue
+        yield
     finally:
+        _queue.reset(token)
         _logger.removeHandler(file)
         _logger.setLevel(level)
         # A worker killed in the middle of a record would make it wait for seconds.
         closing = threading.Thread(target=gatherer.close, daemon=True)
         closing.start()
         closing.join(_PARTING_SECONDS)
+
+
+def log_queue() -> LogQueue | None:
+    """For a new worker's `log_through`."""
+    return _queue.get()
 
 
 def log_through(queue: LogQueue | None) -> None:

@@ -1,15 +1,61 @@
-"""What the scheduler needs from a pool of processes or a cluster."""
+"""What callers need from a pool of processes or a cluster."""
 
-from typing import Protocol
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, Protocol, TypeVar
 
-from mazekit.tournaments.execution.batches import Batch, BatchResult
+from mazekit.errors import InternalError
+from mazekit.game.board import Board
+from mazekit.strategies.entrants.entrant import Entrant
+
+Task = Callable[[], Any]
+"""Picklable, and never returns None."""
+
+DEATHS_TO_BLAME_A_TASK = 3
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 class Workers(Protocol):
+    def admit(self, entrants: Sequence[Entrant], boards: Sequence[Board]) -> None:
+        """Before their first game: make sure that every worker can play these checked entrants."""
+
     def has_room(self) -> bool:
-        """Whether another batch would start at once."""
+        """Whether another task would start at once."""
 
-    def submit(self, batch: Batch) -> None: ...
+    def submit(self, task: Task) -> None: ...
 
-    def next_done(self) -> tuple[Batch, BatchResult | None]:
-        """Wait for a batch; its report is None if its worker died."""
+    def next_done(self) -> tuple[Any, Any]:
+        """Wait for a task, and return it with its result, which is None if its worker died."""
+
+    def abandon(self) -> None:
+        """Give up the tasks that are running."""
+
+
+def parallel_map(
+    function: Callable[[Item], Result], items: Iterable[Item], workers: Workers
+) -> Iterator[tuple[int, Result]]:
+    """Each item's position and result, as they finish. The function must be picklable."""
+    waiting = deque(enumerate(partial(function, item) for item in items))
+    running: dict[Task, int] = {}
+    deaths: Counter[int] = Counter()
+    try:
+        while waiting or running:
+            while waiting and workers.has_room():
+                position, task = waiting.popleft()
+                running[task] = position
+                workers.submit(task)
+            task, result = workers.next_done()
+            position = running.pop(task)
+            if result is not None:
+                yield position, result
+                continue
+            deaths[position] += 1
+            if deaths[position] == DEATHS_TO_BLAME_A_TASK:
+                raise InternalError("worker processes keep dying; is the machine out of memory?")
+            waiting.appendleft((position, task))
+    finally:
+        if running:
+            workers.abandon()

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, astuple, fields
+from pathlib import Path
 
 from mazekit.files import atomic_file, write_text
 from mazekit.game.result import OUTCOMES
@@ -18,13 +19,15 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 _GAMES_PER_WRITE = 50_000
 
 
-def write_data_files(folder: RunFolder, results: Results, leaderboard: Leaderboard) -> None:
+def write_data_files(
+    folder: RunFolder, results: Results, leaderboard: Leaderboard, yaml_path: Path
+) -> None:
     with atomic_file(folder.games_csv) as file:
         for text in _games_csv(results):
             file.write(text.encode())
     header = [field.name for field in fields(Standing)]
     write_text(folder.leaderboard_csv, _csv([header, *map(astuple, leaderboard.standings)]))
-    write_text(folder.leaderboard_yaml, yaml_text(leaderboard_data(results, leaderboard)))
+    write_text(yaml_path, yaml_text(leaderboard_data(results, leaderboard)))
     write_text(folder.timings, _csv(_timings(results)))
 
 

@@ -9,21 +9,24 @@ from typing import Any
 import yaml
 
 from mazekit.errors import InputError, quoted, unknown
-from mazekit.files import MEGABYTE, source_name
+from mazekit.files import MEGABYTE, expand_home, source_name
 from mazekit.generators.suites import SUITES
-from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.strategies.entrants.entrant import Entrant, parse_entrant
+from mazekit.tournaments.setup.naming import named_entrant
 from mazekit.tournaments.setup.settings import (
     WHOLE_NUMBER_RANGES,
-    Nomination,
     Settings,
+    density,
     seconds,
+    size_range,
     whole_number,
 )
 from mazekit.tournaments.setup.yaml_file import read_nodes
 
 MAX_CONFIG_BYTES = MEGABYTE
 _KEYS = [field.name for field in fields(Settings)]
-_AS_THE_FLAG = {"strategy": "strategies"}
+_AS_THE_FLAG = {"strategy": "strategies", "size": "sizes"}
+_READERS = {"time_limit": seconds, "sizes": size_range, "density": density}
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -69,7 +72,7 @@ class _Config:
         if node.tag.endswith(":null"):
             return None
         if key == "strategies":
-            return tuple(self._nomination(item) for item in self._items(key, node))
+            return tuple(self._entrant(item) for item in self._items(key, node))
         if key == "boards":
             return tuple(self._located("board", item) for item in self._items(key, node))
         return self._located(key, node)
@@ -81,9 +84,9 @@ class _Config:
     def _plain_value(self, key: str, text: str) -> object:
         if key in WHOLE_NUMBER_RANGES:
             return whole_number(key, text)
-        if key == "time_limit":
-            return seconds(text)
-        if key in ("report", "exact"):
+        if key in _READERS:
+            return _READERS[key](text)
+        if key in ("report", "exact", "recheck"):
             if text.lower() not in _TRUTHS:
                 raise InputError(f"must be true or false, not {quoted(text)}")
             return _TRUTHS[text.lower()]
@@ -91,7 +94,7 @@ class _Config:
             raise unknown("suite", text, SUITES)
         if not text:
             raise InputError("it is empty")
-        return text if key in ("suite", "scheduler") else self._folder / Path(text).expanduser()
+        return text if key in ("suite", "scheduler", "label") else self._folder / expand_home(text)
 
     def _items(self, key: str, node: yaml.Node) -> list[yaml.Node]:
         items: list[yaml.Node] = node.value if isinstance(node, yaml.SequenceNode) else [node]
@@ -100,17 +103,16 @@ class _Config:
                 raise InputError(f"{key} is empty")
         return items
 
-    def _nomination(self, node: yaml.Node) -> Nomination:
+    def _entrant(self, node: yaml.Node) -> Entrant:
         parts = {"strategy": node}
         if isinstance(node, yaml.MappingNode):
             parts = self.keys(node, ("name", "strategy"))
         with self._at(node):
             if "strategy" not in parts:
                 raise InputError("an entrant with a `name` also needs a `strategy`")
-            name = _text(parts["name"]) if "name" in parts else None
-            nomination = Nomination(_text(parts["strategy"]), name, self._folder)
-            parse_entrant(*nomination)
-        return nomination
+            if "name" not in parts:
+                return named_entrant(_text(parts["strategy"]), self._folder)
+            return parse_entrant(_text(parts["strategy"]), _text(parts["name"]), self._folder)
 
 
 def _text(node: yaml.Node) -> str:

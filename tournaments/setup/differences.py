@@ -1,6 +1,6 @@
 """Saying how two runs' terms differ, when their results must not be mixed or compared."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 _MOST_NAMED = 5
 
@@ -24,5 +24,9 @@ def board_differences(before: Mapping[str, str], now: Mapping[str, str]) -> Iter
         ("new", [name for name in fresh if name not in before]),
     ):
         if names:
-            more = f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
-            yield f"boards {what}: {', '.join(names[:_MOST_NAMED])}{more}"
+            yield f"boards {what}: {listed(names)}"
+
+
+def listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

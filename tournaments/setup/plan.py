@@ -1,7 +1,8 @@
 """A tournament with nothing left to decide: who plays which games, under which limits."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,12 +11,12 @@ from numpy.typing import NDArray
 from mazekit.errors import InputError, unknown
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
-from mazekit.generators.suites import DEFAULT_SUITE, Group, NamedBoard, load_suite
+from mazekit.generators.suites import DEFAULT_SUITE, Group, NamedBoard, load_suite, sliced
 from mazekit.progress import Progress
 from mazekit.strategies.builtins import BUILTINS
 from mazekit.strategies.entrants.entrant import Entrant, parse_entrant
 from mazekit.tournaments.setup.board_sources import load_boards
-from mazekit.tournaments.setup.settings import DEFAULT_GAMES, Nomination, Settings
+from mazekit.tournaments.setup.settings import DEFAULT_GAMES, Settings
 
 MOST_GAMES = 200_000_000
 
@@ -37,15 +38,19 @@ class Plan:
 
     @cached_property
     def distinct(self) -> list[Board]:
-        """Ordered by content, so that neither names nor order matter to a journal or baseline."""
+        """Ordered by content, so that neither names nor order matter to a baseline."""
         by_digest = {entry.board.digest: entry.board for entry in self.boards}
         return [by_digest[digest] for digest in sorted(by_digest)]
 
     @cached_property
+    def slot_of(self) -> dict[str, int]:
+        """By a board's digest."""
+        return {board.digest: slot for slot, board in enumerate(self.distinct)}
+
+    @cached_property
     def slots(self) -> Indices:
         """The slot of each row."""
-        slot_of = {board.digest: slot for slot, board in enumerate(self.distinct)}
-        return np.array([slot_of[entry.board.digest] for entry in self.boards])
+        return np.array([self.slot_of[entry.board.digest] for entry in self.boards])
 
     @cached_property
     def first_rows(self) -> Indices:
@@ -64,6 +69,16 @@ class Plan:
     def names(self) -> list[str]:
         return [entrant.name for entrant in self.entrants]
 
+    def terms(self) -> Settings:
+        """What a resumed run or a replayed game takes from it wherever the command is silent."""
+        return Settings(
+            games=self.games,
+            seed=self.seed,
+            max_queries=self.limits.max_queries,
+            time_limit=self.limits.seconds,
+            memory_limit=self.limits.megabytes,
+        )
+
     def entrant_index(self, name: str) -> int:
         return _index_of("strategy of this run", name, self.names)
 
@@ -80,18 +95,38 @@ def _index_of(what: str, name: str, names: list[str]) -> int:
 
 def make_plan(settings: Settings, progress: Progress) -> Plan:
     """Fill in the defaults and read the boards. The entrants are not yet `checked`."""
-    defaults = [Nomination(name) for name, b in BUILTINS.items() if b.in_default_tournament]
-    entrants = tuple(parse_entrant(*nomination) for nomination in settings.strategies or defaults)
-    _refuse_twins("strategy", [entrant.name for entrant in entrants])
-    seed, games = settings.seed or 0, settings.games or DEFAULT_GAMES
+    return plan_of(settings, *chosen_boards(settings, progress))
+
+
+def chosen_boards(
+    settings: Settings, progress: Progress
+) -> tuple[tuple[NamedBoard, ...], str | None, int]:
+    """The boards, the suite's name, and how many of the first boards are the suite's."""
     suite = settings.suite or (None if settings.boards else DEFAULT_SUITE)
-    boards = load_suite(suite, seed) if suite else []
-    suite_size = len(boards)
-    boards += load_boards(settings.boards or (), progress)
+    of_suite = load_suite(suite, settings.seed or 0) if suite else []
+    boards = [*of_suite, *load_boards(settings.boards or (), progress)]
     _refuse_twins("board", [entry.name for entry in boards])
-    if (total := games * len(boards) * len(entrants)) > MOST_GAMES:
+    boards = sliced(boards, settings.sizes, settings.density)
+    names = {entry.name for entry in of_suite}
+    return tuple(boards), suite, sum(entry.name in names for entry in boards)
+
+
+def plan_of(
+    settings: Settings, boards: Sequence[NamedBoard], suite: str | None, suite_size: int
+) -> Plan:
+    defaults = (parse_entrant(name) for name, b in BUILTINS.items() if b.in_default_tournament)
+    entrants = settings.strategies or tuple(defaults)
+    _refuse_twins("strategy", [entrant.name for entrant in entrants])
+    empty = Plan(entrants, (), 0, settings.seed or 0, settings.limits, suite, suite_size)
+    return with_boards(empty, boards, settings.games or DEFAULT_GAMES)
+
+
+def with_boards(plan: Plan, more: Sequence[NamedBoard], games: int) -> Plan:
+    boards = (*plan.boards, *more)
+    _refuse_twins("board", [entry.name for entry in boards])
+    if (total := games * len(boards) * len(plan.entrants)) > MOST_GAMES:
         raise InputError(f"that is {total:,} games; a run holds at most {MOST_GAMES:,}")
-    return Plan(entrants, tuple(boards), games, seed, settings.limits, suite, suite_size)
+    return replace(plan, boards=boards, games=games)
 
 
 def _refuse_twins(what: str, names: list[str]) -> None:

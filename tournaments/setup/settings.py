@@ -1,14 +1,18 @@
 """What a user asked for. Flags, a config file and a resumed run each give one layer."""
 
 import math
+import re
 from dataclasses import dataclass, fields, replace
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 
 from mazekit.errors import InputError, quoted
-from mazekit.game.board import Board
 from mazekit.game.result import MOST_QUERIES, Limits
+
+if TYPE_CHECKING:  # every command's options need this module, and most need no NumPy
+    from mazekit.strategies.entrants.entrant import Entrant
+    from mazekit.tournaments.setup.board_sources import BoardSource
 
 DEFAULT_GAMES = 5
 
@@ -22,21 +26,15 @@ WHOLE_NUMBER_RANGES = {
 }
 
 
-class Nomination(NamedTuple):
-    """A STRATEGY as it was typed; the arguments of `parse_entrant`."""
-
-    spec: str
-    name: str | None = None
-    folder: Path | None = None
-
-
 @dataclass(frozen=True)
 class Settings:
     """None stands for "not said"."""
 
-    strategies: tuple[Nomination, ...] | None = None
+    strategies: "tuple[Entrant, ...] | None" = None
     suite: str | None = None
-    boards: tuple[Path | Board, ...] | None = None
+    boards: "tuple[BoardSource, ...] | None" = None
+    sizes: range | None = None
+    density: float | None = None
     games: int | None = None
     seed: int | None = None
     max_queries: int | None = None
@@ -45,6 +43,8 @@ class Settings:
     jobs: int | None = None
     scheduler: str | None = None
     out: Path | None = None
+    label: str | None = None
+    recheck: bool | None = None
     report: bool | None = None
     baseline: Path | None = None
     exact: bool | None = None
@@ -75,6 +75,23 @@ def whole_number(key: str, value: object) -> int:
     except InvalidOperation:
         pass
     raise InputError(f"must be a whole number from {low} to {high}, not {quoted(str(value))}")
+
+
+def size_range(value: object) -> range:
+    """Written as `10` or `5-20`."""
+    match = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", str(value).strip())
+    if not match or not (span := range(int(match[1]), int(match[2] or match[1]) + 1)):
+        raise InputError(f"must be N, or LO-HI with LO at most HI, not {quoted(str(value))}")
+    return span
+
+
+def density(value: object) -> float:
+    try:
+        if 0 <= (number := float(str(value))) <= 1:
+            return number
+    except ValueError:
+        pass
+    raise InputError(f"must be a number from 0 to 1, not {quoted(str(value))}")
 
 
 def seconds(value: object) -> float:

@@ -1,20 +1,40 @@
-"""A run's folder: its files, its lock, and reading it back."""
+"""A run's folder: its files, which of them are ours, its lock, and reading it back."""
 
 import itertools
+import re
+import shlex
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import filelock
 
 from mazekit.errors import InputError
-from mazekit.tournaments.storage.journal import read_journal
+from mazekit.tournaments.storage.journal import Journal
 from mazekit.tournaments.storage.manifest import Manifest, read_manifest
 from mazekit.tournaments.storage.results import Results
 
 # A run that was killed a moment ago may still have a worker that holds the lock.
 _LOCK_SECONDS = 1.5
+_LEADERBOARD_START = rb"format: \d+\s+leaderboard:"
+
+# How each of our files starts. The journal is first, so that it never outlives its manifest.
+_FILE_STARTS = {
+    "journal.bin": rb'.{8}(\{"terms":|\[")',
+    "run.json": rb'\{\s*"format": \d+,\s*"rules_version"',
+    "leaderboard.yaml": _LEADERBOARD_START,
+    "leaderboard.failed.yaml": _LEADERBOARD_START,
+    "leaderboard.csv": rb"rank,strategy,games,solved,",
+    "games.csv": rb"strategy,board,repeat,queries,",
+    "timings.csv": rb"strategy,games,seconds,",
+    "run.log": rb"[-\d]+ [:,\d]+ \S+ (INFO|WARNING) ",
+    "report.html": rb"<!doctype html>.*<title>Tournament report</title>",
+    "failures.txt": rb"[^\n]* on [^\n]*, repeat \d+: |[^\n]* lost [,\d]+ more games",
+}
+_OPTIONAL = "report.html", "failures.txt", "leaderboard.failed.yaml"
+_DRAFT = re.compile(rf"\.({'|'.join(map(re.escape, _FILE_STARTS))})\.\d+\.part")
 
 
 class RunFolder:
@@ -23,20 +43,34 @@ class RunFolder:
         self.journal = path / "journal.bin"
         self.manifest = path / "run.json"
         self.leaderboard_yaml = path / "leaderboard.yaml"
+        self.failed_leaderboard = path / "leaderboard.failed.yaml"
         self.leaderboard_csv = path / "leaderboard.csv"
         self.games_csv = path / "games.csv"
         self.report = path / "report.html"
         self.failures = path / "failures.txt"
         self.timings = path / "timings.csv"
         self.log = path / "run.log"
+        self.work = path / ".maze-work"
+        """For what can be worked out again from the games, such as reviews. It goes with them."""
 
-    def existing_files(self) -> list[Path]:
-        """The journal comes first, so that it never outlives the manifest that explains it."""
-        return [file for file in vars(self).values() if file != self.path and file.exists()]
+    def own_files(self) -> list[Path]:
+        """The run's files that exist. A user's file under one of their names is an `InputError`."""
+        files = [self.path / name for name in _FILE_STARTS]
+        files = [file for file in files if file.exists() or file.is_symlink()]
+        is_run = any(_is_ours(file) for file in (self.manifest, self.journal))
+        for file in files:
+            # In a run, a file that every run has is ours even if it is damaged.
+            is_damaged_own = is_run and file.name not in _OPTIONAL and file.is_file()
+            if not is_damaged_own and not _is_ours(file):
+                raise InputError(
+                    f"{file} is not from maze, and a run would replace it; "
+                    "move it, or choose another folder"
+                )
+        return files
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        lock = filelock.FileLock(self.path / ".lock", timeout=_LOCK_SECONDS)
+        lock = filelock.FileLock(self.path / ".maze-lock", timeout=_LOCK_SECONDS)
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             lock.acquire()
@@ -45,8 +79,9 @@ class RunFolder:
         except OSError as error:
             raise InputError(f"{self.path}: cannot write there: {error.strerror}") from None
         try:
-            for draft in self.path.glob(".*.part"):
-                draft.unlink()
+            for file in self.path.iterdir():
+                if _DRAFT.fullmatch(file.name):
+                    file.unlink()
             yield
         finally:
             lock.release()
@@ -54,16 +89,64 @@ class RunFolder:
     def read_manifest(self) -> Manifest:
         return read_manifest(self.manifest)
 
-    def read_results(self) -> Results:
-        """The results of a finished run."""
-        results = Results(self.read_manifest().plan)
-        read_journal(self.journal, results.add)
-        if pending := results.count_pending():
+    def journal_of(self, manifest: Manifest) -> Journal:
+        return Journal(self.journal, manifest.terms_digest, manifest.format_1_boards)
+
+    def read_results(self, names: Sequence[str] | None = None, whole: bool = True) -> Results:
+        """The run's entrants, or those named, who may be ones that it keeps in the journal only.
+
+        If `whole`, a game that is missing is an `InputError`; otherwise see `Results.is_played`.
+        """
+        manifest = self.read_manifest()
+        plan = manifest.plan
+        if names is not None:
+            everyone = replace(plan, entrants=manifest.everyone)
+            chosen = dict.fromkeys(everyone.entrant_index(name) for name in names)
+            plan = replace(plan, entrants=tuple(everyone.entrants[at] for at in chosen))
+        results = Results(plan, self.journal_of(manifest))
+        if whole and (pending := results.count_pending()):
+            words = ["maze", "tournament", "--resume", "--out", str(self.path)]
+            if set(plan.names) - set(manifest.plan.names):
+                for entrant in plan.entrants:
+                    name = f"{entrant.name}=" * (entrant.name != entrant.spec)
+                    words += ["--strategy", name + entrant.spec]
             raise InputError(
-                f"{self.path} lacks {pending:,} games; "
-                f"finish it with: maze tournament --resume --out {self.path}"
+                f"{self.path} lacks {pending:,} games; finish it with: {shlex.join(words)}"
             )
         return results
+
+    def read_everything(self) -> Results:
+        """All entrants that have ever played here, with whichever games they have."""
+        manifest = self.read_manifest()
+        return Results(
+            replace(manifest.plan, entrants=manifest.everyone), self.journal_of(manifest)
+        )
+
+    @contextmanager
+    def results_to_extend(self, names: Sequence[str] | None = None) -> Iterator[Results]:
+        """As `read_results`, but under the lock, so that `Results.add_column` may be called."""
+        self.read_manifest()  # a folder that is no run gets no lock file
+        with self.locked():
+            results = self.read_results(names, whole=False)
+            assert results.journal
+            try:
+                yield results
+            finally:
+                results.journal.close()
+
+
+def _is_ours(file: Path) -> bool:
+    """An empty file is what a crash leaves of ours, and is no loss to anybody."""
+    if not file.is_file():
+        return False
+    try:
+        with file.open("rb") as opened:
+            start = opened.read(4096)
+    except OSError:
+        return False
+    if not start:
+        return True
+    return bool(re.match(_FILE_STARTS[file.name], start, re.DOTALL))
 
 
 def fresh_folder(parent: Path = Path("runs")) -> Path:

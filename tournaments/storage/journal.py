@@ -1,92 +1,156 @@
-"""The append-only file of finished games, from which a run is resumed.
-
-A record is its length and CRC-32 (little-endian, 4 bytes each), then a line of JSON, then the
-games' queries (little-endian int32) and outcomes (one byte). Its format is that of `run.json`.
-"""
+"""The append-only file of finished games. docs/development.md gives its format."""
 
 import json
 import os
 import struct
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple
 from pathlib import Path
-from typing import Self
+from typing import Any, BinaryIO, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mazekit.errors import InputError
 from mazekit.game.result import GameResult, Outcome
-from mazekit.game.result_arrays import GameResults
-from mazekit.tournaments.execution.batches import BatchResult, RangeResults
+from mazekit.game.result_arrays import GameResults, PackedChoices
+from mazekit.tournaments.storage import format_1
+
+QUERIES, OUTCOME, PLAYED = "queries", "outcome", "played"
 
 _HEADER = struct.Struct("<II")
 _SYNC_SECONDS = 5.0
 
 
-def read_journal(path: Path, take: Callable[[BatchResult], None]) -> int:
-    """Pass on each whole record, and return where they end: a torn one may follow."""
-    if not path.exists():
-        return 0
-    end, size = 0, path.stat().st_size
-    with path.open("rb") as file:
-        while len(header := file.read(_HEADER.size)) == _HEADER.size:
-            length, checksum = _HEADER.unpack(header)
-            if not 0 < length <= size - end or zlib.crc32(record := file.read(length)) != checksum:
-                break
-            take(_decode(record))
-            end = file.tell()
-    return end
+class GameKeys(NamedTuple):
+    """Consecutive repeats on the board with this digest."""
+
+    digest: str
+    first_repeat: int
+    games: int
+
+
+class Record(NamedTuple):
+    """Some columns of some games of one entrant. A later record may add other columns."""
+
+    entrant_name: str
+    keys: list[GameKeys]
+    columns: Mapping[str, NDArray[Any]]
+    """A value for each game, in the order of `keys`."""
+    seconds: float = 0.0
+    faults: Mapping[tuple[str, int], GameResult] = {}
+    """By digest and repeat."""
+    choices: bytes = b""
+    """Compressed. The column PLAYED counts them, and each of `keys` starts on a new byte."""
+
+    @classmethod
+    def of_games(
+        cls, name: str, seconds: float, games: Mapping[GameKeys, GameResults], keep_choices: bool
+    ) -> Self:
+        columns = {
+            QUERIES: np.concatenate([part.queries for part in games.values()]).astype("<i4"),
+            OUTCOME: np.concatenate([part.outcomes for part in games.values()]),
+        }
+        faults = {(k.digest, r): f for k, part in games.items() for r, f in part.faults.items()}
+        choices = [part.choices for part in games.values() if part.choices and keep_choices]
+        if len(choices) < len(games):
+            return cls(name, list(games), columns, seconds, faults)
+        columns[PLAYED] = np.concatenate([part.counts for part in choices]).astype("<i4")
+        packed = zlib.compress(b"".join(part.packed for part in choices), level=1)
+        return cls(name, list(games), columns, seconds, faults, packed)
+
+    def packed_choices(self) -> list[PackedChoices]:
+        """For each of `keys`."""
+        ends = np.cumsum([key.games for key in self.keys])
+        return PackedChoices.split(
+            np.split(self.columns[PLAYED], ends[:-1]), zlib.decompress(self.choices)
+        )
 
 
 class Journal:
-    def __init__(self, path: Path, keep_bytes: int) -> None:
-        self._path = path
-        self._file = path.open("ab", buffering=0)
-        self._file.truncate(keep_bytes)
-        self._synced_at = time.monotonic()
+    """`terms` stands for the run's seed and limits; `old_digests` for format 1's board numbers."""
 
-    def append(self, report: BatchResult) -> None:
-        record = _encode(report)
-        unwritten = _HEADER.pack(len(record), zlib.crc32(record)) + record
+    def __init__(self, path: Path, terms: str, old_digests: Sequence[str]) -> None:
+        self.path, self._terms, self._old_digests = path, terms, old_digests
+        self._file: BinaryIO | None = None
+        self._synced_at = time.monotonic()
+        self.size = 0
+        """Where the last whole record ends, once all have been read. A torn one may follow."""
+
+    def records(self) -> Iterator[tuple[int, Record]]:
+        """Each whole record with its offset. The games of a damaged one count as not played."""
+        if not self.path.exists():
+            return
+        size = self.path.stat().st_size
+        with self.path.open("rb") as file:
+            while len(header := file.read(_HEADER.size)) == _HEADER.size:
+                length, checksum = _HEADER.unpack(header)
+                if not 0 < length <= size - file.tell():
+                    break
+                if zlib.crc32(data := file.read(length)) == checksum:
+                    self.size = file.tell()
+                    yield self.size - length - _HEADER.size, self._decode(data)
+
+    def record_at(self, offset: int) -> Record:
+        with self.path.open("rb") as file:
+            file.seek(offset)
+            length, checksum = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size, b"\0"))
+            if not length or zlib.crc32(data := file.read(length)) != checksum:
+                raise InputError(f"{self.path} changed while it was being read")
+        return self._decode(data)
+
+    def append(self, record: Record) -> int:
+        """Returns its offset. Only whoever holds the folder's lock may call this."""
+        data, offset = self._encode(record), self.size
+        unwritten = _HEADER.pack(len(data), zlib.crc32(data)) + data
         try:
+            if self._file is None:
+                self._file = self.path.open("ab", buffering=0)
+                self._file.truncate(offset)
             while unwritten:
                 unwritten = unwritten[self._file.write(unwritten) :]
             if time.monotonic() > self._synced_at + _SYNC_SECONDS:
                 os.fsync(self._file.fileno())
                 self._synced_at = time.monotonic()
         except OSError as error:
-            raise InputError(f"{self._path}: cannot write it: {error.strerror}") from None
+            raise InputError(f"{self.path}: cannot write it: {error.strerror}") from None
+        self.size += _HEADER.size + len(data)
+        return offset
 
-    def __enter__(self) -> Self:
-        return self
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+            self._file = None
 
-    def __exit__(self, *_: object) -> None:
-        self._file.close()
+    def _encode(self, record: Record) -> bytes:
+        head = {
+            "terms": self._terms,
+            "entrant": record.entrant_name,
+            "seconds": record.seconds,
+            "games": record.keys,
+            "columns": {name: column.dtype.str for name, column in record.columns.items()},
+            "faults": [[*key, *astuple(fault)] for key, fault in record.faults.items()],
+        }
+        columns = (column.tobytes() for column in record.columns.values())
+        line = json.dumps(head, separators=(",", ":")).encode()
+        return b"".join([line, b"\n", *columns, record.choices])
 
-
-def _encode(report: BatchResult) -> bytes:
-    pieces = [
-        [slot, first, len(played.queries), [[r, *astuple(f)] for r, f in played.faults.items()]]
-        for slot, first, played in report.pieces
-    ]
-    head = json.dumps([report.entrant_name, report.seconds, pieces], separators=(",", ":"))
-    queries = np.concatenate([piece.played.queries for piece in report.pieces]).astype("<i4")
-    outcomes = np.concatenate([piece.played.outcomes for piece in report.pieces])
-    return head.encode() + b"\n" + queries.tobytes() + outcomes.tobytes()
-
-
-def _decode(record: bytes) -> BatchResult:
-    head, _, body = record.partition(b"\n")
-    name, seconds, listed = json.loads(head)
-    games = sum(count for _, _, count, _ in listed)
-    queries = np.frombuffer(body, "<i4", games)
-    outcomes = np.frombuffer(body, np.uint8, games, offset=queries.nbytes)
-    pieces, at = [], 0
-    for slot, first, count, faults in listed:
-        lost = {r: GameResult(q, Outcome(o), message, tail) for r, q, o, message, tail in faults}
-        played = GameResults(queries[at : at + count], outcomes[at : at + count], lost)
-        pieces.append(RangeResults(slot, first, played))
-        at += count
-    return BatchResult(name, pieces, seconds)
+    def _decode(self, data: bytes) -> Record:
+        line, _, body = data.partition(b"\n")
+        head = json.loads(line)
+        if isinstance(head, list):
+            head = format_1.journal_head(head, self._old_digests, self._terms)
+        if head is None or head["terms"] != self._terms:
+            raise InputError(f"{self.path} belongs to another run than the run.json beside it")
+        keys, columns, at = [GameKeys(*key) for key in head["games"]], {}, 0
+        games = sum(key.games for key in keys)
+        for name, dtype in head["columns"].items():
+            columns[name] = np.frombuffer(body, dtype, games, at)
+            at += columns[name].nbytes
+        faults = {
+            (digest, repeat): GameResult(queries, Outcome(outcome), message, stderr)
+            for digest, repeat, queries, outcome, message, stderr in head["faults"]
+        }
+        return Record(head["entrant"], keys, columns, head["seconds"], faults, body[at:])

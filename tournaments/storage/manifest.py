@@ -1,83 +1,61 @@
-"""`run.json`: a run's plan, stored so that the run can be resumed, compared and replayed."""
+"""`run.json`: a run's plan and origin, stored so that it can be resumed, compared and replayed."""
 
+import hashlib
 import json
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from mazekit.errors import InputError
-from mazekit.files import STDIN
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.seeds import RULES_VERSION
 from mazekit.generators.suites import Group, NamedBoard
 from mazekit.strategies.entrants.entrant import Entrant, parse_entrant
-from mazekit.tournaments.setup.differences import board_differences, setting_differences
 from mazekit.tournaments.setup.plan import Plan
-from mazekit.tournaments.setup.settings import Nomination, Settings
+from mazekit.tournaments.storage import format_1
+from mazekit.tournaments.storage.origin import Origin
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
 class Manifest:
     plan: Plan
-    board_paths: tuple[Path, ...]
+    origin: Origin
+    board_paths: tuple[Path, ...] = ()
+    """Where boards came from. The plan holds the boards themselves."""
     retired: tuple[Entrant, ...] = ()
     """Entrants with games in the journal that the latest command left out."""
+    means: Mapping[str, float] | None = None
+    """Each entrant's mean queries, once the run is finished."""
+    extras: Mapping[str, Any] = field(default_factory=dict)
+    """What a command such as `duel` needs to resume, as JSON data under its own name."""
     rules_version: int = RULES_VERSION
+    format_1_boards: tuple[str, ...] = ()
 
-    @classmethod
-    def of(cls, plan: Plan, settings: Settings) -> Self:
-        paths = [path for path in settings.boards or () if isinstance(path, Path)]
-        return cls(plan, tuple(path if str(path) == STDIN else path.absolute() for path in paths))
+    @property
+    def everyone(self) -> tuple[Entrant, ...]:
+        return (*self.plan.entrants, *self.retired)
 
-    def settings(self) -> Settings:
-        """What a resumed run uses wherever its command is silent."""
-        plan, limits = self.plan, self.plan.limits
-        return Settings(
-            strategies=tuple(Nomination(e.spec, e.name, e.folder) for e in plan.entrants),
-            suite=plan.suite,
-            boards=self.board_paths,
-            games=plan.games,
-            seed=plan.seed,
-            max_queries=limits.max_queries,
-            time_limit=limits.seconds,
-            memory_limit=limits.megabytes,
-        )
-
-    def continuing(self, earlier: Self) -> Self:
-        """This manifest as the successor of `earlier`, unless their results would not mix."""
-        if changes := list(self._changes_since(earlier)):
-            listed = "".join(f"\n  {change}" for change in changes)
-            raise InputError(f"cannot resume; use a new --out, or undo what changed:{listed}")
-        known = (*earlier.plan.entrants, *earlier.retired)
-        return replace(self, retired=tuple(e for e in known if e.name not in self.plan.names))
-
-    def _changes_since(self, earlier: Self) -> Iterator[str]:
-        yield from setting_differences(earlier._terms(), self._terms())
-        if earlier.plan.seed == self.plan.seed:
-            yield from board_differences(_digests(earlier.plan), _digests(self.plan))
-        known = {entrant.name: entrant for entrant in (*earlier.plan.entrants, *earlier.retired)}
-        for now in self.plan.entrants:
-            before = known.get(now.name, now)
-            if before.spec != now.spec:
-                yield f"the strategy {now.name} was {before.spec} and is now {now.spec}"
-                continue
-            for label, digest in before.fingerprint.items():
-                if now.fingerprint.get(label) != digest:
-                    yield f"the strategy {now.name}: {label} has changed"
-
-    def _terms(self) -> dict[str, object]:
+    @property
+    def terms(self) -> dict[str, object]:
+        """What games must share to stand in one run."""
         plan = self.plan
         return {"rules_version": self.rules_version, "seed": plan.seed, **plan.limits.as_settings()}
+
+    @property
+    def terms_digest(self) -> str:
+        return _digest({**self.terms, "time_limit": float(self.plan.limits.seconds)})
 
     def text(self) -> str:
         plan = self.plan
         stored = {
             "format": FORMAT,
             "rules_version": self.rules_version,
+            "origin": self.origin._asdict(),
             "seed": plan.seed,
             "games": plan.games,
             "limits": asdict(plan.limits),
@@ -86,16 +64,17 @@ class Manifest:
             "board_paths": [str(path) for path in self.board_paths],
             "entrants": [_stored_entrant(entrant) for entrant in plan.entrants],
             "retired": [_stored_entrant(entrant) for entrant in self.retired],
+            "means": self.means,
+            "extras": self.extras,
+            "format_1_boards": self.format_1_boards,
             "boards": [_stored_board(entry) for entry in plan.boards],
         }
-        return json.dumps(stored) + "\n"
+        return json.dumps({**stored, "checksum": _digest(stored)}) + "\n"
 
 
 def read_manifest(path: Path) -> Manifest:
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] != FORMAT:
-            raise InputError(f"its format is {stored['format']}; upgrade maze to open it")
+    stored = read_stored(path)
+    with _reading(path):
         plan = Plan(
             tuple(map(_entrant_from, stored["entrants"])),
             tuple(map(_board_from, stored["boards"])),
@@ -105,26 +84,57 @@ def read_manifest(path: Path) -> Manifest:
             stored["suite"],
             stored["suite_size"],
         )
-        retired = tuple(map(_entrant_from, stored["retired"]))
-        paths = tuple(map(Path, stored["board_paths"]))
-        return Manifest(plan, paths, retired, stored["rules_version"])
+        return Manifest(
+            plan,
+            Origin(**stored["origin"]),
+            tuple(map(Path, stored["board_paths"])),
+            tuple(map(_entrant_from, stored["retired"])),
+            stored["means"],
+            stored["extras"],
+            stored["rules_version"],
+            tuple(stored["format_1_boards"]),
+        )
+
+
+def read_stored(path: Path) -> dict[str, Any]:
+    """The file's data in today's format. It is much quicker than building every board."""
+    with _reading(path):
+        stored: dict[str, Any] = json.loads(path.read_bytes())
+        if stored["format"] == 1 and "origin" not in stored:
+            return format_1.manifest(stored)
+        if stored["format"] > FORMAT:
+            raise InputError(f"its format is {stored['format']}; upgrade maze to open it")
+        if stored.pop("checksum") != _digest(stored):
+            raise InputError("it is damaged or was edited, as its checksum does not match")
+        return stored
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(f"{path.parent} is not a run's folder: it has no {path.name}") from None
-    except (OSError, ValueError, LookupError, TypeError) as error:
+    except (InputError, OSError) as error:
         raise InputError(f"{path}: cannot read it: {error}") from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"{path}: it is damaged, or is not from maze: {cause}") from None
 
 
-def _digests(plan: Plan) -> dict[str, str]:
-    return {entry.name: entry.board.digest for entry in plan.boards}
+def _digest(data: object) -> str:
+    """Of the data and not of its layout, which git or an editor may change."""
+    return hashlib.blake2b(json.dumps(data, sort_keys=True).encode(), digest_size=8).hexdigest()
 
 
 def _stored_entrant(entrant: Entrant) -> dict[str, object]:
     recipe = {"name": entrant.name, "spec": entrant.spec, "folder": str(entrant.folder)}
-    return {**recipe, "fingerprint": dict(entrant.fingerprint)}
+    return {**recipe, "generation": entrant.generation, "fingerprint": dict(entrant.fingerprint)}
 
 
 def _entrant_from(stored: dict[str, Any]) -> Entrant:
     entrant = parse_entrant(stored["spec"], stored["name"], Path(stored["folder"]))
+    entrant = entrant.with_generation(stored.get("generation") or 1)
     return replace(entrant, fingerprint=stored["fingerprint"])
 
 

@@ -1,6 +1,5 @@
 """`maze gen`"""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,30 +8,31 @@ import click
 
 from mazekit.cli.options import STRATEGY_FORMS, Checked, jobs_option, limit_options, seed_option
 from mazekit.cli.output.boards import BoardOutput
-from mazekit.errors import InputError, quoted, unknown
+from mazekit.cli.paths import PATH
+from mazekit.errors import InputError, unknown
 from mazekit.game.board import check_size
+from mazekit.game.seeds import derive
+from mazekit.generators.kinds import KINDS, generate, size_in
+from mazekit.generators.reindeer import reindeer_maze
+from mazekit.generators.suites import load_suite, sliced
+from mazekit.tournaments.setup.settings import size_range
 
 OTHER_KINDS = {
     "adversarial": "searched for, to cost the --against strategy the most queries",
     "reindeer": "a maze for `maze solve reindeer`",
 }
 _MOST_BOARDS = 1_000_000
-
-
-def _sizes(text: str) -> range:
-    match = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", text.strip())
-    if not match or not (sizes := range(int(match[1]), int(match[2] or match[1]) + 1)):
-        raise InputError(f"must be N, or LO-HI with LO at most HI, not {quoted(text)}")
-    return sizes
+_DEFAULT_SIZES = range(10, 11)
 
 
 @click.command("gen")
-@click.option("--kind", default="random", show_default=True, help="A kind of `maze list`.")
-@click.option("--size", "sizes", type=Checked("N|LO-HI", _sizes), default="10", show_default=True)
+@click.option("--kind", help="A kind of `maze list`.  [default: random]")
+@click.option("--suite", metavar="NAME", help="A suite's boards; --size and --density cut it down.")
+@click.option("--size", "sizes", type=Checked("N|LO-HI", size_range), help="[default: 10]")
 @click.option("--density", type=float, help="0 to 1.  [default: 0.3 for random, 0.1 for walled]")
-@click.option("--count", type=click.IntRange(1, _MOST_BOARDS), default=1, show_default=True)
+@click.option("--count", type=click.IntRange(1, _MOST_BOARDS), help="[default: 1]")
 @seed_option("The same seed gives the same boards.")
-@click.option("--out", type=click.Path(path_type=Path), help="A folder for one file a board.")
+@click.option("--out", type=PATH, help="A folder for one file a board.")
 @click.option("--overwrite", is_flag=True, help="Replace other boards of the same names in --out.")
 @click.option("--against", metavar="STRATEGY", help=f"The search's victim: {STRATEGY_FORMS}.")
 @click.option("--regret", metavar="STRATEGY", help="Seek the most queries beyond this strategy's.")
@@ -45,10 +45,11 @@ def _sizes(text: str) -> range:
 @jobs_option
 @limit_options
 def command(
-    kind: str,
-    sizes: range,
+    kind: str | None,
+    suite: str | None,
+    sizes: range | None,
     density: float | None,
-    count: int,
+    count: int | None,
     seed: int | None,
     out: Path | None,
     overwrite: bool,
@@ -58,9 +59,13 @@ def command(
 
     The options from --against on are for --kind adversarial.
     """
-    from mazekit.generators.kinds import KINDS, size_in
-
-    seed = seed or 0
+    seed, output = seed or 0, BoardOutput(out, overwrite)
+    if suite:
+        _refuse({"kind": kind, "count": count, **search}, "does not go with --suite")
+        boards = sliced(load_suite(suite, seed), sizes, density)
+        output.write_all([entry.name for entry in boards], lambda at: boards[at].board.text())
+        return
+    kind, sizes, count = kind or "random", sizes or _DEFAULT_SIZES, count or 1
     if kind not in KINDS and kind not in OTHER_KINDS:
         raise unknown("kind", kind, [*KINDS, *OTHER_KINDS])
     if kind in OTHER_KINDS and density is not None:
@@ -71,26 +76,24 @@ def command(
     chosen_sizes = [size_in(sizes, seed, index) for index in range(count)]
     detail = "" if density is None else f"-d{density:g}"
     names = [f"{kind}-n{n}{detail}-s{seed}-{index:03}" for index, n in enumerate(chosen_sizes)]
-    output = BoardOutput(out, overwrite)
     if kind == "adversarial":
         from mazekit.cli.commands.gen.adversarial import search_boards
 
         search_boards(dict(zip(names, chosen_sizes, strict=True)), seed, output, **search)
         return
-    if stray := next((key for key, value in search.items() if value is not None), None):
-        raise InputError(f"--{stray.replace('_', '-')} goes with --kind adversarial")
+    _refuse(search, "goes with --kind adversarial")
     text_of = _maker(kind, density, seed)
     if kind == "reindeer" and len(sizes) > 1:
         text_of(sizes[0], 0), text_of(sizes[-1], 0)  # refuses a bad range before any is written
     output.write_all(names, lambda index: text_of(chosen_sizes[index], index))
 
 
-def _maker(kind: str, density: float | None, seed: int) -> Callable[[int, int], str]:
-    from mazekit.game.seeds import derive
-    from mazekit.generators.kinds import generate
+def _refuse(options: dict[str, Any], reason: str) -> None:
+    if stray := next((key for key, value in options.items() if value is not None), None):
+        raise InputError(f"--{stray.replace('_', '-')} {reason}")
 
+
+def _maker(kind: str, density: float | None, seed: int) -> Callable[[int, int], str]:
     if kind != "reindeer":
         return lambda size, index: generate(kind, size, density, seed, index).text()
-    from mazekit.generators.reindeer import reindeer_maze
-
     return lambda size, index: reindeer_maze(size, derive("reindeer", size, seed, index))

@@ -7,7 +7,7 @@ from typing import Any
 
 from mazekit.cli.output.boards import BoardOutput
 from mazekit.cli.output.progress import ProgressBar
-from mazekit.errors import InputError
+from mazekit.errors import InputError, printable
 from mazekit.files import STDIN, write_text
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
@@ -20,7 +20,6 @@ from mazekit.strategies.builtin_runner import CompiledRunner
 from mazekit.strategies.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
 from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.execution.pool import LocalPool
-from mazekit.tournaments.reports.failures import printable
 from mazekit.tournaments.reports.wording import amount, interval
 from mazekit.tournaments.search_games import Arena, Difficulty
 from mazekit.tournaments.setup.settings import Settings

@@ -1,0 +1,62 @@
+"""One game of a run, move by move: from the journal, or played again and checked."""
+
+from typing import NamedTuple
+
+from mazekit.errors import InputError
+from mazekit.game.board import Board
+from mazekit.game.recording import Recording
+from mazekit.game.result import GameResult, Limits, Outcome
+from mazekit.game.seeds import GameSeeds, game_seeds
+from mazekit.progress import Silent
+from mazekit.strategies.entrants.entrant import Entrant
+from mazekit.tournaments.storage.results import Results
+
+
+class StoredGame(NamedTuple):
+    """Picklable, so that a worker can play it again."""
+
+    entrant: Entrant
+    board: Board
+    seeds: GameSeeds
+    limits: Limits
+    result: GameResult
+    stored_choices: bytes | None
+    """None for the quickest built-ins, for runs of format 1, and once a journal is full."""
+
+    def choices(self, most: int | None = None) -> bytes:
+        """`2 * coin + die` for each query, or for the first `most`."""
+        if self.stored_choices is not None:
+            return self.stored_choices[:most]
+        result, limits, recording = self.result, self.limits, Recording()
+        if most is not None and most < result.queries:
+            result = GameResult(most, Outcome.QUERY_LIMIT)
+            limits = Limits(most, limits.seconds, limits.megabytes)
+        self.entrant.prepare([self.board], Silent())
+        with self.entrant.runner(limits) as runner:
+            again = runner.play(self.board, self.seeds, recording)
+        if not have_same_end(result, again):
+            raise InputError(
+                f"the run holds no moves of this game of {self.entrant.name}, and it does not "
+                f"repeat: it was {_in_words(result)}, and is now {_in_words(again)}"
+            )
+        return bytes(recording.choices)
+
+
+def stored_game(results: Results, entrant: int, row: int, repeat: int) -> StoredGame | None:
+    """None if it has not been played."""
+    if (result := results.result(entrant, row, repeat)) is None:
+        return None
+    plan = results.plan
+    board, choices = plan.boards[row].board, results.choices(entrant, row, repeat)
+    seeds = game_seeds(plan.seed, board, repeat)
+    return StoredGame(plan.entrants[entrant], board, seeds, plan.limits, result, choices)
+
+
+def have_same_end(stored: GameResult, again: GameResult) -> bool:
+    """Format 1 has no reliable count for a game that was lost by a fault."""
+    is_fault = stored.outcome not in (Outcome.SOLVED, Outcome.QUERY_LIMIT)
+    return stored.outcome is again.outcome and (is_fault or stored.queries == again.queries)
+
+
+def _in_words(result: GameResult) -> str:
+    return f"{result.outcome} after {result.queries:,} queries"
