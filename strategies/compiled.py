@@ -10,66 +10,93 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.game import rules
 from mazekit.game.grid import Grid
-from mazekit.game.luck import draw, roll, signed, toss
+from mazekit.game.luck import draw, signed, toss
 from mazekit.game.state import State
+from mazekit.game.step import play_query
 from mazekit.game.words import ACTION_INDEX, COINS, DICE, Action, Coin, Die
-from mazekit.kernels.jit import inlined
+from mazekit.kernels.jit import inlined, lean
 
 CoinKernel = Callable[[Grid, int, int, int, int], int]
 """(grid, width, pawn, target, the query's word of the player's stream) -> coin"""
 DieKernel = Callable[[Grid, int, int, int, int, int], int]
 """(grid, width, pawn, target, action, the same word) -> die"""
+Cells = NDArray[np.int32]
+HopelessKernel = Callable[[Grid, int, int, int, Cells], bool]
+"""(grid, width, pawn, target, room for two numbers a cell) -> whether it is sure never to win"""
 
 UNSOLVED = -1
-_QUERIES_PER_CALL = 2_000_000
+QUERIES_PER_CALL = 2_000_000
 
 
 class Games(NamedTuple):
-    """Consecutive repeats on one board; `luck` and `player` are its `board_seeds`."""
+    """Games from one position, each with its `GameSeeds` as signed numbers."""
 
     first_grid: Grid
     scratch_grid: Grid
+    scratch_cells: Cells
     width: int
     start: int
     target: int
-    luck: int
-    player: int
-    first_repeat: int
+    luck: NDArray[np.int64]
+    player: NDArray[np.int64]
+    first_query: int
     max_queries: int
+    choices: NDArray[np.uint8]
+    """Unless empty, it takes a game's choices from `first_query` on, up to the last."""
 
 
 Counts = NDArray[np.int32]
 
 
 @inlined
-def play_games(coin_of: CoinKernel, die_of: DieKernel, games: Games, counts: Counts) -> int:
-    """Fill `counts` with queries or UNSOLVED; returns how many, stopping early after long work."""
+def play_games(
+    coin_of: CoinKernel,
+    die_of: DieKernel,
+    is_hopeless: HopelessKernel,
+    games: Games,
+    counts: Counts,
+) -> tuple[int, int]:
+    """Fill `counts` with queries or UNSOLVED, stopping early after long work.
+
+    Returns how many games were played, and where the last one left the pawn.
+    """
     grid, width, target = games.scratch_grid, games.width, games.target
-    played = spent = 0
-    while played < len(counts) and spent < _QUERIES_PER_CALL:
+    is_recorded = len(games.choices) > 0
+    played = spent = pawn = 0
+    while played < len(counts) and spent < QUERIES_PER_CALL:
         for cell in range(len(grid)):
             grid[cell] = games.first_grid[cell]
-        luck = draw(games.luck, games.first_repeat + played)
-        seed = draw(games.player, games.first_repeat + played)
-        pawn, queries = games.start, 0
+        luck, seed = games.luck[played], games.player[played]
+        pawn, queries = games.start, games.first_query
         while pawn != target and queries < games.max_queries:
-            chance, own = draw(luck, queries), draw(seed, queries)
-            action = toss(coin_of(grid, width, pawn, target, own), chance)
-            direction = roll(die_of(grid, width, pawn, target, action, own), chance)
-            pawn = rules.apply(grid, pawn, action, rules.step_of(direction, width))[0]
-            queries += 1
+            # Ever rarer checks cost a small share of the play.
+            pause = min(games.max_queries, 2 * queries + len(grid))
+            while pawn != target and queries < pause:
+                bits, own = draw(luck, queries), draw(seed, queries)
+                coin = coin_of(grid, width, pawn, target, own)
+                die = die_of(grid, width, pawn, target, toss(coin, bits), own)
+                pawn = play_query(grid, width, pawn, coin, die, bits)[0]
+                if is_recorded:
+                    games.choices[queries - games.first_query] = 2 * coin + die
+                queries += 1
+            if not is_recorded and is_hopeless(grid, width, pawn, target, games.scratch_cells):
+                break
         counts[played] = queries if pawn == target else UNSOLVED
         played += 1
         spent += queries
-    return played
+    return played, pawn
+
+
+@lean
+def never_hopeless(grid: Grid, width: int, pawn: int, target: int, scratch: Cells) -> bool:
+    return False
 
 
 class CompiledStrategy:
     coin_of: ClassVar[CoinKernel]
     die_of: ClassVar[DieKernel]
-    play_games: ClassVar[Callable[[Games, Counts], int]]
+    play_games: ClassVar[Callable[[Games, Counts], tuple[int, int]]]
 
     def choose_coin(self, state: State) -> Coin:
         self._word = draw(signed(state.seed), state.queries)

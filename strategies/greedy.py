@@ -7,7 +7,7 @@ every position can be won, it finishes with probability 1.
 from mazekit.game.grid import BLOCK, EMPTY, Grid
 from mazekit.game.rules import COIN1, COIN2, DICE1, DICE2, PLACE, RAM, SLIDE, step_of, travel
 from mazekit.kernels.jit import lean
-from mazekit.strategies.compiled import CompiledStrategy, Counts, Games, play_games
+from mazekit.strategies.compiled import CompiledStrategy, Counts, Games, never_hopeless, play_games
 from mazekit.strategies.uniform import any_coin, any_die
 
 
@@ -67,8 +67,8 @@ def _die(grid: Grid, width: int, pawn: int, target: int, action: int, word: int)
 
 
 @lean
-def _play_games(games: Games, counts: Counts) -> int:
-    return play_games(_coin, _die, games, counts)
+def _play_games(games: Games, counts: Counts) -> tuple[int, int]:
+    return play_games(_coin, _die, never_hopeless, games, counts)
 
 
 class Greedy(CompiledStrategy):

@@ -2,7 +2,7 @@
 
 from mazekit.game.grid import Grid
 from mazekit.kernels.jit import lean
-from mazekit.strategies.compiled import CompiledStrategy, Counts, Games, play_games
+from mazekit.strategies.compiled import CompiledStrategy, Counts, Games, never_hopeless, play_games
 
 
 @lean
@@ -16,8 +16,8 @@ def any_die(grid: Grid, width: int, pawn: int, target: int, action: int, word: i
 
 
 @lean
-def _play_games(games: Games, counts: Counts) -> int:
-    return play_games(any_coin, any_die, games, counts)
+def _play_games(games: Games, counts: Counts) -> tuple[int, int]:
+    return play_games(any_coin, any_die, never_hopeless, games, counts)
 
 
 class Uniform(CompiledStrategy):

@@ -3,8 +3,10 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from mazekit.errors import InputError
+from mazekit.game.drawing import svg_of
 
 MIN_SIZE = 3
 MAX_SIZE = 400
@@ -12,23 +14,27 @@ MAX_SIZE = 400
 Cell = tuple[int, int]
 """(row, column), from (1, 1) at the top left."""
 
+_SYMBOLS = {False: ".", True: "#", ".": ".", "#": "#"}
+
 
 @dataclass(frozen=True)
 class Board:
-    """Rows of `.` and `#`, a target and a start. Always valid."""
+    """Rows of `.` and `#`, a target and a start. Always valid.
+
+    The rows may also be given as a square of booleans, such as `State.blocks`.
+    """
 
     rows: tuple[str, ...]
     target: Cell
     start: Cell
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "rows", tuple(self.rows))
+        object.__setattr__(self, "rows", _as_rows(self.rows))
         check_size(self.size)
         for row in self.rows:
             check_row(row, self.size)
         for role in ("target", "start"):
-            row_number, column = getattr(self, role)
-            object.__setattr__(self, role, (int(row_number), int(column)))
+            object.__setattr__(self, role, _as_cell(role, getattr(self, role)))
             check_free(role, getattr(self, role), self.rows)
 
     @property
@@ -50,6 +56,32 @@ class Board:
         """The board file, which is also what the judge sends first."""
         cells = [f"{row} {column}" for row, column in (self.target, self.start)]
         return "\n".join([str(self.size), *self.rows, *cells, ""])
+
+    def _repr_svg_(self) -> str:
+        """Jupyter shows this."""
+        return svg_of(self.rows, self.target, self.start)
+
+
+def _as_rows(rows: Any) -> tuple[str, ...]:
+    try:
+        return tuple(
+            str(row) if isinstance(row, str) else "".join(_SYMBOLS[cell] for cell in row)
+            for row in (rows.split() if isinstance(rows, str) else rows)
+        )
+    except (KeyError, TypeError):
+        raise InputError(
+            f"the rows must be texts of '.' and '#', or rows of booleans, not {rows!r:.60}"
+        ) from None
+
+
+def _as_cell(role: str, cell: Any) -> Cell:
+    try:
+        row, column = cell
+        if float(row) == int(row) and float(column) == int(column):
+            return int(row), int(column)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError(f"the {role} must be a row and a column, such as (4, 3), not {cell!r:.40}")
 
 
 def check_size(size: int) -> None:

@@ -3,10 +3,16 @@
 import numpy as np
 
 from mazekit.game.rules import DICE2
-from mazekit.game.seeds import FIRST_MIX, GAMMA, SECOND_MIX
-from mazekit.kernels.jit import lean
+from mazekit.game.seeds import FIRST_MIX, GAMMA, SECOND_MIX, word_at
+from mazekit.kernels.jit import interpreted_as, lean
 
 
+def signed(key: int) -> int:
+    """An unsigned key as kernels take it, so that they compile for one integer type."""
+    return key - (key >> 63 << 64)
+
+
+@interpreted_as(lambda key, position: signed(word_at(key, position)))
 @lean
 def draw(key: int, position: int) -> int:
     """One word of `seeds.draws`, with keys and words as signed 64-bit integers."""
@@ -14,11 +20,6 @@ def draw(key: int, position: int) -> int:
     bits = (bits ^ (bits >> np.uint64(30))) * FIRST_MIX
     bits = (bits ^ (bits >> np.uint64(27))) * SECOND_MIX
     return np.int64(bits ^ (bits >> np.uint64(31)))  # type: ignore[return-value]
-
-
-def signed(key: int) -> int:
-    """An unsigned key as kernels take it, so that they compile for one integer type."""
-    return key - (key >> 63 << 64)
 
 
 @lean
@@ -31,3 +32,8 @@ def toss(coin: int, bits: int) -> int:
 def roll(die: int, bits: int) -> int:
     """The direction that the die shows."""
     return (bits >> 1) & (7 if die == DICE2 else 3)
+
+
+def bits_showing(action: int, direction: int) -> int:
+    """A draw by which the action's coin and a die with that direction show just these."""
+    return direction << 1 | action & 1

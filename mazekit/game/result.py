@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from mazekit.errors import printable
+
 DEFAULT_MAX_QUERIES = 1_000_000
 MOST_QUERIES = 1_000_000_000
 
@@ -41,6 +43,10 @@ class GameResult:
     outcome: Outcome
     message: str = ""
     stderr: str = ""
+
+    def __post_init__(self) -> None:
+        if self.message:  # it may quote the player, and ends up on terminals
+            object.__setattr__(self, "message", printable(self.message))
 
 
 class PlayerError(Exception):

@@ -15,6 +15,7 @@ RULES_VERSION = 1
 GAMMA = np.uint64(0x9E3779B97F4A7C15)
 FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
 SECOND_MIX = np.uint64(0x94D049BB133111EB)
+_GAMMA, _FIRST_MIX, _SECOND_MIX = int(GAMMA), int(FIRST_MIX), int(SECOND_MIX)
 
 
 class GameSeeds(NamedTuple):
@@ -38,10 +39,18 @@ def draws(key: int, positions: ArrayLike) -> NDArray[np.uint64]:
     return bits ^ (bits >> np.uint64(31))
 
 
+def word_at(key: int, position: int) -> int:
+    """One of the `draws`, in a tenth of the time that an array of one would take."""
+    bits = ((position + 1) * _GAMMA + key) & (2**64 - 1)
+    bits = ((bits ^ (bits >> 30)) * _FIRST_MIX) & (2**64 - 1)
+    bits = ((bits ^ (bits >> 27)) * _SECOND_MIX) & (2**64 - 1)
+    return bits ^ (bits >> 31)
+
+
 def board_seeds(seed: int, board: Board) -> GameSeeds:
     """The keys of two streams whose r-th words are the seeds of repeat r."""
     return GameSeeds(derive("luck", seed, board.digest), derive("player", seed, board.digest))
 
 
 def game_seeds(seed: int, board: Board, repeat: int = 0) -> GameSeeds:
-    return GameSeeds(*(int(draws(key, repeat)[0]) for key in board_seeds(seed, board)))
+    return GameSeeds(*(word_at(key, int(repeat)) for key in board_seeds(seed, board)))

@@ -2,33 +2,49 @@
 
 from collections.abc import Callable
 
-from mazekit.game import rules
 from mazekit.game.board import Board
 from mazekit.game.grid import Grid, grid_of, index_of
-from mazekit.game.luck import draw, roll, signed, toss
+from mazekit.game.luck import draw, signed, toss
 from mazekit.game.result import DEFAULT_MAX_QUERIES, GameResult, Outcome, PlayerError
+from mazekit.game.rules import COIN1
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import State, Strategy
+from mazekit.game.step import play_query
 from mazekit.game.words import ACTIONS, COIN_INDEX, DIE_INDEX
-from mazekit.kernels.jit import kernel
+from mazekit.kernels.jit import interpreted, is_jit_disabled, lean, worth_compiling
 
 Recorder = Callable[[int], object]
 """Takes each completed query's choice, `2 * coin + die`. With the seeds, that is the whole game."""
 
+_QUERIES_PER_CHECK = 4096
+_SECONDS_LOST_PER_QUERY = 2e-6
 
-@kernel
+
+@lean
 def _resolve(
-    grid: Grid, view: Grid, width: int, pawn: int, action: int, die: int, luck: int, query: int
+    grid: Grid, view: Grid, width: int, pawn: int, coin: int, die: int, luck: int, query: int
 ) -> tuple[int, int]:
-    """Roll the die, play the query and copy what changed to the player's `view`.
+    """Play the query and copy what changed to the player's `view`.
 
     Returns the pawn and the next query's coin face; the action is `2 * coin + face`.
     One call does all of it because a call from Python costs more than the work.
     """
-    direction = roll(die, draw(luck, query))
-    pawn, hit, pushed = rules.apply(grid, pawn, action, rules.step_of(direction, width))
+    pawn, _, _, hit, pushed = play_query(grid, width, pawn, coin, die, draw(luck, query))
     view[hit], view[pushed] = grid[hit], grid[pushed]
-    return pawn, toss(rules.COIN1, draw(luck, query + 1))
+    return pawn, toss(COIN1, draw(luck, query + 1))
+
+
+_draw, _toss = interpreted(draw), interpreted(toss)
+_is_loaded = False
+
+
+def load_kernels() -> None:
+    """Have every later query played by compiled code."""
+    global _is_loaded
+    if not _is_loaded and not is_jit_disabled():
+        grid = grid_of(Board(("...",) * 3, (1, 1), (2, 2)))
+        _resolve(grid, grid, 5, 12, 0, 0, 0, 0)
+        _is_loaded = True
 
 
 def play(
@@ -37,32 +53,43 @@ def play(
     seeds: GameSeeds,
     max_queries: int = DEFAULT_MAX_QUERIES,
     record: Recorder | None = None,
+    may_compile: bool = True,
 ) -> GameResult:
-    """Referee one game in this process. What the strategy raises is passed on."""
+    """Referee one game in this process. What the strategy raises is passed on.
+
+    Without `may_compile`, the time and memory that `load_kernels` takes never fall into the game.
+    """
     state = State(board, seeds.player)
-    grid, view, width = grid_of(board), state.grid, state.width
+    arrays, width = (grid_of(board), state.grid), state.width
     pawn, target = index_of(board.start, width), index_of(board.target, width)
     luck = signed(seeds.luck)
-    face = toss(rules.COIN1, draw(luck, 0))
+    face = _toss(COIN1, _draw(luck, 0))
     choose_coin, choose_die = strategy.choose_coin, strategy.choose_die
     queries = 0
     while pawn != target and queries < max_queries:
-        answer: str = choose_coin(state)
-        try:
-            coin = COIN_INDEX[answer]
-        except (KeyError, TypeError):
-            raise _bad_answer("choose_coin", "COIN1 or COIN2", answer, queries) from None
-        action = 2 * coin + face
-        answer = choose_die(state, ACTIONS[action])
-        try:
-            die = DIE_INDEX[answer]
-        except (KeyError, TypeError):
-            raise _bad_answer("choose_die", "DICE1 or DICE2", answer, queries) from None
-        pawn, face = _resolve(grid, view, width, pawn, action, die, luck, queries)
-        state.pawn_index = pawn
-        state.queries = queries = queries + 1
-        if record:
-            record(2 * coin + die)
+        if may_compile and not _is_loaded and worth_compiling():
+            load_kernels()
+        resolve: Callable[..., tuple[int, int]] = _resolve if _is_loaded else interpreted(_resolve)
+        grid, view = arrays if _is_loaded else (array.data for array in arrays)
+        first, end = queries, min(max_queries, queries + _QUERIES_PER_CHECK)
+        while pawn != target and queries < end:
+            answer: str = choose_coin(state)
+            try:
+                coin = COIN_INDEX[answer]
+            except (KeyError, TypeError):
+                raise _bad_answer("choose_coin", "COIN1 or COIN2", answer, queries) from None
+            answer = choose_die(state, ACTIONS[2 * coin + face])
+            try:
+                die = DIE_INDEX[answer]
+            except (KeyError, TypeError):
+                raise _bad_answer("choose_die", "DICE1 or DICE2", answer, queries) from None
+            pawn, face = resolve(grid, view, width, pawn, coin, die, luck, queries)
+            state.pawn_index = pawn
+            state.queries = queries = queries + 1
+            if record:
+                record(2 * coin + die)
+        if not _is_loaded:
+            worth_compiling((queries - first) * _SECONDS_LOST_PER_QUERY)
     return finished(queries, pawn == target)
 
 

@@ -1,15 +1,21 @@
 """What a strategy sees, and what it must answer."""
 
 import random
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mazekit.errors import InputError
 from mazekit.game import rules
 from mazekit.game.board import Board, Cell
+from mazekit.game.drawing import svg_of
 from mazekit.game.grid import BLOCK, Grid, grid_of, index_of, rows_of
 from mazekit.game.words import ACTION_INDEX, DIRECTION_INDEX, Action, Coin, Die, Direction
+from mazekit.kernels.jit import interpreted
+
+# Copying the state takes longer than the query does, so compiling would gain little.
+_apply, _step_of = interpreted(rules.apply), interpreted(rules.step_of)
 
 
 class State:
@@ -22,6 +28,8 @@ class State:
     __slots__ = ("_rng", "grid", "pawn_index", "queries", "seed", "target_index", "width")
 
     def __init__(self, board: Board, seed: int = 0) -> None:
+        if not isinstance(board, Board):
+            raise InputError(f"expected a Board, as from read_board or generate, not {board!r:.40}")
         self.width = board.size + 2
         self.grid: Grid = grid_of(board)
         self.pawn_index = index_of(board.start, self.width)
@@ -66,18 +74,34 @@ class State:
 
     def is_block(self, row: int, column: int) -> bool:
         """False for an empty cell and for one off the board."""
-        on_board = 1 <= row <= self.size and 1 <= column <= self.size
-        return on_board and bool(self.grid[index_of((row, column), self.width)] == BLOCK)
+        try:
+            on_board = 1 <= row <= self.size and 1 <= column <= self.size
+            return on_board and bool(self.grid[index_of((row, column), self.width)] == BLOCK)
+        except (IndexError, TypeError):
+            raise InputError(f"a cell is two integers, not {row!r:.20}, {column!r:.20}") from None
 
     def after(self, action: Action, direction: Direction) -> "State":
         """The position one query later, for look-ahead. This one stays as it is."""
+        number = _index_of("action", action, ACTION_INDEX)
+        towards = _index_of("direction", direction, DIRECTION_INDEX)
         later = State.__new__(State)
         later.width, later.target_index = self.width, self.target_index
         later.seed, later._rng = self.seed, self.rng
         later.grid, later.queries = self.grid.copy(), self.queries + 1
-        step = rules.step_of(DIRECTION_INDEX[direction], self.width)
-        later.pawn_index = rules.apply(later.grid, self.pawn_index, ACTION_INDEX[action], step)[0]
+        grid: Any = later.grid.data
+        later.pawn_index = _apply(grid, self.pawn_index, number, _step_of(towards, self.width))[0]
         return later
+
+    def _repr_svg_(self) -> str:
+        """Jupyter shows this."""
+        return svg_of(self.rows, self.target, self.pawn)
+
+
+def _index_of(what: str, word: str, known: dict[str, int]) -> int:
+    try:
+        return known[word]
+    except (KeyError, TypeError):
+        raise InputError(f"the {what} is one of {', '.join(known)}, not {word!r:.40}") from None
 
 
 class Strategy(Protocol):

@@ -1,18 +1,19 @@
 """One query as data, and its lines in the protocol."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from mazekit.game import rules
 from mazekit.game.board import Board, Cell
-from mazekit.game.luck import draw, roll, signed, toss
+from mazekit.game.luck import bits_showing, draw, signed
 from mazekit.game.state import State
+from mazekit.game.step import play_query
 from mazekit.game.tokens import WON
 from mazekit.game.words import (
     ACTION_INDEX,
     ACTIONS,
     COINS,
     DICE,
+    DIE_INDEX,
     DIRECTION_INDEX,
     DIRECTIONS,
     Action,
@@ -20,6 +21,10 @@ from mazekit.game.words import (
     Die,
     Direction,
 )
+from mazekit.kernels.jit import interpreted
+
+# Making a `Turn` takes longer than the query does, so compiling would gain little.
+_draw, _play_query = interpreted(draw), interpreted(play_query)
 
 
 class Turn(NamedTuple):
@@ -44,21 +49,30 @@ class Turn(NamedTuple):
 
 def advance(state: State, action: Action, die: Die, direction: Direction) -> Turn:
     """Play one query on the state itself."""
-    width, number = state.width, ACTION_INDEX[action]
-    step = rules.step_of(DIRECTION_INDEX[direction], width)
-    state.pawn_index, hit, pushed = rules.apply(state.grid, state.pawn_index, number, step)
-    state.queries += 1
-    cells = divmod(hit, width), divmod(pushed, width), state.pawn
-    return Turn(COINS[number // 2], action, die, direction, *cells, state.won)
+    number = ACTION_INDEX[action]
+    bits = bits_showing(number, DIRECTION_INDEX[direction])
+    return _take_turn(state, number // 2, DIE_INDEX[die], bits)
 
 
 def turns_of(board: Board, luck: int, choices: Iterable[int]) -> Iterator[Turn]:
     """The game that a `Recorder` took down."""
     state, key = State(board), signed(luck)
     for query, choice in enumerate(choices):
-        coin, die = divmod(choice, 2)
-        bits = draw(key, query)
-        yield advance(state, ACTIONS[toss(coin, bits)], DICE[die], DIRECTIONS[roll(die, bits)])
+        coin, die = divmod(int(choice), 2)
+        yield _take_turn(state, coin, die, _draw(key, query))
+
+
+def _take_turn(state: State, coin: int, die: int, bits: int) -> Turn:
+    grid: Any = state.grid.data
+    width = state.width
+    pawn, action, direction, hit, pushed = _play_query(
+        grid, width, state.pawn_index, coin, die, bits
+    )
+    state.pawn_index = pawn
+    state.queries += 1
+    words = COINS[coin], ACTIONS[action], DICE[die], DIRECTIONS[direction]
+    cells = divmod(hit, width), divmod(pushed, width), divmod(pawn, width)
+    return Turn(*words, *cells, pawn == state.target_index)
 
 
 def opening(board: Board) -> str:

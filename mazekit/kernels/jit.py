@@ -1,27 +1,84 @@
-"""The one way to compile a function, with a disk cache that cannot go stale.
+"""Kernels: functions that numba compiles when they are first needed, and not before.
 
-numba notices a change only in a kernel's own file. So each module's kernels are cached in a folder
-named after its source and that of every module of this package that it imports.
+Loading numba takes about a second, which is more than most small jobs take in plain Python. So
+importing a kernel loads nothing, and `interpreted` runs the same source without numba.
 """
 
-import contextlib
-import hashlib
+import importlib
 import os
-import re
 import sys
+import time
 from collections.abc import Callable
-from functools import cache
+from functools import cached_property, update_wrapper
+from operator import attrgetter
 from pathlib import Path
+from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any, TypeVar, cast
 
-import numba
-
-from mazekit.files import cache_folder
+from mazekit.kernels.cache import is_new, kernel_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_IMPORT = re.compile(r"^from mazekit([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-_new_folders: list[Path] = []
+_COMPILER = "mazekit.kernels.compiler"
+_PATIENCE_SECONDS = 0.4
+"""What a process may lose by interpreting before it loads the compiler."""
+
+_sources: set[Path] = set()
+_seconds_lost = 0.0
+
+
+class Kernel:
+    """Stands for numba's dispatcher, to Python and to other kernels alike."""
+
+    def __init__(self, function: Any, options: dict[str, object]) -> None:
+        update_wrapper(self, function)
+        self.py_func, self._options = function, options
+        self._source, self._read_at = Path(function.__code__.co_filename), time.time()
+        _sources.add(self._source)
+
+    # As a property, a call reaches the dispatcher without running any Python.
+    __call__ = property(attrgetter("_for_python"))
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("_numba_type_", "targetoptions"):  # what numba asks of a function in a kernel
+            return getattr(self._for_kernels, name)
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._for_python, name)
+
+    def __reduce__(self) -> str:
+        return str(self.py_func.__qualname__)
+
+    @cached_property
+    def _for_python(self) -> Any:
+        return self._dispatcher(for_python=True)
+
+    @cached_property
+    def _for_kernels(self) -> Any:
+        return self._dispatcher(for_python=False)
+
+    def _dispatcher(self, for_python: bool) -> Any:
+        folder = kernel_folder(self._source, self._read_at)
+        compiler = importlib.import_module(_COMPILER)
+        return compiler.dispatcher(self.py_func, self._options, for_python, folder)
+
+    @cached_property
+    def interpreted(self) -> Any:
+        code = self.py_func.__code__
+        names = _interpreted_names(self.py_func.__globals__, code.co_names)
+        return FunctionType(code, names, None, self.py_func.__defaults__, self.py_func.__closure__)
+
+
+def _interpreted_names(namespace: dict[str, Any], used: tuple[str, ...]) -> dict[str, Any]:
+    """Those of the names that are used, with each kernel among them interpreted."""
+    names = {name: namespace[name] for name in used if name in namespace}
+    for name, value in names.items():
+        if isinstance(value, Kernel):
+            names[name] = value.interpreted
+        elif isinstance(value, ModuleType) and value.__name__.startswith("mazekit."):
+            others = tuple(other for other in used if other != name)
+            names[name] = SimpleNamespace(**_interpreted_names(vars(value), others))
+    return names
 
 
 def kernel(function: Function) -> Function:
@@ -41,71 +98,52 @@ def inlined(function: Function) -> Function:
 
 def compiled(**options: object) -> Callable[[Function], Function]:
     """`kernel` with further options for `numba.njit`."""
+    return lambda function: cast(Function, Kernel(function, options))
+
+
+def interpreted(function: Function) -> Function:
+    """The kernel, and those that it calls, as plain Python."""
+    return cast(Function, cast(Kernel, function).interpreted)
+
+
+def as_memoryviews(argument: Any) -> Any:
+    """For an interpreted kernel: an array, or a named tuple of some. Index a table as `[a][b]`."""
+    if isinstance(argument, tuple):
+        return type(argument)(*map(as_memoryviews, argument))
+    if not hasattr(argument, "ndim") or argument.ndim == 0:
+        return argument
+    return argument.data if argument.ndim == 1 else [as_memoryviews(row) for row in argument]
+
+
+def interpreted_as(plain: Callable[..., Any]) -> Callable[[Function], Function]:
+    """For a kernel whose integers overflow on purpose, which Python's do not."""
 
     def decorate(function: Function) -> Function:
-        folder = _kernel_folder(Path(function.__code__.co_filename))
-        usual = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(folder or "")
-        try:
-            settings = {"nogil": True, "error_model": "numpy", "cache": bool(folder), **options}
-            dispatcher = numba.njit(**settings)(function)
-        finally:
-            numba.config.CACHE_DIR = usual
-        if folder and hasattr(dispatcher, "_cache"):
-            _guard_saving(dispatcher._cache, folder)
-        return cast(Function, dispatcher)
+        cast(Kernel, function).interpreted = plain
+        return function
 
     return decorate
 
 
+def is_compiler_loaded() -> bool:
+    return _COMPILER in sys.modules
+
+
+def worth_compiling(seconds: float = 0.0) -> bool:
+    """Whether to compile a job that would take about this much longer interpreted.
+
+    The jobs of a process add up, so that many small ones come to be compiled too.
+    """
+    global _seconds_lost
+    _seconds_lost += seconds
+    is_due = _seconds_lost > _PATIENCE_SECONDS or is_compiler_loaded()
+    return is_due and not is_jit_disabled()
+
+
+def is_jit_disabled() -> bool:
+    return os.environ.get("NUMBA_DISABLE_JIT", "").strip() not in ("", "0")
+
+
 def has_new_kernels() -> bool:
     """Whether a module imported so far was new to the cache, so that compiling lies ahead."""
-    return bool(_new_folders)
-
-
-def _guard_saving(kernel_cache: Any, folder: Path) -> None:
-    """Two processes that save at once can swap signatures' files; a full disk is no error."""
-    save = kernel_cache.save_overload
-
-    def save_alone(signature: object, code: object) -> None:
-        import filelock
-
-        with contextlib.suppress(OSError), filelock.FileLock(folder / ".lock"):
-            save(signature, code)
-
-    kernel_cache.save_overload = save_alone
-
-
-@cache
-def _kernel_folder(source: Path) -> Path | None:
-    """None if it cannot be written; kernels are then compiled in each process."""
-    digest = hashlib.blake2b(digest_size=8)
-    for path in sorted(_with_imports(source)):
-        digest.update(path.read_bytes())
-    folder = cache_folder() / "kernels" / f"{source.stem}-{digest.hexdigest()}"
-    try:
-        if not folder.exists():
-            folder.mkdir(parents=True, exist_ok=True)
-            _new_folders.append(folder)
-    except OSError:
-        return None
-    return folder if os.access(folder, os.W_OK) else None
-
-
-def _with_imports(source: Path) -> set[Path]:
-    found, waiting = {source}, [source]
-    while waiting:
-        fresh = _imported_by(waiting.pop()) - found
-        found |= fresh
-        waiting += fresh
-    return found
-
-
-@cache
-def _imported_by(source: Path) -> set[Path]:
-    names: set[str] = set()
-    for module, members in _IMPORT.findall(source.read_text(encoding="utf-8")):
-        names.add(f"mazekit{module}")
-        names.update(f"mazekit{module}.{member}" for member in re.findall(r"\w+", members))
-    files = (getattr(sys.modules.get(name), "__file__", None) for name in names - {"mazekit"})
-    return {Path(file) for file in files if file}
+    return any([is_new(source) for source in sorted(_sources)])  # noqa: C419 (each is noted as seen)

@@ -46,8 +46,8 @@ def offer(frontier: Frontier, queue: int, node: int, cost: int) -> None:
     if cost < frontier.costs[node]:
         frontier.costs[node] = cost
         tail = frontier.tails[queue]
-        frontier.queued_nodes[queue, tail] = node
-        frontier.queued_costs[queue, tail] = cost
+        frontier.queued_nodes[queue][tail] = node
+        frontier.queued_costs[queue][tail] = cost
         frontier.tails[queue] = tail + 1
 
 
@@ -67,18 +67,19 @@ def add_source(frontier: Frontier, node: int, cost: int) -> None:
 @lean
 def settle_next(frontier: Frontier) -> int:
     """The cheapest waiting node, whose cost is now final; NOBODY at the end of the search."""
+    costs, queued_nodes, queued_costs, heads, tails = frontier
     while True:
         cheapest, least = NOBODY, UNREACHED
-        for queue in range(len(frontier.heads)):
-            head = frontier.heads[queue]
-            if head == frontier.tails[queue]:
+        for queue in range(len(heads)):
+            head = heads[queue]
+            if head == tails[queue]:
                 # An empty queue starts again at the front, where memory is already in the cache.
-                frontier.heads[queue] = frontier.tails[queue] = 0
-            elif frontier.queued_costs[queue, head] < least:
-                cheapest, least = queue, frontier.queued_costs[queue, head]
+                heads[queue] = tails[queue] = 0
+            elif queued_costs[queue][head] < least:
+                cheapest, least = queue, queued_costs[queue][head]
         if cheapest == NOBODY:
             return NOBODY
-        node: int = frontier.queued_nodes[cheapest, frontier.heads[cheapest]]
-        frontier.heads[cheapest] += 1
-        if frontier.costs[node] == least:
+        node: int = queued_nodes[cheapest][heads[cheapest]]
+        heads[cheapest] += 1
+        if costs[node] == least:
             return node

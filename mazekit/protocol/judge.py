@@ -4,11 +4,13 @@ from collections.abc import Callable
 
 from mazekit.errors import quoted
 from mazekit.game.board import Board
+from mazekit.game.recording import Recording
 from mazekit.game.result import GameResult, Outcome, PlayerError
-from mazekit.game.simulate import Recorder, finished
-from mazekit.game.turn import opening
+from mazekit.game.simulate import finished
 from mazekit.game.words import COINS, DICE
-from mazekit.protocol.judge_state import NO_ACTION, JudgeState, apply_choice, is_over
+from mazekit.protocol.judge_state import NO_COIN, JudgeState
+
+_COINS, _DICE = ({word.encode(): at for at, word in enumerate(words)} for words in (COINS, DICE))
 
 
 def judge_game(
@@ -16,27 +18,33 @@ def judge_game(
     luck: int,
     max_queries: int,
     ask: Callable[[bytes], bytes],
-    run_compiled: Callable[[JudgeState], bytes] = JudgeState.reply,
-    record: Recorder | None = None,
+    run_compiled: Callable[[JudgeState], None] | None = None,
+    recording: Recording | None = None,
 ) -> tuple[GameResult, bytes]:
     """Judge one game. Also returns the message that announces a win, for the caller to send.
 
     `ask` sends a message and returns the player's next word. `run_compiled` may carry the game on
-    by itself, unless it is being recorded, and returns what is left to send.
+    by itself. It is not used where the recording keeps standard error, which only `ask` can put
+    down to the right query.
     """
-    game, message = JudgeState(board, luck, max_queries), opening(board).encode()
-    while not is_over(game.status):
-        action = game.action
-        expected: tuple[str, ...] = COINS if action == NO_ACTION else DICE
+    if callable(recording):  # until ProgramRunner passes the recording itself
+        recording = Recording(recording.__self__)
+    game = JudgeState(board, luck, max_queries, recording.choices if recording else None)
+    if recording and recording.stderr is not None:
+        run_compiled = None
+    while not game.is_over:
+        expected = _COINS if game.coin == NO_COIN else _DICE
         try:
-            word = ask(message).decode(errors="replace")
+            word = ask(game.reply)
             if word not in expected:
-                raise PlayerError(Outcome.PROTOCOL_ERROR, f"got {quoted(word)}")
+                raise PlayerError(
+                    Outcome.PROTOCOL_ERROR, f"got {quoted(word.decode(errors='replace'))}"
+                )
         except PlayerError as error:
-            fault = f"query {game.queries + 1}: expected {' or '.join(expected)}, but {error}"
+            words = b" or ".join(expected).decode()
+            fault = f"query {game.queries + 1}: expected {words}, but {error}"
             return GameResult(game.queries, error.outcome, fault), b""
-        apply_choice(game.status, game.grid, game.letters, expected.index(word))
-        if record and action != NO_ACTION:
-            record(2 * (action // 2) + expected.index(word))
-        message = game.reply() if record else run_compiled(game)
-    return finished(game.queries, game.is_won), message if game.is_won else b""
+        game.apply_choice(expected[word])
+        if run_compiled:
+            run_compiled(game)
+    return finished(game.queries, game.is_won), game.reply if game.is_won else b""

@@ -1,112 +1,62 @@
-"""One game as the protocol's judge holds it: a machine that hears a choice and writes its reply.
+"""One game as the protocol's judge holds it: it takes a choice and makes its reply."""
 
-It is compiled, so that a loop in Python and one in a kernel can take turns at driving it.
-"""
-
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
-
-from mazekit.game import rules
 from mazekit.game.board import Board
-from mazekit.game.grid import Grid, grid_of, index_of
-from mazekit.game.luck import draw, roll, signed, toss
+from mazekit.game.grid import grid_of, index_of
+from mazekit.game.luck import draw, signed, toss
+from mazekit.game.rules import RAM
+from mazekit.game.step import play_query
 from mazekit.game.tokens import WON
+from mazekit.game.turn import opening
 from mazekit.game.words import ACTIONS, DIRECTIONS
-from mazekit.kernels.jit import kernel
+from mazekit.kernels.jit import interpreted
 
-NO_ACTION = -1
-"""The `action` while a coin is awaited."""
+NO_COIN = -1
+"""The `coin` while one is awaited."""
 
-Bytes = NDArray[np.uint8]
-Status = NDArray[Any]
+ACTION_LINES = [f"{action}\n".encode() for action in ACTIONS]
+DIRECTION_LINES = [f"{direction}\n".encode() for direction in DIRECTIONS]
+WON_LINE = b"%d %d\n" % WON
 
-_FIELDS = "width", "target", "luck", "max_queries", "pawn", "queries", "action", "reply_length"
-_STATUS = np.dtype([(name, np.int64) for name in _FIELDS])
-_LONGEST_REPLY = 64
-_SPACE, _NEWLINE, _ZERO = b" \n0"
-
-
-def letters_of(lines: list[str]) -> Bytes:
-    """A row for each, filled up with zero bytes."""
-    return np.array([line.encode() for line in lines]).view(np.uint8).reshape(len(lines), -1)
-
-
-_ACTION_LINES = letters_of([f"{action}\n" for action in ACTIONS])
-_DIRECTION_LINES = letters_of([f"{direction}\n" for direction in DIRECTIONS])
-_WON_LINE = letters_of(["{} {}\n".format(*WON)])[0]
+_draw, _toss, _play_query = interpreted(draw), interpreted(toss), interpreted(play_query)
 
 
 class JudgeState:
-    def __init__(self, board: Board, luck: int, max_queries: int) -> None:
-        width = board.size + 2
-        target, pawn = index_of(board.target, width), index_of(board.start, width)
-        values = width, target, signed(luck), max_queries, pawn, 0, NO_ACTION, 0
-        self.status, self.grid = np.array([values], _STATUS), grid_of(board)
-        self.letters = np.zeros(_LONGEST_REPLY, np.uint8)
-
-    @property
-    def queries(self) -> int:
-        return int(self.status["queries"][0])
-
-    @property
-    def action(self) -> int:
-        return int(self.status["action"][0])
+    def __init__(self, board: Board, luck: int, max_queries: int, choices: bytearray | None):
+        """Each completed query's `2 * coin + die` is added to `choices`."""
+        self.grid, self.width = grid_of(board), board.size + 2
+        self.target = index_of(board.target, self.width)
+        self.pawn = index_of(board.start, self.width)
+        self.luck, self.max_queries, self.choices = signed(luck), max_queries, choices
+        self.queries, self.coin = 0, NO_COIN
+        self.reply = opening(board).encode()
+        """What is to be sent before the next choice."""
 
     @property
     def is_won(self) -> bool:
-        return bool(self.status["pawn"][0] == self.status["target"][0])
+        return self.pawn == self.target
 
-    def reply(self) -> bytes:
-        """To the choice that it heard last."""
-        return self.letters[: self.status["reply_length"][0]].tobytes()
+    @property
+    def is_over(self) -> bool:
+        return self.pawn == self.target or self.queries >= self.max_queries
 
-
-@kernel
-def is_over(status: Status) -> bool:
-    game = status[0]
-    return bool(game.pawn == game.target or game.queries >= game.max_queries)
-
-
-@kernel
-def apply_choice(status: Status, grid: Grid, letters: Bytes, choice: int) -> None:
-    """Take the coin or the die, whichever is awaited."""
-    game = status[0]
-    bits = draw(game.luck, game.queries)
-    if game.action == NO_ACTION:
-        game.action = toss(choice, bits)
-        game.reply_length = _put_line(letters, 0, _ACTION_LINES[game.action])
-        return
-    direction = roll(choice, bits)
-    step = rules.step_of(direction, game.width)
-    game.pawn, hit, pushed = rules.apply(grid, game.pawn, game.action, step)
-    end = _put_line(letters, 0, _DIRECTION_LINES[direction])
-    if game.action == rules.RAM:
-        end = _put_cell(letters, _put_cell(letters, end, hit, game.width), pushed, game.width)
-    if game.pawn == game.target:
-        game.reply_length = _put_line(letters, end, _WON_LINE)
-    else:
-        game.reply_length = _put_cell(letters, end, game.pawn, game.width)
-    game.action = NO_ACTION
-    game.queries += 1
-
-
-@kernel
-def _put_line(letters: Bytes, at: int, line: Bytes) -> int:
-    for letter in line:
-        letters[at] = letter
-        at += letter != 0
-    return at
-
-
-@kernel
-def _put_cell(letters: Bytes, at: int, cell: int, width: int) -> int:
-    for number, after in ((cell // width, _SPACE), (cell % width, _NEWLINE)):
-        for place in (100, 10, 1):
-            if number >= place or place == 1:
-                letters[at] = _ZERO + number // place % 10
-                at += 1
-        letters[at] = after
-        at += 1
-    return at
+    def apply_choice(self, choice: int) -> None:
+        """Take the coin or the die, whichever is awaited."""
+        bits, width = _draw(self.luck, self.queries), self.width
+        if self.coin == NO_COIN:
+            self.coin, self.reply = choice, ACTION_LINES[_toss(choice, bits)]
+            return
+        self.pawn, action, direction, hit, pushed = _play_query(
+            self.grid.data,  # type: ignore[arg-type]
+            width,
+            self.pawn,
+            self.coin,
+            choice,
+            bits,
+        )
+        if self.choices is not None:
+            self.choices.append(2 * self.coin + choice)
+        reply = DIRECTION_LINES[direction]
+        if action == RAM:
+            reply += b"%d %d\n%d %d\n" % (*divmod(hit, width), *divmod(pushed, width))
+        self.reply = reply + (WON_LINE if self.is_won else b"%d %d\n" % divmod(self.pawn, width))
+        self.queries, self.coin = self.queries + 1, NO_COIN

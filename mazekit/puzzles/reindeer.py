@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.errors import InputError, unknown
-from mazekit.kernels.jit import lean
+from mazekit.kernels.jit import as_memoryviews, interpreted, lean, worth_compiling
 from mazekit.kernels.shortest_paths import (
     NOBODY,
     UNREACHED,
@@ -25,6 +25,7 @@ from mazekit.puzzles.reindeer_maze import Maze
 HEADINGS = ("north", "east", "south", "west")
 MAX_COST = 10**9
 
+_SECONDS_INTERPRETED_PER_TILE = 15e-6
 _STRAIGHT, _TURNING = 1, 2
 """The frontier's queues."""
 
@@ -68,13 +69,23 @@ def best_paths(
         maze.floor.ravel(), strides, step_cost, turn_cost, start, HEADINGS.index(heading), end
     )
     frontier = new_frontier(4 * maze.floor.size, prices=2)
-    score = _search(graph, frontier)
+    tiles = np.zeros(maze.floor.size, np.bool_)
+    if worth_compiling(np.count_nonzero(maze.floor) * _SECONDS_INTERPRETED_PER_TILE):
+        score = _solve(graph, frontier, tiles)
+    else:
+        score = interpreted(_solve)(*map(as_memoryviews, (graph, frontier, tiles)))
     if score == UNREACHED:
         return None
-    tiles = np.zeros(maze.floor.size, np.bool_)
-    # The search is over, so one of its queues can serve as the stack.
-    _mark_best_tiles(graph, frontier.costs, score, frontier.queued_nodes[_STRAIGHT], tiles)
     return BestPaths(score, tiles.reshape(maze.floor.shape))
+
+
+@lean
+def _solve(graph: _Graph, frontier: Frontier, tiles: NDArray[np.bool_]) -> int:
+    score = _search(graph, frontier)
+    if score != UNREACHED:
+        # The search is over, so one of its queues can serve as the stack.
+        _mark_best_tiles(graph, frontier.costs, score, frontier.queued_nodes[_STRAIGHT], tiles)
+    return score
 
 
 @lean

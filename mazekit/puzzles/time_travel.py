@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.kernels.jit import lean
+from mazekit.kernels.jit import Function, interpreted, lean, worth_compiling
 from mazekit.kernels.linear_solver import Reals, factorise, substitute
 from mazekit.puzzles.time_travel_cases import DOWNWARD, Walk
 
@@ -105,10 +105,22 @@ def _chain_of(walk: Walk) -> _Chain | None:
     start = -walk.start % period if walk.direction == DOWNWARD else walk.start
     successors = np.empty((period, len(lengths)), np.int32)
     places, state_at = np.empty(period, np.int64), np.full(period, _NO_STATE, np.int64)
-    states = _explore(start, walk.goal, lengths % period, places, state_at, successors)
+    worth_compiling(_seconds_interpreted(period, len(lengths)))
+    explore = _chosen_form(_explore)
+    states = explore(start, walk.goal, lengths % period, places, state_at, successors)
     if successors[:states].min() != _NO_STATE:
         return None
     return _Chain(successors[:states], percentages, int(lengths @ percentages))
+
+
+def _seconds_interpreted(states: int, hops: int) -> float:
+    """To explore, to factorise, and to refine as often as an exact answer needs."""
+    return 5e-7 * states * (states + hops) * (states + 4)
+
+
+def _chosen_form(function: Function) -> Function:
+    """Compiled, once the walks so far add up to enough work."""
+    return function if worth_compiling() else interpreted(function)
 
 
 @lean
@@ -144,15 +156,15 @@ def _enclosures(chain: _Chain) -> Iterator[_Enclosure]:
     """
     states = len(chain.successors)
     factors = np.zeros((states, states))
-    _fill_matrix(chain, factors)
-    factorise(factors, states)
+    _chosen_form(_fill_matrix)(chain, factors)
+    _chosen_form(factorise)(factors, states)
     residuals = np.full(states, chain.hop_cost, np.int64)
     total, scale = 0, chain.hop_cost
     while True:
         solution = residuals.astype(np.float64)
-        substitute(factors, states, solution)
+        _chosen_form(substitute)(factors, states, solution)
         digits = np.rint(solution * 2.0**_BITS_A_STEP).astype(np.int64)
-        slack = _update_residuals(chain, digits, residuals)
+        slack = int(_chosen_form(_update_residuals)(chain, digits, residuals))
         total, scale = (total << _BITS_A_STEP) + int(digits[0]), scale << _BITS_A_STEP
         yield _Enclosure(total * chain.hop_cost, scale, slack)
 

@@ -3,17 +3,33 @@
 import os
 import select
 from collections.abc import Callable
+from functools import cache
 from time import monotonic
+from typing import Any
 
 from mazekit.errors import quoted
 from mazekit.game.result import Outcome, PlayerError
+from mazekit.kernels.jit import is_jit_disabled, worth_compiling
 from mazekit.protocol.judge_state import JudgeState
-from mazekit.strategies.hosting.exchange import exchange, watched
 from mazekit.strategies.hosting.meter import TICK_SECONDS, Meter, OutOfTime
 
 _TICK_MILLISECONDS = int(TICK_SECONDS * 1000)
 _READ_BYTES = 65536
 _LONGEST_WORD = 64
+_SECONDS_LOST_PER_EXCHANGE = 8e-6
+
+
+def load_kernels() -> None:
+    """Have every later game judged by compiled code."""
+    if not is_jit_disabled():
+        _exchange_module().load_kernels()
+
+
+@cache
+def _exchange_module() -> Any:
+    from mazekit.strategies.hosting import exchange  # not at the top, since it loads numba
+
+    return exchange
 
 
 class Link:
@@ -49,17 +65,14 @@ class Link:
         self.send(message)
         return self._word()
 
-    def run_compiled(self, game: JudgeState) -> bytes:
-        """Play on at compiled speed for a tick, while all goes as usual; returns what is unsent."""
-        if self._unread:
-            return game.reply()
-        inputs = watched([self._incoming, *self._side_readers])
-        exchanges, sent, received = exchange(
-            game.status, game.grid, game.letters, self._outgoing, inputs, _TICK_MILLISECONDS
-        )
-        self._exchanges += exchanges
-        self._unread = received.tobytes()
-        return game.reply()[sent:]
+    def run_compiled(self, game: JudgeState) -> None:
+        """Once that pays, play on at compiled speed for a tick, while all goes as usual."""
+        if not self._unread and worth_compiling(_SECONDS_LOST_PER_EXCHANGE):
+            incoming = [self._incoming, *self._side_readers]
+            exchanges, self._unread = _exchange_module().exchange(
+                game, self._outgoing, incoming, _TICK_MILLISECONDS
+            )
+            self._exchanges += exchanges
 
     def send(self, message: bytes) -> None:
         self._exchanges += 1
