@@ -1,8 +1,13 @@
-import numpy as np
-import pytest
+import re
 
-from mazekit.generators.suites import Group
-from mazekit.tournaments.analysis.regression import Record, judge_strategy
+import pytest
+import yaml
+
+from mazekit import InputError, generate, run_tournament
+from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.tournaments.analysis.regression import Baseline
+from mazekit.tournaments.setup.yaml_file import yaml_text
+from mazekit.tournaments.storage.folder import RunFolder
 
 
 @pytest.fixture
@@ -56,12 +61,59 @@ def test_a_baseline_of_other_games_is_refused(check, sample, tmp_path):
         assert complaint in check("random", *flags, code=2)
 
 
-def test_noise_rarely_raises_the_alarm_and_a_tenth_more_does():
-    random = np.random.default_rng(0)
+@pytest.fixture
+def stored(tmp_path):
+    """Play a run, and return its results and the path of its baseline."""
 
-    def run(factor):
-        draws = {Group(n, 0.1): random.gamma(25, factor * n, 40).astype(int) for n in range(5, 25)}
-        return {group: Record(1000, 0, "", bundles) for group, bundles in draws.items()}
+    def run(strategies, boards):
+        folder = RunFolder(tmp_path / "run")
+        run_tournament(strategies, boards=boards, games=1, jobs=1, max_queries=500, out=folder.path)
+        return folder.read_results(), folder.leaderboard_yaml
 
-    assert np.mean([not judge_strategy(run(1), run(1), False)[0] for _ in range(400)]) < 0.03
-    assert not any(judge_strategy(run(1), run(1.1), False)[0] for _ in range(20))
+    return run
+
+
+def test_quoting_makes_no_difference_and_damage_is_named(stored):
+    results, path = stored({"1e3": "random", "no": "greedy"}, [generate("random", 5)])
+    text = path.read_text()
+    quoted = yaml.dump(yaml.load(text, yaml.BaseLoader), default_style='"')
+    for variant in (text, quoted, text.replace("'no'", "no").replace("500", "5e2")):
+        path.write_text(variant)
+        verdict = Baseline(path, results.plan).judge(results, exact=True)
+        assert verdict == (True, ["1e3: unchanged", "no: unchanged"])
+    for damage, complaint in (
+        (text.replace("seed: 0", "seed: zero"), "expected a number, found 'zero'"),
+        (text.replace("seed: 0", "seed: 0.5"), "expected a whole number"),
+        (text.replace("seed: 0", "seed: [0]"), "not a leaderboard.yaml"),
+        (text.replace("  games: 1", "  games: 0"), "groups of boards"),
+        (text[: text.index("regression:")], "lacks 'regression'"),
+    ):
+        path.write_text(damage)
+        with pytest.raises(InputError, match=complaint):
+            Baseline(path, results.plan)
+
+
+@pytest.mark.parametrize("name", ["1e3", "089", "0o17", "-.5E+3", "1_0", "y", "1.", "null"])
+def test_a_name_is_text_to_every_reader(name):
+    assert yaml_text([name, 1e-5, 7]) == f"['{name}', 1.0e-05, 7]\n"
+
+
+def test_large_boards_are_stored_as_digests(stored, tmp_path):
+    boards = [generate("random", 400, index=index) for index in range(8)]
+    results, path = stored(["random"], boards[:7])
+    assert path.stat().st_size < 4000
+    assert Baseline(path, results.plan).judge(results, exact=True).passed
+    run_tournament(["random"], boards=boards[1:], games=1, max_queries=500, out=tmp_path / "other")
+    with pytest.raises(InputError, match="boards changed: board-000"):
+        Baseline(path, RunFolder(tmp_path / "other").read_results().plan)
+
+
+def test_a_baseline_pins_the_generation_and_none_means_the_first(stored):
+    _, path = stored(["champion", "random"], [generate("random", 5)])
+    champion, text = parse_entrant("champion"), path.read_text()
+    assert yaml.safe_load(text)["generations"] == {"champion": champion.generation}
+    for line, generation in (("generations: {champion: 7}", 7), ("", 1)):
+        path.write_text(re.sub("generations: .*", line, text))
+        assert Baseline(path).pinned(champion).generation == generation
+    assert Baseline(path).pinned(parse_entrant("random")).generation is None
+    assert Baseline(path).pinned(parse_entrant("champion", "new")).parameters == {}

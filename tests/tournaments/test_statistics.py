@@ -1,26 +1,12 @@
 """The intervals and tests are checked by simulation, on real games with known true means."""
 
-import math
-
 import numpy as np
 import pytest
 
-from mazekit import generate
-from mazekit.game.result import Limits
-from mazekit.generators.suites import DENSITIES
-from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.tournaments.analysis.metric import score, score_ratio
 from mazekit.tournaments.analysis.statistics import SamplingDesign
 
 TRIALS = 1500
-
-
-@pytest.fixture(scope="module")
-def population():
-    """Games of `random`, by size (5 and 10), board and repeat; runs are drawn from them."""
-    player = parse_entrant("random").runner(Limits())
-    boards = [[generate("random", n, DENSITIES[i % 5], 9, i) for i in range(400)] for n in (5, 10)]
-    games = [[player.play_repeats(b, 0, range(150), math.inf).queries for b in bs] for bs in boards]
-    return np.array(games)
 
 
 def draw_boards(random, population, count):
@@ -96,3 +82,17 @@ def test_the_ratios_interval_covers_the_true_ratio(population):
 def test_one_game_has_no_interval():
     assert plain(1).mean(np.array([[7]])) == (7, None, None)
     assert plain(2).mean(np.zeros((2, 3))) == (0, 0, 0)
+
+
+@pytest.mark.parametrize("lost", [0, 0.02])
+def test_the_ratio_of_geomeans_tells_equal_players_apart_one_time_in_twenty(population, lost):
+    random, design, alarms = np.random.default_rng(6), plain(80), 0
+    groups = np.arange(80).reshape(2, 40)
+    for _ in range(400):
+        boards = draw_boards(random, population, 40)
+        a, b = (np.vstack([draw_games(random, g, boards, 1) for g in population]) for _ in "ab")
+        a, b = (np.where(random.random(side.shape) < lost, 10**6, side) for side in (a, b))
+        ratio = score_ratio("geomean", design, groups, a, b)
+        alarms += ratio.excludes(1)
+    assert ratio.value == pytest.approx(score("geomean", groups, a) / score("geomean", groups, b))
+    assert (0 if lost else 0.025) <= alarms / 400 < 0.075

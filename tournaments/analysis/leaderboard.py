@@ -11,6 +11,7 @@ import numpy as np
 from mazekit.game.result import OUTCOMES, Outcome
 from mazekit.game.result_arrays import SOLVED_CODE
 from mazekit.generators.suites import Group
+from mazekit.tournaments.analysis.figures import amount, factor, html_table, interval
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, log_interval
 from mazekit.tournaments.storage.results import Results
 
@@ -65,6 +66,21 @@ class Leaderboard:
     """Fewest mean queries first."""
     breakdown: tuple[GroupResult, ...]
     boards_with_optimum: int
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (
+                f"{'=' * s.tied_with_above}{s.rank}",
+                s.strategy,
+                f"{s.solved:,}/{s.games:,}",
+                *map(amount, (s.mean_queries, s.median_queries, s.p95_queries)),
+                interval(s.ci_low, s.ci_high),
+                factor(s.relative_score),
+            )
+            for s in self.standings
+        ]
+        header = "rank", "strategy", "solved", "mean", "median", "p95", "mean's 95% interval"
+        return html_table("Queries to the target", (*header, "relative"), rows)
 
 
 def build_leaderboard(results: Results, optima: Sequence[float | None]) -> Leaderboard:

@@ -1,49 +1,30 @@
-"""Regression against an earlier `leaderboard.yaml`.
-
-That file keeps, for each strategy and group, the total queries of up to 40 *bundles* of games.
-Two runs with the same boards and seed have the same bundles, so their totals can be paired.
-"""
+"""The baseline in `leaderboard.yaml`: what is written there, and judging a later run by it."""
 
 import hashlib
 from collections.abc import Iterator
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, quoted
 from mazekit.files import MEGABYTE
 from mazekit.game.board_file import parse_board
-from mazekit.game.result_arrays import SOLVED_CODE
 from mazekit.game.seeds import RULES_VERSION
 from mazekit.generators.suites import Group
-from mazekit.tournaments.analysis.statistics import Noise, Values
+from mazekit.strategies.entrants.entrant import Entrant
+from mazekit.tournaments.analysis.bundles import MOST_BUNDLES, Record, Records, records_by_strategy
+from mazekit.tournaments.analysis.gate import judge_strategy
 from mazekit.tournaments.setup.differences import board_differences, setting_differences
+from mazekit.tournaments.setup.loss_tolerance import LossTolerance
 from mazekit.tournaments.setup.plan import Plan
-from mazekit.tournaments.setup.yaml_file import read_data
+from mazekit.tournaments.setup.yaml_file import NULLS, read_strings
 from mazekit.tournaments.storage.results import Results
 
 FORMAT = 1
-MAX_BASELINE_BYTES = 64 * MEGABYTE
-_BUNDLES = 40
-# Each of three tests: the overall mean, the groups' relative changes, and any one group.
-_FALSE_ALARM_RATE = 0.005
-
-
-class Record(NamedTuple):
-    """One strategy's games in one group."""
-
-    games: int
-    failed: int
-    digest: str
-    bundles: Values
-
-    @property
-    def mean(self) -> float:
-        return float(self.bundles.sum() / self.games)
-
-
-Records = dict[str, dict[Group, Record]]
+MAX_BASELINE_BYTES = 1024 * MEGABYTE
+_MOST_CELLS_STORED = 1_000_000
 
 
 class Verdict(NamedTuple):
@@ -53,9 +34,14 @@ class Verdict(NamedTuple):
 
 def run_terms(plan: Plan) -> dict[str, Any]:
     """What it takes to repeat a run. A suite's boards follow from its name and the seed."""
-    digests = "".join(sorted(entry.board.digest for entry in plan.boards))
-    files = {e.name: " ".join(e.board.text().split()) for e in plan.boards[plan.suite_size :]}
+    entries = plan.boards[plan.suite_size :]
+    if sum(entry.board.size**2 for entry in entries) <= _MOST_CELLS_STORED:
+        files = [{"name": e.name, "board": " ".join(e.board.text().split())} for e in entries]
+    else:
+        files = [{"name": entry.name, "digest": entry.board.digest} for entry in entries]
+    generations = {e.name: e.generation for e in plan.entrants if e.generation is not None}
     return {
+        **({"generations": generations} if generations else {}),
         "rules_version": RULES_VERSION,
         "seed": plan.seed,
         "games_per_board": plan.games,
@@ -63,78 +49,107 @@ def run_terms(plan: Plan) -> dict[str, Any]:
         "boards": {
             "suite": plan.suite,
             "count": len(plan.boards),
-            "digest": hashlib.blake2b(digests.encode(), digest_size=8).hexdigest(),
-            "files": [{"name": name, "board": text} for name, text in files.items()],
+            "digest": _digest_of_boards(plan),
+            "files": files,
         },
     }
 
 
 def regression_data(results: Results) -> list[dict[str, object]]:
     return [
-        {
-            "strategy": name,
-            **group._asdict(),
-            **record._asdict(),
-            "bundles": record.bundles.tolist(),
-        }
-        for name, groups in _records(results).items()
-        for group, record in groups.items()
+        {"strategy": name, **group._asdict(), **r._asdict(), "bundles": r.bundles.tolist()}
+        for name, records in records_by_strategy(results).items()
+        for group, r in records.items()
     ]
 
 
-def _records(results: Results) -> Records:
-    plan, records = results.plan, Records()
-    for entrant, name in enumerate(plan.names):
-        queries, outcomes = results.queries(entrant), results.outcomes(entrant)
-        records[name] = {}
-        for group, rows in plan.groups.items():
-            _, firsts, copies = np.unique(plan.slots[rows], return_index=True, return_counts=True)
-            own, ends = queries[rows[firsts]].astype("<i4"), outcomes[rows[firsts]]
-            digest = hashlib.blake2b(own.tobytes() + ends.tobytes(), digest_size=8).hexdigest()
-            weighted = (own * copies[:, None]).ravel()
-            bundles = [weighted[at::_BUNDLES].sum() for at in range(min(_BUNDLES, own.size))]
-            failed = int(np.count_nonzero(outcomes[rows] != SOLVED_CODE))
-            records[name][group] = Record(len(rows) * plan.games, failed, digest, np.array(bundles))
-    return records
+def _digest_of_boards(plan: Plan) -> str:
+    digests = "".join(sorted(entry.board.digest for entry in plan.boards))
+    return hashlib.blake2b(digests.encode(), digest_size=8).hexdigest()
 
 
 class Baseline:
-    def __init__(self, path: Path, plan: Plan) -> None:
-        """Read the file, and refuse it unless its games are those of the plan."""
-        data = read_data(path, MAX_BASELINE_BYTES)
+    def __init__(self, path: Path, plan: Plan | None = None) -> None:
+        """Read the file; with a plan, also `check` it."""
+        self.path, data = path, read_strings(path, MAX_BASELINE_BYTES)
         try:
-            if int(data["format"]) != FORMAT:
+            if _whole(data["format"]) != FORMAT:
                 raise InputError(f"{path}: its format is {data['format']}; upgrade maze to read it")
-            differences = list(_differences(data, run_terms(plan)))
+            boards, limits = data["boards"], data["limits"]
+            self._settings = {
+                **{key: _whole(data[key]) for key in ("rules_version", "seed", "games_per_board")},
+                **{key: _whole(limits[key]) for key in ("max_queries", "memory_limit")},
+                "time_limit": float(_number(limits["time_limit"])),
+                "suite": None if boards["suite"] in NULLS else boards["suite"],
+            }
+            self._board_count, self._boards_digest = _whole(boards["count"]), boards["digest"]
+            self._files = {
+                str(file["name"]): (str(file.get("digest", "")), str(file.get("board", "")))
+                for file in boards["files"]
+            }
+            self._generations = {k: _whole(v) for k, v in data.get("generations", {}).items()}
             self._records = _stored_records(data["regression"])
-            if not differences:
-                differences = list(self._gaps(plan))
         except InputError:
             raise
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
-            cause = f"it lacks {error}" if isinstance(error, KeyError) else "it has another shape"
+            causes = {KeyError: f"it lacks {error}", ValueError: str(error)}
+            cause = causes.get(type(error), "it has another shape")
             raise InputError(f"{path}: not a leaderboard.yaml of maze: {cause}") from None
-        if differences:
+        if plan:
+            self.check(plan)
+
+    def generations(self) -> dict[str, int]:
+        """For each of its strategies. The first release recorded none, and had only the first."""
+        return {name: self._generations.get(name, 1) for name in self._records}
+
+    def pinned(self, entrant: Entrant) -> Entrant:
+        """The entrant in the generation that it had in the baseline, if it was there."""
+        generation = self.generations().get(entrant.name)
+        return entrant if generation is None else entrant.with_generation(generation)
+
+    def check(self, plan: Plan) -> None:
+        """Refuse a plan whose games are not those of the baseline."""
+        if differences := list(self._differences(plan)) or list(self._gaps(plan)):
             listed = "".join(f"\n  {difference}" for difference in differences)
-            raise InputError(f"{path}: the baseline does not fit this run:{listed}")
+            raise InputError(f"{self.path}: the baseline does not fit this run:{listed}")
+
+    def _differences(self, plan: Plan) -> Iterator[str]:
+        now = {"rules_version": RULES_VERSION, "seed": plan.seed, "games_per_board": plan.games}
+        yield from setting_differences(
+            self._settings, {**now, **plan.limits.as_settings(), "suite": plan.suite}
+        )
+        if self._boards_digest != _digest_of_boards(plan):
+            before = {
+                name: digest or parse_board(text, f"{self.path}: the board {name}").digest
+                for name, (digest, text) in self._files.items()
+            }
+            files = {entry.name: entry.board.digest for entry in plan.boards[plan.suite_size :]}
+            yield from board_differences(before, files)
+            yield f"the boards differ: {self._board_count} in the baseline, {len(plan.boards)} now"
 
     def _gaps(self, plan: Plan) -> Iterator[str]:
         shared = [name for name in plan.names if name in self._records]
         if not shared:
             yield f"it has none of these strategies, only {', '.join(self._records)}"
         sizes = {
-            group: min(_BUNDLES, len(set(plan.slots[rows])) * plan.games)
+            group: (
+                len(rows) * plan.games,
+                min(MOST_BUNDLES, len({*plan.slots[rows]}) * plan.games),
+            )
             for group, rows in plan.groups.items()
         }
         for name in shared:
-            if {group: len(r.bundles) for group, r in self._records[name].items()} != sizes:
+            if {g: (r.games, len(r.bundles)) for g, r in self._records[name].items()} != sizes:
                 yield f"its groups of boards for {name} are not those of this run"
 
-    def judge(self, results: Results, exact: bool) -> Verdict:
-        passed, lines, now = True, [], _records(results)
+    def judge(
+        self, results: Results, exact: bool, tolerance: LossTolerance | None = None
+    ) -> Verdict:
+        passed, lines, now = True, [], records_by_strategy(results)
+        terms = results.plan.limits.max_queries, exact, tolerance or LossTolerance()
         for name in {**now, **self._records}:
             if name in now and name in self._records:
-                is_fine, told = judge_strategy(self._records[name], now[name], exact)
+                is_fine, told, _ = judge_strategy(self._records[name], now[name], *terms)
                 lines += [f"{name}: {told[0]}", *(f"  {line}" for line in told[1:])]
             else:
                 is_fine = not exact
@@ -143,78 +158,28 @@ class Baseline:
         return Verdict(passed, lines)
 
 
-def _stored_records(stored: list[dict[str, Any]]) -> Records:
-    records = Records()
+def _stored_records(stored: list[dict[str, Any]]) -> dict[str, Records]:
+    found = dict[str, Records]()
     for entry in stored:
-        bundles = np.array([int(total) for total in entry["bundles"]], np.int64)
-        record = Record(int(entry["games"]), int(entry["failed"]), str(entry["digest"]), bundles)
-        group = Group(int(entry["size"]), float(entry["density"]))
-        records.setdefault(str(entry["strategy"]), {})[group] = record
-    return records
+        bundles = np.array([_whole(total) for total in entry["bundles"]], np.int64)
+        record = Record(_whole(entry["games"]), _whole(entry["failed"]), entry["digest"], bundles)
+        group = Group(_whole(entry["size"]), float(_number(entry["density"])))
+        if record.failed > record.games:
+            raise ValueError(f"it has {record.failed} failed games out of {record.games}")
+        found.setdefault(str(entry["strategy"]), {})[group] = record
+    return found
 
 
-def _differences(before: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
-    def settings(terms: dict[str, Any]) -> dict[str, object]:
-        plain = {key: terms[key] for key in ("rules_version", "seed", "games_per_board")}
-        return {**plain, **terms["limits"], "suite": terms["boards"]["suite"]}
-
-    def files(terms: dict[str, Any]) -> dict[str, str]:
-        return {str(f["name"]): parse_board(f["board"]).digest for f in terms["boards"]["files"]}
-
-    told = list(setting_differences(settings(before), settings(now)))
-    if before["boards"]["digest"] != now["boards"]["digest"]:
-        counts = f"{before['boards']['count']} in the baseline, {now['boards']['count']} now"
-        told += board_differences(files(before), files(now))
-        told.append(f"the boards differ: {counts}")
-    yield from told
+def _number(text: str) -> Decimal:
+    try:
+        if 0 <= (number := Decimal(text)) < 10**400:
+            return number
+    except ArithmeticError:
+        pass
+    raise ValueError(f"expected a number, found {quoted(text)}")
 
 
-def judge_strategy(
-    before: dict[Group, Record], now: dict[Group, Record], exact: bool
-) -> tuple[bool, list[str]]:
-    changes = {group: now[group].bundles - before[group].bundles for group in now}
-    moved = [g for g in now if now[g].digest != before[g].digest or changes[g].any()]
-    old, new = _merged(before), _merged(now)
-    if not moved and old.failed == new.failed:
-        return True, ["unchanged"]
-    scales = {g: max(1, now[g].bundles.mean() + before[g].bundles.mean()) for g in now}
-    relative = np.concatenate([changes[group] / scales[group] for group in now])
-    worse = [group for group in moved if _is_rise(changes[group], _FALSE_ALARM_RATE / len(now))]
-    is_worse = any(_is_rise(c, _FALSE_ALARM_RATE) for c in (new.bundles - old.bundles, relative))
-    if new.failed > old.failed:
-        headline = "REGRESSION, it fails more games"
-    elif is_worse or worse:
-        headline = "REGRESSION, worse beyond noise"
-    elif exact:
-        headline = "DIFFERS from the baseline"
-    else:
-        return True, [f"changed, but no worse beyond noise ({_movement(old, new)})"]
-    risen = [g for g in moved if changes[g].sum() > 0 or now[g].failed > before[g].failed]
-    return False, [
-        f"{headline} ({_movement(old, new)})",
-        *(
-            f"{group}: {_movement(before[group], now[group])}{', beyond noise' * (group in worse)}"
-            for group in (moved if exact else risen)
-        ),
-    ]
-
-
-def _merged(records: dict[Group, Record]) -> Record:
-    ordered = [records[group] for group in sorted(records)]
-    games, failed = sum(r.games for r in ordered), sum(r.failed for r in ordered)
-    return Record(games, failed, "", np.concatenate([record.bundles for record in ordered]))
-
-
-def _is_rise(changes: Values, false_alarm_rate: float) -> bool:
-    """A one-sided paired t test."""
-    if len(changes) < 2:
-        return False
-    noise = Noise(float(changes.var(ddof=1)) / len(changes), len(changes) - 1)
-    return bool(changes.mean() > noise.margin(1 - 2 * false_alarm_rate))
-
-
-def _movement(before: Record, now: Record) -> str:
-    failed = (
-        f", failed games {before.failed} -> {now.failed}" if before.failed != now.failed else ""
-    )
-    return f"mean {before.mean:,.1f} -> {now.mean:,.1f}{failed}"
+def _whole(text: str) -> int:
+    if (number := _number(text)) != int(number):
+        raise ValueError(f"expected a whole number, found {quoted(text)}")
+    return int(number)

@@ -5,6 +5,7 @@ the groups whose counts a suite fixes. With only one board, they are its repeats
 """
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -28,6 +29,10 @@ class Estimate(NamedTuple):
     def excludes(self, value: float) -> bool:
         return self.low is not None and self.high is not None and not self.low <= value <= self.high
 
+    def is_bounded(self) -> bool:
+        """For a ratio: whether the interval stops short of both 0 and infinity."""
+        return bool(self.low and self.high and self.high < math.inf)
+
 
 class Noise(NamedTuple):
     """The variance of a mean, and the degrees of freedom of that figure."""
@@ -41,8 +46,12 @@ class Noise(NamedTuple):
 
 
 class SamplingDesign:
-    def __init__(self, slots: Indices, strata: Indices) -> None:
-        """For each row: which distinct board it is, and its stratum."""
+    def __init__(self, slots: Indices, strata: Indices, fixed_boards: bool = False) -> None:
+        """For each row: which distinct board it is, and its stratum.
+
+        With `fixed_boards`, intervals are for these very boards, and allow only for the dice.
+        """
+        self._slots, self._fixed_boards = slots, fixed_boards
         _, self._first_rows, self._units, self._copies = np.unique(
             slots, return_index=True, return_inverse=True, return_counts=True
         )
@@ -60,6 +69,23 @@ class SamplingDesign:
             strata[[row for row in members if plan.boards[row].by_quota]] = number
         return cls(plan.slots, strata)
 
+    def on_these_boards(self) -> Self:
+        return type(self)(self._slots, self._slots, fixed_boards=True)
+
+    def within(self, groups: Sequence[Indices]) -> Self | None:
+        """The design with these groups of rows as strata, unless one cannot show its spread."""
+        if self._fixed_boards or self.boards == 1:
+            return self
+        strata = np.full(len(self._slots), -1)
+        for number, rows in enumerate(groups):
+            if (self._slots[rows] == self._slots[rows[0]]).all():
+                return None
+            strata[rows] = number
+        return self if self._has_strata(strata) else type(self)(self._slots, strata)
+
+    def _has_strata(self, strata: Indices) -> bool:
+        return np.array_equal(self._strata, strata[self._first_rows])
+
     @property
     def boards(self) -> int:
         return len(self._copies)
@@ -75,7 +101,7 @@ class SamplingDesign:
     def noise(self, values: Values) -> Noise | None:
         """The noise of the mean if boards like these were drawn again, and dice too."""
         dice = self.dice_noise(values)
-        if self.boards < 2:
+        if self.boards < 2 or self._fixed_boards:
             return dice
         totals = np.bincount(self._units, values.mean(axis=1))
         means = np.bincount(self._strata, totals) / np.bincount(self._strata, self._copies)
@@ -93,17 +119,18 @@ class SamplingDesign:
         differences = first - second
         return around(float(differences.mean()), self.noise(differences))
 
-    def ratio(self, first: Values, second: Values) -> Estimate:
+    def ratio(self, first: Values, second: Values, confidence: float = CONFIDENCE) -> Estimate:
         """The ratio of the means: every r for which `first - r * second` could average zero.
 
         This is Fieller's interval, so it excludes 1 just when the difference excludes 0.
         """
-        top, bottom = float(first.mean()), float(second.mean())
+        # Only a luck-adjusted mean of very few games can be negative.
+        top, bottom = max(0, float(first.mean())), max(0, float(second.mean()))
         if not top or not bottom:
             return Estimate(1.0 if top == bottom else math.inf if top else 0.0)
         if (noise := self.noise(first - second)) is None:
             return Estimate(top / bottom)
-        squared_t = Noise(1, noise.freedom).margin() ** 2
+        squared_t = Noise(1, noise.freedom).margin(confidence) ** 2
         of_top, of_bottom = (self.noise(side) or noise for side in (first, second))
         covariance = (of_top.variance + of_bottom.variance - noise.variance) / 2
         a = bottom**2 - squared_t * of_bottom.variance
@@ -117,8 +144,8 @@ class SamplingDesign:
 
 def log_interval(mean: float, noise: Noise | None, ceiling: float = math.inf) -> Estimate:
     """For counts, whose long right tail calls for an interval that is even on a log scale."""
-    if noise is None:
-        return Estimate(mean)
+    if noise is None or mean < 0:
+        return around(mean, noise)
     reach = noise.margin() / mean if mean else 0
     # Beyond a factor e the data say little, and the curve goes on straight.
     above = math.exp(reach) if reach < 1 else math.e * reach

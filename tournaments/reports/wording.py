@@ -1,11 +1,14 @@
 """How figures are put to people, in the terminal and in the report alike."""
 
+from collections.abc import Sequence
+
 from mazekit.game.result import OUTCOMES
+from mazekit.tournaments.analysis.figures import amount as amount
+from mazekit.tournaments.analysis.figures import factor as factor
+from mazekit.tournaments.analysis.figures import interval as interval
 from mazekit.tournaments.analysis.leaderboard import Standing
 
-
-def amount(value: float) -> str:
-    return f"{value:,.1f}" if abs(value) < 9999.95 else f"{value:,.0f}"
+_WIDEST_OPTIMUM_MARGIN = 0.25
 
 
 def brief(value: float) -> str:
@@ -15,20 +18,29 @@ def brief(value: float) -> str:
     return f"{value / 1e3:.0f}k" if value >= 9999.5 else f"{value:,.0f}"
 
 
-def factor(value: float | None) -> str:
-    if value is None:
-        return "-"
-    return f"{value:.3f}" if value < 10 else amount(value)
+def optimum_margin(standing: Standing) -> float | None:
+    """Half the interval's width over the ratio, if the ratio says something.
+
+    It does not if the interval is wide, or if lost games make it a measure of the query limit.
+    """
+    ratio, low, high = standing.optimum_ratio, standing.optimum_low, standing.optimum_high
+    if not (ratio and low and high) or standing.solved < standing.games:
+        return None
+    margin = (high - low) / 2 / ratio
+    return margin if margin <= _WIDEST_OPTIMUM_MARGIN else None
 
 
-def interval(low: float | None, high: float | None) -> str:
-    return "none" if low is None or high is None else f"{amount(low)} to {amount(high)}"
+def shows_optimum(standings: Sequence[Standing]) -> bool:
+    """Whether most of those that lost no game have a ratio to the optimum that says something."""
+    margins = [optimum_margin(s) for s in standings if s.solved == s.games]
+    return 2 * margins.count(None) < len(margins)
 
 
 def optimum_ratio(standing: Standing) -> str:
-    """With half its interval's width, since it may rest on few boards."""
-    ratio, low, high = standing.optimum_ratio, standing.optimum_low, standing.optimum_high
-    return factor(ratio) + (f" ±{(high - low) / 2 / ratio:.0%}" if ratio and low and high else "")
+    margin = optimum_margin(standing)
+    if margin is None:
+        return "-"
+    return f"{factor(standing.optimum_ratio)} ±{margin:.{int(margin < 0.02)}%}"
 
 
 def rank(standing: Standing) -> str:

@@ -1,5 +1,6 @@
 """Reading and writing YAML. Files are measured before they are built, so a bomb costs nothing."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,9 +13,23 @@ from mazekit.files import read_text, source_name
 
 MAX_DEPTH = 20
 MAX_ALIASED_VALUES = 10_000
+NULLS = ("", "~", "null", "Null", "NULL")
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+_StringLoader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
+    """PyYAML quotes only the text that it would itself misread, and it knows only YAML 1.1."""
+
+
+# What other readers take for a number, such as 1e3, 089 and 0o17, or for a truth value.
+_Dumper.add_implicit_resolver(
+    "tag:yaml.org,2002:float",
+    re.compile(r"[-+]?(?:[0-9._]*[0-9][0-9._]*(?:[eE][-+]?[0-9]+)?|0[oOxXbB][0-9a-fA-F_]+)$"),
+    list("-+.0123456789"),
+)
+_Dumper.add_implicit_resolver("tag:yaml.org,2002:bool", re.compile("[yYnN]$"), list("yYnN"))
 
 
 def read_nodes(path: Path, max_bytes: int) -> yaml.Node | None:
@@ -24,9 +39,10 @@ def read_nodes(path: Path, max_bytes: int) -> yaml.Node | None:
         return node
 
 
-def read_data(path: Path, max_bytes: int) -> Any:
+def read_strings(path: Path, max_bytes: int) -> Any:
+    """Lists, mappings and strings, so that it makes no difference which values are quoted."""
     with _bounded_text(path, max_bytes) as text:
-        return yaml.load(text, _Loader)
+        return yaml.load(text, _StringLoader)
 
 
 def yaml_text(data: object) -> str:

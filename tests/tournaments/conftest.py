@@ -1,0 +1,18 @@
+import math
+
+import numpy as np
+import pytest
+
+from mazekit import generate
+from mazekit.game.result import Limits
+from mazekit.generators.suites import DENSITIES
+from mazekit.strategies.entrants.entrant import parse_entrant
+
+
+@pytest.fixture(scope="session")
+def population():
+    """Games of `random`, by size (5 and 10), board and repeat; simulated runs draw from them."""
+    player = parse_entrant("random").runner(Limits())
+    boards = [[generate("random", n, DENSITIES[i % 5], 9, i) for i in range(400)] for n in (5, 10)]
+    games = [[player.play_repeats(b, 0, range(150), math.inf).queries for b in bs] for bs in boards]
+    return np.array(games)
