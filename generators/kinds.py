@@ -1,7 +1,9 @@
 """The kinds of board. A board is a function of its kind, size, density, seed and index alone."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from decimal import Decimal
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -68,16 +70,24 @@ def generate(
     """Board number `index` of that seed's series."""
     if kind not in KINDS:
         raise unknown("kind", kind, KINDS)
+    size, seed, index = map(_as_whole, (size, seed, index))
+    if not isinstance(size, int):
+        raise InputError(f"size must be a whole number, not {size!r:.40}")
     check_size(size)
     default = KINDS[kind].default_density
     if density is None:
         density = default or 0
     elif default is None:
         raise InputError(f"the kind {kind!r} takes no density")
-    elif not 0 <= density <= 1:
-        raise InputError(f"density {density} is out of range; it must be 0 to 1")
+    elif not isinstance(density, Real | Decimal) or not 0 <= float(density) <= 1:
+        raise InputError(f"density {density!r:.40} is out of range; it must be 0 to 1")
     density = abs(float(density))  # so that 0, 0.0 and -0.0 name one series
     return KINDS[kind].build(size, density, Stream("board", kind, size, density, seed, index))
+
+
+def _as_whole(number: Any) -> Any:
+    """A series is named by its numbers' text, which must be the same for 1000 and 1e3."""
+    return int(number) if isinstance(number, Real) and number % 1 == 0 else number
 
 
 def size_in(sizes: range, seed: int, index: int) -> int:

@@ -41,11 +41,14 @@ def open_tournament(
     settings: Settings, progress: Progress, resume: bool = False, overwrite: bool = False
 ) -> Iterator["Tournament"]:
     """Check everything, and only then touch the folder."""
-    if settings.exact and not settings.baseline:
-        raise InputError("--exact needs a --baseline to compare with")
+    if (settings.exact or settings.loss_tolerance is not None) and not settings.baseline:
+        flag = "--exact" if settings.exact else "--loss-tolerance"
+        raise InputError(f"{flag} needs a --baseline to compare with")
     earlier = _earlier_run(settings, resume, overwrite)
     plan = resumed_plan(settings, earlier, progress) if earlier else make_plan(settings, progress)
-    baseline = Baseline(settings.baseline, plan) if settings.baseline else None
+    if baseline := settings.baseline and Baseline(settings.baseline):
+        plan = replace(plan, entrants=tuple(map(baseline.pinned, plan.entrants)))
+        baseline.check(plan)
     with ExitStack() as stack:
         logs = stack.enter_context(
             ExitStack()
@@ -141,7 +144,9 @@ class Tournament:
             recheck.after_playing(was_parallel=self._jobs > 1 or bool(settings.scheduler))
         leaderboard = build_leaderboard(results, known_optima(plan))
         if self._baseline:
-            self.verdict = self._baseline.judge(results, bool(settings.exact))
+            self.verdict = self._baseline.judge(
+                results, bool(settings.exact), settings.loss_tolerance
+            )
         has_failed = self.verdict is not None and not self.verdict.passed
         spare = has_failed and _is_same_file(self.folder.leaderboard_yaml, settings.baseline)
         write_run_files(self.folder, results, leaderboard, settings.report is not False, spare)

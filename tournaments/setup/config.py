@@ -12,6 +12,7 @@ from mazekit.errors import InputError, quoted, unknown
 from mazekit.files import MEGABYTE, expand_home, source_name
 from mazekit.generators.suites import SUITES
 from mazekit.strategies.entrants.entrant import Entrant, parse_entrant
+from mazekit.tournaments.setup.loss_tolerance import loss_tolerance
 from mazekit.tournaments.setup.naming import named_entrant
 from mazekit.tournaments.setup.settings import (
     WHOLE_NUMBER_RANGES,
@@ -26,7 +27,12 @@ from mazekit.tournaments.setup.yaml_file import read_nodes
 MAX_CONFIG_BYTES = MEGABYTE
 _KEYS = [field.name for field in fields(Settings)]
 _AS_THE_FLAG = {"strategy": "strategies", "size": "sizes"}
-_READERS = {"time_limit": seconds, "sizes": size_range, "density": density}
+_READERS = {
+    "time_limit": seconds,
+    "sizes": size_range,
+    "density": density,
+    "loss_tolerance": loss_tolerance,
+}
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -86,7 +92,7 @@ class _Config:
             return whole_number(key, text)
         if key in _READERS:
             return _READERS[key](text)
-        if key in ("report", "exact", "recheck"):
+        if key in ("report", "exact", "recheck", "luck"):
             if text.lower() not in _TRUTHS:
                 raise InputError(f"must be true or false, not {quoted(text)}")
             return _TRUTHS[text.lower()]

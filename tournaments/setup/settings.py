@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from mazekit.errors import InputError, quoted
 from mazekit.game.result import MOST_QUERIES, Limits
+from mazekit.tournaments.setup.loss_tolerance import LossTolerance
 
 if TYPE_CHECKING:  # every command's options need this module, and most need no NumPy
     from mazekit.strategies.entrants.entrant import Entrant
@@ -48,6 +49,8 @@ class Settings:
     report: bool | None = None
     baseline: Path | None = None
     exact: bool | None = None
+    loss_tolerance: LossTolerance | None = None
+    luck: bool | None = None
 
     def over(self, lower: Self) -> Self:
         """These settings, with the gaps filled from `lower`. Boards and suite go together."""
