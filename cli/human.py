@@ -13,6 +13,7 @@ from mazekit.game.simulate import play
 from mazekit.game.state import State
 from mazekit.game.turn import turns_of
 from mazekit.game.words import COINS, DICE, Action, Coin, Die
+from mazekit.unix import require_unix
 
 
 class _GaveUp(Exception):
@@ -49,19 +50,24 @@ class _Human:
 def _typed_answers() -> Generator[str, None, None]:
     """Single keys on a terminal, where Enter is not needed; words from a pipe."""
     if not sys.stdin.isatty():
-        yield from (word for line in sys.stdin for word in line.split())
+        yield from (word for line in sys.stdin.buffer for word in _decoded(line).split())
         return
+    require_unix("playing at the keyboard")
     import termios
     import tty
 
     usual = termios.tcgetattr(sys.stdin)
     tty.setcbreak(sys.stdin, termios.TCSANOW)
     try:
-        while (key := sys.stdin.read(1)) not in ("", "\x04"):
+        while (key := _decoded(sys.stdin.buffer.read(1))) not in ("", "\x04"):
             if key in "12qQ":
                 yield key
     finally:
         termios.tcsetattr(sys.stdin, termios.TCSANOW, usual)
+
+
+def _decoded(typed: bytes) -> str:
+    return typed.decode("utf-8-sig", "replace")
 
 
 def play_by_hand(

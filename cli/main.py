@@ -1,65 +1,57 @@
-"""The entry point: it finds the subcommand and turns errors into exit codes.
+"""The entry point. It imports next to nothing until Ctrl-C and the streams are taken care of."""
 
-A subcommand's module imports NumPy and numba inside its functions, so that help stays quick.
-"""
-
-import importlib
+import gc
 import os
-import pkgutil
-import signal
 import sys
-from typing import Any
+from typing import NoReturn
 
-import click
-
-from mazekit.cli import commands
 from mazekit.cli.exit_codes import BAD_INPUT, INTERRUPTED
-from mazekit.errors import InputError, unknown
+from mazekit.cli.interrupts import Interrupts
+from mazekit.cli.streams import guard_streams, lost_output
 
-COMMANDS = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))
 
-
-class Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = importlib.import_module(f"mazekit.cli.commands.{cmd_name}").command
-        return command
-
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in COMMANDS and not ctx.resilient_parsing:
-            raise unknown("command", args[0], COMMANDS)
-        return super().resolve_command(ctx, args)
-
-    def invoke(self, ctx: click.Context) -> Any:
+def main() -> NoReturn:
+    interrupts = Interrupts()
+    try:
         try:
-            return super().invoke(ctx)
-        except InputError as error:
-            click.echo(f"Error: {error}", err=True)
-            sys.exit(BAD_INPUT)
-        except OSError as error:
-            if isinstance(error, BrokenPipeError):
-                raise  # click ends quietly, as for `maze gen | head`
-            click.echo(f"Error: {error.filename or 'input or output'}: {error.strerror}", err=True)
-            sys.exit(BAD_INPUT)
-        except KeyboardInterrupt:
-            click.echo("Interrupted.", err=True)
-            sys.exit(INTERRUPTED)
+            interrupts.install()
+            _run()
+        finally:
+            interrupts.finish()
+    except BaseException as error:
+        gc.freeze()  # spares the exit a last collection
+        sys.exit(_exit_code(error, interrupts.has_arrived))
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="mazekit", prog_name="maze")
-def maze() -> None:
-    """Boards, players, a judge and tournaments for "Game with coins"."""
-
-
-def main() -> None:
+def _run() -> NoReturn:
+    guard_streams()
     # The work is spread over processes; a pool of BLAS threads in each would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    maze(prog_name="maze")
+    gc.set_threshold(50_000)  # importing and compiling make many objects and little garbage
+    from mazekit.cli.group import maze
+
+    maze.main(prog_name="maze")
+
+
+def _exit_code(error: BaseException, was_interrupted: bool) -> int | str | None:
+    if not isinstance(error, SystemExit):
+        # An interrupt may come out of an import or a compiler as any other exception.
+        if was_interrupted or isinstance(error, KeyboardInterrupt):
+            print("Interrupted.", file=sys.stderr)
+            return INTERRUPTED
+        from mazekit.cli.failures import failure_message
+
+        print(f"Error: {failure_message(error)}", file=sys.stderr)
+        return BAD_INPUT
+    if lost := lost_output():
+        print(f"Error: standard output: cannot write it: {lost.strerror}", file=sys.stderr)
+        return error.code or BAD_INPUT
+    return error.code
+
+
+def __getattr__(name: str) -> object:  # until all tests import it from its new home
+    if name != "maze":
+        raise AttributeError(name)
+    from mazekit.cli.group import maze
+
+    return maze

@@ -7,8 +7,11 @@ import click
 
 from mazekit.cli.exit_codes import ANSWER_IS_NO
 from mazekit.cli.output.games import check_outputs, is_standard_output, save_page, viewing_options
+from mazekit.cli.output.watch import animate
+from mazekit.errors import printable
 from mazekit.files import STDIN, read_text, source_name
 from mazekit.game.board_file import MAX_FILE_BYTES
+from mazekit.protocol.transcript import replay
 
 
 @click.command("replay")
@@ -19,9 +22,6 @@ def command(transcript: str, watch: bool, delay: float, html: Path | None) -> No
 
     Exit 1 if a line is wrong, or if the game is not won.
     """
-    from mazekit.cli.output.watch import animate
-    from mazekit.protocol.transcript import replay
-
     check_outputs(transcript, "transcript", html)
     name = source_name(transcript)
     board, turns, won, fault = replay(read_text(transcript, MAX_FILE_BYTES), name)
@@ -31,6 +31,6 @@ def command(transcript: str, watch: bool, delay: float, html: Path | None) -> No
         save_page(html, board, turns, name, verdict)
     if watch:
         animate(board, turns, delay)
-    click.echo(verdict, err=is_standard_output(html))
+    click.echo(printable(verdict), err=is_standard_output(html))
     if not won:
         sys.exit(ANSWER_IS_NO)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from mazekit.errors import InputError
+from mazekit.cli.streams import is_stdout_gone
+from mazekit.errors import InputError, printable
 from mazekit.files import write_text
 
 
@@ -27,6 +28,9 @@ class BoardOutput:
                 is_taken = path.exists() and not self._overwrite
                 if is_taken and (not text_of or path.read_bytes() != text_of(index).encode()):
                     raise InputError(f"{path} exists; use --overwrite or another --out")
+                notes = self.folder / f"{name}.yaml"  # a search, whose boards have no `text_of`
+                if not text_of and notes.exists() and not self._overwrite:
+                    raise InputError(f"{notes} exists; use --overwrite or another --out")
         except OSError as error:
             raise InputError(f"{self.folder}: cannot write there: {error.strerror}") from None
 
@@ -41,5 +45,7 @@ class BoardOutput:
         self.claim(names, text_of)
         for index, name in enumerate(names):
             self.write(name, text_of(index))
+            if not self.folder and is_stdout_gone():
+                return
         if self.folder:
-            click.echo(f"Boards written to {self.folder}: {len(names):,}", err=True)
+            click.echo(f"Boards written to {printable(str(self.folder))}: {len(names):,}", err=True)

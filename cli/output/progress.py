@@ -1,27 +1,34 @@
-"""Progress on standard error: notes always, a bar only on a terminal."""
+"""Progress on standard error: notes always, a bar only on a terminal or in a notebook."""
 
 import sys
-from typing import NoReturn, Self
+from typing import Any, Self
 
-from tqdm import tqdm
-
-# tqdm's monitor is a thread, and threads do not mix with forked workers.
-tqdm.monitor_interval = 0
+from mazekit.errors import printable
 
 
 class ProgressBar:
     def __init__(self, unit: str) -> None:
         self._unit = unit
-        self._bar: tqdm[NoReturn] | None = None
+        self._bar: Any = None
 
     def note(self, message: str) -> None:
-        tqdm.write(message, file=sys.stderr)
+        if self._bar is None:
+            print(printable(message), file=sys.stderr, flush=True)
+        else:
+            self._bar.write(printable(message), file=sys.stderr)
 
     def update(self, done: int, total: int) -> None:
         if self._bar is None or self._bar.total != total or done < self._bar.n:
             self.close()
-            self._bar = tqdm(total=total, initial=done, unit=self._unit, disable=None, leave=False)
+            self._bar = self._new_bar(done, total)
         self._bar.update(done - self._bar.n)
+
+    def _new_bar(self, done: int, total: int) -> Any:
+        from tqdm import tqdm  # slow to import, and a single game has no bar
+
+        tqdm.monitor_interval = 0  # its monitor is a thread, and threads do not mix with forks
+        is_shown = "ipykernel" in sys.modules or sys.stderr.isatty()
+        return tqdm(total=total, initial=done, unit=self._unit, disable=not is_shown, leave=False)
 
     def close(self) -> None:
         if self._bar is not None:

@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from mazekit.errors import printable
+
 
 def styled(text: str, **style: Any) -> str:
     if sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
@@ -17,6 +19,7 @@ def styled(text: str, **style: Any) -> str:
 
 def table(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> str:
     """The first row is the header. The `left` columns are aligned left, the others right."""
+    rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
 
     def padded(column: int, cell: str) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import click
 
 from mazekit.cli.output.terminal import styled
+from mazekit.cli.streams import is_stdout_gone
 from mazekit.game.board import Board
 from mazekit.game.state import State
 from mazekit.game.turn import Turn, advance
@@ -61,5 +62,7 @@ def animate(board: Board, turns: Iterable[Turn], seconds_each: float) -> None:
         click.echo(_CLEAR, nl=False)
     show("start")
     for turn in turns:
+        if is_stdout_gone():
+            return
         advance(state, turn.action, turn.die, turn.direction)
         show(caption(state.queries, turn))

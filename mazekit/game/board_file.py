@@ -1,54 +1,136 @@
 """Reading boards: from a board file, the statement's sample input, or a transcript."""
 
+import re
 from pathlib import Path
 
 from mazekit.errors import InputError, quoted
 from mazekit.files import MEGABYTE, read_text, source_name
-from mazekit.game.board import Board, check_free, check_row, check_size
-from mazekit.game.tokens import INTEGER, JUDGE_MARK, PLAYER_MARK, WON, TokenReader, tokens_of
-from mazekit.game.words import ACTION_INDEX, COIN_INDEX
+from mazekit.game.board import Board, Cell, check_free, check_row, check_size
+from mazekit.game.tokens import INTEGER, JUDGE_MARK, PLAYER_MARK, WON, WORD, TextReader, TokenReader
+from mazekit.game.words import ACTIONS, COINS
 
 MAX_FILE_BYTES = 64 * MEGABYTE
+MAX_BOARDS_BYTES = 256 * MEGABYTE
+
+_SIZE_LABELS = "size", "n"
+_ROLES = {"target": "target", "goal": "target", "start": "start", "pawn": "start"}
+_LINE = re.compile(r".+")
+_NUMBERS_AND_CELLS = re.compile(r"[+-]?[0-9]+|[.#]+")
+_WHOLE_ROW = re.compile(r"^[< ]*[.#]{3,} *$", re.MULTILINE)
+_GAME = re.compile(rf"[{JUDGE_MARK}{PLAYER_MARK}\s,;]*({'|'.join([*COINS, *ACTIONS])})\b")
+_REMARK = re.compile(r"\s*(#|//).*|[\W_]*")
 
 
 def take_board(words: TokenReader) -> Board:
-    size = words.integer("the board's size")
+    word = words.take("the board's size")
+    if word.lower() in _SIZE_LABELS:
+        word = words.take("the board's size")
+    size = words.as_integer(word, "the board's size")
     check_size(size)
     rows = tuple(_take_row(words, number, size) for number in range(1, size + 1))
-    target = words.cell("the target")
-    check_free("target", target, rows)
-    start = words.cell("the start")
-    if start == WON:
-        start = target
-    check_free("start", start, rows)
-    return Board(rows, target, start)
+    cells: dict[str, Cell] = {}
+    while len(cells) < 2:
+        role, cell = _take_cell(words, [role for role in ("target", "start") if role not in cells])
+        cells[role] = cells.get("target", cell) if cell == WON else cell
+        check_free(role, cells[role], rows)
+    return Board(rows, cells["target"], cells["start"])
 
 
 def _take_row(words: TokenReader, number: int, size: int) -> str:
-    row = words.take(f"row {number} of {size}")
+    what, line_before = f"row {number} of {size}", words.line
+    row = words.take(what)
     if INTEGER.fullmatch(row) and len(row) < size:
-        raise InputError(f"expected row {number} of {size}, found the number {row}")
+        raise InputError(f"expected {what}, found the number {row}")
+    line, is_spaced = words.line, len(row) == 1
+    while is_spaced and len(row) < size:
+        cell = words.next()
+        if cell is None or words.line != line:
+            words.line = line
+            if line == line_before and number > 1:
+                raise InputError(f"the row has {size + len(row)} cells, but the size is {size}")
+            break
+        row += cell
     check_row(row, size)
     return row
 
 
-def parse_board(text: str, source: str = "board") -> Board:
-    """The board in a text. Errors name `source` and the line."""
-    words = tokens_of(text)
+def _take_cell(words: TokenReader, roles: list[str]) -> tuple[str, Cell]:
+    """The first of the roles, unless a label before the cell names the other."""
+    role = roles[0]
+    word = words.take(f"the {role}'s row")
+    if _ROLES.get(word.lower()) in roles:
+        role = _ROLES[word.lower()]
+        word = words.take(f"the {role}'s row")
+    return role, (
+        words.as_integer(word, f"the {role}'s row"),
+        words.integer(f"the {role}'s column"),
+    )
+
+
+def skip_titles(words: TextReader) -> bool:
+    """Pass over the titles and comments above a board. False if nothing else is left."""
+    for line in _LINE.finditer(words.text, words.position):
+        if not _is_title(line[0]):
+            words.skip_to(line.start())
+            return True
+    return False
+
+
+def _is_title(line: str) -> bool:
+    """Anything that does not start as a part of a board does."""
+    first = WORD.findall(line[:2000].lower().replace(JUDGE_MARK, " "))
+    if len(first) == 2 and first[0] in _SIZE_LABELS:
+        return not INTEGER.fullmatch(first[1])
+    if first and first[0].startswith("#"):  # a comment or a rule, unless it is a row
+        return "." not in line or bool("".join(first).strip(".#"))
+    return not first or not all(map(_NUMBERS_AND_CELLS.fullmatch, first[:2]))
+
+
+def _has_another_board(words: TextReader) -> bool:
+    """After a board. A game may follow it, as in a transcript or the statement's sample input."""
+    end = words.position
+    if _GAME.match(words.text, end):
+        if row := _WHOLE_ROW.search(words.text, end):
+            words.skip_to(row.start())
+            raise InputError("another board follows a game; keep each game in its own file")
+        return False
+    if skip_titles(words):
+        return True
+    for line in _LINE.finditer(words.text, end):
+        if not _REMARK.fullmatch(line[0]):
+            words.skip_to(line.start())
+            raise InputError(f"unexpected {quoted(line[0].strip())} after the start")
+    return False
+
+
+def parse_boards(text: str, source: str = "board", only_one: bool = False) -> list[Board]:
+    """The boards in a text, one after another. Errors name `source` and the line."""
+    words, boards = TextReader(text), list[Board]()
     try:
-        board = take_board(words)
-        extra = words.next(JUDGE_MARK + PLAYER_MARK)
-        # A game may follow, as in a transcript or in the statement's sample input.
-        if extra is not None and extra not in COIN_INDEX and extra not in ACTION_INDEX:
-            raise InputError(
-                f"unexpected {quoted(extra)} after the start; a file holds one board, "
-                "and `maze gen --out DIR` writes a file for each"
-            )
+        skip_titles(words)
+        boards.append(take_board(words))
+        while _has_another_board(words):
+            if only_one:
+                raise InputError(
+                    f"unexpected {quoted(words.take('a word'))} after the start; one board is "
+                    "needed here, and `maze gen --out DIR` writes a file for each"
+                )
+            boards.append(take_board(words))
     except InputError as error:
-        raise InputError(f"{source}, line {words.line}: {error}") from None
-    return board
+        after = f" (after board {len(boards)})" if boards and not only_one else ""
+        raise InputError(f"{source}, line {words.line}: {error}{after}") from None
+    return boards
+
+
+def parse_board(text: str, source: str = "board") -> Board:
+    return parse_boards(text, source, only_one=True)[0]
 
 
 def read_board(path: str | Path) -> Board:
     """The board in a file, or on standard input for `-`."""
     return parse_board(read_text(path, MAX_FILE_BYTES), source_name(path))
+
+
+def read_boards(path: str | Path) -> list[Board]:
+    """All the boards in a file, such as one that `maze gen --count` printed."""
+    return parse_boards(read_text(path, MAX_BOARDS_BYTES), source_name(path))

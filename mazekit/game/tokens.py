@@ -1,6 +1,7 @@
 """Reading the words of a board file, a transcript or a judge, with their line numbers."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from mazekit.errors import InputError, quoted
@@ -10,7 +11,8 @@ JUDGE_MARK, PLAYER_MARK = "<", ">"
 WON = (-1, -1)
 """What the judge sends instead of the pawn's cell once the game is won."""
 
-_WORD = re.compile(r"\S+")
+WORD = re.compile(r"""[^\s,;:=|()\[\]"']+""")
+"""In a file, the punctuation that people and spreadsheets put between cells counts as space."""
 INTEGER = re.compile(r"[+-]?[0-9]{1,18}")
 
 
@@ -41,7 +43,10 @@ class TokenReader:
         return word
 
     def integer(self, what: str) -> int:
-        word = self.take(what)
+        return self.as_integer(self.take(what), what)
+
+    @staticmethod
+    def as_integer(word: str, what: str) -> int:
         if not INTEGER.fullmatch(word):
             raise InputError(f"expected {what}, found {quoted(word)}")
         return int(word)
@@ -50,12 +55,22 @@ class TokenReader:
         return self.integer(f"{what}'s row"), self.integer(f"{what}'s column")
 
 
-def tokens_of(text: str) -> TokenReader:
-    def numbered() -> Iterator[tuple[int, str]]:
-        line, counted = 1, 0
-        for match in _WORD.finditer(text):
-            line += text.count("\n", counted, match.start())
-            counted = match.start()
-            yield line, match.group()
+class TextReader(TokenReader):
+    """The words of a whole text, in which the reader can also look and skip ahead."""
 
-    return TokenReader(numbered())
+    def __init__(self, text: str) -> None:
+        if not text.isascii():  # an editor's ellipsis for three dots, wide digits, stray marks
+            text = re.sub("[\ufeff\u200b]", "", unicodedata.normalize("NFKC", text))
+        self.text, self.position = text, 0
+        """Where the last word ended."""
+        super().__init__(self._numbered(1))
+
+    def skip_to(self, position: int) -> None:
+        self.line += self.text.count("\n", self.position, position)
+        self.position, self._words = position, self._numbered(self.line)
+
+    def _numbered(self, line: int) -> Iterator[tuple[int, str]]:
+        for match in WORD.finditer(self.text, self.position):
+            line += self.text.count("\n", self.position, match.start())
+            self.position = match.end()
+            yield line, match[0]

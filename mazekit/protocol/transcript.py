@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from mazekit.errors import InputError, quoted
 from mazekit.game.board import Board
-from mazekit.game.board_file import take_board
+from mazekit.game.board_file import skip_titles, take_board
 from mazekit.game.state import State
-from mazekit.game.tokens import PLAYER_MARK, TokenReader, tokens_of
+from mazekit.game.tokens import PLAYER_MARK, TextReader, TokenReader
 from mazekit.game.turn import Turn, opening
 from mazekit.game.words import COINS, DICE
 from mazekit.protocol.follower import one_of, take_action, take_turn
@@ -31,8 +31,9 @@ def transcript_text(board: Board, turns: Iterable[Turn]) -> str:
 
 def replay(text: str, source: str) -> Replay:
     """Check a transcript against the rules. One that has no board is an `InputError`."""
-    words = tokens_of(text)
+    words = TextReader(text)
     try:
+        skip_titles(words)
         board = take_board(words)
     except InputError as error:
         raise InputError(f"{source}, line {words.line}: {error}") from None

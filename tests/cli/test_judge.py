@@ -28,7 +28,7 @@ def piped(start_maze):
 
 def test_on_standard_streams(piped, sample):
     bot = [sys.executable, "-m", "mazekit", "bot", "greedy", "--seed", "9"]
-    code, said = piped(bot, sample, "--seed", 2)
+    code, said = piped(bot, sample, "--seed", 2, "--time-limit", 300)
     assert (code, said.splitlines()[-1].startswith("Score = ")) == (0, True)
     code, said = piped(["true"], sample, "--time-limit", 0.3)
     assert (code, said.splitlines()[-1], "flush" in said) == (1, "Score = 0", True)

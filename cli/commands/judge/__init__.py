@@ -1,24 +1,21 @@
 """`maze judge`"""
 
-import contextlib
-import math
-import os
-import shlex
 import sys
 from typing import Any
 
 import click
 
-from mazekit.cli.commands.judge.conventions import CONVENTIONS, Convention
+from mazekit.cli.commands.judge.arguments import convention_in, positionals, without_foreign_flags
+from mazekit.cli.commands.judge.conventions import CONVENTIONS, Call
+from mazekit.cli.failures import failure_message
 from mazekit.cli.options import limit_options, seed_option
-from mazekit.errors import InputError
+from mazekit.errors import InputError, printable
 from mazekit.files import STDIN
-from mazekit.game.board import Board
 from mazekit.game.board_file import read_board
-from mazekit.game.result import GameResult, PlayerError
-from mazekit.tournaments.setup.settings import Settings
+from mazekit.game.result import Limits
+from mazekit.unix import require_unix
 
-_SOLUTION = "mazekit.solution"
+_SOLUTION, _IGNORED = "mazekit.solution", "mazekit.ignored"
 
 
 class _JudgeCommand(click.Command):
@@ -26,20 +23,24 @@ class _JudgeCommand(click.Command):
         if "--" in args:
             at = args.index("--")
             args, ctx.meta[_SOLUTION] = args[:at], args[at + 1 :]
-        is_testlib = bool({"testlib", "--convention=testlib"} & set(args))
-        # testlib's own flag is not one of ours; without its dash it passes as an argument.
-        args = ["appes" if word.lower() == "-appes" and is_testlib else word for word in args]
+        convention = convention_in(args)
+        if convention == "testlib":
+            # testlib's own flag is not one of ours; without its dash it passes as an argument.
+            args = ["appes" if word.lower() == "-appes" else word for word in args]
+        if convention == "kattis":
+            args, ctx.meta[_IGNORED] = without_foreign_flags(self, args, after=3)
         try:
-            return super().parse_args(ctx, args)
+            return super().parse_args(ctx, list(args))
         except click.UsageError as error:
-            if not is_testlib:
+            if convention not in ("testlib", "kattis"):
                 raise
-            sys.exit(_own_failure(CONVENTIONS["testlib"], error.format_message()))
+            files = [args[at] for at in positionals(self, args)[1:]]
+            sys.exit(CONVENTIONS[convention].fail(printable(error.format_message()), files))
 
 
 @click.command("judge", cls=_JudgeCommand)
 @click.argument("arguments", nargs=-1, metavar="BOARD [-- COMMAND...]")
-@seed_option("Decides the dice.")
+@seed_option("Decides the dice; keep it secret in a contest.")
 @click.option(
     "--convention",
     type=click.Choice(list(CONVENTIONS)),
@@ -47,67 +48,57 @@ class _JudgeCommand(click.Command):
     show_default=True,
     help="testlib takes INPUT OUTPUT [ANSWER [REPORT]]; kattis takes INPUT ANSWER FEEDBACK_DIR.",
 )
+@click.option(
+    "--charge-loss",
+    is_flag=True,
+    help="Score a loss as --max-queries and exit 0, for runners that average the scores.",
+)
+@click.option("--score", is_flag=True, help="For kattis: write a win's queries to score.txt.")
 @limit_options
-def command(arguments: tuple[str, ...], convention: str, **flags: Any) -> None:
+def command(
+    arguments: tuple[str, ...],
+    seed: int | None,
+    convention: str,
+    charge_loss: bool,
+    score: bool,
+    **flags: Any,
+) -> None:
     """Be the interactor for another tool.
 
     The player is on standard input and output, or is COMMAND, which the judge then starts. Exit 0
     for a win and 1 for a loss; standard error ends with `Score = QUERIES`, 0 for a loss.
     """
-    chosen, solution = CONVENTIONS[convention], click.get_current_context().meta.get(_SOLUTION)
-    path, *others = arguments or (STDIN,)
+    chosen, context = CONVENTIONS[convention], click.get_current_context()
+    solution, (path, *files) = context.meta.get(_SOLUTION), arguments or (STDIN,)
+    limits = Limits(
+        flags["max_queries"] or Limits.max_queries,
+        flags["time_limit"] or Limits.seconds,
+        flags["memory_limit"] or Limits.megabytes,
+    )
     try:
-        if len(others) not in chosen.arguments or (path == STDIN and solution is None):
+        if len(files) not in chosen.arguments or (path == STDIN and solution is None):
             raise InputError(f"expected {chosen.usage}")
-        board, settings = read_board(path), Settings(**flags)
+        if charge_loss and convention != "plain":
+            raise InputError(f"--charge-loss is not for --convention {convention}")
+        if score and convention != "kattis":
+            raise InputError("--score is for --convention kattis")
+        require_unix("`maze judge`")
+        # Imported here so that even a broken installation gets the convention's code.
+        from mazekit.cli.commands.judge.games import judge_solution, judge_standard_streams
+
+        board = read_board(path)
         if convention == "plain":
-            facts = {"size": board.size, "density": round(board.density, 3)}
-            click.echo(
-                "\n".join(f"[DATA] {key} = {value}" for key, value in facts.items()), err=True
-            )
+            click.echo(f"[DATA] size = {board.size}", err=True)
+            click.echo(f"[DATA] density = {round(board.density, 3)}", err=True)
         if solution is None:
-            result = _judge_standard_streams(board, settings, chosen)
+            usual = None if sys.stdin.isatty() else chosen.default_seconds
+            seconds = flags["time_limit"] or usual
+            result = judge_standard_streams(board, seed or 0, limits.max_queries, seconds)
         else:
-            result = _judge_solution(board, settings, solution)
-        code = chosen.announce(result, others)
-    except (InputError, OSError) as error:
-        code = _own_failure(chosen, str(error))
+            result = judge_solution(board, seed or 0, limits, solution)
+        loss_score = limits.max_queries if charge_loss else None
+        call = Call(files, loss_score, score, context.meta.get(_IGNORED, ()))
+        code = chosen.announce(result, call)
+    except Exception as error:
+        code = chosen.fail(failure_message(error), files)
     sys.exit(code)
-
-
-def _own_failure(convention: Convention, message: str) -> int:
-    click.echo(convention.error_prefix + message, err=True)
-    return convention.error_code
-
-
-def _judge_solution(board: Board, settings: Settings, solution: list[str]) -> GameResult:
-    from mazekit.game.seeds import game_seeds
-    from mazekit.progress import Silent
-    from mazekit.strategies.entrants.entrant import PROGRAM_PREFIX, parse_entrant
-
-    entrant = parse_entrant(PROGRAM_PREFIX + shlex.join(solution), name="solution")
-    entrant.prepare([board], Silent())
-    with entrant.runner(settings.limits, echo=True) as player:
-        return player.play(board, game_seeds(settings.seed or 0, board))
-
-
-def _judge_standard_streams(board: Board, settings: Settings, convention: Convention) -> GameResult:
-    from mazekit.game.seeds import game_seeds
-    from mazekit.protocol.judge import judge_game
-    from mazekit.strategies.hosting.link import Link
-    from mazekit.strategies.hosting.meter import WallClock
-
-    usual_seconds = math.inf if sys.stdin.isatty() else convention.default_seconds
-    incoming, outgoing = sys.stdin.fileno(), sys.stdout.fileno()
-    was_blocking = os.get_blocking(outgoing)
-    try:
-        link = Link(incoming, outgoing, WallClock(settings.time_limit or usual_seconds))
-        luck = game_seeds(settings.seed or 0, board).luck
-        result, last_message = judge_game(
-            board, luck, settings.limits.max_queries, link.ask, link.run_compiled
-        )
-        with contextlib.suppress(PlayerError):
-            link.send(last_message)
-        return result
-    finally:
-        os.set_blocking(outgoing, was_blocking)

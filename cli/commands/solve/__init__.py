@@ -2,13 +2,9 @@
 
 import click
 
-from mazekit.cli.commands.solve import optimum, reindeer, time_travel
+from mazekit.cli.group import LazyGroup
 
 
-@click.group("solve")
+@click.group("solve", cls=LazyGroup, package=__name__)
 def command() -> None:
     """Exact answers: the game's optimum, Reindeer Maze and Time travel."""
-
-
-for _solver in (optimum, reindeer, time_travel):
-    command.add_command(_solver.command)

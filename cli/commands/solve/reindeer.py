@@ -5,7 +5,10 @@ import sys
 import click
 
 from mazekit.cli.exit_codes import ANSWER_IS_NO
+from mazekit.errors import printable
 from mazekit.files import MEGABYTE, STDIN, read_text, source_name
+from mazekit.puzzles.reindeer import best_paths
+from mazekit.puzzles.reindeer_maze import draw_maze, parse_maze
 
 MAX_FILE_BYTES = 64 * MEGABYTE
 
@@ -28,15 +31,10 @@ def command(file: str, step_cost: int, turn_cost: int, heading: str, draw: bool)
     Part 1 is the lowest score from S to E, part 2 the number of tiles on any path with that score.
     Without FILE, or with -, the maze is read from standard input. Exits with 1 if there is no path.
     """
-    from mazekit.puzzles.reindeer_maze import draw_maze, parse_maze
-
     maze = parse_maze(read_text(file, MAX_FILE_BYTES), source_name(file))
-
-    from mazekit.puzzles.reindeer import best_paths
-
     paths = best_paths(maze, step_cost, turn_cost, heading)
     if paths is None:
-        click.echo(f"{source_name(file)}: no path leads from S to E.", err=True)
+        click.echo(f"{printable(source_name(file))}: no path leads from S to E.", err=True)
         sys.exit(ANSWER_IS_NO)
     if draw:
         click.echo(draw_maze(maze, paths.tiles), nl=False)

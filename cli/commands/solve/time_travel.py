@@ -6,6 +6,7 @@ from fractions import Fraction
 import click
 
 from mazekit.files import MEGABYTE, STDIN, read_text, source_name
+from mazekit.puzzles.time_travel import expected_cents, expected_distance
 from mazekit.puzzles.time_travel_cases import parse_walks
 
 MAX_FILE_BYTES = 16 * MEGABYTE
@@ -22,9 +23,6 @@ def command(file: str, exact: bool) -> None:
     Without FILE, or with -, the cases are read from standard input.
     """
     walks = parse_walks(read_text(file, MAX_FILE_BYTES), source_name(file))
-
-    from mazekit.puzzles.time_travel import expected_cents, expected_distance
-
     for walk in walks:
         click.echo(_fraction(expected_distance(walk)) if exact else _decimal(expected_cents(walk)))
 

@@ -1,0 +1,43 @@
+"""The judge's one game, with a player that it starts or with one that another tool started."""
+
+import contextlib
+import math
+import os
+import shlex
+import sys
+
+from mazekit.cli.streams import was_closed
+from mazekit.errors import InputError
+from mazekit.game.board import Board
+from mazekit.game.result import GameResult, Limits, PlayerError
+from mazekit.game.seeds import game_seeds
+from mazekit.progress import Silent
+from mazekit.protocol.judge import judge_game
+from mazekit.strategies.entrants.entrant import PROGRAM_PREFIX, parse_entrant
+from mazekit.strategies.hosting.link import Link
+from mazekit.strategies.hosting.meter import WallClock
+
+
+def judge_solution(board: Board, seed: int, limits: Limits, solution: list[str]) -> GameResult:
+    entrant = parse_entrant(PROGRAM_PREFIX + shlex.join(solution), name="solution")
+    entrant.prepare([board], Silent())
+    with entrant.runner(limits, echo=True) as runner:
+        return runner.play(board, game_seeds(seed, board))
+
+
+def judge_standard_streams(
+    board: Board, seed: int, max_queries: int, seconds: float | None
+) -> GameResult:
+    incoming, outgoing = sys.stdin.fileno(), sys.stdout.fileno()
+    if was_closed(incoming) or was_closed(outgoing):
+        raise InputError("the player is to be on standard input and output, but one is closed")
+    was_blocking = os.get_blocking(outgoing)
+    try:
+        link = Link(incoming, outgoing, WallClock(seconds or math.inf))
+        luck = game_seeds(seed, board).luck
+        result, last_message = judge_game(board, luck, max_queries, link.ask, link.run_compiled)
+        with contextlib.suppress(PlayerError):
+            link.send(last_message)
+        return result
+    finally:
+        os.set_blocking(outgoing, was_blocking)

@@ -1,0 +1,85 @@
+"""`maze` and its subcommands. Each is imported only when it is run."""
+
+import ast
+import importlib
+import importlib.util
+import pkgutil
+import sys
+from typing import Any
+
+import click
+
+from mazekit.cli.exit_codes import BAD_INPUT, INTERRUPTED
+from mazekit.cli.failures import failure_message
+from mazekit.errors import InputError, printable, unknown
+
+_FIRST_IN_HELP = (
+    *("tournament", "play", "compare", "duel", "tune", "review", "runs", "replay"),
+    *("gen", "list", "judge", "bot", "export", "solve"),
+)
+
+
+class LazyGroup(click.Group):
+    """Its commands are the modules of a package, each with a `command`."""
+
+    def __init__(self, *arguments: Any, package: str, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._package = package
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        modules = pkgutil.iter_modules(importlib.import_module(self._package).__path__)
+        names = [module.name.replace("_", "-") for module in modules]
+        return sorted(names, key=lambda name: (*_FIRST_IN_HELP, name).index(name))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(self._module_of(cmd_name)).command
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in (names := self.list_commands(ctx)) and not ctx.resilient_parsing:
+            raise unknown("command", args[0], names)
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = [(name, self._summary(ctx, name)) for name in self.list_commands(ctx)]
+        with formatter.section("Commands"):
+            formatter.write_dl(rows)
+
+    def _summary(self, ctx: click.Context, name: str) -> str:
+        """Read from the source where possible, since importing every command would be slow."""
+        spec: Any = importlib.util.find_spec(self._module_of(name))
+        for node in ast.parse(spec.loader.get_source(spec.name) or "").body:
+            if isinstance(node, ast.FunctionDef) and node.name == "command":
+                return click.Command(name, help=ast.get_docstring(node)).get_short_help_str(200)
+        return (self.get_command(ctx, name) or self).get_short_help_str(200)
+
+    def _module_of(self, name: str) -> str:
+        return f"{self._package}.{name.replace('-', '_')}"
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """Catches all that click would end with exit 1, which here means "the answer is no"."""
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            error.message = printable(error.message)  # type: ignore[misc,unused-ignore]
+            raise
+        except (InputError, OSError, EOFError) as error:
+            click.echo(f"Error: {failure_message(error)}", err=True)
+            sys.exit(BAD_INPUT)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            sys.exit(INTERRUPTED)
+
+
+@click.group(
+    cls=LazyGroup,
+    package="mazekit.cli.commands",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="mazekit", prog_name="maze")
+def maze() -> None:
+    """Boards, players, a judge and tournaments for "Game with coins"."""
