@@ -3,14 +3,22 @@
 import contextlib
 import os
 import sys
+import traceback
 from io import BufferedIOBase
 from typing import cast
 
 import click
 
+from mazekit.cli.exit_codes import ANSWER_IS_NO
 from mazekit.cli.options import whole
-from mazekit.errors import InputError
+from mazekit.cli.output.progress import ProgressBar
+from mazekit.errors import InputError, printable
 from mazekit.game.board import Board
+from mazekit.game.state import Strategy
+from mazekit.protocol.player import play_as_bot
+from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.strategies.entrants.python import ClassEntrant
+from mazekit.strategies.hosting.generators import HASH_SEED, IMPORT_SEED, seed_generators
 
 
 @click.command("bot")
@@ -28,16 +36,20 @@ def command(strategy: str, seed: int) -> None:
     STRATEGY is a built-in or FILE.py:Class. It reads the judge on standard input and answers on
     standard output. Exit 2 if the judge breaks the rules.
     """
-    from mazekit.cli.output.progress import ProgressBar
-    from mazekit.game.state import Strategy
-    from mazekit.protocol.player import play_as_bot
-    from mazekit.strategies.entrants.entrant import parse_entrant
-
-    entrant, answers = parse_entrant(strategy), sys.stdout.fileno()
+    entrant = parse_entrant(strategy)
+    is_class = isinstance(entrant, ClassEntrant)
+    if is_class and os.environ.get("PYTHONHASHSEED") != HASH_SEED and os.name == "posix":
+        again = [sys.executable, "-P", "-m", "mazekit", "bot", f"--seed={seed}", "--", strategy]
+        os.execve(sys.executable, again, {**os.environ, "PYTHONHASHSEED": HASH_SEED})
+    # What a user's class prints, even from compiled code, must not reach the judge.
+    answers = os.dup(1)
+    os.dup2(2, 1)
 
     def strategy_for(board: Board) -> Strategy:
-        with ProgressBar("step") as bar:
-            entrant.prepare([board], bar)
+        if not is_class:
+            with ProgressBar("step") as bar:
+                entrant.prepare([board], bar)
+        seed_generators(seed)
         return make()
 
     def say(word: str) -> None:
@@ -46,7 +58,13 @@ def command(strategy: str, seed: int) -> None:
         except BrokenPipeError:
             raise InputError("it stopped listening before the game was won") from None
 
-    # What a user's class prints must not reach the judge.
     with contextlib.redirect_stdout(sys.stderr):
+        seed_generators(IMPORT_SEED)
         make = entrant.maker()
-        play_as_bot(strategy_for, seed, cast(BufferedIOBase, sys.stdin.buffer), say)
+        try:
+            play_as_bot(strategy_for, seed, cast(BufferedIOBase, sys.stdin.buffer), say)
+        except Exception as error:
+            if isinstance(error, InputError) or not is_class:
+                raise
+            click.echo(printable(traceback.format_exc()), err=True, nl=False)
+            sys.exit(ANSWER_IS_NO)

@@ -1,6 +1,7 @@
 """What can be told about a user's command without running it."""
 
 import os
+import re
 import shlex
 import shutil
 from collections.abc import Sequence
@@ -8,15 +9,18 @@ from pathlib import Path
 
 from mazekit.errors import InputError, quoted
 
-_SCRIPT_SUFFIXES = {".py", ".jar", ".java", ".js", ".mjs", ".sh", ".rb", ".pl", ".lua", ".dll"}
+SCRIPT_SUFFIXES = {".py", ".jar", ".java", ".js", ".mjs", ".sh", ".rb", ".pl", ".lua", ".dll"}
 _SHELL_OPERATORS = {"|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1", "&"}
 _NO_SHELL = "no shell is involved; for one, write exec:sh -c '...'"
 _BINARY_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_TILDE_OR_QUOTED = re.compile(
+    r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.|(?P<home>(?<!\S)~[\w.-]*(?=/|\s|$)|(?<==)~(?=/))"""
+)
 
 
 def split_command(text: str) -> tuple[str, ...]:
     try:
-        command = tuple(shlex.split(text))
+        command = tuple(shlex.split(_TILDE_OR_QUOTED.sub(_expanded, text)))
     except ValueError as error:
         raise InputError(f"cannot read the command {quoted(text)}: {error}") from None
     if not command:
@@ -26,14 +30,18 @@ def split_command(text: str) -> tuple[str, ...]:
     return command
 
 
+def _expanded(found: re.Match[str]) -> str:
+    return shlex.quote(os.path.expanduser(found[0])) if found["home"] else found[0]  # noqa: PTH111
+
+
 def code_files(command: Sequence[str], folder: Path) -> dict[str, Path]:
     """The program and the scripts that it names. Raises `InputError` if it cannot start."""
     files = {command[0]: _program(command[0], folder)}
     for argument in command[1:]:
         is_plain = not argument.startswith("-") and not set(argument) & set(" \n=:")
-        if Path(argument).suffix in _SCRIPT_SUFFIXES and os.path.isfile(folder / argument):  # noqa: PTH113
+        if Path(argument).suffix in SCRIPT_SUFFIXES and os.path.isfile(folder / argument):  # noqa: PTH113
             files[argument] = folder / argument
-        elif Path(argument).suffix in _SCRIPT_SUFFIXES and is_plain and len(files) == 1:
+        elif Path(argument).suffix in SCRIPT_SUFFIXES and is_plain and len(files) == 1:
             raise InputError(f"cannot start {shlex.join(command)!r}: {argument} does not exist")
     if Path(command[0]).name == "java":
         for place in (".", *command[1:]):
@@ -41,11 +49,20 @@ def code_files(command: Sequence[str], folder: Path) -> dict[str, Path]:
     return files
 
 
-def data_files(command: Sequence[str], folder: Path) -> dict[str, Path]:
-    """Every file that the arguments name, but for logs, which are meant to change."""
-    named = {argument: folder / argument for argument in command[1:]}
-    # os.path, because Path.is_file raises on an argument too long to be a name.
-    return {a: p for a, p in named.items() if p.suffix != ".log" and os.path.isfile(p)}  # noqa: PTH113
+def is_binary(path: Path) -> bool:
+    return _first_line(path).startswith(_BINARY_MARKS)
+
+
+def is_program(path: Path) -> bool:
+    return _first_line(path).startswith((b"#!", *_BINARY_MARKS))
+
+
+def _first_line(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.readline(256)
+    except OSError as error:
+        raise InputError(f"{path}: cannot read it: {error.strerror}") from None
 
 
 def _program(name: str, folder: Path) -> Path:
@@ -60,13 +77,11 @@ def _program(name: str, folder: Path) -> Path:
     path = Path(found)
     if not path.is_file():
         raise cannot_start("no such file")
-    with path.open("rb") as file:
-        first_line = file.readline(256)
-    if not first_line.startswith((b"#!", *_BINARY_MARKS)):
+    if not is_program(path):
         raise cannot_start("it is not a program; compile it, or name its interpreter first")
     if not os.access(path, os.X_OK):
         raise cannot_start("it is not executable; try chmod +x")
-    if first_line.startswith(b"#!"):
+    if (first_line := _first_line(path)).startswith(b"#!"):
         words = os.fsdecode(first_line[2:]).strip(" \t\n").split(" ")
         through_env = words[0].endswith("/env") and words[1:] and not words[1].startswith("-")
         if not shutil.which(interpreter := words[1 if through_env else 0]):

@@ -5,12 +5,14 @@ import importlib
 import importlib.util
 import inspect
 import math
+import pickle
 import sys
 import traceback
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from mazekit.errors import InputError, quoted, unknown
 from mazekit.game.state import Strategy
@@ -47,35 +49,83 @@ def builtin_class(name: str) -> Any:
 
 
 def builtin_maker(name: str, parameters: Mapping[str, Any]) -> Callable[[], Strategy]:
-    """Each value must suit the type of the parameter's default."""
+    """Each value must suit the type of its parameter."""
     strategy = builtin_class(name)
-    known = inspect.signature(strategy).parameters
+    known = inspect.signature(strategy, eval_str=True).parameters
     values = {}
     for key, value in parameters.items():
         if key not in known:
             raise unknown(f"parameter of {name}", key, known)
-        kind = type(known[key].default)
-        if isinstance(value, str) or not math.isfinite(value) or kind(value) != value:
+        kind, *_ = get_args(known[key].annotation) or [known[key].annotation]
+        is_number = not isinstance(value, str) and math.isfinite(value)
+        if kind is not str and not (is_number and kind(value) == value):
             expected = {bool: "true or false", int: "a whole number"}.get(kind, "a number")
             raise InputError(f"{name}: {key} must be {expected}, not {value!r}")
         values[key] = kind(value)
     return partial(strategy, **values)
 
 
-def load_class(path: Path, name: str, parameters: Mapping[str, Any]) -> Callable[[], Strategy]:
-    """Run a user's file in this process, with its folder on the import path."""
+@dataclass(frozen=True)
+class ClassSource:
+    path: Path
+    name: str
+    parameters: Mapping[str, Any]
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+    def load(self) -> Callable[[], Strategy]:
+        """Run a user's file in this process, with its folder on the import path."""
+        return _load_class(self.path, self.name, self.parameters)
+
+
+@dataclass(frozen=True)
+class PickledSource:
+    name: str
+    pickled: bytes = field(repr=False)
+    import_path: tuple[str, ...]
+    """The `sys.path` of the process that pickled it."""
+
+    def __str__(self) -> str:
+        return self.name
+
+    def load(self) -> Callable[[], Strategy]:
+        """A class makes a new instance for each game; an instance is unpickled anew."""
+        sys.path += [place for place in self.import_path if place not in sys.path]
+        try:
+            strategy = pickle.loads(self.pickled)
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise InputError(f"{self.name} cannot be unpickled in a new process: {cause}") from None
+        return strategy if isinstance(strategy, type) else partial(pickle.loads, self.pickled)
+
+
+Source = ClassSource | PickledSource
+"""What a host process loads its player from."""
+
+
+def check_strategy(strategy: Any, name: str, parameters: Mapping[str, Any]) -> None:
+    """Refuse a class or an instance that could not play."""
+    for method in ("choose_coin", "choose_die"):
+        if not callable(getattr(strategy, method, None)):
+            raise InputError(f"the class {name} has no method {method}")
+    if isinstance(strategy, type):
+        try:
+            inspect.signature(strategy).bind(**parameters)
+        except TypeError as error:
+            raise InputError(f"cannot make a {name}: {error}") from None
+
+
+def _load_class(path: Path, name: str, parameters: Mapping[str, Any]) -> Callable[[], Strategy]:
     members = _run_module(path)
     classes = [key for key, value in members.items() if hasattr(value, "choose_coin")]
     strategy: Any = members.get(name)
     if not callable(strategy):
         raise InputError(f"{path}: {unknown('class', name, classes)}")
-    for method in ("choose_coin", "choose_die"):
-        if not callable(getattr(strategy, method, None)):
-            raise InputError(f"{path}: the class {name} has no method {method}")
     try:
-        inspect.signature(strategy).bind(**parameters)
-    except TypeError as error:
-        raise InputError(f"{path}: cannot make a {name}: {error}") from None
+        check_strategy(strategy, name, parameters)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
     return partial(strategy, **parameters)
 
 
@@ -96,16 +146,3 @@ def _run_module(path: Path) -> dict[str, Any]:
         where = f"{path}{''.join(lines[-1:])}"
         raise InputError(f"{where}: loading it raised {type(error).__name__}: {error}") from None
     return vars(module)
-
-
-def modules_under(folder: Path) -> list[str]:
-    """The files that were imported from this folder itself, not from a library inside it."""
-    files = []
-    for name, module in list(sys.modules.items()):
-        path = Path(getattr(module, "__file__", None) or "/")
-        if path.suffix == ".py" and path.is_relative_to(folder):
-            relative, package = path.relative_to(folder), name.partition(".")[0]
-            is_local = package in (PLAYER_MODULE, Path(relative.parts[0]).stem)
-            if is_local and package != "mazekit":
-                files.append(relative.as_posix())
-    return sorted(set(files))

@@ -1,111 +1,172 @@
-"""The process in which a user's class plays, beside the simulator.
+"""The process in which a user's class or object plays, beside the simulator.
 
-It speaks JSON lines with `ClassRunner`. What the class prints goes to standard error.
+It speaks JSON lines with `ClassRunner`. What the player prints goes to standard error.
 """
 
+import contextlib
 import json
 import os
-import random
-import resource
+import pickle
 import sys
 import traceback
-from collections.abc import Callable
-from pathlib import Path
-from types import FrameType
-from typing import Any
+from collections.abc import Callable, Iterator
+from types import TracebackType
 
-import numpy as np
-import psutil
-
-from mazekit.errors import InputError
+from mazekit.errors import InputError, InternalError, printable
+from mazekit.game import simulate
 from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Outcome, PlayerError
 from mazekit.game.seeds import GameSeeds
-from mazekit.game.simulate import Recorder, play
-from mazekit.game.state import State, Strategy
-from mazekit.game.words import Action, Direction
-from mazekit.strategies.entrants.loading import load_class, modules_under
-from mazekit.strategies.uniform import Uniform
+from mazekit.game.state import State
+from mazekit.game.words import COINS, DICE, Action, Coin, Die
+from mazekit.kernels.jit import worth_compiling
+from mazekit.strategies.entrants.loading import Source
+from mazekit.strategies.hosting.generators import IMPORT_SEED, seed_generators
+from mazekit.strategies.hosting.memory import own_peak_bytes, restart_own_peak
+from mazekit.strategies.hosting.opened_files import report_opened_files
+from mazekit.strategies.hosting.shared_choices import SharedChoices
+from mazekit.strategies.hosting.stderr import END_OF_QUERY
+
+_STDERR = 2
 
 
-def serve(path: Path, class_name: str, parameters: dict[str, Any]) -> None:
-    requests, answers = _take_over_pipes()
+class Host:
+    def __init__(self) -> None:
+        self._requests, self._answers = os.fdopen(os.dup(0)), os.dup(1)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        sys.stdout = sys.stderr
+        self._pid = os.getpid()
+        self._own_bytes = 0
+        """What the simulator holds, which is not charged to the player."""
+        self._has_kernels = False
 
-    def answer(message: object) -> None:
-        answers.write(json.dumps(message) + "\n")
-        answers.flush()
+    def answer(self, message: object) -> None:
+        os.write(self._answers, json.dumps(message).encode() + b"\n")
 
-    _load_kernels()
-    resident, peak_before = psutil.Process().memory_info().rss, _peak_bytes()
-    try:
-        make = load_class(path, class_name, parameters)
-    except InputError as error:
-        answer({"error": str(error)})
-        return
-    answer({"resident": resident, "files": modules_under(path.parent)})
-    board = None
-    for line in requests:
-        fields, luck, seed, max_queries, recording = json.loads(line)
-        board = Board(*fields) if fields else board
-        assert board
-        seeds = GameSeeds(luck, seed)
-        result = _guarded_game(make, board, seeds, max_queries, answer if recording else None)
-        answer([result.queries, result.outcome, result.message, _peak_bytes() - peak_before])
+    def serve(self, source_descriptor: int, choices_descriptor: int) -> None:
+        max_queries, reports_files = json.loads(self._requests.readline())
+        self._choices = SharedChoices(choices_descriptor, max_queries)
+        with os.fdopen(source_descriptor, "rb") as file:
+            source: Source = pickle.load(file)
+        seed_generators(IMPORT_SEED)
+        self._own_bytes = restart_own_peak()
+        self.answer({"own_bytes": self._own_bytes})
+        if reports_files:
+            report_opened_files(lambda opened: self.answer({"opened": opened}))
+        try:
+            self._make = source.load()
+        except InputError as error:
+            self.answer({"refusal": str(error)})
+            return
+        self.answer({})
+        board = None
+        for line in self._requests:
+            if request := json.loads(line):
+                fields, luck, seed, marks_queries = request
+                board = Board(*fields) if fields else board
+                assert board
+                self._play(board, GameSeeds(luck, seed), max_queries, marks_queries)
+            else:
+                self._load_kernels()
 
+    def _load_kernels(self) -> None:
+        """Between two games, so that neither is charged the time or the memory."""
+        before = restart_own_peak()
+        simulate.load_kernels()
+        self._own_bytes += restart_own_peak() - before
+        self._has_kernels = True
+        self.answer({"own_bytes": self._own_bytes})
 
-def _take_over_pipes() -> tuple[Any, Any]:
-    pipes = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
-    return pipes
+    def _play(self, board: Board, seeds: GameSeeds, max_queries: int, marks_queries: bool) -> None:
+        record = self._choices.recorder()
+        record = _marking(record) if marks_queries else record
+        seed_generators(seeds.player)
+        try:
+            result = simulate.play(
+                board, self._make(), seeds, max_queries, record, may_compile=False
+            )
+        except InternalError:
+            raise
+        except BaseException as error:
+            self._leave_if_forked()
+            result = self._lost(error, board, seeds)
+        self._leave_if_forked()
+        _flush()
+        wants_kernels = not self._has_kernels and worth_compiling()
+        peak = own_peak_bytes() - self._own_bytes
+        self.answer({"game": [result.outcome, result.message, peak, wants_kernels]})
 
+    def _leave_if_forked(self) -> None:
+        if os.getpid() != self._pid:
+            os._exit(0)
 
-def _load_kernels() -> None:
-    """So that the first game is not charged for it."""
-    board = Board(("...",) * 3, (2, 2), (1, 1))
-    play(board, Uniform(), GameSeeds(0, 0), max_queries=1)
-    State(board).after(Action.RAM, Direction.S)
-
-
-def _peak_bytes() -> int:
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-
-
-def _guarded_game(
-    make: Callable[[], Strategy],
-    board: Board,
-    seeds: GameSeeds,
-    max_queries: int,
-    record: Recorder | None,
-) -> GameResult:
-    # A class that uses the global generators then repeats its games too.
-    random.seed(seeds.player)
-    np.random.seed(seeds.player % 2**32)
-    try:
-        return play(board, make(), seeds, max_queries, record)
-    except BaseException as error:
-        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-        queries = _queries_done(frames)
+    def _lost(self, error: BaseException, board: Board, seeds: GameSeeds) -> GameResult:
+        choices = self._choices.so_far()
         if isinstance(error, PlayerError):
-            return GameResult(queries, error.outcome, str(error))
-        traceback.print_exception(error.with_traceback(_without_our_frames(error)))
-        raised = f"{type(error).__name__}: {error!s:.200}"
-        message = f"query {queries + 1}: expected a choice, but it raised {raised}"
-        return GameResult(queries, Outcome.CRASHED, message)
+            return GameResult(len(choices), error.outcome, str(error))
+        trace = _without_our_frames(error)
+        if trace is None or _is_ours(trace):
+            _check_simulator(board, seeds, choices)
+        lines = traceback.format_exception(type(error), error, trace)
+        _flush()
+        with contextlib.suppress(OSError):
+            os.write(_STDERR, printable("".join(lines)).encode())
+        try:
+            raised = printable(f"{type(error).__name__}: {error!s:.200}")
+        except Exception:  # its __str__ is the player's code too
+            raised = type(error).__name__
+        message = f"query {len(choices) + 1}: expected a choice, but it raised {raised}"
+        return GameResult(len(choices), Outcome.CRASHED, message)
 
 
-def _queries_done(frames: list[FrameType]) -> int:
-    return next((int(f.f_locals.get("queries", 0)) for f in frames if f.f_code is play.__code__), 0)
+def _marking(record: Callable[[int], object]) -> Callable[[int], None]:
+    def record_and_mark(choice: int) -> None:
+        record(choice)
+        _flush()
+        os.write(_STDERR, END_OF_QUERY)
+
+    return record_and_mark
 
 
-def _without_our_frames(error: BaseException) -> Any:
-    trace = error.__traceback__
-    while trace and trace.tb_frame.f_code in (_guarded_game.__code__, play.__code__):
+def _flush() -> None:
+    try:  # noqa: SIM105 (suppress is slow, and this may run for each query)
+        sys.stderr.flush()
+    except Exception:
+        pass
+
+
+class _Scripted:
+    def __init__(self, choices: Iterator[int]) -> None:
+        self._choices = choices
+
+    def choose_coin(self, state: State) -> Coin:
+        coin, self._die = divmod(next(self._choices, 0), 2)
+        return COINS[coin]
+
+    def choose_die(self, state: State, action: Action) -> Die:
+        return DICE[self._die]
+
+
+def _check_simulator(board: Board, seeds: GameSeeds, choices: bytes) -> None:
+    """The same game without the player's code, and one more query. What that raises is ours."""
+    simulate.play(board, _Scripted(iter(choices)), seeds, len(choices) + 1, may_compile=False)
+
+
+def _is_ours(trace: TracebackType) -> bool:
+    return str(trace.tb_frame.f_globals.get("__name__")).startswith(("mazekit.", "numba.", "numpy"))
+
+
+def _without_our_frames(error: BaseException) -> TracebackType | None:
+    trace, ours = error.__traceback__, (__file__, simulate.__file__)
+    while trace and trace.tb_frame.f_code.co_filename in ours:
         trace = trace.tb_next
     return trace
 
 
 if __name__ == "__main__":
-    serve(Path(sys.argv[1]), sys.argv[2], json.loads(sys.argv[3]))
+    host = Host()
+    try:
+        host.serve(*map(int, sys.argv[1:]))
+    except Exception:
+        host.answer({"failure": traceback.format_exc()[-2000:]})

@@ -1,21 +1,26 @@
 """Makes sure that no player outlives its run, even if the run is killed.
 
 Every player carries a tag in its environment, and so do its descendants, however they detach.
-Run as a script, this file waits for its owner's end and then kills whatever carries the tag.
+The janitor is a shell that waits for its owner's end. Unless the owner has cleaned up and said so,
+it then runs this file, which kills whatever carries the tag.
 """
 
 import atexit
 import contextlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
-import uuid
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
 
 TAG_VARIABLE = "MAZE_OWNER"
 _MOST_SWEEPS = 50
+_WAIT_THEN_RUN = "/bin/sh", "-c", 'read dismissed || exec "$@"', "maze-janitor"
 
 
 @dataclass
@@ -23,14 +28,14 @@ class _Owner:
     tag: str
     janitor: subprocess.Popen[bytes] | None = None
     players: int = 0
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 _owners: dict[int, _Owner] = {}  # by process id, since a forked worker inherits this table
-_lock = threading.Lock()
 
 
 def new_tag() -> str:
-    return f"{uuid.uuid4().hex}/"
+    return f"{os.urandom(16).hex()}/"
 
 
 def use_tag(tag: str) -> None:
@@ -40,11 +45,12 @@ def use_tag(tag: str) -> None:
 
 def player_tag() -> str:
     """A tag for one player's processes, watched by this process's janitor."""
-    with _lock:
-        owner = _owners.setdefault(os.getpid(), _Owner(new_tag()))
-        if owner.janitor is None or owner.janitor.poll() is not None:
+    owner = _owners.setdefault(os.getpid(), _Owner(new_tag()))
+    with owner.lock:
+        if owner.janitor is None or exit_code(owner.janitor) is not None:
             owner.janitor = subprocess.Popen(
-                [sys.executable, "-P", __file__, owner.tag],
+                [*_WAIT_THEN_RUN, sys.executable, "-P", __file__, owner.tag],
+                bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -55,29 +61,92 @@ def player_tag() -> str:
         return f"{owner.tag}{owner.players}/"
 
 
+def exit_code(process: subprocess.Popen[bytes]) -> int | None:
+    """`process.poll()`, which Ctrl-C can leave holding a lock that `wait` then needs for ever."""
+    if process.returncode is None:
+        try:
+            ended, status = os.waitpid(process.pid, os.WNOHANG)
+        except ChildProcessError:
+            ended, status = process.pid, 0
+        if ended:
+            process.returncode = os.waitstatus_to_exitcode(status)
+    return process.returncode
+
+
+def scratch_folder(tag: str) -> Path:
+    """A new folder, which `sweep` removes."""
+    return Path(tempfile.mkdtemp(prefix=_folder_prefix(tag)))
+
+
+def _folder_prefix(tag: str) -> str:
+    return f"maze-{tag.replace('/', '-')}"
+
+
 @atexit.register
 def _dismiss() -> None:
     owner = _owners.get(os.getpid())
-    if owner and owner.janitor:
-        sweep(owner.tag)
-        owner.janitor.communicate()
+    if owner and owner.janitor and owner.janitor.stdin:
+        with contextlib.suppress(KeyboardInterrupt, OSError):  # the janitor then takes over
+            for pid in _tagged(owner.tag):
+                if pid != owner.janitor.pid:
+                    _kill_group(pid)
+            _remove_folders(owner.tag)
+            if set(_tagged(owner.tag)) <= {owner.janitor.pid}:
+                owner.janitor.stdin.write(b"\n")
+            owner.janitor.stdin.close()
+            owner.janitor.wait()
 
 
 def sweep(tag: str) -> None:
-    """Kill the process groups of all whose tag starts with this, until none is left to fork."""
+    """Leave nothing of those whose tag starts with this."""
+    kill_tagged(tag)
+    _remove_folders(tag)
+
+
+def kill_tagged(tag: str) -> None:
+    """Kill their process groups, until none is left to fork."""
+    for _ in range(_MOST_SWEEPS):
+        if not (found := list(_tagged(tag))):
+            return
+        for pid in found:
+            _kill_group(pid)
+
+
+def _kill_group(pid: int) -> None:
+    with contextlib.suppress(OSError):
+        os.killpg(os.getpgid(pid), signal.SIGKILL)
+
+
+def _remove_folders(tag: str) -> None:
+    with contextlib.suppress(OSError), os.scandir(tempfile.gettempdir()) as entries:
+        prefix = _folder_prefix(tag)
+        for entry in entries:
+            if entry.name.startswith(prefix):
+                shutil.rmtree(entry.path, ignore_errors=True)
+
+
+def _tagged(tag: str) -> Iterator[int]:
+    finder = _tagged_in_proc if sys.platform == "linux" else _tagged_by_psutil
+    return (pid for pid in finder(tag) if pid != os.getpid())
+
+
+def _tagged_in_proc(tag: str) -> Iterator[int]:
+    """A judge that plays one game is spared the import of psutil."""
+    entry = f"\0{TAG_VARIABLE}={tag}".encode()
+    for name in filter(str.isdigit, os.listdir("/proc")):  # noqa: PTH208
+        with contextlib.suppress(OSError), open(f"/proc/{name}/environ", "rb", 0) as file:  # noqa: PTH123
+            if entry in b"\0" + file.read():
+                yield int(name)
+
+
+def _tagged_by_psutil(tag: str) -> Iterator[int]:
     import psutil
 
-    for _ in range(_MOST_SWEEPS):
-        found = False
-        for pid in set(psutil.pids()) - {os.getpid()}:
-            with contextlib.suppress(psutil.Error, OSError):
-                if psutil.Process(pid).environ().get(TAG_VARIABLE, "").startswith(tag):
-                    found = True
-                    os.killpg(os.getpgid(pid), signal.SIGKILL)
-        if not found:
-            return
+    for pid in psutil.pids():
+        with contextlib.suppress(psutil.Error, OSError):
+            if psutil.Process(pid).environ().get(TAG_VARIABLE, "").startswith(tag):
+                yield pid
 
 
 if __name__ == "__main__":
-    sys.stdin.buffer.read()
     sweep(sys.argv[1])

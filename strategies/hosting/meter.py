@@ -3,12 +3,14 @@
 import contextlib
 import time
 from pathlib import Path
-from typing import Protocol
-
-import psutil
+from typing import TYPE_CHECKING, Protocol
 
 from mazekit.files import MEGABYTE
 from mazekit.game.result import Limits, Outcome, PlayerError
+from mazekit.strategies.hosting.memory import joint_bytes, peak_bytes
+
+if TYPE_CHECKING:
+    import psutil
 
 TICK_SECONDS = 0.05
 # A round trip through two pipes can take this long with neither side at work.
@@ -29,8 +31,9 @@ class OutOfTime(PlayerError):
         self.was_idle = was_idle
 
 
-def out_of_memory(megabytes: int) -> PlayerError:
-    return PlayerError(Outcome.CRASHED, f"it used more than the memory limit of {megabytes} MB")
+class OutOfMemory(PlayerError):
+    def __init__(self, megabytes: int) -> None:
+        super().__init__(Outcome.CRASHED, f"it used more than the memory limit of {megabytes} MB")
 
 
 class WallClock:
@@ -60,7 +63,7 @@ class ProcessMeter:
     def __init__(self, pid: int, limits: Limits, resident_before: int | None = None) -> None:
         """Given `resident_before`, the process is older than the game and its past is free."""
         self._pid, self._limits = pid, limits
-        self._free_bytes = resident_before or 0
+        self._most_bytes = limits.megabytes * MEGABYTE + (resident_before or 0)
         self._free: tuple[float, float] | None = (0.0, 0.0) if resident_before is None else None
         self._clock = WallClock(limits.seconds)
         self._family: list[psutil.Process] = []
@@ -69,8 +72,10 @@ class ProcessMeter:
 
     def check(self, exchanges: int) -> None:
         cpu, queued, resident = self._usage()
-        if resident - self._free_bytes > self._limits.megabytes * MEGABYTE:
-            raise out_of_memory(self._limits.megabytes)
+        most = self._most_bytes
+        # Read twice, since a fork or an exit between two processes' readings counts pages double.
+        if sum(resident.values()) > most and all(joint_bytes(resident) > most for _ in range(2)):
+            raise OutOfMemory(self._limits.megabytes)
         free_cpu, free_queued = self._free = self._free or (cpu, queued)
         cpu -= free_cpu
         waited = self._clock.waited(exchanges)
@@ -80,23 +85,22 @@ class ProcessMeter:
 
     def check_peak_memory(self) -> None:
         """Catches a peak that fell between two ticks, where the system records one."""
-        with contextlib.suppress(OSError, IndexError):
-            status = Path(f"/proc/{self._pid}/status").read_bytes()
-            kilobytes = int(status.split(b"VmHWM:")[1].split()[0])
-            if kilobytes * 1024 > self._limits.megabytes * MEGABYTE:
-                raise out_of_memory(self._limits.megabytes)
+        if max(map(peak_bytes, {self._pid, *(p.pid for p in self._family)})) > self._most_bytes:
+            raise OutOfMemory(self._limits.megabytes)
 
-    def _usage(self) -> tuple[float, float, int]:
+    def _usage(self) -> tuple[float, float, dict[int, int]]:
+        import psutil  # a short game ends before the first tick, and is spared this
+
         if self._ticks % _TICKS_PER_CENSUS == 0:
             with contextlib.suppress(psutil.Error):
                 leader = psutil.Process(self._pid)
                 self._family = [leader, *leader.children(recursive=True)]
         self._ticks += 1
-        cpu, resident = 0.0, 0
+        cpu, resident = 0.0, {}
         for process in self._family:
             with contextlib.suppress(psutil.Error, OSError):
                 cpu += sum(process.cpu_times()[:4])
-                resident += process.memory_info().rss
+                resident[process.pid] = process.memory_info().rss
                 for thread in Path(f"/proc/{process.pid}/task").glob("*/schedstat"):
                     self._queued[thread] = int(thread.read_bytes().split()[1]) / 1e9
         return cpu, sum(self._queued.values()), resident

@@ -1,7 +1,6 @@
 """A user's program as a player: a new process for each game, over the contest protocol."""
 
 import contextlib
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,49 +9,57 @@ from mazekit.game.board import Board
 from mazekit.game.recording import Recording
 from mazekit.game.result import GameResult, Limits, Outcome, PlayerError
 from mazekit.game.seeds import GameSeeds
-from mazekit.game.simulate import Recorder
 from mazekit.protocol.judge import judge_game
 from mazekit.strategies.hosting import janitor
 from mazekit.strategies.hosting.child import Child
-from mazekit.strategies.runner import GameRunner
+from mazekit.strategies.hosting.folder_copy import FolderCopy
+from mazekit.strategies.hosting.process_runner import Attempt, ProcessRunner
 
 
-class ProgramRunner(GameRunner):
+class ProgramRunner(ProcessRunner):
     def __init__(
-        self, command: Sequence[str], folder: Path | None, limits: Limits, echo: bool
+        self, command: Sequence[str], folder: Path, limits: Limits, echo: bool, in_copy: bool
     ) -> None:
-        super().__init__(limits)
-        self._command, self._folder, self._echo = command, folder, echo
-        self._tag = janitor.player_tag()
-        self._environment = {**os.environb, janitor.TAG_VARIABLE.encode(): self._tag.encode()}
+        """With `in_copy`, each game runs in a copy of the folder that no other game has touched."""
+        super().__init__(limits, echo)
+        self._command, self._folder, self._copy = command, folder, None
+        if in_copy:
+            self._copy = FolderCopy(folder, janitor.scratch_folder(self._tag))
+            self._command, self._folder = self._copy.adapted(command), self._copy.path
+            self._environment[b"TMPDIR"] = bytes(self._copy.temporary)
+            self._environment[b"PWD"] = bytes(self._copy.path)
 
-    def play(
-        self, board: Board, seeds: GameSeeds, recording: Recording | None = None
-    ) -> GameResult:
-        record = recording.choices.append if recording else None
+    def _attempt(self, board: Board, seeds: GameSeeds, recording: Recording) -> Attempt:
+        if self._copy:
+            self._copy.restore()
         self._environment[b"MAZE_SEED"] = b"%d" % seeds.player
         child = Child(self._command, self._folder, self._environment, self.limits, self._echo)
         try:
-            result = self._judge(child, board, seeds.luck, record)
+            child.stderr.record_into(recording)
+            link, most = child.link, self.limits.max_queries
+            result, last_message = judge_game(
+                board, seeds.luck, most, link.ask, link.run_compiled, recording=recording
+            )
+            result = self._finish(child, result, last_message)
         finally:
             child.stop()
-        return replace(result, stderr=child.take_stderr()) if result.message else result
+        if result.message:
+            result = replace(result, stderr=child.take_stderr())
+        return Attempt(result, child.was_killed_from_outside)
 
-    def _judge(self, child: Child, board: Board, luck: int, record: Recorder | None) -> GameResult:
-        link, most = child.link, self.limits.max_queries
-        result, last_message = judge_game(board, luck, most, link.ask, link.run_compiled, record)
+    def _finish(self, child: Child, result: GameResult, last_message: bytes) -> GameResult:
         if result.outcome is Outcome.SOLVED:
             try:
                 child.meter.check_peak_memory()
             except PlayerError as error:
                 return GameResult(result.queries, error.outcome, str(error))
             with contextlib.suppress(PlayerError):
-                link.send(last_message)
+                child.link.send(last_message)
                 child.let_finish()
         return result
 
     def tidy(self) -> None:
-        janitor.sweep(self._tag)
+        janitor.kill_tagged(self._tag)
 
     def close(self) -> None:
-        self.tidy()
+        janitor.sweep(self._tag)

@@ -1,6 +1,7 @@
 """Programs that misbehave lose that game, with a message that says how."""
 
 import os
+import resource
 import shlex
 import shutil
 import subprocess
@@ -22,14 +23,14 @@ CRASHED, TIMEOUT, WRONG = Outcome.CRASHED, Outcome.TIMEOUT, Outcome.PROTOCOL_ERR
 def play_script(tmp_path, root, sample):
     """Play a few lines of Python, which may call the starter program's `main`."""
 
-    def play(code, board=None, **limits):
+    def play(code, board=None, recording=None, **limits):
         shutil.copy(root / "examples/solution.py", tmp_path)
         imports = "import os, subprocess, sys, time, solution\nfrom solution import main\n"
         (tmp_path / "player.py").write_text(imports + code)
         spec = f"exec:{shlex.quote(sys.executable)} -S player.py"
         board = board or read_board(sample)
         with parse_entrant(spec, folder=tmp_path).runner(Limits(**limits)) as player:
-            return player.play(board, game_seeds(0, board))
+            return player.play(board, game_seeds(0, board), recording)
 
     return play
 
@@ -174,12 +175,81 @@ def test_the_verdict_does_not_depend_on_who_is_quicker(play_script, sample):
         assert play_script(f"{before}\nos.write(1, b'{answers} ')\n{after}") == expected
 
 
-def test_the_compiled_exchange_plays_the_same_games_as_the_python_one(root):
-    with parse_entrant(f"exec:python3 -S {root}/examples/solution.py").player(
-        Limits(900)
-    ) as player:
+def test_keeping_standard_error_changes_no_game(root):
+    """It also takes the judge from its compiled loop to its Python one."""
+    entrant = parse_entrant(f"exec:python3 -S {root}/examples/solution.py").checked([], Silent())
+    with entrant.runner(Limits(900)) as runner:
         for size in (6, 15, 120):
             board = generate("random", size)
-            seeds, choices = game_seeds(0, board), bytearray()
-            assert player.play(board, seeds) == player.play(board, seeds, Recording(choices))
-            assert choices
+            seeds, fast, slow = game_seeds(0, board), Recording(), Recording(stderr={})
+            assert runner.play(board, seeds, fast) == runner.play(board, seeds, slow)
+            assert fast.choices == slow.choices != b""
+
+
+CHATTY = """
+for query in range(5):
+    os.write(2, b"coin %d\\n" % query)
+    print("COIN2", flush=True)
+    while input() not in ("PLACE", "REMOVE"): pass
+    if query == 3: os.abort()
+    os.write(2, b"die\\n")
+    print("DICE1", flush=True)
+    input()
+"""
+
+
+def test_a_lost_game_keeps_its_queries_and_what_was_written_in_each(play_script):
+    assert play_script(CHATTY, recording=(recording := Recording(stderr={}))).queries == 3
+    assert recording.choices == bytes([2, 2, 2])
+    assert recording.stderr == {**{q: f"coin {q}\ndie\n" for q in range(3)}, 3: "coin 3\n"}
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("g++"), reason="needs Linux, g++")
+def test_the_stack_may_use_the_memory_limit(tmp_path, cases, sample):
+    source = cases / "faults/player.cpp"
+    subprocess.run(["g++", "-DDEPTH=1500000", source, "-o", tmp_path / "sol"], check=True)
+    board, before = read_board(sample), resource.getrlimit(resource.RLIMIT_STACK)
+    for megabytes, outcome in ((1024, Outcome.SOLVED), (100, CRASHED)):
+        limits = Limits(megabytes=megabytes)
+        with parse_entrant("exec:./sol", folder=tmp_path).runner(limits) as runner:
+            assert runner.play(board, game_seeds(0, board)).outcome is outcome
+    assert resource.getrlimit(resource.RLIMIT_STACK) == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells which pages are shared")
+@pytest.mark.parametrize(("own", "outcome"), [(0, Outcome.SOLVED), (30 << 20, CRASHED)])
+def test_pages_that_forks_share_count_once(play_script, own, outcome):
+    forks = f"for _ in range(3):\n if not os.fork(): y = b'y' * {own}; time.sleep(99)\n"
+    code = f"x = b'x' * (30 << 20)\n{forks}time.sleep({9 if own else 0.5}); main()"
+    assert play_script(code, megabytes=100).outcome is outcome
+
+
+def test_a_program_that_is_killed_once_loses_no_game(play_script):
+    once = "if not os.path.exists('killed'): open('killed', 'w'); os.kill(os.getpid(), 9)\n"
+    assert play_script(once + "main()") == play_script("main()")
+
+
+def test_each_game_can_have_a_fresh_copy_of_the_folder(tmp_path, root, sample):
+    folder, board = tmp_path / "project", read_board(sample)
+    (folder / "data").mkdir(parents=True)
+    shutil.copy(root / "examples/solution.py", tmp_path)
+    (folder / "data/count.txt").write_text("")
+    (folder / "run.sh").write_text(
+        'echo x >> data/count.txt; [ "$(cat data/count.txt)" = x ] && mkdir new "$TMPDIR/new" '
+        f'&& pwd >> {tmp_path}/places.log && exec python3 -S "$1"'
+    )
+    entrant = parse_entrant("exec-copy:sh run.sh ../solution.py", folder=folder)
+    entrant = entrant.checked([board], Silent())
+    with entrant.runner(Limits()) as runner:
+        assert not runner.play_repeats(board, 0, range(3), float("inf")).outcomes.any()
+    entrant.check_unchanged()
+    assert {path.name for path in folder.rglob("*")} == {"data", "count.txt", "run.sh"}
+    assert (folder / "data/count.txt").read_text() == ""
+    assert not any(map(os.path.exists, (tmp_path / "places.log").read_text().split()))
+
+
+def test_a_tilde_is_the_home_folder_unless_quoted(monkeypatch):
+    monkeypatch.setenv("HOME", "/my home")
+    command = parse_entrant("exec:~/sol ~ --w=~/w '~/a' \"b ~/c\" d~/e \\~/f ~nobody-here").command
+    home = "/my home/sol", "/my home", "--w=/my home/w"
+    assert command == (*home, "~/a", "b ~/c", "d~/e", "~/f", "~nobody-here")

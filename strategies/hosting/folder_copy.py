@@ -1,0 +1,98 @@
+"""A copy of a program's folder, so that games side by side do not share the files they write."""
+
+import os
+import re
+import shutil
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+
+from mazekit.errors import InputError
+from mazekit.files import MEGABYTE
+
+_MOST_ENTRIES = 500
+_MOST_BYTES = 64 * MEGABYTE
+_CLIMBING = re.compile(r"(?:^|(?<==))(?=\.\./)")
+
+_Stamp = tuple[int, ...]
+
+
+class FolderCopy:
+    """The nearest and smallest files are copies. The rest of a large folder is links to it."""
+
+    def __init__(self, original: Path, scratch: Path) -> None:
+        self._original, self._scratch = original, scratch
+        self.path, self.temporary = scratch / "folder", scratch / "tmp"
+        self._folders: dict[Path, set[str]] = {self.temporary: set()}
+        """Each with the names that belong in it."""
+        self._copied: set[Path] = set()
+        self._stamps: dict[Path, _Stamp] = {}
+        self._survey()
+
+    def adapted(self, command: Sequence[str]) -> list[str]:
+        """Paths that climb out of the folder still lead where they did."""
+        return [_CLIMBING.sub(lambda _: f"{self._original}/", word, count=1) for word in command]
+
+    def restore(self) -> None:
+        """Undo whatever the last game did here."""
+        try:
+            for folder, names in self._folders.items():
+                folder.mkdir(exist_ok=True)
+                for path in (folder / name for name in {*os.listdir(folder), *names}):  # noqa: PTH208
+                    if path not in self._folders:
+                        self._restore(path, belongs=path.name in names)
+        except OSError as error:
+            raise InputError(f"cannot copy {self._original}: {error}") from None
+
+    def _restore(self, path: Path, belongs: bool) -> None:
+        if os.path.lexists(path):
+            if self._stamps.get(path) == _stamp(path):
+                return
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+        if belongs and (source := self._original / path.relative_to(self.path)).exists():
+            if path in self._copied:
+                shutil.copy2(source, path)
+            else:
+                path.symlink_to(source)
+            self._stamps[path] = _stamp(path)
+
+    def _survey(self) -> None:
+        waiting, entries_left, bytes_left = deque([Path()]), _MOST_ENTRIES, _MOST_BYTES
+        while waiting:
+            inner = waiting.popleft()
+            entries = _entries(self._original / inner)
+            if inner.parts and len(entries) > entries_left:
+                continue
+            entries_left -= len(entries)
+            self._folders[self.path / inner] = {path.name for _, path in entries}
+            for size, path in entries:
+                if path.is_dir() and not path.is_symlink():
+                    if not path.name.startswith(".") and not self._scratch.is_relative_to(path):
+                        waiting.append(inner / path.name)
+                elif size <= bytes_left and _is_worth_copying(path):
+                    bytes_left -= size
+                    self._copied.add(self.path / inner / path.name)
+
+
+def _entries(folder: Path) -> list[tuple[int, Path]]:
+    """Smallest first."""
+    try:
+        return sorted((path.lstat().st_size, path) for path in folder.iterdir())
+    except OSError as error:
+        raise InputError(f"cannot copy {folder}: {error.strerror}") from None
+
+
+def _is_worth_copying(path: Path) -> bool:
+    """Not a binary: Linux refuses to run one that another thread's child still has open."""
+    if not path.is_file() or not os.access(path, os.R_OK):
+        return False
+    with path.open("rb") as file:
+        return file.read(4) != b"\x7fELF"
+
+
+def _stamp(path: Path) -> _Stamp:
+    status = path.lstat()
+    return status.st_ino, status.st_size, status.st_mtime_ns
