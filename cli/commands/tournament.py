@@ -1,21 +1,26 @@
 """`maze tournament`"""
 
 import multiprocessing
-import shlex
 import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from mazekit.cli.exit_codes import ANSWER_IS_NO, BAD_INPUT, INTERRUPTED
-from mazekit.cli.options import STRATEGY_FORMS, whole
+from mazekit.cli.exit_codes import ANSWER_IS_NO
+from mazekit.cli.options import STRATEGY_FORMS, Checked, whole
+from mazekit.cli.output.comparison import luck_table
 from mazekit.cli.output.leaderboard import leaderboard_text
 from mazekit.cli.output.progress import ProgressBar
 from mazekit.cli.paths import PATH
+from mazekit.cli.resuming import offering_resume, resume_words
 from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
-from mazekit.errors import InputError, InternalError, printable
+from mazekit.errors import printable
+from mazekit.tournaments.analysis.leaderboard import Leaderboard
+from mazekit.tournaments.compare import scores_of
+from mazekit.tournaments.luck import LuckMeter
 from mazekit.tournaments.setup.config import read_config
+from mazekit.tournaments.setup.loss_tolerance import loss_tolerance
 from mazekit.tournaments.setup.naming import named_entrant
 from mazekit.tournaments.setup.settings import DEFAULT_GAMES
 from mazekit.tournaments.storage.folder import RunFolder
@@ -36,6 +41,13 @@ from mazekit.tournaments.tournament import Tournament, open_tournament
 @click.option("--report/--no-report", default=None, help="Write report.html.  [default: yes]")
 @click.option("--baseline", type=PATH, help="Exit 1 if worse than in this leaderboard.yaml.")
 @click.option("--exact", is_flag=True, help="With --baseline: exit 1 if anything differs.")
+@click.option(
+    "--loss-tolerance",
+    type=Checked("N|P%|noise", loss_tolerance),
+    help="With --baseline: extra lost games to allow; noise allows what chance explains.  "
+    "[default: 0]",
+)
+@click.option("--luck", is_flag=True, help="Also give means and gaps with luck taken off.")
 @click.option(
     "--start-method",
     type=click.Choice(multiprocessing.get_all_start_methods()),
@@ -61,17 +73,13 @@ def command(
     with (
         ProgressBar("game") as bar,
         open_tournament(settings, bar, resume, overwrite) as tournament,
+        offering_resume(resume_words("tournament", tournament), bar),
     ):
-        try:
-            leaderboard = tournament.run()
-        except (KeyboardInterrupt, InputError, InternalError) as stop:
-            bar.close()
-            is_error = isinstance(stop, Exception)
-            click.echo(printable(f"Error: {stop}") if is_error else "Interrupted.", err=True)
-            click.echo(f"Finished games are kept. Resume with:\n  {_resume(tournament)}", err=True)
-            sys.exit(BAD_INPUT if is_error else INTERRUPTED)
-    click.echo(leaderboard_text(tournament.results, leaderboard))
-    click.echo(f"\n{_files(tournament.folder)}")
+        leaderboard = tournament.run()
+        tables = [leaderboard_text(tournament.results, leaderboard)]
+        if settings.luck:
+            tables.append(_with_luck_off(tournament, leaderboard))
+    click.echo("\n\n".join([*tables, _files(tournament.folder)]))
     if verdict := tournament.verdict:
         heading = f"\nAgainst {settings.baseline}: {'passed' if verdict.passed else 'FAILED'}"
         click.echo(printable("\n".join([heading, *verdict.lines])))
@@ -79,15 +87,11 @@ def command(
             sys.exit(ANSWER_IS_NO)
 
 
-def _resume(tournament: Tournament) -> str:
-    """The folder remembers what to play; the rest is said again."""
-    settings = tournament.settings
-    words = ["maze", "tournament", "--resume", "--out", str(tournament.folder.path)]
-    for key in ("jobs", "scheduler", "baseline"):
-        if value := getattr(settings, key):
-            words += [f"--{key}", str(value)]
-    words += ["--exact"] * bool(settings.exact) + ["--no-report"] * (settings.report is False)
-    return shlex.join(words + ["--no-recheck"] * (settings.recheck is False))
+def _with_luck_off(tournament: Tournament, leaderboard: Leaderboard) -> str:
+    results, meter = tournament.results, LuckMeter(tournament.workers, tournament.progress)
+    entrants = (results.plan.entrant_index(s.strategy) for s in leaderboard.standings)
+    ranked = [scores_of(tournament.folder.path, results, entrant, meter) for entrant in entrants]
+    return luck_table(results.plan, ranked)
 
 
 def _files(folder: RunFolder) -> str:

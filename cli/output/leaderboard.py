@@ -1,24 +1,19 @@
 """A tournament's leaderboard, as the terminal shows it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from mazekit.cli.output.terminal import table
 from mazekit.errors import printable
-from mazekit.tournaments.analysis.figures import amount_with_interval
 from mazekit.tournaments.analysis.leaderboard import Leaderboard, Standing
 from mazekit.tournaments.analysis.pairs import beaten_by_each
-from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.reports import wording
 from mazekit.tournaments.storage.results import Results
 
 _MOST_PAIRED = 40
 
 
-def leaderboard_text(
-    results: Results, leaderboard: Leaderboard, adjusted: Mapping[str, Estimate] | None = None
-) -> str:
-    """`adjusted` has each strategy's luck-adjusted mean."""
+def leaderboard_text(results: Results, leaderboard: Leaderboard) -> str:
     plan, standings = results.plan, leaderboard.standings
     columns = {
         "rank": [wording.rank(s) for s in standings],
@@ -38,9 +33,6 @@ def leaderboard_text(
         notes.append(f"optimum: the ratio to perfect play, on {known:,} of the boards{blanks}")
     elif 2 * known >= len(plan.boards) and any(s.solved == s.games for s in standings):
         notes.append("With more --games, the table would show the ratio to perfect play.")
-    if adjusted:
-        columns["luck off"] = [amount_with_interval(adjusted[s.strategy]) for s in standings]
-        notes.append("luck off: the mean with the luck of coins and dice taken off; ranks are raw")
     if any(s.tied_with_above for s in standings):
         notes.append("=: cannot be told apart from the line above, on the same boards and dice")
         is_chain = any(a.tied_with_above and b.tied_with_above for a, b in pairwise(standings))

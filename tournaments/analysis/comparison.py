@@ -1,18 +1,22 @@
-"""Two entrants of one run, compared game by game."""
+"""Two entrants, compared game by game."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mazekit.errors import InputError
-from mazekit.game.result_arrays import SOLVED_CODE
-from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Values, around
-from mazekit.tournaments.reports.failures import replay_command
+from mazekit.tournaments.analysis.figures import (
+    amount,
+    amount_with_interval,
+    html_table,
+    ratio_with_interval,
+)
+from mazekit.tournaments.analysis.luck import Adjusted
+from mazekit.tournaments.analysis.metric import METRICS, Metric, score, score_ratio
+from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Values
 from mazekit.tournaments.setup.plan import Plan
-from mazekit.tournaments.storage.results import Results
 
 Verdict = Literal["a", "b", "undecided", "identical"]
 
@@ -21,11 +25,37 @@ _MOST_LISTED = 5
 _DECISIVE_ERRORS = 1.96 + 0.84
 
 
+class Scores(NamedTuple):
+    """One entrant's games, by row and repeat."""
+
+    strategy: str
+    run: str
+    queries: Values
+    failed: int
+    replay: Callable[[int, int], str]
+    """The command that shows the game of a row and repeat."""
+    seconds: float
+    """What playing them took."""
+    adjusted: Adjusted | None = None
+
+
+class LuckGain(NamedTuple):
+    """How many times as much the adjusted difference tells as the raw one."""
+
+    per_game: float
+    per_second: float
+    """Of CPU, playing and adjusting together. Below 1, more raw games are cheaper."""
+
+
 @dataclass(frozen=True)
 class Side:
     strategy: str
     mean_queries: float
     failed: int
+    run: str
+    geomean_queries: float
+    adjusted: Estimate | None
+    """The mean with luck taken off, if that was asked for."""
 
 
 @dataclass(frozen=True)
@@ -49,84 +79,124 @@ class BoardGap:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Gap:
     """Differences are A minus B and ratios A over B, so lower favours A."""
+
+    difference: Estimate
+    ratio: Estimate
+    geomean_ratio: Estimate
+    """Over groups, so that every size and density counts alike."""
+    verdicts: dict[Metric, Verdict]
+    """Who is better on boards like these, by each metric."""
+
+    def figures(self) -> dict[str, str]:
+        return {
+            "difference A - B": amount_with_interval(self.difference),
+            "ratio A / B": ratio_with_interval(self.ratio),
+            "ratio of geomeans": ratio_with_interval(self.geomean_ratio),
+        }
+
+
+@dataclass(frozen=True)
+class Comparison(Gap):
+    """With luck off, the gaps, groups and verdicts are adjusted ones, and `raw` is set."""
 
     a: Side
     b: Side
     boards: int
     games: int
-    difference: Estimate
-    ratio: Estimate
-    geomean_ratio: Estimate
-    """Over groups, so that every size and density counts alike."""
+    metric: Metric
     verdict: Verdict
-    """Who is better on boards like these."""
+    """By `metric`."""
     verdict_on_these_boards: Verdict
     more_games: int | None
     """When undecided: about how many more games each, on new boards, would settle it."""
     groups: list[GroupGap]
     widest_boards: list[BoardGap]
+    raw: Gap | None
+    luck_gain: LuckGain | None
+
+    def _repr_html_(self) -> str:
+        names = {"a": f"A, {self.a.strategy}, is better", "b": f"B, {self.b.strategy}, is better"}
+        rows = [
+            (f"A: {self.a.strategy}", amount(self.a.mean_queries)),
+            (f"B: {self.b.strategy}", amount(self.b.mean_queries)),
+            *((name + ", luck off" * bool(self.raw), v) for name, v in self.figures().items()),
+            *((f"by the {metric}", names.get(v, v)) for metric, v in self.verdicts.items()),
+        ]
+        return html_table(f"{self.games:,} paired games", ("", "queries (95% interval)"), rows)
 
 
-def compare(run: Path, results: Results, name_a: str, name_b: str) -> Comparison:
-    plan = results.plan
-    entrants = plan.entrant_index(name_a), plan.entrant_index(name_b)
-    if entrants[0] == entrants[1]:
-        raise InputError(f"both strategies are {name_a!r}; name two different ones")
-    a, b = (results.queries(entrant) for entrant in entrants)
-    side_a, side_b = (
-        Side(plan.names[e], float(q.mean()), int((results.outcomes(e) != SOLVED_CODE).sum()))
-        for e, q in zip(entrants, (a, b), strict=True)
-    )
-    design, gaps = SamplingDesign.of(plan), a - b
-    difference = design.difference(a, b)
-    verdict = _verdict(difference, gaps)
+def compare_scores(plan: Plan, a: Scores, b: Scores, metric: Metric = "mean") -> Comparison:
+    """`plan` has the boards of the rows; its entrants play no part."""
+    design, is_identical = SamplingDesign.of(plan), np.array_equal(a.queries, b.queries)
+    values, raw, gain = (a.queries, b.queries), None, None
+    if a.adjusted and b.adjusted:
+        raw = _gap(plan, design, *values, is_identical)
+        values = a.adjusted.queries, b.adjusted.queries
+        before, after = design.noise(a.queries - b.queries), design.noise(values[0] - values[1])
+        if before and after and after.variance:
+            playing, per_game = a.seconds + b.seconds, before.variance / after.variance
+            share = playing / (playing + a.adjusted.seconds + b.adjusted.seconds)
+            gain = LuckGain(per_game, per_game * share)
+    gap = _gap(plan, design, *values, is_identical)
+    verdict = gap.verdicts[metric]
     return Comparison(
-        side_a,
-        side_b,
-        design.boards,
-        a.size,
-        difference,
-        design.ratio(a, b),
-        _geomean_ratio(plan, design, a, b),
-        verdict,
-        _verdict(around(difference.value, design.dice_noise(gaps)), gaps),
-        _more_games(design, gaps) if verdict == "undecided" else None,
-        _group_gaps(plan, a, b),
-        _board_gaps(run, plan, (side_a.strategy, side_b.strategy), a, b),
+        **vars(gap),
+        a=_side(plan, design, a),
+        b=_side(plan, design, b),
+        boards=design.boards,
+        games=a.queries.size,
+        metric=metric,
+        verdict=verdict,
+        verdict_on_these_boards=(
+            _gap(plan, design.on_these_boards(), *values, is_identical).verdicts[metric]
+        ),
+        more_games=_more_games(metric, design, gap, *values) if verdict == "undecided" else None,
+        groups=_group_gaps(plan, *values),
+        widest_boards=[] if is_identical else _board_gaps(plan, a, b, values[0] - values[1]),
+        raw=raw,
+        luck_gain=gain,
     )
 
 
-def _verdict(difference: Estimate, gaps: Values) -> Verdict:
-    if not gaps.any():
-        return "identical"
-    if not difference.excludes(0):
-        return "undecided"
-    return "a" if difference.value < 0 else "b"
+def _side(plan: Plan, design: SamplingDesign, scores: Scores) -> Side:
+    mean, geomean = (score(metric, plan.groups.values(), scores.queries) for metric in METRICS)
+    adjusted = design.mean(scores.adjusted.queries) if scores.adjusted else None
+    return Side(scores.strategy, mean, scores.failed, scores.run, geomean, adjusted)
 
 
-def _more_games(design: SamplingDesign, gaps: Values) -> int | None:
-    noise, gap = design.noise(gaps), float(gaps.mean())
-    if noise is None or not gap:
+def _gap(plan: Plan, design: SamplingDesign, a: Values, b: Values, is_identical: bool) -> Gap:
+    def verdict(estimate: Estimate, even: float) -> Verdict:
+        if is_identical:
+            return "identical"
+        if not estimate.excludes(even):
+            return "undecided"
+        return "a" if estimate.value < even else "b"
+
+    difference = design.difference(a, b)
+    ratio, geomean = (score_ratio(m, design, plan.groups.values(), a, b) for m in METRICS)
+    verdicts: dict[Metric, Verdict] = {
+        "mean": verdict(difference, 0),
+        "geomean": verdict(geomean, 1),
+    }
+    return Gap(difference, ratio, geomean, verdicts)
+
+
+def _more_games(
+    metric: Metric, design: SamplingDesign, gap: Gap, a: Values, b: Values
+) -> int | None:
+    if metric == "mean":
+        noise = design.noise(a - b)
+        error, size = math.sqrt(noise.variance) if noise else 0, gap.difference.value
+    else:
+        ratio, _, high = gap.geomean_ratio
+        error, size = math.log((high or ratio) / ratio) / 1.96, math.log(ratio)
+    if not size or not 0 < error < math.inf:
         return None
     # With very few boards, more of them are needed to learn the spread, however wide the gap.
-    growth = max(2.0, _DECISIVE_ERRORS**2 * noise.variance / gap**2)
-    return int(float(f"{gaps.size * (growth - 1):.2g}"))
-
-
-def _geomean_ratio(plan: Plan, design: SamplingDesign, a: Values, b: Values) -> Estimate:
-    """By the delta method: each game's share in the mean of the groups' log ratios."""
-    groups = [rows for rows in plan.groups.values() if a[rows].any() and b[rows].any()]
-    shares, log_ratio = np.zeros(a.shape), 0.0
-    for rows in groups:
-        mean_a, mean_b = a[rows].mean(), b[rows].mean()
-        shares[rows] = (a[rows] / mean_a - b[rows] / mean_b) * len(a) / len(rows) / len(groups)
-        log_ratio += math.log(mean_a / mean_b) / len(groups)
-    # Centring a group of one board on its own mean would hide that board's noise.
-    is_measurable = design.boards == 1 or all(len(set(plan.slots[rows])) > 1 for rows in groups)
-    _, low, high = around(log_ratio, design.noise(shares) if is_measurable else None)
-    return Estimate(math.exp(log_ratio), *(x if x is None else math.exp(x) for x in (low, high)))
+    growth = max(2.0, (_DECISIVE_ERRORS * error / size) ** 2)
+    return int(float(f"{a.size * (growth - 1):.2g}"))
 
 
 def _group_gaps(plan: Plan, a: Values, b: Values) -> list[GroupGap]:
@@ -136,17 +206,17 @@ def _group_gaps(plan: Plan, a: Values, b: Values) -> list[GroupGap]:
         design, pair = SamplingDesign.of(plan, rows), (a[rows], b[rows])
         means = float(pair[0].mean()), float(pair[1].mean())
         gaps.append(GroupGap(*group, *means, design.difference(*pair), design.ratio(*pair)))
-    return sorted(gaps, key=lambda gap: -abs(math.log((gap.mean_a + 1) / (gap.mean_b + 1))))
+    return sorted(
+        gaps, key=lambda g: -abs(math.log((max(0, g.mean_a) + 1) / (max(0, g.mean_b) + 1)))
+    )
 
 
-def _board_gaps(
-    run: Path, plan: Plan, names: tuple[str, str], a: Values, b: Values
-) -> list[BoardGap]:
-    gaps = (a - b).mean(axis=1)
-    rows = plan.first_rows
+def _board_gaps(plan: Plan, a: Scores, b: Scores, differences: Values) -> list[BoardGap]:
+    gaps, rows = differences.mean(axis=1), plan.first_rows
     widest = []
     for row in sorted(rows[gaps[rows] != 0], key=lambda row: -abs(gaps[row]))[:_MOST_LISTED]:
-        board, repeat = plan.boards[row].name, int(np.argmax((a[row] - b[row]) * gaps[row]))
-        commands = (replay_command(run, name, board, repeat) for name in names)
-        widest.append(BoardGap(board, float(a[row].mean()), float(b[row].mean()), *commands))
+        repeat = int(np.argmax(differences[row] * gaps[row]))
+        means = float(a.queries[row].mean()), float(b.queries[row].mean())
+        replays = a.replay(row, repeat), b.replay(row, repeat)
+        widest.append(BoardGap(plan.boards[row].name, *means, *replays))
     return widest

@@ -153,7 +153,7 @@ def _squared_deviations(bundles: Values) -> Values:
     """Their mean estimates a bundle's variance. A lone game's deviation is about its length."""
     count = len(bundles)
     squares = (bundles - bundles.mean()) ** 2 * count / (count - 1) if count > 1 else bundles**2.0
-    return np.maximum(squares, 1)  # type: ignore[no-any-return]
+    return np.maximum(squares, 1)
 
 
 def _detectable_slowdown(groups: list[_Pairs], has_changed: bool) -> float | None:
