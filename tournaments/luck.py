@@ -7,7 +7,6 @@ from itertools import islice
 
 import numpy as np
 
-from mazekit.game.result_arrays import SOLVED_CODE
 from mazekit.progress import Progress
 from mazekit.strategies.evaluation.evaluator import Evaluator
 from mazekit.tournaments.analysis.luck import MOST_QUERIES, Adjusted, adjusted_scores
@@ -47,9 +46,8 @@ class LuckMeter:
         )
         luck, expected, seconds = figures[:, wanted]
         queries = results.queries(entrant)[plan.first_rows][wanted]
-        is_solved = results.outcomes(entrant)[plan.first_rows][wanted] == SOLVED_CODE
         scores = np.full(wanted.shape, np.nan)
-        scores[wanted] = adjusted_scores(queries, luck, expected, is_solved)
+        scores[wanted] = adjusted_scores(queries, luck, expected)
         return Adjusted(scores[plan.slots], float(seconds.sum()))
 
     def _figures(self, results: Results, entrant: int, wanted: Values, exact: bool) -> Values:

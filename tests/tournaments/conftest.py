@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from mazekit import InputError, generate
+from mazekit import generate
 from mazekit.cli.group import maze
 from mazekit.game.result import Limits
 from mazekit.generators.suites import DENSITIES
@@ -27,10 +27,7 @@ def invoke(tmp_path, monkeypatch):
 
     def run(*arguments, code=0):
         done = CliRunner().invoke(maze, list(map(str, arguments)))
-        if isinstance(done.exception, InputError):
-            assert code == 2, done.exception
-            return str(done.exception)
         assert done.exit_code == code, done.output + repr(done.exception)
-        return done.stdout if "--json" in arguments else done.output
+        return done.stdout if "--json" in arguments and code != 2 else done.output
 
     return run

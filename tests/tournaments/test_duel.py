@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from mazekit.tournaments.analysis.statistics import SamplingDesign
-from mazekit.tournaments.duel import duel, schedule
+from mazekit.tournaments.duel import schedule
 from mazekit.tournaments.duel.sequential import look
 from mazekit.tournaments.storage.folder import RunFolder
 
@@ -51,11 +51,13 @@ def test_neither_jobs_nor_an_interruption_change_a_duel(fight, invoke, data_file
     whole = fight(*words, "--out", "whole", "-j2", code=3)
     assert whole["luck"]
 
-    def interrupt(*_):
-        raise KeyboardInterrupt
+    def interrupt(plan, *terms, next_round=schedule.next_round):
+        if len(plan.boards) > schedule.FIRST_GAMES:
+            raise KeyboardInterrupt
+        return next_round(plan, *terms)
 
     with monkeypatch.context() as patch:
-        patch.setattr(duel.schedule, "next_round", interrupt)
+        patch.setattr(schedule, "next_round", interrupt)
         said = invoke("duel", *words, "--out", "broken", "--no-report", "-j1", code=130)
     assert "120 games: A / B" in said
     resumed = json.loads(invoke(*shlex.split(said.splitlines()[-1])[1:], "--json", code=3))

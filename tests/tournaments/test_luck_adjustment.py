@@ -18,13 +18,13 @@ def tournament(invoke, *strategies_and_flags):
 
 def test_no_game_has_a_say_in_its_own_multiple():
     random = np.random.default_rng(0)
-    expected, helped = random.uniform(10, 90, 30), random.normal(0, 20, 30)
-    queries, is_solved = 3 * expected - 2 * helped + 99, random.random(30) < 0.8
-    multiples = (adjusted_scores(queries, helped, expected, is_solved) - queries) / helped
-    assert 1.5 < multiples.min() <= multiples.max() < 2.1
+    expected, helped = random.uniform(10, 90, 30), random.normal(0, 60, 30)
+    queries = np.where(random.random(30) < 0.8, 3 * expected - 2 * helped + 400, 10**6)
+    multiples = (adjusted_scores(queries, helped, expected) - queries) / helped
+    assert 1.8 < multiples.min() <= multiples.max() < 2.1
     for game in range(30):
-        other = queries.copy(), helped.copy(), expected, is_solved.copy()
-        other[0][game], other[1][game], other[3][game] = 500, -7, game % 2
+        other = queries.copy(), helped.copy(), expected
+        other[0][game], other[1][game] = 500, -7
         assert (adjusted_scores(*other)[game] - 500) / -7 == pytest.approx(multiples[game])
 
 
@@ -47,7 +47,7 @@ def test_with_lost_games_it_is_unbiased_and_its_intervals_hold(invoke, tmp_path)
         SamplingDesign.of(results.plan),
     )
     means = [
-        design.mean(adjusted_scores(queries[at], helped[at], expected[at], is_solved[at]))
+        design.mean(adjusted_scores(queries[at], helped[at], expected[at]))
         for at in random.integers(1200, size=(1000, 1, 40))
     ]
     values = np.array([mean.value for mean in means])
@@ -59,7 +59,7 @@ def test_with_lost_games_it_is_unbiased_and_its_intervals_hold(invoke, tmp_path)
 def test_exact_values_leave_perfect_play_no_variance(invoke, tmp_path, monkeypatch):
     (tmp_path / "b.txt").write_text(generate("random", 3, 0.3, 1).text())
     monkeypatch.setattr("mazekit.optimum.table.cache_folder", lambda: tmp_path)
-    optimum = json.loads(invoke("solve", "optimum", "b.txt", "--json"))["optimum"]
+    optimum = json.loads(invoke("solve", "optimum", "b.txt", "--format=json"))["optimum"]
     tournament(invoke, "optimal", "random", "--boards=b.txt", "--games=50")
     found = json.loads(invoke("compare", "run", "--luck", "--json", "-j1"))
     assert list(found["a"]["adjusted"].values()) == pytest.approx([optimum] * 3, abs=0.02)

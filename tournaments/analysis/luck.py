@@ -20,14 +20,14 @@ class Adjusted(NamedTuple):
     """What working out the luck of these games took, whenever that was."""
 
 
-def adjusted_scores(queries: Values, luck: Values, expected: Values, is_solved: Values) -> Values:
+def adjusted_scores(queries: Values, luck: Values, expected: Values) -> Values:
     """Queries plus a multiple of the luck, for distinct games of one player, in any shape.
 
     `luck` is positive where the dice helped, and `expected` is the evaluator's value of the start.
     A weak player gains more from luck than the evaluator would, so the multiple is fitted by least
     squares. Each game's is fitted on the other games alone, which keeps the score unbiased.
     """
-    is_fitted = is_solved & (queries <= MOST_QUERIES)
+    is_fitted = queries <= MOST_QUERIES  # one charge of a million would decide the fit
     weights = (is_fitted / (expected + 10)).reshape(-1, 1)
     inputs = np.column_stack([-luck.ravel(), expected.ravel(), np.ones(luck.size)]) * weights
     unexplained = (queries + luck - expected).ravel() * weights[:, 0]
