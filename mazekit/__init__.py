@@ -4,14 +4,20 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mazekit.api import play, run_tournament
+    from mazekit.api.boards import exact_optimum, load_suite
+    from mazekit.api.games import Game, play, record_game
+    from mazekit.api.runs import Run, open_run
+    from mazekit.api.tournaments import run_tournament
     from mazekit.errors import InputError
     from mazekit.game.board import Board
     from mazekit.game.board_file import read_board
     from mazekit.game.result import GameResult, Outcome
     from mazekit.game.state import State, Strategy
+    from mazekit.game.turn import Turn
     from mazekit.game.words import Action, Coin, Die, Direction
     from mazekit.generators.kinds import generate
+    from mazekit.strategies.evaluation.evaluator import Evaluator
+    from mazekit.strategies.evaluation.results import Evaluation, GameEvaluation
     from mazekit.tournaments.analysis.leaderboard import GroupResult, Leaderboard, Standing
 
 __all__ = [
@@ -20,30 +26,46 @@ __all__ = [
     "Coin",
     "Die",
     "Direction",
+    "Evaluation",
+    "Evaluator",
+    "Game",
+    "GameEvaluation",
     "GameResult",
     "GroupResult",
     "InputError",
     "Leaderboard",
     "Outcome",
+    "Run",
     "Standing",
     "State",
     "Strategy",
+    "Turn",
+    "exact_optimum",
     "generate",
+    "load_suite",
+    "open_run",
     "play",
     "read_board",
+    "record_game",
     "run_tournament",
 ]
 
-# Imported on first use, so that `maze --help` loads neither NumPy nor numba.
+# Imported on first use, so that a player's file or `maze --help` loads only what it needs.
 _HOMES = {
-    "api": ("play", "run_tournament"),
+    "api.boards": ("exact_optimum", "load_suite"),
+    "api.games": ("Game", "play", "record_game"),
+    "api.runs": ("Run", "open_run"),
+    "api.tournaments": ("run_tournament",),
     "errors": ("InputError",),
     "game.board": ("Board",),
     "game.board_file": ("read_board",),
     "game.result": ("GameResult", "Outcome"),
     "game.state": ("State", "Strategy"),
+    "game.turn": ("Turn",),
     "game.words": ("Action", "Coin", "Die", "Direction"),
     "generators.kinds": ("generate",),
+    "strategies.evaluation.evaluator": ("Evaluator",),
+    "strategies.evaluation.results": ("Evaluation", "GameEvaluation"),
     "tournaments.analysis.leaderboard": ("GroupResult", "Leaderboard", "Standing"),
 }
 
@@ -54,3 +76,6 @@ if not TYPE_CHECKING:
             if name in names:
                 return getattr(importlib.import_module(f"mazekit.{module}"), name)
         raise AttributeError(f"module 'mazekit' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,90 @@
+"""Single games."""
+
+import html
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from mazekit.api.arguments import StrategyLike, board_of, whole_number
+from mazekit.errors import InputError
+from mazekit.game import simulate
+from mazekit.game.board import Board
+from mazekit.game.recording import Recording
+from mazekit.game.result import DEFAULT_MAX_QUERIES, GameResult, Limits, PlayerError
+from mazekit.game.seeds import game_seeds
+from mazekit.game.turn import Turn, turns_of
+from mazekit.progress import Silent
+from mazekit.protocol.transcript import transcript_text
+from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.strategies.hosting.generators import seeded_generators
+
+_FRAME_PIXELS = 720
+
+
+@dataclass(frozen=True)
+class Game:
+    """A game that was played. `record_game` and `Run.game` make one."""
+
+    board: Board
+    result: GameResult
+    _title: str = field(repr=False, compare=False)
+    _luck: int = field(repr=False)
+    _choices: bytes = field(repr=False)
+
+    @cached_property
+    def moves(self) -> tuple[Turn, ...]:
+        return tuple(turns_of(self.board, self._luck, self._choices))
+
+    def transcript(self) -> str:
+        """As `maze replay` and `maze review` read it."""
+        return transcript_text(self.board, self.moves)
+
+    def _repr_html_(self) -> str:
+        from mazekit.tournaments.reports.pages.game import game_page  # a player's file needs none
+
+        ending = f"{self.result.outcome} after {self.result.queries:,} queries"
+        page = game_page(self.board, self.moves, self._title, ending)
+        size = f"width:100%;height:{_FRAME_PIXELS}px;border:0"
+        return (
+            f'<iframe sandbox="allow-scripts" style="{size}" srcdoc="{html.escape(page)}"></iframe>'
+        )
+
+
+def play(
+    board: Board,
+    strategy: StrategyLike,
+    *,
+    seed: int = 0,
+    repeat: int = 0,
+    max_queries: int = DEFAULT_MAX_QUERIES,
+) -> GameResult:
+    """One game. A class or an instance plays in this process, and what it raises reaches you."""
+    return record_game(board, strategy, seed=seed, repeat=repeat, max_queries=max_queries).result
+
+
+def record_game(
+    board: Board,
+    strategy: StrategyLike,
+    *,
+    seed: int = 0,
+    repeat: int = 0,
+    max_queries: int = DEFAULT_MAX_QUERIES,
+) -> Game:
+    """As `play`, but with the game's moves."""
+    seeds = game_seeds(whole_number("seed", seed), board_of(board), whole_number("repeat", repeat))
+    most, recording = whole_number("max_queries", max_queries), Recording()
+    if isinstance(strategy, str):
+        entrant = parse_entrant(strategy)
+        entrant.prepare([board], Silent())
+        with entrant.runner(Limits(most)) as runner:
+            result = runner.play(board, seeds, recording)
+        return Game(board, result, strategy, seeds.luck, bytes(recording.choices))
+    for method in ("choose_coin", "choose_die"):
+        if not hasattr(strategy, method):
+            raise InputError(f"{strategy!r:.60} is no strategy: it has no method {method}")
+    with seeded_generators(seeds.player):
+        instance = strategy() if isinstance(strategy, type) else strategy
+        try:
+            result = simulate.play(board, instance, seeds, most, recording.choices.append)
+        except PlayerError as error:
+            result = GameResult(len(recording.choices), error.outcome, str(error))
+    return Game(board, result, type(instance).__name__, seeds.luck, bytes(recording.choices))

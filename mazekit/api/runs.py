@@ -1,0 +1,69 @@
+"""Stored runs."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazekit.api.arguments import PathLike, path_of, whole_number
+from mazekit.api.games import Game
+from mazekit.errors import InputError
+from mazekit.game.board import Board
+from mazekit.game.result import OUTCOMES
+from mazekit.tournaments.analysis.leaderboard import Leaderboard, build_leaderboard
+from mazekit.tournaments.analysis.optima import known_optima
+from mazekit.tournaments.storage.folder import RunFolder
+from mazekit.tournaments.storage.games import stored_game
+
+
+class Run:
+    """A run's folder, finished or not. `open_run` makes one."""
+
+    def __init__(self, folder: RunFolder) -> None:
+        manifest = folder.read_manifest()
+        self._folder, self._results = folder, folder.read_everything()
+        self.strategies = tuple(manifest.plan.names)
+        self.boards: dict[str, Board] = {entry.name: entry.board for entry in manifest.plan.boards}
+        self.seed = manifest.plan.seed
+        self.started, _, self.label, self.commit, _ = manifest.origin
+
+    @cached_property
+    def games(self) -> dict[str, NDArray[Any]]:
+        """The columns of `games.csv`, for the games that were played: `pandas.DataFrame(games)`."""
+        results, plan, entrants = self._results, self._results.plan, range(len(self.strategies))
+        is_played = np.array([results.is_played(entrant) for entrant in entrants])
+        entrant, row, repeat = np.nonzero(is_played)
+        outcomes = np.array([results.outcomes(entrant) for entrant in entrants])[is_played]
+        return {
+            "strategy": np.array(self.strategies, object)[entrant],
+            "board": np.array(list(self.boards), object)[row],
+            "repeat": repeat,
+            "queries": np.array([results.queries(e) for e in entrants], np.int64)[is_played],
+            "outcome": np.array([outcome.value for outcome in OUTCOMES], object)[outcomes],
+            "size": np.array([entry.group.size for entry in plan.boards])[row],
+            "density": np.array([entry.group.density for entry in plan.boards])[row],
+        }
+
+    @cached_property
+    def leaderboard(self) -> Leaderboard:
+        """An `InputError` if the run is unfinished."""
+        results = self._folder.read_results()
+        return build_leaderboard(results, known_optima(results.plan))
+
+    def game(self, strategy: str, board: str, repeat: int = 0) -> Game:
+        plan, repeat = self._results.plan, whole_number("repeat", repeat)
+        stored = stored_game(
+            self._results, plan.entrant_index(strategy), plan.row_of(board), repeat
+        )
+        if stored is None:
+            raise InputError(f"the run has no repeat {repeat} of {strategy} on {board}")
+        title = f"{strategy} on {board}"
+        return Game(stored.board, stored.result, title, stored.seeds.luck, stored.choices())
+
+    def __repr__(self) -> str:
+        return f"<Run {self._folder.path}: {', '.join(self.strategies)}>"
+
+
+def open_run(path: PathLike) -> Run:
+    return Run(RunFolder(path_of("path", path)))
