@@ -68,11 +68,11 @@ def data_files(tmp_path):
 
 @pytest.fixture
 def wait_until():
-    def wait(condition, seconds=120):
+    def wait(condition, seconds=120, interval=0.02):
         deadline = time.monotonic() + seconds
         while not condition():
             assert time.monotonic() < deadline, "it never happened"
-            time.sleep(0.02)
+            time.sleep(interval)
 
     return wait
 

@@ -17,7 +17,7 @@ from mazekit.strategies.entrants.entrant import BuiltinEntrant
 from mazekit.tournaments.analysis.leaderboard import Leaderboard, build_leaderboard
 from mazekit.tournaments.analysis.optima import known_optima
 from mazekit.tournaments.analysis.regression import Baseline, Verdict
-from mazekit.tournaments.execution.admission import checked_entrants
+from mazekit.tournaments.execution.admission import checked_entrants, probe_boards
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds, open_workers
 from mazekit.tournaments.execution.run_log import gathering_logs
@@ -54,12 +54,13 @@ def open_tournament(
             ExitStack()
         )  # ends after the workers, whose last records it gets
         workers = stack.enter_context(open_workers(settings.jobs, settings.scheduler, progress))
-        plan = replace(plan, entrants=checked_entrants(plan, settings.jobs, progress))
-        workers.admit(plan.entrants, plan.distinct)
+        probes = earlier.probe_boards if earlier else probe_boards(plan.distinct)
+        plan = replace(plan, entrants=checked_entrants(plan, settings.jobs, progress, probes))
+        workers.admit(plan.entrants, [board for board in plan.distinct if board.digest in probes])
 
         folder = RunFolder(settings.out or fresh_folder())
         stack.enter_context(folder.locked())
-        manifest = Manifest(plan, origin_now(settings.label), _board_paths(settings))
+        manifest = Manifest(plan, origin_now(settings.label), probes, _board_paths(settings))
         # Looked at again under the lock: another run may have come and gone meanwhile.
         if latest := _earlier_run(settings, resume, overwrite):
             if not earlier or latest.plan.slot_of != earlier.plan.slot_of:

@@ -1,5 +1,8 @@
 """Getting every entrant checked and compiled before the first game."""
 
+from collections.abc import Iterable, Sequence
+
+from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.kernels.jit import has_new_kernels
 from mazekit.progress import Progress
@@ -9,9 +12,21 @@ from mazekit.tournaments.execution.rounds import Rounds
 from mazekit.tournaments.setup.plan import Plan
 
 
-def checked_entrants(plan: Plan, jobs: int | None, progress: Progress) -> tuple[Entrant, ...]:
-    """Users' entrants come first: their mistakes should not wait for a built-in to compile."""
+def probe_boards(boards: Iterable[Board]) -> tuple[str, ...]:
+    """The digests of the boards whose first moves are a built-in's fingerprint."""
+    ordered = sorted((board.size, board.digest) for board in boards)
+    return ordered[0][1], ordered[-1][1]
+
+
+def checked_entrants(
+    plan: Plan, jobs: int | None, progress: Progress, probes: Sequence[str] = ()
+) -> tuple[Entrant, ...]:
+    """Users' entrants come first: their mistakes should not wait for a built-in to compile.
+
+    A resumed run gives its `probe_boards`, which must stay the same when it gains boards.
+    """
     boards = plan.distinct
+    probed = [board for board in boards if board.digest in probes] or boards
     builtins = [entrant for entrant in plan.entrants if isinstance(entrant, BuiltinEntrant)]
     checked = {e.name: e.checked(boards, progress) for e in plan.entrants if e not in builtins}
     for entrant in builtins:
@@ -19,7 +34,7 @@ def checked_entrants(plan: Plan, jobs: int | None, progress: Progress) -> tuple[
     if has_new_kernels() and len(builtins) > 1:
         progress.note("Compiling the built-ins; later runs start at once.")
         _compile_side_by_side(builtins, plan, jobs)
-    checked |= {entrant.name: entrant.checked(boards, progress) for entrant in builtins}
+    checked |= {entrant.name: entrant.checked(probed, progress) for entrant in builtins}
     return tuple(checked[name] for name in plan.names)
 
 

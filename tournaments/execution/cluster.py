@@ -162,9 +162,9 @@ def _check(entrants: list[Entrant], boards: list[Board], rules_version: int) -> 
         return "its version of mazekit has other rules"
     for entrant in entrants:
         try:
-            here = entrant.checked(boards, Silent()).fingerprint
+            here = entrant.checked(boards, Silent())
         except InputError as error:
             return f"{error} (programs do not travel: install {entrant.name} on every worker)"
-        if differing := [k for k in here if here[k] != entrant.fingerprint.get(k, here[k])]:
+        if differing := here.changes_since(entrant.fingerprint):
             return f"{differing[0]} differs from the client's"
     return None

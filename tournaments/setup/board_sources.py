@@ -11,7 +11,7 @@ from pathlib import Path
 from mazekit.errors import InputError
 from mazekit.files import STDIN
 from mazekit.game.board import Board
-from mazekit.game.board_file import read_board
+from mazekit.game.board_file import read_boards
 from mazekit.generators.suites import NamedBoard, named
 from mazekit.progress import Progress, Silent
 
@@ -47,7 +47,7 @@ def is_present(source: Path) -> bool:
 
 
 def _boards_in(path: Path, name: str) -> list[NamedBoard]:
-    boards = [read_board(path)]
+    boards = read_boards(path)
     if len(boards) == 1:
         return [named(name, boards[0])]
     return [named(f"{name}-{index:03}", board) for index, board in enumerate(boards)]

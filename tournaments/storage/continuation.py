@@ -38,9 +38,10 @@ def resumed_plan(settings: Settings, earlier: Manifest, progress: Progress) -> P
 
 
 def _as_before(entrant: Entrant, before: Entrant | None) -> Entrant:
-    if before is None or before.generation is None:
+    if before is None:
         return entrant
-    return entrant.with_generation(before.generation)
+    entrant = entrant.resuming(before)
+    return entrant.with_generation(before.generation) if before.generation else entrant
 
 
 def _joined(
@@ -108,6 +109,5 @@ def _changed_entrants(entrants: Sequence[Entrant], earlier: Manifest) -> Iterato
         if before.spec != now.spec:
             yield f"the strategy {now.name} was {before.spec} and is now {now.spec}"
             continue
-        for label, digest in before.fingerprint.items():
-            if now.fingerprint.get(label) != digest:
-                yield f"the strategy {now.name}: {label} has changed"
+        for label in now.changes_since(before.fingerprint):
+            yield f"the strategy {now.name}: {label} has changed"

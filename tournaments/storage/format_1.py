@@ -7,13 +7,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from mazekit.game.board import Board
+from mazekit.tournaments.execution.admission import probe_boards
 
 
 def manifest(stored: dict[str, Any]) -> dict[str, Any]:
     """Its journal numbers the distinct boards in the order of their digests."""
-    boards = (Board(rows.split(), target, start) for _, rows, target, start, *_ in stored["boards"])
-    digests = sorted({board.digest for board in boards})
-    return {**stored, "origin": {}, "extras": {}, "means": None, "format_1_boards": digests}
+    boards = [Board(rows.split(), target, start) for _, rows, target, start, *_ in stored["boards"]]
+    return {
+        **stored,
+        "origin": {},
+        "means": None,
+        "extras": {},
+        "probe_boards": probe_boards(boards),
+        "format_1_boards": sorted({board.digest for board in boards}),
+    }
 
 
 def journal_head(head: list[Any], digests: Sequence[str], terms: str) -> dict[str, Any] | None:

@@ -25,6 +25,8 @@ FORMAT = 2
 class Manifest:
     plan: Plan
     origin: Origin
+    probe_boards: tuple[str, ...]
+    """The digests of the boards on which the built-ins' fingerprints were taken."""
     board_paths: tuple[Path, ...] = ()
     """Where boards came from. The plan holds the boards themselves."""
     retired: tuple[Entrant, ...] = ()
@@ -61,6 +63,7 @@ class Manifest:
             "limits": asdict(plan.limits),
             "suite": plan.suite,
             "suite_size": plan.suite_size,
+            "probe_boards": self.probe_boards,
             "board_paths": [str(path) for path in self.board_paths],
             "entrants": [_stored_entrant(entrant) for entrant in plan.entrants],
             "retired": [_stored_entrant(entrant) for entrant in self.retired],
@@ -87,6 +90,7 @@ def read_manifest(path: Path) -> Manifest:
         return Manifest(
             plan,
             Origin(**stored["origin"]),
+            tuple(stored["probe_boards"]),
             tuple(map(Path, stored["board_paths"])),
             tuple(map(_entrant_from, stored["retired"])),
             stored["means"],
