@@ -88,8 +88,8 @@ def large_boards(boards: Path) -> None:
         start_up, run = best(boards, [(1, jobs), (games, jobs)])
         each[jobs] = (run.seconds - start_up.seconds) / (run.queries - start_up.queries)
     print(f"40x40: C {c_each * 1e9:.1f} ns a query, maze {each[1] * 1e9:.1f} ns")
-    print(f"  one core, to C      {each[1] / c_each:.2f}  (target: at most 1.3)")
-    print(f"  two jobs, to one    {each[1] / each[2]:.2f}  (target: at least 1.7)")
+    print(f"  one core, to C      {each[1] / c_each:.2f}")
+    print(f"  two jobs, to one    {each[1] / each[2]:.2f}")
 
 
 def small_boards(boards: Path) -> None:
@@ -98,14 +98,12 @@ def small_boards(boards: Path) -> None:
     million, bare = best(boards, [(games, 1), (games, 1, "--no-report")])
     ten_million = tournament(boards, 10 * games, 1)
     print(f"5x5, a million games: C {c_seconds:.2f} s, maze {million.seconds:.2f} s in all")
-    print(f"  to C                {million.seconds / c_seconds:.2f}  (target: at most 3)")
-    print(f"  memory              {million.megabytes:.0f} MB  (target: under 500)")
+    print(f"  to C                {million.seconds / c_seconds:.2f}")
+    print(f"  memory              {million.megabytes:.0f} MB")
     growth = ten_million.seconds / million.seconds
-    print(
-        f"  ten times the games {growth:.1f}  (target: at most 11), {ten_million.megabytes:.0f} MB"
-    )
-    print(f"  the report adds     {million.seconds - bare.seconds:.2f} s  (target: at most 2)")
-    print(f"  the report's size   {million.report_bytes / 1e3:.0f} kB  (target: under 2,000)")
+    print(f"  ten times the games {growth:.1f}, {ten_million.megabytes:.0f} MB")
+    print(f"  the report adds     {million.seconds - bare.seconds:.2f} s")
+    print(f"  the report's size   {million.report_bytes / 1e3:.0f} kB")
 
 
 if __name__ == "__main__":
