@@ -1,0 +1,28 @@
+"""The game as a Gymnasium environment, and the way back from a policy. See docs/environment.md."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from mazekit.gym.policy import as_strategy
+
+if TYPE_CHECKING:
+    from mazekit.gym.single import CoinsEnv
+    from mazekit.gym.vector import CoinsVectorEnv
+
+__all__ = ["CoinsEnv", "CoinsVectorEnv", "as_strategy"]
+
+# Imported on first use, so that a worker without Gymnasium can still play a policy.
+_HOMES = {"CoinsEnv": "single", "CoinsVectorEnv": "vector"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'mazekit.gym' has no attribute {name!r}")
+        try:
+            from gymnasium.vector import AutoresetMode  # noqa: F401
+        except ImportError:
+            raise ImportError(
+                "the environment needs Gymnasium 1.1 or later: pip install 'mazekit[gym]'"
+            ) from None
+        return getattr(importlib.import_module(f"mazekit.gym.{_HOMES[name]}"), name)

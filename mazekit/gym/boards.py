@@ -1,0 +1,206 @@
+"""Where the episodes' boards come from: a list, or a kind with its sizes and densities."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazekit.errors import InputError, unknown
+from mazekit.game.board import Board
+from mazekit.game.board_file import read_boards
+from mazekit.game.grid import EDGE, EMPTY, Grid, grid_of, index_of
+from mazekit.game.luck import draw, signed
+from mazekit.game.seeds import derive, word_at
+from mazekit.generators.kinds import KINDS, generate, size_in
+from mazekit.generators.suites import load_suite, sliced
+from mazekit.gym.games import Games, Indices
+from mazekit.kernels.jit import lean
+
+_DEFAULT_SIZE = 10
+_SCATTERED = {"random": None, "empty": 0.0, "full": 1.0}
+"""The kinds that a kernel can make, with the density that each has."""
+_TOP_BITS = np.uint64(11)
+
+
+class Boards(ABC):
+    side: int
+    """The largest size."""
+
+    @abstractmethod
+    def first(self, seed: int) -> Board:
+        """The board of the episode that `reset(seed=seed)` starts."""
+
+    @abstractmethod
+    def lay_out(self, games: Games, copies: Indices) -> None:
+        """Go on to the next episode's board in these games."""
+
+
+def boards_key(seed: int) -> int:
+    return signed(derive("episodes", seed))
+
+
+def lay_out_board(games: Games, copy: int, board: Board) -> None:
+    game = games.status[copy]
+    games.grids[copy], (game["size"], game["start"], game["target"]) = _laid_out(board, games.width)
+
+
+def _laid_out(board: Board, width: int) -> tuple[Grid, tuple[int, int, int]]:
+    if board.start == board.target:
+        raise InputError("a board that starts on its target has no step to take")
+    if board.size + 2 > width:
+        raise InputError(f"the board's size is {board.size}, and the largest here is {width - 2}")
+    grid, own = np.full((width, width), EDGE, np.uint8), board.size + 2
+    grid[:own, :own] = grid_of(board).reshape(own, own)
+    return grid.ravel(), (board.size, index_of(board.start, width), index_of(board.target, width))
+
+
+class ListedBoards(Boards):
+    def __init__(self, boards: Sequence[Board]) -> None:
+        if not boards:
+            raise InputError("there are no boards")
+        self._boards, self.side = boards, max(board.size for board in boards)
+        laid_out = [_laid_out(board, self.side + 2) for board in boards]
+        self._grids, self._numbers = (np.array(part) for part in zip(*laid_out, strict=True))
+
+    def first(self, seed: int) -> Board:
+        return self._boards[word_at(boards_key(seed), 0) % len(self._boards)]
+
+    def lay_out(self, games: Games, copies: Indices) -> None:
+        _pick_boards(games, copies, self._grids, self._numbers)
+
+
+@lean
+def _pick_boards(games: Games, copies: Indices, grids: Grid, numbers: Indices) -> None:
+    for copy in copies:
+        game = games.status[copy]
+        game.episode += 1
+        picked = draw(game.boards_key, game.episode) % len(grids)
+        game.size, game.start, game.target = (
+            numbers[picked, 0],
+            numbers[picked, 1],
+            numbers[picked, 2],
+        )
+        grid, source = games.grids[copy], grids[picked]
+        for cell in range(np.uint64(len(grid))):
+            grid[cell] = source[cell]
+
+
+class GeneratedBoards(Boards):
+    def __init__(self, kind: str, sizes: list[Any], densities: list[Any]) -> None:
+        if kind not in KINDS:
+            raise unknown("kind", str(kind), KINDS)
+        self._kind, self._densities = kind, densities
+        # Making a board refuses what is wrong.
+        self._sizes = [generate("empty", size).size for size in sizes]
+        self.side = max(self._sizes)
+        for density in densities:
+            generate(kind, self._sizes[0], density)
+
+    def first(self, seed: int) -> Board:
+        size = self._sizes[size_in(range(len(self._sizes)), seed, 0)]
+        density = self._densities[derive("density", seed) % len(self._densities)]
+        return generate(self._kind, size, density, seed)
+
+    def lay_out(self, games: Games, copies: Indices) -> None:
+        for copy in copies.tolist():
+            game = games.status[copy]
+            game["episode"] += 1
+            seed = word_at(int(game["boards_key"]), int(game["episode"]))
+            lay_out_board(games, copy, self.first(seed))
+
+
+class ScatteredBoards(GeneratedBoards):
+    """Made by a kernel, since `generate` takes as long as two thousand steps."""
+
+    def __init__(self, kind: str, sizes: list[Any], densities: list[Any]) -> None:
+        super().__init__(kind, sizes, densities)
+        usual = KINDS[kind].default_density or _SCATTERED[kind]
+        shares = [usual if density is None else density for density in densities]
+        self._arrays = np.array(self._sizes, np.int64), np.array(shares, np.float64)
+
+    def lay_out(self, games: Games, copies: Indices) -> None:
+        _scatter_boards(games, copies, *self._arrays)
+
+
+@lean
+def _scatter_boards(
+    games: Games, copies: Indices, sizes: Indices, densities: NDArray[np.float64]
+) -> None:
+    for copy in copies:
+        game = games.status[copy]
+        game.episode += 1
+        key = draw(game.boards_key, game.episode)
+        game.size = sizes[draw(key, -1) % len(sizes)]
+        density = densities[draw(key, -2) % len(densities)]
+        game.target, game.start = scatter(games.grids[copy], games.width, game.size, density, key)
+
+
+@lean
+def scatter(grid: Grid, width: int, size: int, density: float, key: int) -> tuple[int, int]:
+    """The kind `random` for a stream's key, as `generate` has it. Returns target and start."""
+    for cell in range(np.uint64(len(grid))):
+        grid[cell] = EDGE
+    for row in range(size):
+        cells = grid[(row + 1) * width + 1 :]
+        for column in range(np.uint64(size)):
+            cells[column] = _uniform(key, row * size + np.int64(column)) < density
+    count = size * size
+    first = int(_uniform(key, count) * count)
+    second = int(_uniform(key, count + 1) * (count - 1))
+    second += second >= first
+    target = (first // size + 1) * width + first % size + 1
+    start = (second // size + 1) * width + second % size + 1
+    grid[target] = grid[start] = EMPTY
+    return target, start
+
+
+@lean
+def _uniform(key: int, position: int) -> float:
+    return float(np.int64(np.uint64(draw(key, position)) >> _TOP_BITS)) * 2.0**-53
+
+
+def chosen_boards(
+    board: Any, suite: str | None, kind: str | None, size: Any, density: Any
+) -> Boards:
+    """By the environment's arguments."""
+    if sum(source is not None for source in (board, suite, kind)) > 1:
+        raise InputError("give only one of board, suite and kind")
+    if board is not None:
+        if size is not None or density is not None:
+            raise InputError("size and density do not go with board")
+        return ListedBoards(
+            [each for source in _several("board", board) for each in boards_in(source)]
+        )
+    densities = _several("density", density)
+    if suite is not None:
+        whole = load_suite(suite)
+        sizes: Any = None if size is None else _sizes(size)
+        groups = (sliced(whole, sizes, share) for share in densities)
+        return ListedBoards([entry.board for group in groups for entry in group])
+    kind = "random" if kind is None else kind
+    maker = ScatteredBoards if kind in _SCATTERED else GeneratedBoards
+    return maker(kind, _sizes(_DEFAULT_SIZE if size is None else size), densities)
+
+
+def boards_in(source: Any) -> list[Board]:
+    if isinstance(source, str | os.PathLike):
+        return read_boards(os.fspath(source))
+    if not isinstance(source, Board):
+        raise InputError(f"expected a Board or a file of boards, not {source!r:.40}")
+    return [source]
+
+
+def _sizes(size: Any) -> list[Any]:
+    if isinstance(size, str):
+        raise InputError(f"size is a number, or several such as range(5, 41), not {size!r:.40}")
+    return _several("size", size)
+
+
+def _several(name: str, value: Any) -> list[Any]:
+    values = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    if not values:
+        raise InputError(f"{name} is empty")
+    return values

@@ -1,0 +1,115 @@
+"""What the single and the vector environment share: their arguments, seeding and drawing."""
+
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box, Discrete
+
+from mazekit.errors import InputError, unknown
+from mazekit.game.grid import BLOCK
+from mazekit.game.luck import signed
+from mazekit.game.result import DEFAULT_MAX_QUERIES, MOST_QUERIES
+from mazekit.game.seeds import board_seeds
+from mazekit.gym.boards import boards_in, boards_key, chosen_boards, lay_out_board
+from mazekit.gym.games import Indices, new_games, start_episodes
+from mazekit.gym.observations import PLANES, Observation, View
+from mazekit.gym.pictures import image_of, text_of
+
+RENDER_MODES = ["ansi", "rgb_array", "human"]
+METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 4}
+_OPTIONS = "board", "repeat"
+_NO_LIMIT = 2**62
+
+
+class Episodes:
+    def __init__(
+        self,
+        copies: int,
+        max_steps: int | None,
+        render_mode: str | None,
+        *,
+        board: Any = None,
+        suite: str | None = None,
+        kind: str | None = None,
+        size: Any = None,
+        density: Any = None,
+        max_queries: int = DEFAULT_MAX_QUERIES,
+        observation: str = PLANES,
+        two_step: bool = False,
+    ) -> None:
+        if render_mode not in (None, *RENDER_MODES):
+            raise unknown("render_mode", str(render_mode), RENDER_MODES)
+        self._render_mode, self._boards = (
+            render_mode,
+            chosen_boards(board, suite, kind, size, density),
+        )
+        self.view = View(observation, two_step, self._boards.side).checked()
+        self.games = new_games(
+            whole("num_envs", copies, 1, MOST_QUERIES),
+            self.view,
+            whole("max_queries", max_queries, 1, MOST_QUERIES),
+            _NO_LIMIT if max_steps in (None, -1) else whole("max_episode_steps", max_steps, 1),
+        )
+        self.seeds: list[int | None] = [None] * len(self.games.status)
+        self.action_space: Discrete[np.int64] = Discrete(2 if two_step else 8)
+        one = self.view.blank()
+        self.observation_space = Box(
+            0 if observation == PLANES else -1, 1, one.shape, one.dtype.type
+        )
+
+    @property
+    def observations(self) -> Observation:
+        return self.games.planes if self.view.observation == PLANES else self.games.features
+
+    def reset(self, copy: int, seed: int | None, options: dict[str, Any]) -> None:
+        """With a seed or an option, the episode is a tournament's game; else it is the next one."""
+        for key in options.keys() - _OPTIONS:
+            raise unknown("option", str(key), _OPTIONS)
+        if seed is None and not options:
+            self.restart(np.array([copy]))
+            return
+        game = self.games.status[copy]
+        repeat = options.get("repeat", 0 if seed is not None else game["episode"] + 1)
+        repeat = whole("repeat", repeat, 0)
+        seed = whole("seed", self.seeds[copy] if seed is None else seed, 0, 2**128)
+        board, *others = boards_in(options.get("board") or self._boards.first(seed))
+        if others:
+            raise InputError(f"an episode has one board, and {options['board']} holds more")
+        lay_out_board(self.games, copy, board)
+        self.seeds[copy], game["episode"], game["boards_key"] = seed, repeat, boards_key(seed)
+        game["luck_key"] = signed(board_seeds(seed, board).luck)
+        start_episodes(self.games, np.array([copy]))
+
+    def restart(self, copies: Indices) -> None:
+        self._boards.lay_out(self.games, copies)
+        start_episodes(self.games, copies)
+
+    def position(self, copy: int) -> tuple[Any, tuple[int, int], tuple[int, int]]:
+        """The blocks, the target and the pawn."""
+        game, width = self.games.status[copy], self.games.width
+        inside = slice(1, game["size"] + 1)
+        blocks = self.games.grids[copy].reshape(width, width)[inside, inside] == BLOCK
+        return blocks, divmod(int(game["target"]), width), divmod(int(game["pawn"]), width)
+
+    def render(self, copy: int) -> Any:
+        if self._render_mode == "rgb_array":
+            return image_of(*self.position(copy), self.view.side)
+        game = self.games.status[copy]
+        text = text_of(*self.position(copy), int(game["queries"]), int(game["action"]))
+        if self._render_mode == "human":
+            print(text)
+        return text if self._render_mode == "ansi" else None
+
+    def refusal(self, actions: object) -> InputError:
+        return InputError(
+            f"an action is a whole number from 0 to {self.action_space.n - 1}, "
+            f"one for each environment; got {actions!r:.60}"
+        )
+
+
+def whole(name: str, value: Any, least: int, most: int = _NO_LIMIT) -> int:
+    is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
+    if not is_whole or not least <= int(value) <= most:
+        raise InputError(f"{name} must be a whole number from {least} to {most}, not {value!r:.40}")
+    return int(value)

@@ -1,0 +1,161 @@
+"""Many games side by side, as arrays, and the kernels that start and step them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazekit.game.grid import BLOCK, Grid
+from mazekit.game.luck import draw, toss
+from mazekit.game.step import play_query
+from mazekit.gym.observations import (
+    BLOCK_PLANE,
+    NO_ACTION,
+    PAWN_PLANE,
+    PLANES,
+    Observation,
+    View,
+    fill_features,
+    fill_planes,
+    mark_action,
+)
+from mazekit.kernels.jit import lean
+
+Indices = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+_STATUS = np.dtype(
+    [
+        *((name, np.int64) for name in ("luck", "luck_key", "boards_key", "episode", "queries")),
+        *((name, np.int32) for name in ("size", "start", "target", "pawn", "action")),
+        ("has_ended", np.bool_),
+    ],
+    align=True,
+)
+
+
+class Games(NamedTuple):
+    """Indexed by copy. All grids have the same width; EDGE fills what a smaller board leaves."""
+
+    status: NDArray[Any]
+    """Episode e has the luck `draw(luck_key, e)`, and a board made from `draw(boards_key, e)`."""
+    grids: Grid
+    planes: Observation
+    """Kept up to date cell by cell. Either this or `features` is empty."""
+    features: Observation
+    places: NDArray[np.int32]
+    """[cell]: its row and column in a plane; -1 for the border."""
+    width: int
+    two_step: bool
+    max_queries: int
+    max_steps: int
+
+
+def new_games(copies: int, view: View, max_queries: int, max_steps: int) -> Games:
+    width, seen = view.side + 2, view.blank(copies)
+    places = np.full((width, width, 2), -1, np.int32)
+    places[1:-1, 1:-1] = np.indices((view.side, view.side)).transpose(1, 2, 0)
+    return Games(
+        np.zeros(copies, _STATUS),
+        np.empty((copies, width * width), np.uint8),
+        seen if view.observation == PLANES else np.empty((0, 0, 0, 0), np.uint8),
+        np.empty((0, 0), np.float32) if view.observation == PLANES else seen,
+        places.reshape(-1, 2),
+        width,
+        view.two_step,
+        max_queries,
+        max_steps,
+    )
+
+
+@lean
+def start_episodes(games: Games, copies: Indices) -> None:
+    """Once their grids, sizes, starts and targets are in place."""
+    for copy in copies:
+        game = games.status[copy]
+        game.luck, game.pawn, game.queries = draw(game.luck_key, game.episode), game.start, 0
+        game.action, game.has_ended = NO_ACTION, False
+        position = games.grids[copy], games.width, game.size, game.pawn, game.target, game.action
+        if len(games.planes):
+            fill_planes(games.planes[copy], *position)
+        else:
+            fill_features(games.features[copy], *position)
+
+
+@lean
+def step_games(
+    games: Games,
+    choices: Indices,
+    rewards: NDArray[np.float64],
+    terminated: Flags,
+    truncated: Flags,
+    ended: Indices,
+) -> tuple[int, int]:
+    """Step each game that has not ended. Nothing changes unless all choices are valid.
+
+    `ended` gets the games that had ended before, and the first number is how many; it is -1 for
+    an invalid choice. The second is how many end now.
+    """
+    all_bits = 0
+    for choice in choices:
+        all_bits |= choice
+    if not 0 <= all_bits < (2 if games.two_step else 8):
+        return -1, 0
+    before = now = 0
+    for copy in range(np.uint64(len(choices))):
+        game = games.status[copy]
+        rewards[copy], terminated[copy], truncated[copy] = 0.0, False, False
+        if game.has_ended:
+            ended[before] = copy
+            before += 1
+            continue
+        queries = game.queries
+        _decide(games, copy, choices[copy])
+        steps = (game.queries << games.two_step) + (game.action != NO_ACTION)
+        has_won = game.pawn == game.target
+        # As Gymnasium's TimeLimit does, the limit on steps truncates a win too.
+        is_cut = (game.queries >= games.max_queries and not has_won) or steps >= games.max_steps
+        rewards[copy], terminated[copy], truncated[copy] = queries - game.queries, has_won, is_cut
+        game.has_ended = has_won or is_cut
+        now += game.has_ended
+    return before, now
+
+
+@lean
+def _decide(games: Games, copy: int, choice: int) -> None:
+    game, grid = games.status[copy], games.grids[copy]
+    bits, left, showing = draw(game.luck, game.queries), game.pawn, game.action
+    hit = pushed = left
+    if games.two_step and showing == NO_ACTION:
+        game.action = toss(choice, bits)
+    else:
+        coin = showing >> 1 if games.two_step else choice >> 2
+        die = choice if games.two_step else die_in(choice, toss(coin, bits))
+        game.pawn, _, _, hit, pushed = play_query(
+            grid, games.width, np.int64(left), coin, die, bits
+        )
+        game.queries, game.action = game.queries + 1, NO_ACTION
+    if not len(games.planes):
+        position = grid, games.width, game.size, game.pawn, game.target, game.action
+        fill_features(games.features[copy], *position)
+        return
+    planes = games.planes[copy]
+    _set_cell(games, planes, PAWN_PLANE, left, False)
+    _set_cell(games, planes, PAWN_PLANE, game.pawn, True)
+    _set_cell(games, planes, BLOCK_PLANE, hit, grid[hit] == BLOCK)
+    _set_cell(games, planes, BLOCK_PLANE, pushed, grid[pushed] == BLOCK)
+    mark_action(planes, showing, 0)
+    mark_action(planes, game.action, 1)
+
+
+@lean
+def die_in(choice: int, action: int) -> int:
+    """The die that one of the eight choices names for the action that its coin shows."""
+    return choice >> (action & 1) & 1
+
+
+@lean
+def _set_cell(games: Games, planes: Observation, plane: int, cell: int, value: bool) -> None:
+    row, column = games.places[np.uint64(cell), 0], games.places[np.uint64(cell), 1]
+    if row >= 0:
+        planes[plane, np.uint64(row), np.uint64(column)] = value

@@ -1,0 +1,90 @@
+"""What an agent sees of a position: planes for a convolutional network, or a few features."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazekit.errors import unknown
+from mazekit.game.grid import BLOCK, EDGE, Grid
+from mazekit.game.rules import RAM, ROW_STEPS, step_of, travel
+from mazekit.game.words import ACTIONS
+from mazekit.kernels.jit import lean
+
+Observation = NDArray[Any]
+
+PLANES, FEATURES = "planes", "features"
+NO_ACTION = -1
+"""What is showing while a coin is awaited."""
+
+BLOCK_PLANE, PAWN_PLANE, TARGET_PLANE, BOARD_PLANE = range(4)
+POSITION_PLANES = 4
+_GENERAL_FEATURES, _FEATURES_PER_DIRECTION = 5, 8
+_POSITION_FEATURES = _GENERAL_FEATURES + _FEATURES_PER_DIRECTION * len(ROW_STEPS)
+
+
+class View(NamedTuple):
+    """The form of the observations."""
+
+    observation: str
+    two_step: bool
+    side: int
+    """Of the planes; smaller boards lie in their top left corner."""
+
+    def checked(self) -> "View":
+        if self.observation not in (PLANES, FEATURES):
+            raise unknown("observation", str(self.observation), (PLANES, FEATURES))
+        return self._replace(two_step=bool(self.two_step))
+
+    def blank(self, *copies: int) -> Observation:
+        showing = len(ACTIONS) * self.two_step
+        if self.observation == PLANES:
+            return np.zeros((*copies, POSITION_PLANES + showing, self.side, self.side), np.uint8)
+        return np.zeros((*copies, _POSITION_FEATURES + showing), np.float32)
+
+
+@lean
+def fill_planes(
+    planes: Observation, grid: Grid, width: int, size: int, pawn: int, target: int, action: int
+) -> None:
+    planes[:] = 0
+    for row in range(size):
+        cells = grid[(row + 1) * width + 1 :]
+        for column in range(np.uint64(size)):
+            planes[BLOCK_PLANE, row, column] = cells[column]
+            planes[BOARD_PLANE, row, column] = 1
+    planes[PAWN_PLANE, pawn // width - 1, pawn % width - 1] = 1
+    planes[TARGET_PLANE, target // width - 1, target % width - 1] = 1
+    mark_action(planes, action, 1)
+
+
+@lean
+def mark_action(planes: Observation, action: int, value: int) -> None:
+    if action != NO_ACTION:
+        for row in range(planes.shape[1]):
+            for column in range(planes.shape[2]):
+                planes[POSITION_PLANES + action, row, column] = value
+
+
+@lean
+def fill_features(
+    features: Observation, grid: Grid, width: int, size: int, pawn: int, target: int, action: int
+) -> None:
+    """docs/environment.md lists them. Lengths are shares of the longest move."""
+    unit = 1 / (size - 1)
+    row, column = pawn // width, pawn % width
+    down, right = target // width - row, target % width - column
+    features[0], features[1] = (row - 1) * unit, (column - 1) * unit
+    features[2], features[3], features[4] = down * unit, right * unit, grid[target] == BLOCK
+    for direction in range(len(ROW_STEPS)):
+        own = features[_GENERAL_FEATURES + _FEATURES_PER_DIRECTION * direction :]
+        step = step_of(direction, width)
+        own[0], own[1] = grid[pawn + step] == BLOCK, grid[pawn + step] == EDGE
+        rammed, hit, _ = travel(grid, pawn, RAM, step)
+        for first, stop in ((2, hit - step), (5, rammed)):
+            rows, columns = stop // width - row, stop % width - column
+            gain = abs(down) + abs(right) - abs(down - rows) - abs(right - columns)
+            own[first] = max(abs(rows), abs(columns)) * unit
+            own[first + 1], own[first + 2] = gain * unit / 2, stop == target
+    for at in range(_POSITION_FEATURES, len(features)):
+        features[at] = at - _POSITION_FEATURES == action
