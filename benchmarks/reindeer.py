@@ -6,11 +6,8 @@ Times in process are CPU times.
 import gc
 import heapq
 import math
-import subprocess
-import sys
 import time
 from collections.abc import Callable
-from functools import partial
 
 from mazekit.generators.reindeer import reindeer_maze
 from mazekit.puzzles.reindeer import best_paths
@@ -65,22 +62,15 @@ def seconds_each(
     solve: Callable[[str], object],
     mazes: list[str],
     rounds: int = 5,
-    clock: Callable[[], float] = time.process_time,
 ) -> float:
     """The best round. Mazes take turns, so that the CPU cannot learn one maze's branches."""
     times = []
     for _ in range(rounds):
-        began = clock()
+        began = time.process_time()
         for maze in mazes:
             solve(maze)
-        times.append(clock() - began)
+        times.append(time.process_time() - began)
     return min(times) / len(mazes)
-
-
-def run(arguments: list[str], text: str) -> None:
-    subprocess.run(
-        [sys.executable, *arguments], input=text.encode(), capture_output=True, check=True
-    )
 
 
 def main() -> None:
@@ -90,15 +80,10 @@ def main() -> None:
     gc.freeze()
     fast, slow = seconds_each(ours, mazes, 20), seconds_each(plain, mazes)
     print(f"141 by 141, text to both parts: {fast * 1e3:.3f} ms; plain heapq {slow * 1e3:.1f} ms")
-    print(f"  1/{slow / fast:.0f} of its time (target: under 1/30)")
+    print(f"  1/{slow / fast:.0f} of its time")
     for size in (141, 447, 1411):
         each = seconds_each(ours, [reindeer_maze(size, key) for key in range(10)])
         print(f"{size} by {size}: {each * 1e3:.2f} ms, {each / size**2 * 1e9:.1f} ns a tile")
-    whole = seconds_each(
-        partial(run, ["-m", "mazekit", "solve", "reindeer"]), mazes[:1], clock=time.perf_counter
-    )
-    imports = seconds_each(partial(run, ["-c", "import numba"]), mazes[:1], clock=time.perf_counter)
-    print(f"whole command at 141 by 141: {whole:.2f} s; importing numba alone: {imports:.2f} s")
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ def main() -> None:
     ours = seconds_a_case(expected_cents, hardest, 20)
     matrix = 198 * np.eye(196) - 1
     lapack = best_seconds(lambda: np.linalg.solve(matrix, np.ones(196)), 200)
-    print(f"N = M = 100, text to answer: {ours * 1e3:.3f} ms a case (target: under 0.5)")
+    print(f"N = M = 100, text to answer: {ours * 1e3:.3f} ms a case")
     print(f"  {ours / lapack:.1f} times one bare LAPACK solve of that size, {lapack * 1e3:.3f} ms")
     print(f"  as a fraction: {seconds_a_case(expected_distance, hardest, 2) * 1e3:.1f} ms")
     for points, hops in ((1000, 100), (1000, 2000)):

@@ -27,8 +27,6 @@ def judge_game(
     by itself. It is not used where the recording keeps standard error, which only `ask` can put
     down to the right query.
     """
-    if callable(recording):  # until ProgramRunner passes the recording itself
-        recording = Recording(recording.__self__)
     game = JudgeState(board, luck, max_queries, recording.choices if recording else None)
     if recording and recording.stderr is not None:
         run_compiled = None

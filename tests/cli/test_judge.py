@@ -1,10 +1,14 @@
+import select
 import subprocess
 import sys
 from xml.etree import ElementTree
 
 import pytest
+from click.testing import CliRunner
 
 from mazekit import play, read_board
+from mazekit.cli.commands.judge import command, games
+from mazekit.game.result import GameResult, Outcome
 
 
 @pytest.fixture
@@ -65,3 +69,63 @@ def test_kattis(piped, sample, solution, tmp_path):
     assert piped(["echo", "HEADS"], *flags)[0] == 43
     (message,) = (tmp_path / "feedback").iterdir()
     assert (message.name, "'HEADS'" in message.read_text()) == ("judgemessage.txt", True)
+
+
+@pytest.fixture
+def judge(tmp_path, monkeypatch, sample):
+    """The command in this process, with a game that ends as told. Also gives the game's seed."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(ending, convention, *arguments):
+        seeds = []
+
+        def game(_board, seed, *_):
+            seeds.append(seed)
+            if isinstance(ending, Exception):
+                raise ending
+            return GameResult(17, ending)
+
+        monkeypatch.setattr(games, "judge_standard_streams", game)
+        done = CliRunner().invoke(command, ["--convention", convention, str(sample), *arguments])
+        return done.exit_code, done.stderr, *seeds
+
+    return run
+
+
+def test_the_judges_own_failure_is_never_the_players(judge, tmp_path):
+    ours, report = EOFError("a <b>"), tmp_path / "report"
+    assert judge(ours, "plain")[0] == 2
+    code, said, _ = judge(ours, "testlib", "out", "answer", "report", "-appes")
+    result = ElementTree.parse(report).getroot()
+    assert (code, result.get("outcome"), f"FAIL {result.text}\n") == (3, "fail", said)
+    assert judge(Outcome.SOLVED, "testlib", "no/out", "answer", "report")[0] == 3
+    assert "no/out" in report.read_text()
+    assert judge(Outcome.SOLVED, "testlib", "out", "answer", "report", "--seed", "x")[0] == 3
+    assert "--seed" in report.read_text()
+    assert judge(Outcome.SOLVED, "testlib", "--sed", "5", "out", "answer")[0] == 3
+    assert not (tmp_path / "answer").exists()
+    assert judge(ours, "kattis", "answer", ".")[0] == 2
+    assert "a <b>" in (tmp_path / "judgeerror.txt").read_text()
+
+
+def test_kattis_arguments_and_scores(judge, tmp_path):
+    theirs = "-x", "--float_tolerance", "1e-6", "-h"
+    assert judge(Outcome.SOLVED, "kattis", "answer", ".", *theirs, "--seed", "5") == (42, "", 5)
+    assert " ".join(theirs) in (tmp_path / "judgemessage.txt").read_text()
+    assert judge(Outcome.TIMEOUT, "kattis", "answer", ".", "--score")[0] == 43
+    assert not (tmp_path / "score.txt").exists()
+    assert judge(Outcome.SOLVED, "kattis", "--score", "answer", ".", "--seed=6") == (42, "", 6)
+    assert (tmp_path / "score.txt").read_text() == "17\n"
+
+
+def test_a_loss_can_be_charged(judge):
+    for ending, score in ((Outcome.CRASHED, 500), (Outcome.SOLVED, 17)):
+        code, said, _ = judge(ending, "plain", "--charge-loss", "--max-queries", "500")
+        assert (code, said.splitlines()[-1]) == (0, f"Score = {score}")
+    assert judge(Outcome.CRASHED, "testlib", "out", "--charge-loss")[0] == 3
+
+
+def test_without_unix_it_points_to_wsl(judge, monkeypatch):
+    monkeypatch.delattr(select, "poll")
+    code, said = judge(Outcome.SOLVED, "plain")
+    assert code == 2 and "WSL" in said

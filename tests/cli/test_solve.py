@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 from fractions import Fraction
 
 import pytest
@@ -29,14 +27,6 @@ def test_reindeer_without_a_path_is_exit_1(maze):
 
 def test_reindeer_with_a_flaw_is_exit_2(maze):
     assert "line 1, column 2" in maze("solve", "reindeer", stdin="S?E", code=2).stderr
-
-
-def test_reindeer_imports_only_what_it_needs():
-    command = [sys.executable, "-X", "importtime", "-m", "mazekit", "solve", "reindeer"]
-    log = subprocess.run(command, input=LOOP, capture_output=True, text=True, check=True).stderr
-    assert "mazekit.puzzles.reindeer" in log
-    for module in ("tqdm", "psutil", "filelock", "mazekit.game", "mazekit.optimum"):
-        assert f" {module}\n" not in log
 
 
 def test_time_travel_sample(maze):

@@ -1,7 +1,7 @@
 import pytest
 
-from mazekit import Board, InputError, read_board
-from mazekit.game.board_file import MAX_FILE_BYTES, parse_board
+from mazekit import Board, InputError, generate, read_board
+from mazekit.game.board_file import MAX_FILE_BYTES, parse_board, parse_boards, read_boards
 
 CLEAN = "3\n#..\n...\n.#.\n2 2\n1 3\n"
 BOARD = Board(("#..", "...", ".#."), (2, 2), (1, 3))
@@ -24,6 +24,13 @@ BOARD = Board(("#..", "...", ".#."), (2, 2), (1, 3))
         CLEAN.replace(" ", "\u00a0").encode(),
         (CLEAN + "PLACE W 1 3").encode(),
         "".join(f"< {line}\n" for line in CLEAN.splitlines()).encode() + b"> COIN1\n",
+        b"3\n# . .\n. . .\n. # .\n2 2\n1 3\n",
+        b"3 # . . . . . . # . 2 2 1 3",
+        b"3,,\n#,.,.\n.,.,.\n.,#,.\n2,2,\n1,3,\n",
+        b"3\n['#..', '...', '.#.']\n(2, 2)\n[1,3]\n",
+        b"size: 3\n#..\n...\n.#.\nStart: 1 3\nTarget = (2, 2)\n",
+        ("# my board.\n#####\n3 blocks, 2024-12-16\n// 7\n```\n" + CLEAN + "```\n# end").encode(),
+        CLEAN.replace("...", "\u2026").encode(),
     ],
 )
 def test_saved_forms_read_alike(tmp_path, data):
@@ -50,6 +57,12 @@ def test_a_transcript_is_a_board(sample):
         ("3\n#", "9" * 5000 + "\n#", "line 1: expected the board's size"),
         ("1 3\n", "1\n", "line 6: it ends where the start's column"),
         ("1 3\n", "1 3\n" + CLEAN, "line 7: unexpected '3' after the start"),
+        ("#..\n", "# . . .\n", "line 2: the row has 4 cells"),
+        ("...\n", ". .\n", "line 3: the row has 2 cells"),
+        ("3\n#", "title\n\n#", "line 3: expected the board's size, found '#..'"),
+        ("2 2\n", "# start\n2 2\n", "line 5: expected the target's row"),
+        ("2 2\n", "start 2 2\nstart ", "line 6: expected the target's row, found 'start'"),
+        ("1 3\n", "1 3\n\nand so on", "line 8: unexpected 'and so on' after the start"),
         (CLEAN, "", "line 1: it ends where the board's size"),
     ],
 )
@@ -69,3 +82,24 @@ def test_huge_and_binary_files_are_refused(tmp_path):
     ):
         with pytest.raises(InputError, match=complaint):
             read_board(tmp_path / name)
+
+
+def test_a_file_of_several_boards(cases, sample):
+    path = cases / "faults/three-boards.txt"
+    assert "".join(board.text() for board in read_boards(path)) == path.read_text()
+    boards = [generate("random", 3 + at, at / 4) for at in range(5)]
+    assert parse_boards("".join(f"\ufeffBoard {b.size}\n{b.text()}---\n" for b in boards)) == boards
+    transcript = sample.with_suffix(".interaction").read_text()
+    for text, complaint in (
+        (CLEAN + CLEAN[2:], r"line 7: expected the board's size.*after board 1"),
+        (CLEAN * 2 + CLEAN[:-2], "line 18: it ends where the start's column"),
+        (transcript * 2, "line 68: another board follows a game"),
+    ):
+        with pytest.raises(InputError, match=complaint):
+            parse_boards(text)
+
+
+def test_a_leading_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "b.txt").write_text(CLEAN)
+    assert read_board("~/b.txt") == BOARD

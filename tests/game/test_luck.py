@@ -4,15 +4,19 @@ import pytest
 from scipy.stats import chisquare
 
 from mazekit import Board, Outcome, play, read_board
+from mazekit.game import simulate
 from mazekit.game.luck import draw, signed
 from mazekit.game.seeds import draws, game_seeds
 from mazekit.game.turn import turns_of
+from mazekit.kernels.jit import interpreted
 
 
 def test_the_stream_is_splitmix64():
     published = [6457827717110365317, 3203168211198807973, 9817491932198370423]
     assert draws(1234567, range(3)).tolist() == published
-    assert [draw(1234567, at) for at in range(3)] == [signed(word) for word in published]
+    for form in (draw, interpreted(draw)):
+        assert [form(1234567, at) for at in range(3)] == [signed(word) for word in published]
+        assert form(-5, 10**9) == signed(int(draws(2**64 - 5, 10**9)[0]))
 
 
 def test_a_seeds_dice_are_pinned(sample):
@@ -84,3 +88,23 @@ def test_a_win_on_the_last_allowed_query_counts(sample):
     needed = play(board, Honest).queries
     assert play(board, Honest, max_queries=needed).outcome is Outcome.SOLVED
     assert play(board, Honest, max_queries=needed - 1).outcome is Outcome.QUERY_LIMIT
+
+
+class Watcher(Honest):
+    """Its choices depend on all that it sees."""
+
+    def choose_die(self, state, action):
+        return ["DICE1", "DICE2"][(state.pawn_index + state.grid.tobytes().count(1)) % 2]
+
+
+def test_a_game_is_the_same_interpreted_compiled_and_changing_over(monkeypatch):
+    board = Board(("." * 60,) * 60, (30, 30), (1, 1))
+    games = []
+    for answers in ([False] * 9, [True], [False, False, True]):
+        monkeypatch.setattr(simulate, "_is_loaded", False)
+        monkeypatch.setattr(simulate, "worth_compiling", lambda _=0, left=answers: left.pop(0))
+        choices = []
+        result = simulate.play(board, Watcher(), game_seeds(1, board), 12000, choices.append)
+        games += [result, choices]
+        assert simulate._is_loaded == (not answers)
+    assert games[:2] * 3 == games

@@ -1,4 +1,5 @@
 import csv
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 from mazekit.errors import InputError
 from mazekit.generators.reindeer import reindeer_maze
+from mazekit.puzzles import reindeer
 from mazekit.puzzles.reindeer import HEADINGS, MAX_COST, best_paths
 from mazekit.puzzles.reindeer_maze import draw_maze, parse_maze
 
@@ -14,8 +16,14 @@ STEPS = {"north": (-1, 0), "east": (0, 1), "south": (1, 0), "west": (0, -1)}
 
 
 def answer(text, *options):
-    paths = best_paths(parse_maze(text), *options)
-    return paths and (paths.score, {tuple(tile) for tile in np.argwhere(paths.tiles).tolist()})
+    """Which must be the same interpreted and compiled."""
+    found = []
+    for is_compiled in (False, True):
+        with mock.patch.object(reindeer, "worth_compiling", return_value=is_compiled):
+            paths = best_paths(parse_maze(text), *options)
+        found.append(paths and (paths.score, set(map(tuple, np.argwhere(paths.tiles).tolist()))))
+    assert found[0] == found[1]
+    return found[0]
 
 
 def tiles_of(text):

@@ -1,11 +1,13 @@
 import math
 from fractions import Fraction
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mazekit.errors import InputError
+from mazekit.puzzles import time_travel
 from mazekit.puzzles.time_travel import expected_cents, expected_distance
 from mazekit.puzzles.time_travel_cases import MAX_HOP, MAX_POINTS, Walk, parse_walks
 
@@ -69,9 +71,10 @@ LOPSIDED_SHARES = st.sampled_from([[99, 1], [98, 1, 1]])
 
 def check(walk):
     exact = by_exact_elimination(walk)
-    assert expected_distance(walk) == exact
     cents = None if exact is None else math.floor(100 * exact + Fraction(1, 2))
-    assert expected_cents(walk) == cents
+    for is_compiled in {True, walk.points > 6}:
+        with mock.patch.object(time_travel, "worth_compiling", return_value=is_compiled):
+            assert (expected_distance(walk), expected_cents(walk)) == (exact, cents)
 
 
 @settings(max_examples=300)

@@ -1,13 +1,20 @@
 import csv
 import math
 
+import numpy as np
 import pytest
 
-from mazekit import InputError, Outcome, generate, play, run_tournament
+from mazekit import Board, InputError, Outcome, State, generate, play, run_tournament
+from mazekit.errors import InternalError
+from mazekit.game.recording import Recording
 from mazekit.game.result import Limits
+from mazekit.game.seeds import GameSeeds, game_seeds
 from mazekit.generators.kinds import KINDS
+from mazekit.strategies import builtin_runner
+from mazekit.strategies.builtin_runner import BuiltinRunner
 from mazekit.strategies.builtins import BUILTINS
 from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.strategies.mover import is_shut_out
 from mazekit.strategies.runner import GameRunner
 
 FINISHERS = [name for name, b in BUILTINS.items() if b.in_default_tournament and name != "mover"]
@@ -37,6 +44,36 @@ def test_the_compiled_loop_plays_the_same_games_as_the_python_one(name):
         assert compiled.outcomes.tolist() == plain.outcomes.tolist()
         outcomes |= set(compiled.outcomes.tolist())
     assert len(outcomes) == 2
+
+
+@pytest.mark.parametrize("name", ["random", "mover", "greedy"])
+def test_the_compiled_loop_records_the_same_choices_in_parts(name, monkeypatch):
+    monkeypatch.setattr(builtin_runner, "QUERIES_PER_CALL", 37)
+    runner = parse_entrant(name).runner(Limits(max_queries=400))
+    for index in range(8):
+        board, compiled, plain = generate("random", 7, 0.3, 0, index), Recording(), Recording()
+        seeds = game_seeds(index, board)
+        result = BuiltinRunner.play(runner, board, seeds, plain)
+        assert runner.play(board, seeds, compiled) == result == runner.play(board, seeds)
+        assert compiled == plain and len(plain.choices) == result.queries
+
+
+def test_mover_gives_up_only_games_that_it_would_lose():
+    runner, outcomes = parse_entrant("mover").runner(Limits(max_queries=20_000)), []
+    for index in range(400):
+        board = generate("random", 3 + index % 12, index % 7 / 7, 0, index)
+        seeds = game_seeds(0, board)
+        outcomes.append(runner.play(board, seeds, Recording()))  # a recorded game is played out
+        assert runner.play(board, seeds) == outcomes[-1]
+    assert len({result.outcome for result in outcomes}) == 2
+    empty = State(Board((".....",) * 5, (3, 3), (1, 1)))
+    position = empty.grid, empty.width, empty.pawn_index, empty.target_index
+    assert is_shut_out(*position, np.empty(2 * len(empty.grid), np.int32))
+
+
+def test_an_error_in_a_built_in_is_no_lost_game():
+    with pytest.raises(InternalError, match="ZeroDivisionError"):
+        BuiltinRunner(lambda: 1 / 0, Limits()).play(generate("empty", 5), GameSeeds(0, 0))
 
 
 def test_random_agrees_with_the_reference(cases):

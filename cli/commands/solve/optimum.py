@@ -1,16 +1,18 @@
 """`maze solve optimum`."""
 
 import json
-from typing import TYPE_CHECKING
 
 import click
 
-from mazekit.errors import InputError
+from mazekit.cli.output.progress import ProgressBar
+from mazekit.errors import InputError, printable
 from mazekit.files import STDIN, source_name
-
-if TYPE_CHECKING:
-    from mazekit.game.board import Board
-    from mazekit.optimum.choices import Advice
+from mazekit.game.board import Board
+from mazekit.game.board_file import read_boards
+from mazekit.generators.suites import load_suite
+from mazekit.optimum.choices import Advice, advise
+from mazekit.optimum.store import clear_tables
+from mazekit.optimum.table import MAX_ERROR, check_solvable, tables_folder
 
 
 @click.command("optimum")
@@ -42,9 +44,7 @@ def command(
         return
     boards = _boards(files, suite)
 
-    from mazekit.cli.output.progress import ProgressBar
-    from mazekit.optimum.choices import advise
-    from mazekit.optimum.solver import solve_missing
+    from mazekit.optimum.solver import solve_missing  # it loads numba
 
     with ProgressBar("%") as progress:
         solve_missing([board for _, board in boards], progress, jobs)
@@ -54,16 +54,15 @@ def command(
         click.echo(_FORMATS[form](name, board, advise(board)))
 
 
-def _boards(files: tuple[str, ...], suite: str | None) -> list[tuple[str, "Board"]]:
-    from mazekit.game.board_file import read_board
-    from mazekit.optimum.table import check_solvable
+def _boards(files: tuple[str, ...], suite: str | None) -> list[tuple[str, Board]]:
 
     if not files and suite is None:
         files = (STDIN,)
-    boards = [(source_name(file), read_board(file)) for file in files]
+    boards = []
+    for file in files:
+        found, name = read_boards(file), printable(source_name(file))
+        boards += [(f"{name}-{at:03}" if found[1:] else name, b) for at, b in enumerate(found)]
     if suite is not None:
-        from mazekit.generators.suites import load_suite
-
         boards += [(entry.name, entry.board) for entry in load_suite(suite)]
     for name, board in boards:
         try:
@@ -74,16 +73,13 @@ def _boards(files: tuple[str, ...], suite: str | None) -> list[tuple[str, "Board
 
 
 def _clear() -> None:
-    from mazekit.cli.output.progress import ProgressBar
-    from mazekit.optimum.store import clear_tables
-    from mazekit.optimum.table import tables_folder
 
     with ProgressBar("%") as progress:
         freed = clear_tables(progress)
     click.echo(f"Freed {freed / 10**6:,.1f} MB in {tables_folder()}.")
 
 
-def _as_text(name: str, _board: "Board", advice: "Advice") -> str:
+def _as_text(name: str, _board: Board, advice: Advice) -> str:
     if advice.coin is None:
         first = "already won"
     else:
@@ -92,8 +88,7 @@ def _as_text(name: str, _board: "Board", advice: "Advice") -> str:
     return f"{name}: {first}; expected queries {advice.optimum:.2f}"
 
 
-def _as_json(name: str, _board: "Board", advice: "Advice") -> str:
-    from mazekit.optimum.table import MAX_ERROR
+def _as_json(name: str, _board: Board, advice: Advice) -> str:
 
     worth = {
         action: {die: round(queries, 4) for die, queries in by_die.items()}
@@ -111,7 +106,7 @@ def _as_json(name: str, _board: "Board", advice: "Advice") -> str:
     )
 
 
-def _as_tsv(_name: str, board: "Board", advice: "Advice") -> str:
+def _as_tsv(_name: str, board: Board, advice: Advice) -> str:
     return f"{' '.join(board.text().split())}\t{advice.optimum:.3f}"
 
 
