@@ -26,6 +26,10 @@ WRONG_SOLUTIONS = {
     "crashes.cpp": "run_time_error",
 }
 _SOURCE = "Restated from an earlier contest"
+_BREAKABLE_SAMPLE = r"""
+% BAPCtools keeps a sample on one page, and this one would run off it.
+\renewcommand{\nopagebreak}[1][]{}
+"""
 
 
 class Layout(NamedTuple):
@@ -95,7 +99,9 @@ def package_files(problem: Problem, format_name: str) -> dict[str, str]:
     }
     if is_legacy:  # whose problem.yaml has no key for it
         files["domjudge-problem.ini"] = f"timelimit = {limits.seconds:g}\n"
-    else:  # an interaction is shown only if the files to download are named too
+    else:
+        files[layout.statement] += _BREAKABLE_SAMPLE
+        # An interaction is shown only if the files to download are named too.
         files["data/sample/1.in.download"] = sample_board().text()
         files["data/sample/1.ans.download"] = ""
     for name, verdict in WRONG_SOLUTIONS.items():
