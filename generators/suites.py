@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from mazekit.errors import InputError, unknown
 from mazekit.game.board import Board
-from mazekit.game.board_file import parse_board
 from mazekit.generators.kinds import generate
 
 SIZES = (5, 10, 20, 40)
@@ -52,11 +51,14 @@ def _random_groups(sizes: tuple[int, ...], each: int) -> Callable[[int], Iterato
 def _shipped(suite: str) -> Callable[[int], Iterator[NamedBoard]]:
     def boards(_seed: int) -> Iterator[NamedBoard]:
         table = resources.files("mazekit.generators") / "data" / f"{suite}.tsv"
-        header, *rows = (line.split("\t") for line in table.read_text("utf-8").splitlines())
-        for index, row in enumerate(rows):
-            fields = dict(zip(header, row, strict=True))
+        header, *lines = (line.split("\t") for line in table.read_text("utf-8").splitlines())
+        for index, line in enumerate(lines):
+            fields = dict(zip(header, line, strict=True))
             optimum = float(fields["optimum"]) if "optimum" in fields else None
-            yield named(f"{suite}-{index:03}", parse_board(fields["board"]), optimum)
+            # Every tournament reads `tiny`, and these lines need none of the reader's patience.
+            _, *rows, target_row, target_column, start_row, start_column = fields["board"].split()
+            ends = (int(target_row), int(target_column)), (int(start_row), int(start_column))
+            yield named(f"{suite}-{index:03}", Board(tuple(rows), *ends), optimum)
 
     return boards
 
