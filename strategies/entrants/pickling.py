@@ -106,9 +106,9 @@ def _parts(value: Any, pickler: Any) -> list[Any]:
         return [value.co_code, value.co_consts, value.co_names, value.co_varnames]
     if type(value) is np.ndarray and not value.dtype.hasobject:
         return [str(value.dtype), value.shape, value.tobytes()]
-    if isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ())):
+    if _is_instance(value, "torch", "Tensor"):
         return [np.array(value.detach().cpu().tolist())]
-    if isinstance(value, getattr(sys.modules.get("numba.core.dispatcher"), "Dispatcher", ())):
+    if _is_instance(value, "numba.core.dispatcher", "Dispatcher"):
         return [value.py_func]
     if isinstance(value, type | types.FunctionType):
         reduced = pickler.reducer_override(value)
@@ -126,14 +126,23 @@ def _parts(value: Any, pickler: Any) -> list[Any]:
             state,
             used,
         ]
+    return _reduced_parts(value, pickler)
+
+
+def _reduced_parts(value: Any, pickler: Any) -> list[Any]:
     reducer = pickler.dispatch_table.get(type(value)) or copyreg.dispatch_table.get(type(value))
     try:
-        reduced = reducer(value) if reducer else value.__reduce_ex__(4)
+        reduced: Any = reducer(value) if reducer else value.__reduce_ex__(4)
     except TypeError:  # something that Python puts in a class, and that its pickle leaves out
         return []
     if isinstance(reduced, str):
         return [reduced]
     return [list(part) if at in (3, 4) and part else part for at, part in enumerate(reduced)]
+
+
+def _is_instance(value: object, module: str, name: str) -> bool:
+    """Without importing the module."""
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))
 
 
 def _entries(mapping: dict[Any, Any]) -> list[Any]:
