@@ -1,0 +1,1 @@
+"""Searching for the parameters with which a player takes the fewest queries."""

@@ -1,0 +1,101 @@
+"""Which games the search plays, and the others on which its winner is measured."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import cycle, islice
+from typing import NamedTuple
+
+from mazekit.game.board import Board
+from mazekit.game.seeds import derive
+from mazekit.generators.suites import Group, NamedBoard, random_board
+
+Source = Group | NamedBoard
+"""A group stands for a new random board each time."""
+
+# The search numbers its boards and repeats from here, far beyond those of the measurement.
+_SEARCH_FROM = 10_000_000
+_FEWEST_TO_SPLIT = 20
+_HELD_BACK_ONE_IN = 4
+_MOST_MEASURED_BOARDS = 3000
+
+
+class Game(NamedTuple):
+    board: Board
+    repeat: int
+    group: Group
+
+
+def sources_of(boards: Sequence[NamedBoard]) -> list[Source]:
+    return [entry.group if entry.by_quota else entry for entry in boards]
+
+
+class Lineup:
+    def __init__(self, sources: Sequence[Source], seed: int) -> None:
+        self._seed = seed
+        mixed = _mixed(sources, random.Random(derive("lineup", seed)))
+        given = sorted((s for s in mixed if isinstance(s, NamedBoard)), key=_group_of)
+        digests = list(dict.fromkeys(entry.board.digest for entry in given))
+        is_split = len(digests) >= _FEWEST_TO_SPLIT
+        held_back = set(digests[::_HELD_BACK_ONE_IN] if is_split else ())
+        self.has_fresh_boards = is_split or not given
+        self._is_endless = not given
+        self._searched = [s for s in mixed if _digest_of(s) not in held_back]
+        # The groups are thinned like the given boards, so that the mix stays the same.
+        groups = [s for s in mixed if isinstance(s, Group)][::_HELD_BACK_ONE_IN]
+        kept = _mixed(
+            [*groups, *(s for s in given if s.board.digest in held_back)], random.Random(0)
+        )
+        self._measured = kept if is_split else mixed
+
+    def examples(self) -> list[Board]:
+        """The given boards, and one of each group, for an entrant to refuse or to prepare for."""
+        sources = dict.fromkeys([*self._searched, *self._measured])
+        return [self._board(source, 0).board for source in sources]
+
+    def for_search(self, first: int, count: int) -> list[Game]:
+        games = []
+        for number in range(first, first + count):
+            source = self._searched[number % len(self._searched)]
+            entry = self._board(source, _SEARCH_FROM + number)
+            games.append(Game(entry.board, _SEARCH_FROM + number, entry.group))
+        return games
+
+    def for_measurement(self, games: int) -> tuple[list[NamedBoard], int]:
+        """Boards, and the games on each, that come to at most so many games."""
+        if self._is_endless:
+            repeats = -(-games // _MOST_MEASURED_BOARDS)
+            count, groups = games // repeats, len(set(self._measured))
+            count -= count % groups if count > groups else 0
+        else:
+            count = min(games, len(self._measured))
+        numbers: dict[Group, int] = defaultdict(int)
+        boards = []
+        for source in islice(cycle(self._measured), count):
+            boards.append(self._board(source, numbers[_group_of(source)]))
+            numbers[_group_of(source)] += 1
+        return boards, repeats if self._is_endless else games // count
+
+    def _board(self, source: Source, index: int) -> NamedBoard:
+        return random_board(source, self._seed, index) if isinstance(source, Group) else source
+
+
+def _mixed(sources: Sequence[Source], chance: random.Random) -> list[Source]:
+    """In an order where any stretch has each group in about its share."""
+    by_group: dict[Group, list[Source]] = defaultdict(list)
+    for source in chance.sample(sources, len(sources)):
+        by_group[_group_of(source)].append(source)
+    places = [
+        ((at + 0.5) / len(members), source)
+        for members in by_group.values()
+        for at, source in enumerate(members)
+    ]
+    return [source for _, source in sorted(places, key=lambda place: place[0])]
+
+
+def _group_of(source: Source) -> Group:
+    return source if isinstance(source, Group) else source.group
+
+
+def _digest_of(source: Source) -> str | None:
+    return None if isinstance(source, Group) else source.board.digest

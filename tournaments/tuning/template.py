@@ -1,0 +1,61 @@
+"""A TEMPLATE: a STRATEGY with `{NAME}` where each parameter's value goes."""
+
+import re
+import shlex
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from mazekit.errors import InputError, quoted
+from mazekit.strategies.entrants.commands import split_command
+from mazekit.strategies.entrants.entrant import COPY_PREFIX, PROGRAM_PREFIX
+from mazekit.tournaments.tuning.parameters import Values
+
+_PLACEHOLDER = re.compile(r"(?<!\$)\{([^\W\d]\w*)\}")  # ${HOME} is a shell's
+_SHELLS = {"sh", "bash", "dash", "zsh"}
+
+
+class Template:
+    def __init__(self, text: str, names: Collection[str]) -> None:
+        self.text = text
+        self.is_program = text.startswith((PROGRAM_PREFIX, COPY_PREFIX))
+        used = _PLACEHOLDER.findall(text)
+        if lacking := [name for name in used if name not in names]:
+            raise InputError(f"the template has {{{lacking[0]}}}, but no range is given for it")
+        if unused := [name for name in names if name not in used]:
+            raise InputError(f"the template {quoted(text, 200)} has no {{{unused[0]}}}")
+        if not used:
+            raise InputError("nothing to tune; put {NAME} in the template, and give it a range")
+
+    def filled(self, values: Values) -> str:
+        """The STRATEGY. A value never adds an argument to it."""
+        if self.is_program:
+            prefix, _, command = self.text.partition(":")
+            words = split_command(command)
+            filled = (_fill(w, values, _is_script(words, at)) for at, w in enumerate(words))
+            return f"{prefix}:{shlex.join(filled)}"
+        for name, value in values.items():
+            if "," in value or value != value.strip() or "\n" in value:
+                raise InputError(f"{name}: only a program can be given {quoted(value)}")
+        return _fill(self.text, values)
+
+    def without(self, names: Collection[str]) -> "Template | None":
+        """With `key={name}` left out, so that a class or a built-in uses its own default."""
+        text = self.text
+        for name in names:
+            text = re.sub(rf"(?<=[:,])\s*\w+\s*=\s*\{{{name}\}}\s*(,|$)", "", text)
+        if self.is_program or set(names) & set(_PLACEHOLDER.findall(text)):
+            return None
+        shorter = Template(self.text, _PLACEHOLDER.findall(self.text))
+        shorter.text = text.rstrip(":,")
+        return shorter
+
+
+def _fill(text: str, values: Values, for_shell: bool = False) -> str:
+    return _PLACEHOLDER.sub(
+        lambda m: shlex.quote(values[m[1]]) if for_shell else values[m[1]], text
+    )
+
+
+def _is_script(words: Sequence[str], at: int) -> bool:
+    follows_c = at > 1 and bool(re.fullmatch(r"-[a-z]*c", words[at - 1]))
+    return follows_c and any(Path(word).name in _SHELLS for word in words[:at])
