@@ -65,11 +65,11 @@ def report(strategy: str, games: Values, repeats: int, trials: int) -> None:
 
 
 def main() -> None:
-    trials = int(sys.argv[1]) if sys.argv[1:] else 800
-    for strategy, repeats in (("random", 100), ("dijkstra", 10)):
-        games = population(strategy, 40, repeats)
-        for played in (2, 10):
-            report(strategy, games, played, trials)
+    trials = int(sys.argv[1]) if sys.argv[1:] else 600
+    random = population("random", 40, 60)
+    report("random", random, 2, trials)
+    report("random", random, 10, trials)
+    report("dijkstra", population("dijkstra", 16, 6), 2, trials)
 
 
 if __name__ == "__main__":

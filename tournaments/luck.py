@@ -35,23 +35,27 @@ class LuckMeter:
 
     def adjusted(self, results: Results, entrant: int, wanted: Values | None = None) -> Adjusted:
         """`wanted` marks played games by slot and repeat; by default, all games."""
-        plan, evaluator = results.plan, Evaluator(self._exact)
+        plan, figures = results.plan, self.figures(results, entrant, wanted)
         if wanted is None:
-            wanted = np.ones((len(plan.distinct), plan.games), bool)
-        is_exact = np.array([[evaluator.is_exact(board)] for board in plan.distinct])
-        figures = np.where(
-            is_exact,
-            self._figures(results, entrant, wanted & is_exact, exact=True),
-            self._figures(results, entrant, wanted & ~is_exact, exact=False),
-        )
+            wanted = np.ones(figures.shape[1:], bool)
         luck, expected, seconds = figures[:, wanted]
         queries = results.queries(entrant)[plan.first_rows][wanted]
         scores = np.full(wanted.shape, np.nan)
         scores[wanted] = adjusted_scores(queries, luck, expected)
         return Adjusted(scores[plan.slots], float(seconds.sum()))
 
+    def figures(self, results: Results, entrant: int, wanted: Values | None = None) -> Values:
+        """The luck, the queries expected at the start, and the seconds; by slot and repeat."""
+        evaluator, chosen = Evaluator(self._exact), True if wanted is None else wanted
+        is_exact = np.array([[evaluator.is_exact(board)] for board in results.plan.distinct])
+        return np.where(
+            is_exact,
+            self._figures(results, entrant, chosen & is_exact, exact=True),
+            self._figures(results, entrant, chosen & ~is_exact, exact=False),
+        )
+
     def _figures(self, results: Results, entrant: int, wanted: Values, exact: bool) -> Values:
-        """By figure, slot and repeat. Another evaluator's stored figures are not used."""
+        """Another evaluator's stored figures are not used."""
         plan, judge = results.plan, "exact" if exact else Evaluator().identity
         names = [f"{figure}/{judge}/{MOST_QUERIES}" for figure in _FIGURES]
         figures = np.stack([results.column(name, entrant)[plan.first_rows] for name in names])
