@@ -37,10 +37,10 @@ def measured(case: str, seed: int, folder: Path) -> tuple[list[Scores], Values]:
     with run.results_to_extend() as results, LocalPool(1) as pool:
         meter = LuckMeter(pool, Silent(), exact=False)
         scores = [scores_of(run.path, results, at, meter) for at in (0, 1)]
-        parts = [
-            [results.queries(at), *meter.figures(results, at)[:2, results.plan.slots]]
-            for at in (0, 1)
-        ]
+        parts = []
+        for at in (0, 1):
+            coin_luck, die_luck, expected, _ = meter.figures(results, at)[:, results.plan.slots]
+            parts.append([results.queries(at), coin_luck + die_luck, expected])
     return scores, np.reshape(parts, (2, 3, GROUPS, BOARDS_EACH, -1))
 
 

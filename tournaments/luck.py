@@ -7,9 +7,15 @@ from itertools import islice
 
 import numpy as np
 
+from mazekit.game.result_arrays import QUERY_LIMIT_CODE
 from mazekit.progress import Progress
 from mazekit.strategies.evaluation.evaluator import Evaluator
-from mazekit.tournaments.analysis.luck import MOST_QUERIES, Adjusted, adjusted_scores
+from mazekit.tournaments.analysis.luck import (
+    MOST_QUERIES,
+    Adjusted,
+    adjusted_scores,
+    countable_luck,
+)
 from mazekit.tournaments.analysis.statistics import Values
 from mazekit.tournaments.execution.workers import Workers, parallel_map
 from mazekit.tournaments.storage.games import StoredGame, stored_game
@@ -17,7 +23,7 @@ from mazekit.tournaments.storage.results import Results
 
 _QUERIES_PER_TASK = 2000
 _GAMES_IN_MEMORY = 20_000
-_FIGURES = "luck", "expected", "seconds"
+_FIGURES = "coin_luck", "die_luck", "expected", "seconds"
 
 Game = tuple[int, int]
 """(row, repeat)"""
@@ -38,14 +44,16 @@ class LuckMeter:
         plan, figures = results.plan, self.figures(results, entrant, wanted)
         if wanted is None:
             wanted = np.ones(figures.shape[1:], bool)
-        luck, expected, seconds = figures[:, wanted]
+        coin_luck, die_luck, expected, seconds = figures[:, wanted]
+        is_fault = results.outcomes(entrant)[plan.first_rows][wanted] > QUERY_LIMIT_CODE
+        luck = countable_luck(coin_luck, die_luck, is_fault)
         queries = results.queries(entrant)[plan.first_rows][wanted]
         scores = np.full(wanted.shape, np.nan)
         scores[wanted] = adjusted_scores(queries, luck, expected)
         return Adjusted(scores[plan.slots], float(seconds.sum()))
 
     def figures(self, results: Results, entrant: int, wanted: Values | None = None) -> Values:
-        """The luck, the queries expected at the start, and the seconds; by slot and repeat."""
+        """Coin and die luck, the queries expected at the start, and seconds; by slot and repeat."""
         evaluator, chosen = Evaluator(self._exact), True if wanted is None else wanted
         is_exact = np.array([[evaluator.is_exact(board)] for board in results.plan.distinct])
         return np.where(
@@ -104,5 +112,6 @@ def _measure(exact: bool, games: Sequence[StoredGame]) -> Values:
     for game in games:
         started = time.perf_counter()
         account = evaluator.recorded(game.board, game.seeds.luck, game.choices(MOST_QUERIES))
-        found.append((account.luck.sum(), account.start, time.perf_counter() - started))
+        luck = account.coin_luck.sum(), account.die_luck.sum()
+        found.append((*luck, account.start, time.perf_counter() - started))
     return np.transpose(found)

@@ -75,7 +75,7 @@ def _summary(duel: Duel, resuming: list[str]) -> str:
         f"A / B by the {duel.metric}{', with luck off' * duel.luck}: "
         f"{ratio_with_interval(duel.ratio)}, after {duel.games:,} games each"
     )
-    label, words = "Where they differ", ["maze", "compare", duel.run, *["--luck"] * duel.luck]
+    label, words = "Where they differ", ["maze", "compare", str(duel.run), *["--luck"] * duel.luck]
     if duel.verdict == "undecided":
         label, words = "To go on", [*resuming, "--max-games", str(4 * duel.games)]
     return "\n\n".join([printable(figures), verdict, printable(f"{label}: {shlex.join(words)}")])

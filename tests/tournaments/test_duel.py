@@ -4,6 +4,8 @@ import shlex
 import numpy as np
 import pytest
 
+from mazekit import InputError
+from mazekit.api.comparison import compare, run_duel
 from mazekit.tournaments.analysis.statistics import SamplingDesign
 from mazekit.tournaments.duel import schedule
 from mazekit.tournaments.duel.sequential import look
@@ -99,6 +101,24 @@ def test_a_group_with_few_boards_is_played_more_often(fight, tmp_path):
     words = "--size", 5, "--density", 0, "--margin", 0.001, "--max-games", 3000, "--out", "run"
     fight("random", "random", *words, code=3)
     assert RunFolder(tmp_path / "run").read_results().plan.games > 1
+
+
+def test_from_python(tmp_path):
+    terms = {"size": 10, "jobs": 1, "progress": False}
+    won = run_duel("<new>=greedy", "random", **terms)
+    assert (won.verdict, won.run) == ("a", None)
+    assert "&lt;new&gt; is better" in won._repr_html_()
+    run = run_duel("greedy", "random", out=tmp_path / "run", **terms).run
+    assert compare(run).ratio.value == won.ratio.value
+    assert compare(run, "random", "greedy", other_run=run, metric="geomean").verdict == "b"
+    for key, value, complaint in (
+        ("margin", 0, "margin must be above 0"),
+        ("max_games", 0.5, "max_games must be a whole number"),
+        ("metric", "median", "unknown metric"),
+        ("out", run, "overwrite=True"),
+    ):
+        with pytest.raises(InputError, match=complaint):
+            run_duel("greedy", "random", **{key: value})
 
 
 def simulate(population, random, ratio, margin, most, lost=0):

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from mazekit import generate
+from mazekit.progress import Silent
 from mazekit.strategies.evaluation.evaluator import Evaluator
 from mazekit.tournaments import luck
-from mazekit.tournaments.analysis.luck import adjusted_scores
+from mazekit.tournaments.analysis.luck import adjusted_scores, countable_luck
 from mazekit.tournaments.analysis.statistics import SamplingDesign
+from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.storage.folder import RunFolder
 
 
@@ -32,10 +34,11 @@ def test_with_lost_games_it_is_unbiased_and_its_intervals_hold(invoke, tmp_path)
     (tmp_path / "b.txt").write_text(generate("random", 5, 0.3, 3).text())
     tournament(invoke, "greedy", "--boards=b.txt", "--games=1200", "--max-queries=25", "--luck")
     results = RunFolder(tmp_path / "run").read_results()
-    helped, expected = (
+    coin_luck, die_luck, expected = (
         results.column(f"{figure}/{Evaluator().identity}/2000", 0)[0]
-        for figure in ("luck", "expected")
+        for figure in ("coin_luck", "die_luck", "expected")
     )
+    helped = coin_luck + die_luck
     queries, is_solved = results.queries(0)[0], results.outcomes(0)[0] == 0
     assert 0.1 < is_solved.mean() < 0.9
     assert abs(helped.mean()) < 3 * helped.std() / np.sqrt(1200)
@@ -54,6 +57,28 @@ def test_with_lost_games_it_is_unbiased_and_its_intervals_hold(invoke, tmp_path)
     assert abs(values.mean() - queries.mean()) < 3 * values.std() / np.sqrt(1000)
     assert values.var() < queries.var() / 40
     assert 0.925 < np.mean([not mean.excludes(queries.mean()) for mean in means]) < 0.975
+
+
+def test_crashing_on_a_bad_toss_does_not_look_lucky(invoke, tmp_path):
+    """On this board a RAM can win and a SLIDE cannot, and no game has a second query."""
+    (tmp_path / "b.txt").write_text("4 .#.. .... .... .... 1 3 1 1")
+    (tmp_path / "p.py").write_text(
+        "class Sulker:\n"
+        "    def choose_coin(self, state): return 'COIN1'\n"
+        "    def choose_die(self, state, action): return 'DICE1' if action == 'RAM' else None\n"
+    )
+    flags = "--boards=b.txt", "--games=300", "--max-queries=1", "--no-recheck"
+    tournament(invoke, "p.py:Sulker", *flags)
+    with RunFolder(tmp_path / "run").results_to_extend() as results, LocalPool(1) as pool:
+        meter = luck.LuckMeter(pool, Silent(), exact=False)
+        coin_luck, die_luck, *_ = meter.figures(results, 0)
+        is_fault = results.outcomes(0) > 1
+
+    def standard_errors(helped):
+        return abs(helped.mean()) / helped.std() * np.sqrt(300)
+
+    assert standard_errors(coin_luck + die_luck) > 3
+    assert standard_errors(countable_luck(coin_luck, die_luck, is_fault)) < 2.5
 
 
 def test_exact_values_leave_perfect_play_no_variance(invoke, tmp_path, monkeypatch):

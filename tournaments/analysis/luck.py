@@ -20,6 +20,15 @@ class Adjusted(NamedTuple):
     """What working out the luck of these games took, whenever that was."""
 
 
+def countable_luck(coin_luck: Values, die_luck: Values, is_fault: Values) -> Values:
+    """For distinct games of one player. A fault is any loss but by the query limit.
+
+    The toss after which a player crashes is not stored, so one that crashes on bad tosses would
+    look lucky. Coins therefore count only if no other game shows that the player has faults.
+    """
+    return die_luck + coin_luck * (is_fault.sum() == is_fault)  # type: ignore[no-any-return]
+
+
 def adjusted_scores(queries: Values, luck: Values, expected: Values) -> Values:
     """Queries plus a multiple of the luck, for distinct games of one player, in any shape.
 

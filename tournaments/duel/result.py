@@ -18,7 +18,7 @@ class DuelFailure:
     repeat: int
     outcome: Outcome
     message: str
-    replay: str
+    replay: str | None
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,8 @@ class Duel:
     margin: float
     luck: bool
     """Whether luck was taken off."""
-    run: str
+    run: str | None
+    """The folder, if it was kept."""
     failure: DuelFailure | None = None
 
     def __str__(self) -> str:
