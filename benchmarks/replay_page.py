@@ -11,23 +11,25 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from mazekit import generate
+from mazekit.game.caption import Caption
 from mazekit.game.seeds import draws
-from mazekit.game.turn import turns_of
-from mazekit.tournaments.reports.pages.game import game_page
+from mazekit.game.trace import trace_of_choices
+from mazekit.tournaments.reports.pages.game import game_data, player_page
 
 QUERIES = 100_000
 FRAME_MILLISECONDS = 1000 / 60
 # Reading a pixel back makes the browser finish drawing.
 SEEK = """(queries) => {
-    const started = performance.now();
+    const started = performance.now(), pen = element("board").getContext("2d");
     for (const query of queries) { seek(query); pen.getImageData(0, 0, 1, 1); }
     return (performance.now() - started) / queries.length;
 }"""
 
 
 def main(file: Path) -> None:
-    board, choices = generate("random", 40), (draws(1, range(QUERIES)) % 4).tolist()
-    file.write_text(game_page(board, turns_of(board, 2, choices), "benchmark", ""), "utf-8")
+    board, choices = generate("random", 40), bytes((draws(1, range(QUERIES)) % 4).tolist())
+    game = game_data(trace_of_choices(board, 2, choices), Caption("", "benchmark", ""))
+    file.write_text(player_page(game), "utf-8")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(offline=True)

@@ -1,6 +1,26 @@
 """The templates. Everything put into one is escaped, so names stay text."""
 
+import json
+import re
+
 import jinja2
+from markupsafe import Markup, escape
+
+from mazekit.game import words
+
+_RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+_RIGHT_TO_LEFT_RUN = re.compile(f"[{_RIGHT_TO_LEFT}](?:[ {_RIGHT_TO_LEFT}]*[{_RIGHT_TO_LEFT}])?")
+
+
+def _in_typed_order(text: str) -> Markup:
+    """Hebrew or Arabic words would otherwise pull the numbers and signs near them out of order."""
+    return Markup(_RIGHT_TO_LEFT_RUN.sub(r"<bdi>\g<0></bdi>", escape(text)))
+
+
+def script_json(value: object) -> Markup:
+    """JSON that cannot end the script element that holds it."""
+    return Markup(json.dumps(value, separators=(",", ":")).replace("<", "\\u003c"))
+
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("mazekit.tournaments.reports.pages"),
@@ -9,7 +29,10 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+_TEMPLATES.filters.update(
+    in_typed_order=_in_typed_order, script_json=script_json, commas="{:,}".format
+)
+_TEMPLATES.globals["words"] = words
 
 
 def render(template: str, **values: object) -> str:
