@@ -26,15 +26,19 @@ class _Human:
 
     def choose_coin(self, state: State) -> Coin:
         click.echo(picture(state))
-        return COINS[self._choose("coin: 1 = SLIDE or RAM, 2 = PLACE or REMOVE, q = quit", COINS)]
+        question = "coin: 1 = SLIDE or RAM, 2 = PLACE or REMOVE, h = hint, q = quit"
+        return COINS[self._choose(question, COINS, state)]
 
     def choose_die(self, state: State, action: Action) -> Die:
-        return DICE[self._choose(f"{action}! die: 1 = N S W E, 2 = all eight directions", DICE)]
+        question = f"{action}! die: 1 = N S W E, 2 = all eight directions, h = hint"
+        return DICE[self._choose(question, DICE, state, action)]
 
     def close(self) -> None:
         self._answers.close()
 
-    def _choose(self, question: str, words: tuple[str, ...]) -> int:
+    def _choose(
+        self, question: str, words: tuple[str, ...], state: State, action: Action | None = None
+    ) -> int:
         while True:
             click.echo(f"{question} > ", nl=False)
             answer = next(self._answers, "q").upper()
@@ -44,7 +48,13 @@ class _Human:
             for index, word in enumerate(words):
                 if answer in (word, word[-1]):
                     return index
-            click.echo("Answer 1 or 2.")
+            click.echo(_hint(state, action) if answer in ("H", "HINT", "?") else "Answer 1 or 2.")
+
+
+def _hint(state: State, action: Action | None) -> str:
+    from mazekit.cli.output.reviews import hint_text  # loads the champion
+
+    return hint_text(state, action)
 
 
 def _typed_answers() -> Generator[str, None, None]:
@@ -60,7 +70,7 @@ def _typed_answers() -> Generator[str, None, None]:
     tty.setcbreak(sys.stdin, termios.TCSANOW)
     try:
         while (key := _decoded(sys.stdin.buffer.read(1))) not in ("", "\x04"):
-            if key in "12qQ":
+            if key in "12qQhH?":
                 yield key
     finally:
         termios.tcsetattr(sys.stdin, termios.TCSANOW, usual)

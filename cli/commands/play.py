@@ -10,9 +10,10 @@ from mazekit.cli.exit_codes import ANSWER_IS_NO
 from mazekit.cli.human import play_by_hand
 from mazekit.cli.options import STRATEGY_FORMS, limit_options, seed_option, whole
 from mazekit.cli.output.games import (
+    Viewing,
     check_outputs,
     is_standard_output,
-    save_page,
+    present,
     save_text,
     viewing_options,
 )
@@ -23,9 +24,11 @@ from mazekit.errors import InputError, printable
 from mazekit.files import STDIN, read_text, source_name
 from mazekit.game.board import Board
 from mazekit.game.board_file import MAX_FILE_BYTES, parse_board, read_board
+from mazekit.game.caption import Caption, ending_of
 from mazekit.game.recording import Recording
 from mazekit.game.result import GameResult, Outcome
 from mazekit.game.seeds import GameSeeds, game_seeds
+from mazekit.game.trace import trace_of_choices
 from mazekit.game.turn import turns_of
 from mazekit.generators.suites import suite_board
 from mazekit.protocol.transcript import transcript_text
@@ -82,6 +85,8 @@ def command(
     watch: bool,
     delay: float,
     html: Path | None,
+    review: bool,
+    query: int | None,
     **flags: Any,
 ) -> None:
     """Play one game; exit 1 if it is lost.
@@ -94,45 +99,40 @@ def command(
         match = _match_of_run(run, board, strategy, repeat, Settings(**flags), live)
     else:
         match = _match(board, strategy, Settings(**flags))
-    seeds, choices = game_seeds(match.settings.seed or 0, match.board, repeat), bytearray()
-    title = f"{match.entrant.name if match.entrant else HUMAN} on {match.board_name}"
+    seed, viewing = match.settings.seed or 0, Viewing(html, review, query)
+    seeds, choices = game_seeds(seed, match.board, repeat), bytearray()
+    recording = Recording(choices, {} if html or query else None)
+    player, dice = match.entrant.name if match.entrant else HUMAN, f"seed {seed}, repeat {repeat}"
 
-    def save(ending: str) -> None:
+    def save(ending: str, viewing: Viewing) -> str:
         if transcript:
             turns = turns_of(match.board, seeds.luck, choices)
             save_text(transcript, transcript_text(match.board, turns))
-        if html:
-            save_page(html, match.board, turns_of(match.board, seeds.luck, choices), title, ending)
+        if not any(viewing):
+            return ""
+        trace = trace_of_choices(match.board, seeds.luck, choices)
+        caption = Caption(player, match.board_name, ending, dice)
+        return present(trace, caption, viewing, recording.stderr)
 
     try:
-        result = _play(match, seeds, choices)
+        result = _play(match, seeds, recording)
     except KeyboardInterrupt:
         if choices:
-            save(_ending(None, len(choices)))
+            save(ending_of(None, len(choices)), Viewing(html, False, None))
         raise
-    save(ending := _ending(result, len(choices)))
+    reviewed = save(ending := ending_of(result, len(choices)), viewing)
     if watch and strategy != HUMAN:
         animate(match.board, turns_of(match.board, seeds.luck, choices), delay)
     moves = sum(choice < 2 for choice in choices)
     click.echo(
-        f"{title}: {ending}\n"
-        f"size {match.board.size}, seed {match.settings.seed or 0}, repeat {repeat}; "
+        reviewed
+        + printable(f"{player} on {match.board_name}: {ending}\n")
+        + f"size {match.board.size}, {dice}; "
         f"COIN1 {moves} times, COIN2 {len(choices) - moves} times",
         err=is_standard_output(transcript) or is_standard_output(html),
     )
     if result is None or result.outcome is not Outcome.SOLVED:
         sys.exit(ANSWER_IS_NO)
-
-
-def _ending(result: GameResult | None, played: int) -> str:
-    """A game that was left has no result."""
-    queries = f"{played} {'query' if played == 1 else 'queries'}"
-    if result is None:
-        return f"left unfinished after {queries}"
-    if result.outcome is Outcome.SOLVED:
-        return f"solved in {queries}"
-    is_fault = result.message and result.outcome is not Outcome.QUERY_LIMIT
-    return f"{result.outcome} after {queries}" + (f": {result.message}" if is_fault else "")
 
 
 def _entrant(strategy: str | None) -> Entrant | None:
@@ -177,16 +177,17 @@ def _match_of_run(
     return match if live else match._replace(stored=stored)
 
 
-def _play(match: _Match, seeds: GameSeeds, choices: bytearray) -> GameResult | None:
-    limits = match.settings.limits
+def _play(match: _Match, seeds: GameSeeds, recording: Recording) -> GameResult | None:
+    limits, choices = match.settings.limits, recording.choices
     if match.stored:
         choices += match.stored.choices()
         if tail := printable(match.stored.result.stderr).strip("\n"):
             click.echo(tail, err=True)
+            recording.stderr = {len(choices): tail}
         return match.stored.result
     if match.entrant is None:
         return play_by_hand(match.board, seeds, limits.max_queries, choices)
     with ProgressBar("step") as bar:
         match.entrant.prepare([match.board], bar)
     with match.entrant.runner(limits, echo=True) as runner:
-        return runner.play(match.board, seeds, Recording(choices))
+        return runner.play(match.board, seeds, recording)

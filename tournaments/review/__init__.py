@@ -1,0 +1,1 @@
+"""Which decisions cost a player queries, in one game or over a run."""

@@ -1,0 +1,76 @@
+"""What the review of a run says. `maze review --json` prints these under their own names."""
+
+from dataclasses import dataclass
+
+from mazekit.tournaments.analysis.statistics import Estimate
+
+
+@dataclass(frozen=True)
+class Example:
+    board: str
+    repeat: int
+    query: int
+    chosen: str
+    better: str
+    cost: float
+    expected: float
+    drawing: list[str]
+    command: str
+
+
+@dataclass(frozen=True)
+class MistakeKind:
+    kind: str
+    description: str
+    count: int
+    """Among the queries that were judged."""
+    times_per_game: float
+    queries_per_game: float
+    within_noise_per_game: float
+    """The cost of such choices that were too close to call mistakes."""
+    splits: dict[str, dict[str, float]]
+    """Each split shares out `queries_per_game`."""
+    examples: list[Example]
+
+
+@dataclass(frozen=True)
+class LoopExample:
+    board: str
+    repeat: int
+    query: int
+    queries: int
+    positions: int
+    command: str
+
+
+@dataclass(frozen=True)
+class Loops:
+    games: int
+    """Among those that were judged."""
+    queries_per_game: float
+    examples: list[LoopExample]
+
+
+@dataclass(frozen=True)
+class RunReview:
+    strategy: str
+    games: int
+    solved: int
+    mean_queries: float
+    """A lost game counts as the query limit."""
+    adjusted: Estimate
+    charged_per_game: float
+    """The part of the mean that was never played, as the player had crashed or the like."""
+    reviewed_games: int
+    exact_games: int
+    """Of the reviewed games, those that a solved table judged."""
+    played_queries: int
+    """In the reviewed games."""
+    reviewed_queries: int
+    mistakes_per_game: float
+    within_noise_per_game: float
+    measured_gap: Estimate
+    """To the optimum on boards that are solved, and to the champion on the others."""
+    mistakes: list[MistakeKind]
+    """The dearest first."""
+    loops: Loops
