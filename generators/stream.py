@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.game.seeds import derive, draws
+from mazekit.game.seeds import derive, draws, word_at
 
 Item = TypeVar("Item")
 
@@ -23,7 +23,9 @@ class Stream:
         return (words >> np.uint64(11)).astype(np.float64) / 2.0**53
 
     def below(self, bound: int) -> int:
-        return int(self.uniforms(1)[0] * bound)
+        """From the next of `uniforms`, without the cost of an array."""
+        self._position += 1
+        return int((word_at(self._key, self._position - 1) >> 11) / 2.0**53 * bound)
 
     def pick(self, items: Sequence[Item]) -> Item:
         return items[self.below(len(items))]

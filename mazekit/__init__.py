@@ -3,11 +3,15 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from mazekit.registration import register_environment
+
 if TYPE_CHECKING:
     from mazekit.api.boards import exact_optimum, load_suite
+    from mazekit.api.comparison import compare, run_duel
     from mazekit.api.games import Game, play, record_game
     from mazekit.api.runs import Run, open_run
     from mazekit.api.tournaments import run_tournament
+    from mazekit.api.tuning import tune
     from mazekit.errors import InputError
     from mazekit.game.board import Board
     from mazekit.game.board_file import read_board
@@ -18,14 +22,21 @@ if TYPE_CHECKING:
     from mazekit.generators.kinds import generate
     from mazekit.strategies.evaluation.evaluator import Evaluator
     from mazekit.strategies.evaluation.results import Evaluation, GameEvaluation
+    from mazekit.tournaments.analysis.comparison import Comparison
     from mazekit.tournaments.analysis.leaderboard import GroupResult, Leaderboard, Standing
+    from mazekit.tournaments.analysis.statistics import Estimate
+    from mazekit.tournaments.duel.result import Duel
+    from mazekit.tournaments.tuning.result import Tuning
 
 __all__ = [
     "Action",
     "Board",
     "Coin",
+    "Comparison",
     "Die",
     "Direction",
+    "Duel",
+    "Estimate",
     "Evaluation",
     "Evaluator",
     "Game",
@@ -39,7 +50,9 @@ __all__ = [
     "Standing",
     "State",
     "Strategy",
+    "Tuning",
     "Turn",
+    "compare",
     "exact_optimum",
     "generate",
     "load_suite",
@@ -47,11 +60,19 @@ __all__ = [
     "play",
     "read_board",
     "record_game",
+    "run_duel",
     "run_tournament",
+    "tune",
 ]
 
 # Imported on first use, so that a player's file or `maze --help` loads only what it needs.
 _HOMES = {
+    "api.comparison": ("compare", "run_duel"),
+    "api.tuning": ("tune",),
+    "tournaments.analysis.comparison": ("Comparison",),
+    "tournaments.analysis.statistics": ("Estimate",),
+    "tournaments.duel.result": ("Duel",),
+    "tournaments.tuning.result": ("Tuning",),
     "api.boards": ("exact_optimum", "load_suite"),
     "api.games": ("Game", "play", "record_game"),
     "api.runs": ("Run", "open_run"),
@@ -68,6 +89,8 @@ _HOMES = {
     "strategies.evaluation.results": ("Evaluation", "GameEvaluation"),
     "tournaments.analysis.leaderboard": ("GroupResult", "Leaderboard", "Standing"),
 }
+
+register_environment()
 
 if not TYPE_CHECKING:
 

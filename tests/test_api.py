@@ -107,17 +107,18 @@ def test_a_runs_games_are_the_columns_of_its_csv(tmp_path, rows_of_csv):
 
 
 def documented_parameters(page, name):
-    """From the one place where the page writes the call out in full."""
+    """From the one place where the manual writes the call out in full."""
     (call,) = re.findall(rf"^\| `{name}\((.*?)\)`", page, re.MULTILINE)
     return [part.partition("=")[0].strip() for part in call.split(",") if part]
 
 
 def test_the_docs_list_the_whole_public_api(root):
     page = (root / "docs/python.md").read_text()
+    manual = "".join(path.read_text() for path in (root / "docs").glob("*.md"))
     for name in mazekit.__all__:
         assert re.search(rf"`{name}[`(]", page), name
         if inspect.isfunction(member := getattr(mazekit, name)):
             parameters = list(inspect.signature(member).parameters.values())
             names = [p.name for p in parameters if p.kind is not p.KEYWORD_ONLY]
             keywords = [p.name for p in parameters if p.kind is p.KEYWORD_ONLY]
-            assert documented_parameters(page, name) == names + ["*"] * bool(keywords) + keywords
+            assert documented_parameters(manual, name) == names + ["*"] * bool(keywords) + keywords

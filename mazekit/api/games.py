@@ -8,6 +8,7 @@ from mazekit.api.arguments import StrategyLike, board_of, whole_number
 from mazekit.errors import InputError
 from mazekit.game import simulate
 from mazekit.game.board import Board
+from mazekit.game.caption import ending_of
 from mazekit.game.recording import Recording
 from mazekit.game.result import DEFAULT_MAX_QUERIES, GameResult, Limits, PlayerError
 from mazekit.game.seeds import game_seeds
@@ -41,7 +42,7 @@ class Game:
     def _repr_html_(self) -> str:
         from mazekit.tournaments.reports.pages.game import game_page  # a player's file needs none
 
-        ending = f"{self.result.outcome} after {self.result.queries:,} queries"
+        ending = ending_of(self.result, len(self._choices))
         page = game_page(self.board, self.moves, self._title, ending)
         size = f"width:100%;height:{_FRAME_PIXELS}px;border:0"
         return (

@@ -82,6 +82,15 @@ def test_a_cluster_writes_a_local_runs_bytes(
     assert data_files("wounded") == data_files("local")
 
 
+def test_a_duel_on_a_cluster_is_the_local_one(cluster, maze):
+    flags = "duel", "markov", "markov:rounds=2", "--size", 5, "--max-games", 150, "--luck", "--json"
+    local, remote = (
+        json.loads(maze(*flags, "--no-report", *where, code=3).stdout)
+        for where in ((), ("--scheduler", cluster[0]))
+    )
+    assert remote["ratio"] == local["ratio"]
+
+
 def test_a_program_missing_on_a_worker_is_a_clear_error(cluster, maze, tmp_path):
     (tmp_path / "only-here").write_text("#!/bin/sh\n")
     (tmp_path / "only-here").chmod(0o755)
