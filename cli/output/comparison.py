@@ -131,5 +131,7 @@ def _details(comparison: Comparison) -> Iterator[str]:
         f"{g.board}: A {amount(g.mean_a)}, B {amount(g.mean_b)}\n  {g.replay_a}\n  {g.replay_b}"
         for g in comparison.widest_boards
     )
-    caveat = "with few games a board, luck picks them too"
-    yield printable(f"Boards where they differ most ({caveat}):\n{boards}")
+    caveat = (
+        ", with luck off" if comparison.raw else " (with few games a board, luck picks them too)"
+    )
+    yield printable(f"Boards where they differ most{caveat}:\n{boards}")

@@ -11,7 +11,7 @@ from mazekit.tournaments.storage.folder import RunFolder
 
 
 @pytest.fixture
-def check(maze, tmp_path):
+def check(invoke, tmp_path):
     """Enter a strategy as `mine` against the baseline of another."""
 
     def run(strategy, *flags, code=0):
@@ -21,8 +21,7 @@ def check(maze, tmp_path):
             if (tmp_path / "base").exists()
             else ("--out", "base")
         )
-        done = maze("tournament", "t.yaml", "--no-report", *out, *flags, code=code)
-        return done.stdout + done.stderr
+        return invoke("tournament", "t.yaml", "--no-report", "-j1", *out, *flags, code=code)
 
     return run
 
@@ -44,6 +43,22 @@ def test_a_better_strategy_passes_unless_exact(check):
 def test_more_failed_games_fail(check):
     check("greedy", "--max-queries", 5000)
     assert "fails more games" in check("mover", "--max-queries", 5000, code=1)
+
+
+def test_a_tolerance_lets_extra_losses_pass(check):
+    terms = "--size", 5, "--max-queries", 300
+    check("greedy", *terms)
+    said = check("random", *terms, "--loss-tolerance", 1, code=1)
+    assert "beyond --loss-tolerance 1" in said
+    assert "within --loss-tolerance 50%" in check("random", *terms, "--loss-tolerance=50%", code=1)
+
+
+def test_a_few_stalled_games_fail(check, cases, monkeypatch):
+    staller = f"{cases / 'faults' / 'players.py'}:Staller"
+    terms = "--size", 5, "--games", 4, "--no-recheck"
+    check(staller, *terms)
+    monkeypatch.setenv("STALL", "30000")
+    assert "far slower than the baseline's spread explains" in check(staller, *terms, code=1)
 
 
 def test_a_baseline_of_other_games_is_refused(check, sample, tmp_path):
@@ -103,6 +118,12 @@ def test_large_boards_are_stored_as_digests(stored, tmp_path):
     results, path = stored(["random"], boards[:7])
     assert path.stat().st_size < 4000
     assert Baseline(path, results.plan).judge(results, exact=True).passed
+    # The first release stored every board, which made files of any size.
+    text = path.read_text()
+    old = text.replace(f"digest: {boards[0].digest}", "board: '" + "#" * (65 << 20) + "'")
+    (tmp_path / "old.yaml").write_text(old)
+    assert len(old) > len(text)
+    assert Baseline(tmp_path / "old.yaml", results.plan).judge(results, exact=True).passed
     run_tournament(["random"], boards=boards[1:], games=1, max_queries=500, out=tmp_path / "other")
     with pytest.raises(InputError, match="boards changed: board-000"):
         Baseline(path, RunFolder(tmp_path / "other").read_results().plan)

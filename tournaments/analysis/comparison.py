@@ -99,7 +99,7 @@ class Gap:
 
 @dataclass(frozen=True)
 class Comparison(Gap):
-    """With luck off, the gaps, groups and verdicts are adjusted ones, and `raw` is set."""
+    """With luck off, all but the sides' own means are adjusted figures, and `raw` is set."""
 
     a: Side
     b: Side
@@ -154,7 +154,7 @@ def compare_scores(plan: Plan, a: Scores, b: Scores, metric: Metric = "mean") ->
         ),
         more_games=_more_games(metric, design, gap, *values) if verdict == "undecided" else None,
         groups=_group_gaps(plan, *values),
-        widest_boards=[] if is_identical else _board_gaps(plan, a, b, values[0] - values[1]),
+        widest_boards=[] if is_identical else _board_gaps(plan, a, b, values),
         raw=raw,
         luck_gain=gain,
     )
@@ -211,12 +211,13 @@ def _group_gaps(plan: Plan, a: Values, b: Values) -> list[GroupGap]:
     )
 
 
-def _board_gaps(plan: Plan, a: Scores, b: Scores, differences: Values) -> list[BoardGap]:
+def _board_gaps(plan: Plan, a: Scores, b: Scores, values: tuple[Values, Values]) -> list[BoardGap]:
+    differences = values[0] - values[1]
     gaps, rows = differences.mean(axis=1), plan.first_rows
     widest = []
     for row in sorted(rows[gaps[rows] != 0], key=lambda row: -abs(gaps[row]))[:_MOST_LISTED]:
         repeat = int(np.argmax(differences[row] * gaps[row]))
-        means = float(a.queries[row].mean()), float(b.queries[row].mean())
+        means = float(values[0][row].mean()), float(values[1][row].mean())
         replays = a.replay(row, repeat), b.replay(row, repeat)
         widest.append(BoardGap(plan.boards[row].name, *means, *replays))
     return widest
