@@ -13,7 +13,7 @@ from yardstick import build_baseline, run_baseline
 
 from mazekit import Board, generate
 from mazekit.game.result import Limits
-from mazekit.game.seeds import game_seeds
+from mazekit.progress import Silent
 from mazekit.strategies.entrants.entrant import parse_entrant
 
 ROUNDS = 7
@@ -27,11 +27,11 @@ class Trivial:
 
 
 def ours(spec: str, board: Board, games: int) -> tuple[int, float]:
-    """As a tournament's worker plays them, after a first game to warm up."""
-    with parse_entrant(spec).runner(Limits(seconds=60)) as player:
-        player.play(board, game_seeds(1, board))
+    """As a tournament's worker plays them, recording each, once its simulator is compiled."""
+    with parse_entrant(spec).checked([], Silent()).runner(Limits(seconds=60)) as runner:
+        runner.play_repeats(board, 1, range(games if ".py:" in spec else 1), float("inf"))
         started = time.perf_counter()
-        played = player.play_repeats(board, 0, range(games), deadline=float("inf"))
+        played = runner.play_repeats(board, 0, range(games), deadline=float("inf"))
         seconds = time.perf_counter() - started
     if played.outcomes.any():
         raise SystemExit(f"{spec} lost a game: {played.faults}")
@@ -51,7 +51,7 @@ def main(folder: Path) -> None:
     rounds = side_by_side(generate("random", 40, 0.3, seed=1), 6, folder)
     c, maze = (statistics.median(s / q for q, s in side) for side in zip(*rounds, strict=True))
     print(f"judging a query: C {c * 1e6:.1f} us, maze {maze * 1e6:.1f} us")
-    print(f"  ratio {maze / c:.2f}  (target: at most 1.3)")
+    print(f"  ratio {maze / c:.2f}")
 
     games = 200
     rounds = side_by_side(Board((".....",) * 5, (1, 1), (1, 2)), games, folder)
@@ -59,19 +59,14 @@ def main(folder: Path) -> None:
         (seconds - queries * maze - c_seconds + c_queries * c) / games
         for (c_queries, c_seconds), (queries, seconds) in rounds
     ]
-    print(
-        f"starting a game: {statistics.median(extra) * 1e3:+.2f} ms beside C  (target: at most 3)"
-    )
+    print(f"starting a game: {statistics.median(extra) * 1e3:+.2f} ms beside C")
 
     (folder / "trivial.py").write_text(TRIVIAL_CLASS)
     for size, games in ((5, 5000), (40, 100)):
         queries, seconds = ours(
             f"{folder}/trivial.py:Trivial", generate("random", size, 0.3, 1), games
         )
-        print(
-            f"a trivial class at size {size}: {seconds / queries * 1e6:.2f} us a query"
-            "  (target: at most 3)"
-        )
+        print(f"a trivial class at size {size}: {seconds / queries * 1e6:.2f} us a query")
 
 
 if __name__ == "__main__":

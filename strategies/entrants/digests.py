@@ -1,12 +1,12 @@
 """Digests of a player's files, and which files count as a player's."""
 
 import hashlib
+import inspect
 import os
 import sys
 from functools import cache, lru_cache
 from pathlib import Path
 
-import mazekit
 from mazekit.errors import InputError
 from mazekit.files import cache_folder
 
@@ -71,7 +71,7 @@ def is_users_file(path: Path, folder: Path) -> bool:
 
 @cache
 def _libraries() -> list[Path]:
-    package = Path(mazekit.__file__).parent
+    package = Path(inspect.getfile(InputError)).parent
     parts = [part.resolve() for part in package.iterdir() if part.is_symlink()]
     return [package, *parts, cache_folder(), Path(sys.prefix, "bin"), Path(os.__file__).parent]
 

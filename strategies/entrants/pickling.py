@@ -44,6 +44,7 @@ def _users_modules() -> list[types.ModuleType]:
         for name, module in list(sys.modules.items())
         if isinstance(module, types.ModuleType)
         and vars(module).get("__name__") == name
+        and name.partition(".")[0] != "mazekit"
         and isinstance(file := vars(module).get("__file__"), str)
         and file.endswith(".py")
         and is_users_file(Path(file).absolute(), Path.cwd())

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-_stack_lock = threading.Lock()
+_stack_lock = threading.RLock()  # Ctrl-C can leave it held, by the very thread that goes on
 
 
 def peak_bytes(pid: int) -> int:

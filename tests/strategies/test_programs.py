@@ -1,6 +1,7 @@
 """Programs that misbehave lose that game, with a message that says how."""
 
 import os
+import re
 import resource
 import shlex
 import shutil
@@ -253,3 +254,32 @@ def test_a_tilde_is_the_home_folder_unless_quoted(monkeypatch):
     command = parse_entrant("exec:~/sol ~ --w=~/w '~/a' \"b ~/c\" d~/e \\~/f ~nobody-here").command
     home = "/my home/sol", "/my home", "--w=/my home/w"
     assert command == (*home, "~/a", "b ~/c", "d~/e", "~/f", "~nobody-here")
+
+
+def test_ctrl_c_at_any_line_leaves_no_process(tmp_path, sample, survivors, wait_until):
+    board, entrant = (
+        read_board(sample),
+        parse_entrant("exec:sh -c 'echo no; sleep 99'", folder=tmp_path),
+    )
+
+    def play(lines_left):
+        def trace(frame, event, _):
+            nonlocal lines_left
+            if event == "line" and not (lines_left := lines_left - 1):
+                raise KeyboardInterrupt
+            watched = re.search("hosting/(?!meter)|subprocess", frame.f_code.co_filename)
+            return trace if watched and frame.f_code.co_name != "__del__" else None
+
+        with entrant.runner(Limits()) as runner:
+            try:
+                sys.settrace(trace)
+                runner.play(board, game_seeds(0, board))
+            except KeyboardInterrupt:
+                return 0
+            finally:
+                sys.settrace(None)
+        return lines_left
+
+    lines = -play(0)
+    assert sum(play(moment) == 0 for moment in range(1, lines, 7)) > 20
+    wait_until(lambda: not survivors(), 10)
