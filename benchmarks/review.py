@@ -1,6 +1,6 @@
 """How far the review's estimates can be trusted: against exact values, and against measured gaps.
 
-python benchmarks/review.py [--games N]
+python benchmarks/review.py [--games N] [--size 4]
 
 It needs the 5 by 5 table of one target, and solves it first if the cache has none.
 """
@@ -41,12 +41,12 @@ def costs_and_marks(games: list[Decisions]) -> tuple[np.ndarray, np.ndarray]:
     return costs, costs > np.concatenate([game.noise for game in games])[:, None]
 
 
-def against_exact_values(games: int) -> None:
-    solved_table(5, TARGET, Silent())
-    drawn = (generate("random", 5, DENSITIES[n % len(DENSITIES)], SEED, n) for n in count())
-    like_target = (b for b in drawn if target_class(5, b.target) == target_class(5, TARGET))
+def against_exact_values(size: int, games: int) -> None:
+    solved_table(size, TARGET, Silent())
+    drawn = (generate("random", size, DENSITIES[n % len(DENSITIES)], SEED, n) for n in count())
+    like_target = (b for b in drawn if target_class(size, b.target) == target_class(size, TARGET))
     boards = list(islice(like_target, games))
-    print(f"5 by 5, {games} games each")
+    print(f"{size} by {size}, {games} games each")
     for player in ("champion", "markov", "greedy"):
         traces = list(games_of(player, boards))
         estimates, is_called = costs_and_marks([judge(trace, Evaluator()) for trace in traces])
@@ -86,6 +86,7 @@ def against_measured_gaps(games: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=60, help="of each player, in each large group")
-    games = parser.parse_args().games
-    against_exact_values(5 * games)
-    against_measured_gaps(games)
+    parser.add_argument("--size", type=int, default=5, choices=(4, 5), help="for exact values")
+    options = parser.parse_args()
+    against_exact_values(options.size, 5 * options.games)
+    against_measured_gaps(options.games)

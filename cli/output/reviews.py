@@ -102,6 +102,7 @@ def query_text(review: GameReview, query: int) -> str:
             _advice(evaluation.outcomes[at], evaluation.exact),
             (played + ": cost {cost:.1f}, luck {luck:+z.1f}.").format(**review.moves[at]),
             *(f"Mistake: {wording.mistake_text(m)}." for m in review.mistakes if m.query == query),
+            *review.loop_notes(query),
         ]
     )
 

@@ -1,5 +1,6 @@
 """The review of an entrant's games."""
 
+import json
 import shlex
 import shutil
 from pathlib import Path
@@ -75,6 +76,12 @@ def test_the_headline_says_where_and_each_command_shows_its_example(flaws, revie
         )
 
 
+def test_the_adjusted_mean_is_that_of_compare(flaws, review, run_maze):
+    compared = json.loads(run_maze("compare", flaws, "coin1", "none", "--luck", "--json").stdout)
+    means = [review(flaws, name)["adjusted"]["value"] for name in ("coin1", "none")]
+    assert compared["difference"]["value"] == pytest.approx(means[0] - means[1])
+
+
 def test_with_tables_the_mistakes_are_the_gap_to_the_optimum(run_maze, review, solve, tmp_path):
     board = generate("random", 4, 0.3, 5)
     (tmp_path / "board.txt").write_text(board.text())
@@ -103,6 +110,10 @@ def test_loops_are_named_and_long_games_are_scaled_up(weak, review, run_maze):
     assert first["splits"]["loop"]["in loops"] > 0.99 * first["queries_per_game"]
     text = run_maze("review", weak, "mover").stdout
     assert "went round in a loop" in text and "Long games were sampled" in text
+    assert "queries a game: moved instead of building, in loops." in text
+    loop = found["loops"]["examples"][0]
+    shown = run_maze(*shlex.split(loop["command"])[1:], code=1).stdout
+    assert f"There is a loop of {loop['queries']:,} queries" in shown
 
 
 def test_a_sample_stands_for_the_whole_run(weak, review, run_maze):

@@ -10,7 +10,7 @@ from mazekit.game.trace import Trace
 from mazekit.game.words import ACTIONS, COINS, DICE, DIRECTIONS
 from mazekit.tournaments.review import wording
 from mazekit.tournaments.review.decisions import Decisions, Mistake, best_choices, judge
-from mazekit.tournaments.review.loops import Loop, in_loops, loops_of
+from mazekit.tournaments.review.loops import TOO_LONG_FOR_LUCK, Loop, in_loops, loops_of
 from mazekit.tournaments.review.sampling import GAME_BUDGET, work_per_query
 
 _LOOPS_NAMED = 3
@@ -35,8 +35,10 @@ class GameReview:
         marks = self.decisions.are_mistakes(in_loops(self.loops, len(self.trace)))
         return [self.decisions.mistake(*place) for place in np.argwhere(marks).tolist()]
 
-    def loop_notes(self) -> list[str]:
-        longest = sorted(self.loops, key=lambda loop: -loop.queries)[:_LOOPS_NAMED]
+    def loop_notes(self, query: int | None = None) -> list[str]:
+        """Of the longest loops, or of the one that holds this query."""
+        loops = [loop for loop in self.loops if not query or 0 < query - loop.first <= loop.queries]
+        longest = sorted(loops, key=lambda loop: -loop.queries)[:_LOOPS_NAMED]
         return [f"There is {wording.loop_text(first + 1, *rest)}." for first, *rest in longest]
 
     def account(self) -> list[str]:
@@ -90,5 +92,7 @@ class GameReview:
 def review_game(
     trace: Trace, budget: int = GAME_BUDGET, at_least: int = 0, played: int = 0
 ) -> GameReview:
-    most = max(1, at_least, int(budget / work_per_query(trace.board.size)))
+    """The first `at_least` queries are judged whatever the budget, as in a whole review."""
+    needed = at_least + TOO_LONG_FOR_LUCK if at_least else 1  # to tell if they end in a loop
+    most = max(needed, int(budget / work_per_query(trace.board.size)))
     return GameReview(trace, judge(trace.part(0, most)), max(played, len(trace)))

@@ -11,7 +11,7 @@ from mazekit.tournaments.review.tally import Tally
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.games import StoredGame
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise it when a tally's fields or their meaning change."""
 
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from mazekit.game.seeds import draws
 from mazekit.game.trace import NO_CELL, Trace
 
-SHORTEST_LOOP = 30
-_TOO_LONG_FOR_LUCK = 200
+_SHORTEST_LOOP = 30
+TOO_LONG_FOR_LUCK = 200
 _LEAST_COST_A_QUERY = 0.25
 
 
@@ -25,14 +25,14 @@ def loops_of(trace: Trace, costs: NDArray[np.float64]) -> list[Loop]:
 
     A good player may wait long for one face of a die, so a short stretch must also be costly.
     """
-    if len(trace) < SHORTEST_LOOP:
+    if len(trace) < _SHORTEST_LOOP:
         return []
     _, first_seen, positions = np.unique(_position_keys(trace), True, True)
     starts = np.sort(first_seen)
     lengths = np.diff(starts, append=len(trace) + 1) - 1
     spent = np.concatenate([[0], costs.cumsum()])
     is_costly = spent[starts + lengths] - spent[starts] >= _LEAST_COST_A_QUERY * lengths
-    is_loop = (lengths >= _TOO_LONG_FOR_LUCK) | (is_costly & (lengths >= SHORTEST_LOOP))
+    is_loop = (lengths >= TOO_LONG_FOR_LUCK) | (is_costly & (lengths >= _SHORTEST_LOOP))
     return [
         Loop(first, length, len(np.unique(positions[first : first + length + 1])))
         for first, length in zip(starts[is_loop].tolist(), lengths[is_loop].tolist(), strict=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE
 from mazekit.progress import Progress
-from mazekit.tournaments.analysis.luck import adjusted_scores
+from mazekit.tournaments.analysis.luck import adjusted_scores, countable_luck
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.execution.workers import parallel_map
@@ -104,7 +104,9 @@ def _count_games(results: Results, picks: list[Pick]) -> int:
 def _adjusted(results: Results, entrant: int, reviewed: Reviewed) -> Estimate:
     plan, blind = results.plan, [(pick, tally) for pick, tally in reviewed if pick.is_blind]
     rows, repeats = np.transpose([(pick.row, pick.repeat) for pick, _ in blind])
-    luck, expected = np.transpose([(tally.luck, tally.expected) for _, tally in blind])
+    coin_luck, die_luck, expected = np.transpose([(*t.luck, t.expected) for _, t in blind])
+    is_fault = results.outcomes(entrant)[rows, repeats] > QUERY_LIMIT_CODE
+    luck = countable_luck(coin_luck, die_luck, is_fault)
     scores = results.queries(entrant).astype(float)
     scores[rows, repeats] = adjusted_scores(scores[rows, repeats], luck, expected)
     return SamplingDesign.of(plan).mean(scores[plan.first_rows[plan.slots]])

@@ -40,8 +40,8 @@ class Tally(NamedTuple):
     played: int
     judged: int
     expected: float
-    luck: float
-    """In the opening."""
+    luck: tuple[float, float]
+    """Of the coins and of the dice, in the opening."""
     reference: float
     """The optimum if `exact`, or else the champion's queries with the same dice."""
     within_noise: list[float]
@@ -78,14 +78,14 @@ def _tally(game: StoredGame) -> Tally:
     for (start, stop, _), (decisions, _) in zip(stretches, judged, strict=True):
         costs[start:stop] = decisions.evaluation.cost
     loops, opening = loops_of(trace, costs), judged[0][0]
-    in_loop = in_loops(loops, len(trace))
+    in_loop, evaluation = in_loops(loops, len(trace)), opening.evaluation
     return Tally(
-        exact=opening.evaluation.exact,
+        exact=evaluation.exact,
         played=played,
         judged=sum(stop - start for start, stop, _ in stretches),
-        expected=opening.evaluation.start,
-        luck=float(opening.evaluation.luck.sum()),
-        reference=opening.evaluation.start if opening.evaluation.exact else _champion_queries(game),
+        expected=evaluation.start,
+        luck=(float(evaluation.coin_luck.sum()), float(evaluation.die_luck.sum())),
+        reference=evaluation.start if evaluation.exact else _champion_queries(game),
         within_noise=_within_noise(judged, in_loop),
         cells=_cells(judged, in_loop),
         candidates=_candidates(opening, in_loop),

@@ -29,6 +29,8 @@ class Totals:
         self._run, self._plan, self._name, self._reviewed = run, plan, name, reviewed
         self.within_noise = np.sum([p.weight * np.array(t.within_noise) for p, t in reviewed], 0)
         """By kind, for each game."""
+        bands = size_bands((entry.board.size for entry in plan.boards), _MOST_SIZE_BANDS)
+        self._size_labels = {size: f"at size {band}" for size, band in bands.items()}
 
     def kinds(self) -> list[MistakeKind]:
         kinds = [kind for number in range(len(KINDS)) if (kind := self._kind(number)).count]
@@ -45,33 +47,33 @@ class Totals:
         return Loops(len(loops), in_loops, examples)
 
     def _kind(self, number: int) -> MistakeKind:
-        kind, boards = KINDS[number], self._plan.boards
-        bands = size_bands((entry.board.size for entry in boards), _MOST_SIZE_BANDS)
-        labels = {size: f"at size {band}" for size, band in bands.items()}
+        kind = KINDS[number]
         splits = {split: dict.fromkeys(sides, 0.0) for split, sides in SPLITS.items()}
-        splits["size"] = dict.fromkeys(labels.values(), 0.0)
+        splits["size"] = dict.fromkeys(self._size_labels.values(), 0.0)
         costs: Counter[int] = Counter()
         count, times = 0, 0.0
         for pick, tally in self._reviewed:
             for cell in (cell for cell in tally.cells if cell.kind == number):
                 count, times = count + cell.found, times + pick.weight * cell.times
                 costs[cell.situation] += pick.weight * cell.cost
-                splits["size"][labels[boards[pick.row].board.size]] += pick.weight * cell.cost
+                splits["size"][self._size_of(pick)] += pick.weight * cell.cost
         for situation, cost in costs.items():
             for split in SPLITS:
                 splits[split][side_of(situation, split)] += cost
         if kind.startswith("coin"):
             del splits["die"]
-        examples = self._examples(kind, max(splits["distance"], key=splits["distance"].__getitem__))
+        dearest = {split: max(sides, key=sides.__getitem__) for split, sides in splits.items()}
+        examples = self._examples(kind, dearest["distance"], dearest["size"])
         total, within_noise = sum(costs.values()), float(self.within_noise[number])
         return MistakeKind(
             kind, DESCRIPTIONS[kind], count, times, total, within_noise, splits, examples
         )
 
-    def _examples(self, kind: str, distance: str) -> list[Example]:
-        """The clearest, first of those at the distance where this kind costs most."""
+    def _examples(self, kind: str, distance: str, size: str) -> list[Example]:
+        """The clearest, first of those at the distance and the size where this kind costs most."""
         found = [(p, c) for p, t in self._reviewed for c in t.candidates if c.mistake.kind == kind]
         found.sort(key=lambda item: -item[1].mistake.cost / item[1].mistake.expected)
+        found.sort(key=lambda item: self._size_of(item[0]) != size)
         found.sort(key=lambda item: side_of(item[1].situation, "distance") != distance)
         return [
             Example(
@@ -85,6 +87,9 @@ class Totals:
             )
             for pick, (mistake, _, drawing) in _on_different_boards(found)
         ]
+
+    def _size_of(self, pick: Pick) -> str:
+        return self._size_labels[self._plan.boards[pick.row].board.size]
 
     def _place(self, pick: Pick, query: int) -> tuple[str, int, int]:
         return self._plan.boards[pick.row].name, pick.repeat, query

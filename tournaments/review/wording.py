@@ -28,6 +28,7 @@ _ESTIMATE = "the champion's estimate"
 _NOISE = (
     f"A choice that loses under {ESTIMATE_NOISE:.0%} of the expected queries is within its noise."
 )
+_IN_LOOPS = SPLITS["loop"][1]
 _SHOWN_ONLY_IF_MET = "win", "loop"
 
 
@@ -91,12 +92,12 @@ def headline(review: RunReview) -> str:
         )
     if not review.mistakes:
         return "No mistake was found."
-    cost, description, distance = max(
-        (cost, kind.description, distance)
-        for kind in review.mistakes[:1]
-        for distance, cost in kind.splits["distance"].items()
-    )
-    return f"Dearest: {amount(cost)} queries a game: {description}, {distance}."
+    kind = review.mistakes[0]
+    sides = kind.splits["distance"]
+    if (in_loops := kind.splits["loop"][_IN_LOOPS]) > kind.queries_per_game / 2:
+        sides = {_IN_LOOPS: in_loops}
+    side, cost = max(sides.items(), key=lambda item: item[1])
+    return f"Dearest: {amount(cost)} queries a game: {kind.description}, {side}."
 
 
 def split_lines(kind: MistakeKind) -> list[str]:

@@ -40,7 +40,6 @@ function load(data) {
   const part = isWhole ? "" : `this page holds queries ${game.skipped + 1} to ${lastHeld}`;
   say("subtitle", [game.ending, game.dice, part].filter(Boolean).join("; "));
   say("account", game.review?.account);
-  say("graph-caption", game.review && `Expected queries to come. Mistakes (dots): ${Object.keys(game.review.mistakes).length}.`);
   element("review").hidden = !game.review;
   for (const id of ["slider", "go-to"]) Object.assign(element(id), { min: game.skipped, max: lastHeld });
 }
