@@ -1,8 +1,11 @@
 """A step of the Gymnasium environment, with its observation and resets, beside `baseline loop`.
 
 python benchmarks/environment.py
+
+Times are CPU times on one core, with random actions.
 """
 
+import resource
 import statistics
 import tempfile
 import time
@@ -11,13 +14,13 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from yardstick import run_baseline
+from yardstick import build_baseline, run_baseline
 
 from mazekit import generate
 
 ID = "mazekit:Coins-v0"
 COPIES = 1024
-ROUNDS = 5
+ROUNDS = 3
 CASES: list[tuple[str, int, int, dict[str, Any]]] = [
     ("10 by 10", COPIES, 10, {}),
     ("10 by 10, episodes of at most 40 queries", COPIES, 10, {"max_queries": 40}),
@@ -30,32 +33,36 @@ CASES: list[tuple[str, int, int, dict[str, Any]]] = [
 
 
 def c_seconds_per_query(size: int, folder: Path) -> float:
-    queries, seconds = 0, 0.0
+    queries, began = 0, childrens_cpu_seconds()
     for index in range(5):
         (file := folder / "board.txt").write_text(generate("random", size, 0.3, 1, index).text())
-        played, took = run_baseline("loop", file, 30_000 // size**2)
-        queries, seconds = queries + played, seconds + took
-    return seconds / queries
+        queries += run_baseline("loop", file, 50_000 // size**2)[0]
+    return (childrens_cpu_seconds() - began) / queries
+
+
+def childrens_cpu_seconds() -> float:
+    return float(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]))
 
 
 def seconds_per_step(env: Any, actions: Any, is_single: bool) -> float:
-    began = time.perf_counter()
+    began = time.process_time()
     for action in actions:
         _, _, terminated, truncated, _ = env.step(action)
         if is_single and (terminated or truncated):
             env.reset()
-    return float((time.perf_counter() - began) / np.size(actions))
+    return float((time.process_time() - began) / np.size(actions))
 
 
 def main(folder: Path) -> None:
+    build_baseline()
     rng = np.random.default_rng(0)
     for title, copies, size, arguments in CASES:
         env: Any
         if is_single := copies == 1:
-            env, actions = gymnasium.make(ID, size=size), rng.integers(8, size=20_000).tolist()
+            env, actions = gymnasium.make(ID, size=size), rng.integers(8, size=10_000).tolist()
         else:
             env = gymnasium.make_vec(ID, copies, size=size, density=0.3, **arguments)
-            actions = rng.integers(8, size=(500, copies))
+            actions = rng.integers(8, size=(5000 // size, copies))
         env.reset(seed=0)
         seconds_per_step(env, actions, is_single)
         rounds = [

@@ -47,11 +47,3 @@ def _exit_code(error: BaseException, was_interrupted: bool) -> int | str | None:
         print(f"Error: standard output: cannot write it: {lost.strerror}", file=sys.stderr)
         return error.code or BAD_INPUT
     return error.code
-
-
-def __getattr__(name: str) -> object:  # until all tests import it from its new home
-    if name != "maze":
-        raise AttributeError(name)
-    from mazekit.cli.group import maze
-
-    return maze

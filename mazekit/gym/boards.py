@@ -16,7 +16,7 @@ from mazekit.game.luck import draw, signed
 from mazekit.game.seeds import derive, word_at
 from mazekit.generators.kinds import KINDS, generate, size_in
 from mazekit.generators.suites import load_suite, sliced
-from mazekit.gym.games import Games, Indices
+from mazekit.gym.games import Games, Indices, start_episodes
 from mazekit.kernels.jit import lean
 
 _DEFAULT_SIZE = 10
@@ -34,8 +34,8 @@ class Boards(ABC):
         """The board of the episode that `reset(seed=seed)` starts."""
 
     @abstractmethod
-    def lay_out(self, games: Games, copies: Indices) -> None:
-        """Go on to the next episode's board in these games."""
+    def restart(self, games: Games, copies: Indices) -> None:
+        """Start the next episode in these games."""
 
 
 def boards_key(seed: int) -> int:
@@ -68,7 +68,7 @@ class ListedBoards(Boards):
     def first(self, seed: int) -> Board:
         return self._boards[word_at(boards_key(seed), 0) % len(self._boards)]
 
-    def lay_out(self, games: Games, copies: Indices) -> None:
+    def restart(self, games: Games, copies: Indices) -> None:
         _pick_boards(games, copies, self._grids, self._numbers)
 
 
@@ -86,6 +86,7 @@ def _pick_boards(games: Games, copies: Indices, grids: Grid, numbers: Indices) -
         grid, source = games.grids[copy], grids[picked]
         for cell in range(np.uint64(len(grid))):
             grid[cell] = source[cell]
+    start_episodes(games, copies)
 
 
 class GeneratedBoards(Boards):
@@ -104,12 +105,13 @@ class GeneratedBoards(Boards):
         density = self._densities[derive("density", seed) % len(self._densities)]
         return generate(self._kind, size, density, seed)
 
-    def lay_out(self, games: Games, copies: Indices) -> None:
+    def restart(self, games: Games, copies: Indices) -> None:
         for copy in copies.tolist():
             game = games.status[copy]
             game["episode"] += 1
             seed = word_at(int(game["boards_key"]), int(game["episode"]))
             lay_out_board(games, copy, self.first(seed))
+        start_episodes(games, copies)
 
 
 class ScatteredBoards(GeneratedBoards):
@@ -121,7 +123,7 @@ class ScatteredBoards(GeneratedBoards):
         shares = [usual if density is None else density for density in densities]
         self._arrays = np.array(self._sizes, np.int64), np.array(shares, np.float64)
 
-    def lay_out(self, games: Games, copies: Indices) -> None:
+    def restart(self, games: Games, copies: Indices) -> None:
         _scatter_boards(games, copies, *self._arrays)
 
 
@@ -136,6 +138,7 @@ def _scatter_boards(
         game.size = sizes[draw(key, -1) % len(sizes)]
         density = densities[draw(key, -2) % len(densities)]
         game.target, game.start = scatter(games.grids[copy], games.width, game.size, density, key)
+    start_episodes(games, copies)
 
 
 @lean

@@ -54,13 +54,15 @@ class Episodes:
         self.seeds: list[int | None] = [None] * len(self.games.status)
         self.action_space: Discrete[np.int64] = Discrete(2 if two_step else 8)
         one = self.view.blank()
+        self._shape = -1, *one.shape
         self.observation_space = Box(
             0 if observation == PLANES else -1, 1, one.shape, one.dtype.type
         )
 
     @property
     def observations(self) -> Observation:
-        return self.games.planes if self.view.observation == PLANES else self.games.features
+        is_planes = self.view.observation == PLANES
+        return self.games.planes.reshape(self._shape) if is_planes else self.games.features
 
     def reset(self, copy: int, seed: int | None, options: dict[str, Any]) -> None:
         """With a seed or an option, the episode is a tournament's game; else it is the next one."""
@@ -82,8 +84,7 @@ class Episodes:
         start_episodes(self.games, np.array([copy]))
 
     def restart(self, copies: Indices) -> None:
-        self._boards.lay_out(self.games, copies)
-        start_episodes(self.games, copies)
+        self._boards.restart(self.games, copies)
 
     def position(self, copy: int) -> tuple[Any, tuple[int, int], tuple[int, int]]:
         """The blocks, the target and the pawn."""

@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.game.grid import BLOCK, Grid
+from mazekit.game.grid import EDGE, Grid
 from mazekit.game.luck import draw, toss
 from mazekit.game.step import play_query
 from mazekit.gym.observations import (
-    BLOCK_PLANE,
     NO_ACTION,
     PAWN_PLANE,
     PLANES,
@@ -28,6 +27,7 @@ _STATUS = np.dtype(
     [
         *((name, np.int64) for name in ("luck", "luck_key", "boards_key", "episode", "queries")),
         *((name, np.int32) for name in ("size", "start", "target", "pawn", "action")),
+        *((name, np.uint32) for name in ("left", "hit", "pushed")),  # the last step's changes
         ("has_ended", np.bool_),
     ],
     align=True,
@@ -41,10 +41,10 @@ class Games(NamedTuple):
     """Episode e has the luck `draw(luck_key, e)`, and a board made from `draw(boards_key, e)`."""
     grids: Grid
     planes: Observation
-    """Kept up to date cell by cell. Either this or `features` is empty."""
+    """Flat, and kept up to date cell by cell. Either this or `features` is empty."""
     features: Observation
-    places: NDArray[np.int32]
-    """[cell]: its row and column in a plane; -1 for the border."""
+    places: NDArray[np.uint32]
+    """[cell]: its place in a plane."""
     width: int
     two_step: bool
     max_queries: int
@@ -53,14 +53,13 @@ class Games(NamedTuple):
 
 def new_games(copies: int, view: View, max_queries: int, max_steps: int) -> Games:
     width, seen = view.side + 2, view.blank(copies)
-    places = np.full((width, width, 2), -1, np.int32)
-    places[1:-1, 1:-1] = np.indices((view.side, view.side)).transpose(1, 2, 0)
+    places = np.pad(np.arange(view.side**2, dtype=np.uint32).reshape(view.side, -1), 1)
     return Games(
         np.zeros(copies, _STATUS),
         np.empty((copies, width * width), np.uint8),
-        seen if view.observation == PLANES else np.empty((0, 0, 0, 0), np.uint8),
+        seen.reshape(copies, -1) if view.observation == PLANES else np.empty((0, 0), np.uint8),
         np.empty((0, 0), np.float32) if view.observation == PLANES else seen,
-        places.reshape(-1, 2),
+        places.ravel(),
         width,
         view.two_step,
         max_queries,
@@ -75,9 +74,10 @@ def start_episodes(games: Games, copies: Indices) -> None:
         game = games.status[copy]
         game.luck, game.pawn, game.queries = draw(game.luck_key, game.episode), game.start, 0
         game.action, game.has_ended = NO_ACTION, False
+        game.left = game.hit = game.pushed = game.start
         position = games.grids[copy], games.width, game.size, game.pawn, game.target, game.action
         if len(games.planes):
-            fill_planes(games.planes[copy], *position)
+            fill_planes(games.planes[copy], games.width - 2, *position)
         else:
             fill_features(games.features[copy], *position)
 
@@ -118,44 +118,49 @@ def step_games(
         rewards[copy], terminated[copy], truncated[copy] = queries - game.queries, has_won, is_cut
         game.has_ended = has_won or is_cut
         now += game.has_ended
+    if len(games.planes):
+        _update_planes(games)
+    for copy in range(len(games.features)):
+        game = games.status[copy]
+        position = games.grids[copy], games.width, game.size, game.pawn, game.target, game.action
+        fill_features(games.features[copy], *position)
     return before, now
 
 
 @lean
 def _decide(games: Games, copy: int, choice: int) -> None:
-    game, grid = games.status[copy], games.grids[copy]
-    bits, left, showing = draw(game.luck, game.queries), game.pawn, game.action
-    hit = pushed = left
-    if games.two_step and showing == NO_ACTION:
-        game.action = toss(choice, bits)
+    game = games.status[copy]
+    bits, pawn = draw(game.luck, game.queries), np.int64(game.pawn)
+    if not games.two_step:
+        coin = choice >> 2
+        die = die_in(choice, toss(coin, bits))
+    elif game.action != NO_ACTION:
+        coin, die = game.action >> 1, choice
     else:
-        coin = showing >> 1 if games.two_step else choice >> 2
-        die = choice if games.two_step else die_in(choice, toss(coin, bits))
-        game.pawn, _, _, hit, pushed = play_query(
-            grid, games.width, np.int64(left), coin, die, bits
-        )
-        game.queries, game.action = game.queries + 1, NO_ACTION
-    if not len(games.planes):
-        position = grid, games.width, game.size, game.pawn, game.target, game.action
-        fill_features(games.features[copy], *position)
+        game.action = toss(choice, bits)
         return
-    planes = games.planes[copy]
-    _set_cell(games, planes, PAWN_PLANE, left, False)
-    _set_cell(games, planes, PAWN_PLANE, game.pawn, True)
-    _set_cell(games, planes, BLOCK_PLANE, hit, grid[hit] == BLOCK)
-    _set_cell(games, planes, BLOCK_PLANE, pushed, grid[pushed] == BLOCK)
-    mark_action(planes, showing, 0)
-    mark_action(planes, game.action, 1)
+    stop, _, _, hit, pushed = play_query(games.grids[copy], games.width, pawn, coin, die, bits)
+    game.left, game.pawn, game.hit, game.pushed = pawn, stop, hit, pushed
+    game.queries, game.action = game.queries + 1, NO_ACTION
+
+
+@lean
+def _update_planes(games: Games) -> None:
+    """A loop of its own without branches, so that the copies' waits for memory overlap."""
+    places, area = games.places, (games.width - 2) ** 2
+    for copy in range(np.uint64(len(games.planes))):
+        game, grid, planes = games.status[copy], games.grids[copy], games.planes[copy]
+        pawn, pawns = np.uint32(game.pawn), planes[PAWN_PLANE * area :]
+        pawns[places[game.left]] = 0
+        pawns[places[pawn]] = 1
+        for changed in (game.hit, game.pushed):
+            cell = pawn if grid[changed] == EDGE else changed  # the border has no place
+            planes[places[cell]] = grid[cell]
+    for copy in range(len(games.planes) if games.two_step else 0):
+        mark_action(games.planes[copy], area, games.status[copy].action)
 
 
 @lean
 def die_in(choice: int, action: int) -> int:
     """The die that one of the eight choices names for the action that its coin shows."""
     return choice >> (action & 1) & 1
-
-
-@lean
-def _set_cell(games: Games, planes: Observation, plane: int, cell: int, value: bool) -> None:
-    row, column = games.places[np.uint64(cell), 0], games.places[np.uint64(cell), 1]
-    if row >= 0:
-        planes[plane, np.uint64(row), np.uint64(column)] = value

@@ -17,7 +17,8 @@ PLANES, FEATURES = "planes", "features"
 NO_ACTION = -1
 """What is showing while a coin is awaited."""
 
-BLOCK_PLANE, PAWN_PLANE, TARGET_PLANE, BOARD_PLANE = range(4)
+PAWN_PLANE, TARGET_PLANE, BOARD_PLANE = 1, 2, 3
+"""The blocks come first."""
 POSITION_PLANES = 4
 _GENERAL_FEATURES, _FEATURES_PER_DIRECTION = 5, 8
 _POSITION_FEATURES = _GENERAL_FEATURES + _FEATURES_PER_DIRECTION * len(ROW_STEPS)
@@ -45,25 +46,37 @@ class View(NamedTuple):
 
 @lean
 def fill_planes(
-    planes: Observation, grid: Grid, width: int, size: int, pawn: int, target: int, action: int
+    planes: Observation,
+    side: int,
+    grid: Grid,
+    width: int,
+    size: int,
+    pawn: int,
+    target: int,
+    action: int,
 ) -> None:
-    planes[:] = 0
+    """The planes are one flat array."""
+    area = side * side
+    # Unsigned indices need no check for counting from the end, so these loops vectorise.
+    for at in range(np.uint64(len(planes))):
+        planes[at] = 0
     for row in range(size):
         cells = grid[(row + 1) * width + 1 :]
+        blocks, board = planes[row * side :], planes[BOARD_PLANE * area + row * side :]
         for column in range(np.uint64(size)):
-            planes[BLOCK_PLANE, row, column] = cells[column]
-            planes[BOARD_PLANE, row, column] = 1
-    planes[PAWN_PLANE, pawn // width - 1, pawn % width - 1] = 1
-    planes[TARGET_PLANE, target // width - 1, target % width - 1] = 1
-    mark_action(planes, action, 1)
+            blocks[column], board[column] = cells[column], 1
+    planes[PAWN_PLANE * area + (pawn // width - 1) * side + pawn % width - 1] = 1
+    planes[TARGET_PLANE * area + (target // width - 1) * side + target % width - 1] = 1
+    mark_action(planes, area, action)
 
 
 @lean
-def mark_action(planes: Observation, action: int, value: int) -> None:
-    if action != NO_ACTION:
-        for row in range(planes.shape[1]):
-            for column in range(planes.shape[2]):
-                planes[POSITION_PLANES + action, row, column] = value
+def mark_action(planes: Observation, area: int, action: int) -> None:
+    for shown in range(len(planes) // area - POSITION_PLANES):
+        plane = planes[(POSITION_PLANES + shown) * area :]
+        if plane[0] != (shown == action):
+            for at in range(np.uint64(area)):
+                plane[at] = shown == action
 
 
 @lean

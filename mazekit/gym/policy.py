@@ -49,7 +49,6 @@ def as_strategy(policy: Policy, env: Any = None) -> Strategy:
 class PolicyStrategy:
     def __init__(self, policy: Policy, view: View) -> None:
         self._policy, self._view, self._choice = policy, view, 0
-        self.__name__ = getattr(policy, "__name__", "policy").strip("<>")
         # Compiles now, so that no game is charged for it.
         self._observe(State(Board(("." * MIN_SIZE,) * MIN_SIZE, (1, 1), (2, 2))), NO_ACTION)
 
@@ -85,17 +84,10 @@ class PolicyStrategy:
             raise InputError(
                 f"the policy sees planes of size {view.side}; the board's is {state.size}"
             )
-        observation, fill = (
-            view.blank(),
-            fill_planes if view.observation == PLANES else fill_features,
-        )
-        fill(
-            observation,
-            state.grid,
-            state.width,
-            state.size,
-            state.pawn_index,
-            state.target_index,
-            action,
-        )
+        observation, cells = view.blank(), (state.pawn_index, state.target_index)
+        position = state.grid, state.width, state.size, *cells, action
+        if view.observation == PLANES:
+            fill_planes(observation.ravel(), view.side, *position)
+        else:
+            fill_features(observation, *position)
         return observation
