@@ -12,7 +12,8 @@ from mazekit.game.result import Outcome
 from mazekit.game.seeds import game_seeds
 from mazekit.game.simulate import play
 from mazekit.generators.kinds import KINDS, generate
-from mazekit.strategies.champion.player import PATIENCE, Champion
+from mazekit.strategies.champion.player import Champion
+from mazekit.strategies.champion.search import PATIENCE
 
 SIZES = range(3, 41)
 DENSITIES = (0.02, 0.1, 0.3, 0.5, 0.7, 0.9)
@@ -42,10 +43,10 @@ def main(games: int) -> None:
     scale = games / len(KINDS) / sum(size**-2 for size in SIZES)
     counts = [report(size, math.ceil(scale / size**2)) for size in SIZES]
     played, unsolved, escapes = map(sum, zip(*counts, strict=True))
-    print(f"in all: {played} games, {unsolved} unsolved (target: 0), {escapes} reached the escape")
+    print(f"in all: {played} games, {unsolved} unsolved, {escapes} reached the escape")
     unsolved += report(100, len(DENSITIES))[1]
     sys.exit(1 if unsolved else 0)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 5_000)

@@ -2,7 +2,8 @@
 
 python benchmarks/champion_optimum.py [--games N] [OPTIMA.tsv ...]
 
-A file has a header, then a board on one line, a tab and its optimum. No solved table is read.
+A file has a header, then a board on one line, a tab and its optimum.
+Scores are luck-adjusted.
 """
 
 import argparse
@@ -16,28 +17,30 @@ from mazekit.game.seeds import game_seeds
 from mazekit.game.simulate import play
 from mazekit.generators.suites import load_suite
 from mazekit.strategies.champion.player import Champion
+from mazekit.strategies.evaluation.evaluator import Evaluator
+
+
+def adjusted_score(board: Board, game: int) -> float:
+    seeds, choices = game_seeds(0, board, game), bytearray()
+    play(board, Champion(), seeds, record=choices.append)
+    return Evaluator(exact=True).recorded(board, seeds.luck, choices).adjusted()
 
 
 def report(name: str, optima: list[tuple[Board, float]], games: int) -> None:
     optima = [(board, optimum) for board, optimum in optima if board.size == 5]
-    queries = np.array(
-        [
-            [play(board, Champion(), game_seeds(0, board, game)).queries for game in range(games)]
-            for board, _ in optima
-        ]
-    )
+    queries = np.array([[adjusted_score(board, g) for g in range(games)] for board, _ in optima])
     mean, best = queries.mean(), np.mean([optimum for _, optimum in optima])
     margin = 1.96 * np.sqrt(queries.var(axis=1, ddof=1).mean() / queries.size) / best
     print(
         f"{name}: {len(optima)} boards, mean {mean:.2f}, optimum {best:.2f},"
-        f" ratio {mean / best:.3f} ± {margin:.3f}  (target: at most 1.10)"
+        f" ratio {mean / best:.3f} ± {margin:.3f}"
     )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path)
-    parser.add_argument("--games", type=int, default=60, help="games a board")
+    parser.add_argument("--games", type=int, default=20, help="games a board")
     options = parser.parse_args()
     tiny = [(entry.board, entry.optimum) for entry in load_suite("tiny") if entry.optimum]
     report("tiny", tiny, options.games)

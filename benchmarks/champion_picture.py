@@ -1,4 +1,4 @@
-"""Draw docs/images/champion.svg from a real thought of the champion.
+"""Draw docs/images/champion.svg from a real search of the champion.
 
 python benchmarks/champion_picture.py
 """
@@ -13,16 +13,16 @@ from mazekit.game.grid import BLOCK, EDGE
 from mazekit.game.state import State
 from mazekit.game.words import ACTIONS, COINS, DICE
 from mazekit.generators.kinds import generate
-from mazekit.strategies.champion.choices import CHOICES, coin_of, cost_of, die_of
-from mazekit.strategies.champion.mind import Mind, think
+from mazekit.kernels.vectors import LANES
+from mazekit.strategies.champion.node import CHOICES, UNCHANGED, WON, Node
 from mazekit.strategies.champion.player import Champion
-from mazekit.strategies.champion.successors import UNCHANGED, WON
+from mazekit.strategies.champion.search import best_choice
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "champion.svg"
 BOARD = generate("random", 12, 0.15, seed=0, index=23)
 CELL = 26
 PANEL = (BOARD.size + 1) * CELL
-SHOWN_PLAN = 2
+SHOWN_MAP = 2
 INK, BLUE, RED = "#24292f", "#0b5cad", "#c62828"
 
 
@@ -51,35 +51,35 @@ def board(state: State, panel: int, shades: list[float]) -> Iterator[str]:
         yield f'<circle cx="{x}" cy="{y}" r="8" {style} stroke="white" stroke-width="2"/>'
 
 
-def moves(state: State, mind: Mind) -> Iterator[str]:
-    successors, (x, y) = mind.successors, centre(state.pawn_index, 1)
-    rows = sorted(set(successors.outcome[: rules.PLACE].flat) - {WON, UNCHANGED})
-    ends = [centre(successors.pawn[row], 1) for row in rows]
+def moves(state: State, root: Node) -> Iterator[str]:
+    x, y = centre(state.pawn_index, 1)
+    rows = sorted(set(root["outcome"][: rules.PLACE].flat) - {WON, UNCHANGED})
+    ends = [centre(root["pawn"][row], 1) for row in rows]
     for end_x, end_y in ends:
         yield f'<path d="M{x} {y}L{end_x} {end_y}" stroke="{BLUE}" opacity="0.5"/>'
     for row, (end_x, end_y) in zip(rows, ends, strict=True):
-        yield square(successors.pawn[row], 1, "#ffd966" if mind.ahead.examined[row] else "#cfe2f7")
-        label = f"{mind.corrected[row]:.0f}"
+        yield square(root["pawn"][row], 1, "#ffd966" if root["level"][row] else "#cfe2f7")
+        label = f"{root['corrected'][row]:.0f}"
         yield text(end_x, end_y + 4, label, 'text-anchor="middle" font-size="12"')
 
 
-def choices(mind: Mind, best: int) -> Iterator[str]:
+def choices(root: Node, best: int) -> Iterator[str]:
     x = 2 * PANEL + CELL // 2
     for choice in range(CHOICES):
-        coin, y = coin_of(choice), 56 + 36 * choice
-        dice = (f"{ACTIONS[a]}: {DICE[die_of(choice, a)]}" for a in (2 * coin, 2 * coin + 1))
+        coin, y = choice >> 2, 56 + 36 * choice
+        dice = (f"{ACTIONS[a]}: {DICE[choice >> a % 2 & 1]}" for a in (2 * coin, 2 * coin + 1))
         style = f'fill="{BLUE}" font-weight="bold"' if choice == best else ""
-        yield text(x, y, f"{cost_of(choice, mind.tries, mind.corrected):.1f}", style)
+        yield text(x, y, f"{root['choice_cost'][choice]:.1f}", style)
         yield text(x + 44, y, f"{COINS[coin]}; {', '.join(dice)}", f'font-size="12" {style}')
 
 
 def main() -> None:
     state = State(BOARD)
-    mind = Champion().mind_for(state)
-    best = think(mind, state.grid, state.pawn_index, 0.0)
-    value = mind.plan.value[:, SHOWN_PLAN]
-    low, high = np.percentile(value[mind.plan.outward], (2, 95))
-    titles = "1. Plan every cell", "2. Value every outcome", "3. Take the cheapest choice"
+    search = Champion().new_search(state)
+    best = best_choice(search, state.grid, state.pawn_index, 0)
+    value = search.maps.value[SHOWN_MAP::LANES]
+    low, high = np.percentile(value[search.maps.outward], (2, 95))
+    titles = "1. Map every cell", "2. Value every outcome", "3. Take the cheapest choice"
     width, height = 3 * PANEL + CELL, PANEL + CELL
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}"'
@@ -88,8 +88,8 @@ def main() -> None:
         *(text(n * PANEL + CELL // 2, 22, t, 'font-weight="bold"') for n, t in enumerate(titles)),
         *board(state, 0, np.clip((high - value) / (high - low), 0, 1).tolist()),
         *board(state, 1, [0] * len(value)),
-        *moves(state, mind),
-        *choices(mind, best),
+        *moves(state, search.nodes[0]),
+        *choices(search.nodes[0], best),
         "</svg>\n",
     ]
     PICTURE.parent.mkdir(exist_ok=True)

@@ -1,85 +1,81 @@
-"""The champion's CPU time a query beside the C baseline's, by size, and whole games as a bot.
+"""The champion's CPU time a query, by size, beside the C baseline and another player.
 
-python benchmarks/champion_speed.py
+python benchmarks/champion_speed.py [--beside PYTHON] [--rounds N]
+
+The other player is the compact model, or the champion of the installation that PYTHON belongs to,
+such as an earlier release. Both are compiled for AVX2 at most, and take turns board by board.
 """
 
-import resource
-import shlex
-import statistics
+import argparse
+import os
+import platform
+import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+import numpy as np
 from yardstick import run_baseline
 
-from mazekit.game.board import Board
-from mazekit.game.seeds import game_seeds
-from mazekit.game.simulate import play
 from mazekit.generators.kinds import generate
-from mazekit.generators.suites import DENSITIES
+from mazekit.generators.suites import DENSITIES, SIZES
+
+WORKER = """
+import sys, time, mazekit
 from mazekit.strategies.champion.player import Champion
-
-
-def children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def ours(boards: list[Board]) -> float:
-    """Seconds a query, with the referee and each game's set-up."""
+for line in sys.stdin:
+    size, density, seed = line.split()
+    board = mazekit.generate("random", int(size), float(density), int(seed))
     started = time.process_time()
-    queries = sum(play(board, Champion(), game_seeds(0, board)).queries for board in boards)
-    return (time.process_time() - started) / queries
+    queries = mazekit.play(board, Champion({})).queries
+    print(time.process_time() - started, queries, flush=True)
+"""
+OTHER = "model='compact'"
+AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2"}
 
 
-def baseline(file: Path) -> float:
-    started = children_seconds()
-    queries, _ = run_baseline("loop", file, 1000)
-    return (children_seconds() - started) / queries
+class Player:
+    def __init__(self, python: str, parameters: str, folder: str) -> None:
+        has_avx512 = platform.system() == "Linux" and "avx512f" in Path("/proc/cpuinfo").read_text()
+        self._process = subprocess.Popen(
+            [python, "-c", WORKER.format(parameters)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            cwd=folder,  # or it would import this checkout
+            env=os.environ | (AVX2 if has_avx512 else {}),
+        )
+        self.game(5, 0.1, 0)  # compiles
+
+    def game(self, size: int, density: float, seed: int) -> list[float]:
+        """Its seconds, with the referee and the set-up, and its queries."""
+        assert self._process.stdin and self._process.stdout
+        print(size, density, seed, file=self._process.stdin, flush=True)
+        return list(map(float, self._process.stdout.readline().split()))
 
 
-def beside_baseline(density: float, file: Path) -> None:
-    rounds = []
-    for first in range(0, 50, 10):
-        boards = [generate("random", 40, density, 0, first + index) for index in range(10)]
-        file.write_text(boards[0].text())
-        rounds.append((ours(boards), baseline(file)))
-    champion, c = (statistics.median(side) for side in zip(*rounds, strict=True))
-    print(
-        f"40x40, density {density}: {champion * 1e6:.0f} us a query, C {c * 1e9:.1f} ns,"
-        f" ratio {champion / c:,.0f}  (target: at most 10,000)"
-    )
-
-
-def as_a_bot(file: Path) -> None:
-    bot = shlex.join([sys.executable, "-m", "mazekit", "bot", "champion"])
-    file.write_text(generate("empty", 40).text())
-    started = time.perf_counter()
-    queries, _ = run_baseline("judge", file, 1, bot)
-    seconds = time.perf_counter() - started
-    megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-    print(
-        f"maze bot, empty 40x40: {queries} queries, {seconds:.1f} s, {megabytes:.0f} MB"
-        "  (target: 12 s, 1024 MB)"
-    )
-
-
-def main(file: Path) -> None:
-    ours([generate("random", 5)])  # compiles
-    file.write_text(generate("random", 5).text())
-    baseline(file)
-    as_a_bot(file)
-    for density in DENSITIES:
-        beside_baseline(density, file)
-    for size in 5, 10, 20, 40, 100:
-        count = 200 // size
-        seconds = ours([generate("random", size, d, 0, i) for d in DENSITIES for i in range(count)])
+def main(folder: str) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--beside", metavar="PYTHON")
+    parser.add_argument("--rounds", type=int, default=6, help="boards a density at size 40")
+    options = parser.parse_args()
+    python, parameters = (options.beside, "") if options.beside else (sys.executable, OTHER)
+    players = Player(sys.executable, "", folder), Player(python, parameters, folder)
+    file = Path(folder, "board.txt")
+    for size in (*SIZES, 100):
+        seeds = range(max(1, options.rounds * 40 // size))
+        games = [[p.game(size, d, seed) for p in players] for seed in seeds for d in DENSITIES]
+        seconds, queries = np.sum(games, axis=0).T
+        ours, theirs = seconds / queries
+        file.write_text(generate("random", size).text())
+        c_queries, c_seconds = run_baseline("loop", file, 200)
         print(
-            f"size {size}: {seconds * 1e6:.0f} us a query, {seconds * 1e9 / size**2:.0f} ns a cell"
+            f"size {size}: {ours * 1e6:.0f} us a query beside {theirs * 1e6:.0f}, ratio"
+            f" {ours / theirs:.2f}; {ours * c_queries / c_seconds:,.0f} queries of the C baseline",
+            flush=True,
         )
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch) / "board.txt")
+        main(scratch)

@@ -1,53 +1,84 @@
-"""Mean queries on `standard` beside the prototype planner's, for champions with any parameters.
+"""Luck-adjusted mean queries on a sample of `standard`, for any built-ins, with 95% intervals.
 
-python benchmarks/champion_strength.py [--games N] [--seed N] [champion:key=value ...]
+python benchmarks/champion_strength.py [--boards N] [--seed N] [--size N] [--density D] [SPEC ...]
+
+Each ratio is to the first strategy, on the same boards.
 """
 
 import argparse
-from collections import defaultdict
+import time
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mazekit.game.result import Limits
-from mazekit.generators.suites import DENSITIES, SIZES, Group, load_suite
+from mazekit.game.board import Board
+from mazekit.game.recording import Recording
+from mazekit.game.result import Limits, Outcome
+from mazekit.game.seeds import game_seeds
+from mazekit.generators.kinds import generate
+from mazekit.generators.suites import DENSITIES, SIZES
 from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.strategies.evaluation.evaluator import Evaluator
 
-PROTOTYPE = np.array(
-    [
-        [41.2, 37.6, 27.9, 25.5, 28.9],
-        [162.7, 90.0, 64.4, 58.6, 63.4],
-        [348.7, 172.5, 121.4, 100.4, 131.7],
-        [723.5, 320.2, 193.0, 171.9, 258.6],
+Scores = NDArray[np.float64]
+"""By size, density and board."""
+
+
+def scores_of(spec: str, boards: list[Board], seed: int) -> Scores:
+    raw, adjusted, seconds, unsolved = [], [], [], 0
+    with parse_entrant(spec).runner(Limits()) as runner:
+        runner.play(generate("random", 3), game_seeds(seed, boards[0]))  # loads the kernels
+        for board in boards:
+            seeds, recording, started = game_seeds(seed, board), Recording(), time.process_time()
+            result = runner.play(board, seeds, recording)
+            seconds.append(time.process_time() - started)
+            unsolved += result.outcome is not Outcome.SOLVED
+            raw.append(result.queries)
+            adjusted.append(Evaluator().recorded(board, seeds.luck, recording.choices).adjusted())
+    print(
+        f"{spec}: {len(boards)} games, {unsolved} unsolved, raw mean {np.mean(raw):.1f},"
+        f" {sum(seconds) / sum(raw) * 1e6:.0f} us a query, slowest game {max(seconds):.2f} s"
+    )
+    return np.array(adjusted)
+
+
+def geometric_mean(scores: Scores, reference: Scores | None = None) -> str:
+    """Of the groups' means, or of their ratios to the reference's."""
+    means = scores.mean(axis=2, keepdims=True)
+    shares = scores / means
+    if reference is not None:
+        others = reference.mean(axis=2, keepdims=True)
+        means, shares = means / others, shares - reference / others
+    value = np.exp(np.log(means).mean())
+    error = np.sqrt(shares.var(axis=2, ddof=1).sum() / scores.shape[2]) / means.size
+    return f"{value:.4g} ± {1.96 * error * value:.2g}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("strategies", nargs="*", default=["champion"])
+    parser.add_argument("--boards", type=int, default=30, help="a group; the suite has 200")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--size", type=int, action="append")
+    parser.add_argument("--density", type=float, action="append")
+    options = parser.parse_args()
+    sizes, densities = options.size or SIZES, options.density or DENSITIES
+    groups = [(size, density) for size in sizes for density in densities]
+    boards = [
+        generate("random", *g, options.seed, i) for g in groups for i in range(options.boards)
     ]
-)
-"""Mean queries of a hand-tuned C++ planner, by size and density."""
-
-
-def report(spec: str, games: int, seed: int) -> None:
-    by_group, unsolved = defaultdict(list), 0
-    with parse_entrant(spec).runner(Limits()) as player:
-        for entry in load_suite("standard", seed):
-            played = player.play_repeats(entry.board, seed, range(games), float("inf"))
-            by_group[entry.group].append(played.queries.mean())
-            unsolved += int(np.count_nonzero(played.outcomes))
-    boards = np.array([[by_group[Group(size, density)] for density in DENSITIES] for size in SIZES])
-    means = boards.mean(axis=2)
-    margins = 1.96 * boards.std(axis=2, ddof=1) / np.sqrt(boards.shape[2])
-    score = np.exp(np.log(means).mean())
-    margin = score * np.sqrt(((margins / means) ** 2).sum()) / means.size
-    print(f"{spec}: {boards.size * games} games, {unsolved} unsolved")
-    for size, *columns in zip(SIZES, means, margins, means / PROTOTYPE, strict=True):
-        cells = (f"{a:6.1f} ± {b:4.1f} ({c:.2f})" for a, b, c in zip(*columns, strict=True))
-        print(f"  {size:2}", *cells)
-    print(f"  geometric mean {score:.1f} ± {margin:.1f}  (target: at most 83)")
-    print(f"  worst ratio {(means / PROTOTYPE).max():.2f}  (target: at most 1)", flush=True)
+    first = None
+    for spec in options.strategies:
+        scores = scores_of(spec, boards, options.seed).reshape(len(sizes), len(densities), -1)
+        for row, size in enumerate(sizes):
+            cells = [np.s_[row : row + 1, column : column + 1] for column in range(len(densities))]
+            print(f"  {size:3}", *(f"{geometric_mean(scores[cell]):>16}" for cell in cells))
+            if first is not None:
+                print("     ", *(f"{geometric_mean(scores[c], first[c]):>16}" for c in cells))
+        ratio = "" if first is None else f", ratio {geometric_mean(scores, first)}"
+        print(f"  geometric mean {geometric_mean(scores)}{ratio}", flush=True)
+        first = scores if first is None else first
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("strategies", nargs="*", default=["champion"])
-    parser.add_argument("--games", type=int, default=3, help="games a board")
-    parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
-    for strategy in options.strategies:
-        report(strategy, options.games, options.seed)
+    main()

@@ -1,49 +1,73 @@
-"""Gradient descent on the network, by SOAP: Adam in the eigenbases of each layer's gradients.
+"""Gradient descent on the networks, by SOAP: Adam in the eigenbases of each layer's gradients.
 
-The eight plans give strongly correlated inputs, on which plain Adam is slow.
+The eight value maps give strongly correlated inputs, on which plain Adam is slow.
 """
 
-from itertools import pairwise
+from collections.abc import Sequence
 
 import numpy as np
 
-from mazekit.kernels.vectors import Floats, aligned
-from mazekit.strategies.champion.network import SQUARINGS, Network
-from training.selfplay import Lessons
+from mazekit.kernels.vectors import Floats
+from mazekit.strategies.champion.network import Layers
+from mazekit.strategies.champion.successors import SQUARINGS
+from training.selfplay import PLAYED, Samples, Style
 
 MOMENTUM = 0.9
 MEMORY = 0.99
 STEPS_A_BASIS = 200
-LARGEST_ERROR = 0.5
 
 
-def random_network(widths: list[int], rng: np.random.Generator) -> Network:
-    """Its output is 0, so that at first it plays by the plans alone."""
-    layers = [
-        np.vstack([rng.normal(0, inputs**-0.5, (inputs, outputs)), np.zeros(outputs)])
-        for inputs, outputs in pairwise(widths)
-    ]
-    return Network(*map(aligned, [*layers, np.zeros((widths[-1] + 1, 1))]))
+def random_layers(shapes: Sequence[tuple[int, int]], rng: np.random.Generator) -> list[Floats]:
+    """For these numbers of inputs and outputs. The last layer is 0, so it corrects nothing yet."""
+    layers = [np.zeros((inputs + 1, outputs), np.float32) for inputs, outputs in shapes]
+    for layer in layers[:-1]:
+        layer[:-1] = rng.normal(0, len(layer) ** -0.5, layer[:-1].shape)
+    return layers
 
 
-def gradients(network: Network, batch: Lessons) -> tuple[list[Floats], float]:
-    """Each layer's gradient, and the root mean square of the relative errors.
+def forward(layers: Layers, inputs: Floats) -> list[Floats]:
+    """Each layer's inputs, and then the outputs."""
+    signals = [inputs]
+    for depth, layer in enumerate(layers, 1):
+        sums = signals[-1] @ layer[:-1]
+        sums += layer[-1]
+        if depth < len(layers):
+            if len(layers[depth]) - 1 > layer.shape[1]:
+                sums = np.hstack([sums, -sums])
+            np.maximum(sums, 0, out=sums)
+        signals.append(sums)
+    return signals
+
+
+def backward(layers: Layers, signals: Sequence[Floats], slope: Floats) -> list[Floats]:
+    """Each layer's gradient, from the loss's slopes by the outputs."""
+    gradients = []
+    for depth in reversed(range(len(layers))):
+        gradients.append(np.vstack([signals[depth].T @ slope, slope.sum(axis=0)]))
+        if depth:
+            slope = slope @ layers[depth][:-1].T
+            slope *= signals[depth] > 0
+            if slope.shape[1] > (width := layers[depth - 1].shape[1]):
+                slope = slope[:, :width] - slope[:, width:]
+    return gradients[::-1]
+
+
+def value_gradients(layers: Layers, batch: Samples, style: Style) -> tuple[list[Floats], float]:
+    """Each layer's gradient, and the mean size of the relative errors.
 
     The loss is the gamma deviance: it weighs errors by ratio, yet is least at the mean cost.
     """
-    inputs = [batch.features]
-    for layer in network[:-1]:
-        inputs.append(np.maximum(inputs[-1] @ layer[:-1] + layer[-1], 0))
-    output = inputs[-1] @ network.last[:-1, 0] + network.last[-1, 0]
-    cost = batch.estimate * (1 + output / 2**SQUARINGS) ** 2**SQUARINGS
-    error = np.clip(1 - batch.cost / cost, -LARGEST_ERROR, LARGEST_ERROR)
-    slope = error[:, None] / len(error)
-    found = []
-    for layer, below in zip(network[::-1], inputs[::-1], strict=True):
-        found.append(np.vstack([below.T @ slope, slope.sum(axis=0)]))
-        if below is not batch.features:
-            slope = (slope @ layer[:-1].T) * (below > 0)
-    return found[::-1], float(np.sqrt(np.mean(error**2)))
+    signals = forward(layers, batch.features.reshape(-1, batch.features.shape[-1]))
+    outputs = signals[-1].reshape(batch.cost.shape)
+    cost = batch.estimate * (1 + outputs / 2**SQUARINGS) ** 2**SQUARINGS
+    error = 1 - batch.cost / cost
+    if siblings := error.shape[1] - 1:
+        error[:, :PLAYED] -= style.shared_dropped * error[:, :PLAYED].mean(axis=1, keepdims=True)
+    error = np.clip(error, -style.largest_error, style.largest_error)
+    size = float((batch.weight * np.abs(error)).sum() / batch.weight.sum())
+    error[:, PLAYED] *= 0.5 if siblings else 1  # its target is the noisier
+    slope = (error * batch.weight).reshape(-1, 1) / error.size
+    return backward(layers, signals, slope), size
 
 
 class Soap:

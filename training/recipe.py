@@ -1,62 +1,112 @@
 """Every number that shapes the weights."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from mazekit.strategies.champion.features import FEATURES
+from mazekit.strategies.champion.prices import PRICE_INPUTS
+from mazekit.strategies.champion.search_state import SearchOptions
+from mazekit.strategies.champion.value_maps import CELL_PRICES
+from training.selfplay import Style
+
 SEED = 1000
 """Clear of 0 to 99, the seeds on which figures are reported."""
 
-WIDTHS = (128, 128, 64)
+VALUE_SHAPES = (FEATURES, 48), (96, 64), (64, 32), (32, 1)
+PRICE_SHAPES = (PRICE_INPUTS, 32), (32, 32), (32, CELL_PRICES)
 
-PRICES = np.array(
-    [
-        # base, slope, finish, build, forget, steer, aim, dig
-        [200, 40, 30, 0.85, 0.002, 1, 0.06, 12],  # suits an empty board
-        [40, 50, 150, 0.28, 0.001, 0.2, 0.05, 1.5],  # density 0.1
-        [5, 20, 68, 0.33, 0.001, 0.85, 0.06, 4],  # 0.3
-        [34, 7.3, 12, 0.39, 0.005, 1, 0.06, 1.5],  # 0.5
-        [12, 10, 0, 0.43, 0.001, 0.2, 0.04, 0.2],  # 0.8
-        [415, 70, 0, 1, 0.0005, 0, 0, 0],  # never steers, and hates to build
-        [50, 11, 0, 1, 0.019, 0, 0, 0],  # never steers, and likes to build
-        [100, 15, 0, 0.5, 0.01, 3, 0.35, 5],  # steers hard
-    ],
-    np.float32,
-).T.copy()
-"""A plan a line. The network learns whom to believe when, so they need only differ usefully."""
+# By price: guess, build, forget, steer, aim, dig, wreck, creep. They start as the teacher's.
+LEAST_PRICES = np.array([1, 0.01, 0.0005, 0.2, 0.002, 0.2, 0.05, 0.02], np.float32)[:, None]
+"""A price of 0 could never grow."""
+SOFTNESS = np.array([0, 1, 2, 0, 1, 0, 1, 1.05], np.float32)[:, None]
+MOST_SATURATION = 0.95
+"""Nor could one at its upper limit shrink."""
 
 
 class Stage(NamedTuple):
-    name: str
-    sizes: range
-    size_power: float  # a size is drawn in proportion to this power of it
+    """Pairs are the values at the start and at the end. Amounts are in positions."""
+
+    name: str  # which also seeds its boards and dice
+    style: Style
     positions: int
-    rates: tuple[float, float]  # at the start and at the end
-    traces: tuple[float, float]
-    mutated_share: float = 0  # of boards that get the edits of the adversarial search
+    value_rates: tuple[float, float]
+    price_rates: tuple[float, float]
+    traces: tuple[float, float] = (0, 0)
+    siblings: bool = True  # whether the value network learns from them too
+    round: int = 512  # between the price network's steps
+    batches: int = 4  # for the value network, in each round
+    remembered: int = 24_000
+    longest_game: int = 250
+    following: float = 0.15  # the playing network's share of the way to the learning one, a round
 
 
-TRUNK = Stage("trunk", range(3, 45), -1.0, 11_000_000, (7e-4, 4e-4), (0.8, 0.5))
-"""One network learns all sizes; then each expert starts from it."""
-
-EXPERTS = (
-    Stage("large", range(14, 57), -1.5, 10_000_000, (4e-4, 0), (0.5, 0.3), 0.2),
-    Stage("medium", range(7, 14), 0, 6_000_000, (4e-4, 0), (0.5, 0.3), 0.2),
-    Stage("small", range(3, 7), 2, 3_000_000, (4e-4, 0), (0.5, 0.3), 0.2),
+IMITATE = Style(
+    imitate=True,
+    study_share=1.0,
+    passes=2,
+    shared_dropped=0.9,
+    largest_error=0.1,
+    exploration=0.05,
+    least_weight=0.4,
+    most_weight=4.0,
+)
+STUDY = IMITATE._replace(imitate=False, passes=1, largest_error=0.2)
+PLAY = STUDY._replace(study_share=0.0, passes=0, largest_error=0.5, exploration=0.1)
+MIXED = PLAY._replace(
+    study_share=0.2, passes=2, shared_dropped=0.7, least_weight=0.7, most_weight=3.0
 )
 
-RANDOM_SHARE = 0.8
-EMPTY_SHARE = 0.08
+_study = partial(Stage, remembered=40_000, following=0.05)
+_play = partial(Stage, siblings=False, round=2048, longest_game=400, following=0.1)
+_mixed = partial(_play, batches=6, remembered=120_000)
+STAGES = (
+    # The prices alone imitate the large model, so that the maps become estimates themselves.
+    Stage("p1", IMITATE, 150_000, (0, 0), (1e-2, 2e-3), round=256, batches=1),
+    # Both networks imitate it.
+    Stage("p2", IMITATE, 250_000, (3e-3, 2e-4), (2e-3, 2e-4)),
+    # Both learn from their own look-ahead.
+    _study("p3", STUDY, 250_000, (1e-3, 1e-4), (1.5e-3, 1e-4), (0.7, 0.7)),
+    # From here on, the value network learns by TD(lambda) alone.
+    _play("q1", PLAY, 600_000, (7e-4, 0), (0, 0), (0.7, 0.4), remembered=200_000),
+    # The prices go on learning, from the siblings of a fifth of the positions.
+    _mixed("q2", MIXED, 1_200_000, (7e-4, 1e-4), (1.5e-3, 1e-4), (0.7, 0.5)),
+    # The prices stay as they are, which halves the cost of a position.
+    _play("r1", PLAY, 3_600_000, (7e-4, 3.5e-4), (0, 0), (0.7, 0.55), remembered=300_000),
+    _play("r2", PLAY, 4_600_000, (3.5e-4, 0), (0, 0), (0.55, 0.4), remembered=300_000),
+)
+
+SIZES = range(3, 49)
+SIZE_POWER = -1.4
+"""A size is drawn in proportion to this power of it."""
+
+RANDOM_SHARE = 0.78
+EMPTY_SHARE = 0.12
 """The other games are spread evenly over all kinds."""
 
-MOST_MUTATIONS = 6
+MUTATED_SHARE = 0.04
+"""Of boards, which get the edits of the adversarial search."""
+MOST_MUTATIONS = 4
 
-EXPLORATION = 0.1
-LONGEST_GAME = 600
-REMEMBERED = 160_000
-ROUND = 4096
-BATCH = 2048
-BATCHES_A_ROUND = 8
+BATCH = 1536  # rows
 WARM_UP_ROUNDS = 20
-FOLLOWING = 0.2
-"""The playing network moves this share of the way to the learning one in each round."""
+WEIGHT_DECAY = 0.05
+
+ROUNDING_POSITIONS = 4000
+LEVELS = 8
+"""Steps of the stored integers to a layer's root mean square. Each then takes five bits."""
+
+SEARCH = SearchOptions(
+    least_gain=np.inf,  # self-play does not look ahead
+    levels=1,
+    budget=0.0,
+    doubt=1.0,
+    doubt_halving=np.inf,
+    trust=1.0,
+    adaptation=0.1,
+    first_sweeps=12,
+    sweeps=1,
+    busy_sweeps=3,
+    deep_sweeps=0,
+)

@@ -15,8 +15,8 @@ from operator import xor
 import numpy as np
 
 from mazekit.game.board import Cell
-from mazekit.optimum.lanes import LANES, Floats
-from mazekit.optimum.layout import Layout
+from mazekit.kernels.vectors import aligned_room
+from mazekit.optimum.layout import LANES, Layout
 from mazekit.optimum.sweep import sweep
 
 RELAXATION = 1.2
@@ -34,7 +34,7 @@ MOST_THREADS = 16
 class Iteration:
     def __init__(self, size: int, target: Cell) -> None:
         self.layout = Layout(size, target)
-        self.values = _aligned_zeros(self.layout.length)
+        self.values = aligned_room(self.layout.length)
         self._moves = self.layout.transitions()
         chunk_bits = min(CHUNK_BITS, self.layout.inner_bits)
         self._chunk_length = 1 << (self.layout.inner_bits - chunk_bits)
@@ -82,10 +82,3 @@ def independent_chunks(bits: int) -> list[list[int]]:
     for chunk in range(1 << bits):
         groups[reduce(xor, (bit + 1 for bit in range(bits) if chunk >> bit & 1), 0)].append(chunk)
     return list(groups.values())
-
-
-def _aligned_zeros(length: int) -> Floats:
-    """Aligned so that a vector fills one cache line and not parts of two."""
-    room = np.zeros(length + LANES, np.float32)
-    first = -room.ctypes.data // room.itemsize % LANES
-    return room[first : first + length]

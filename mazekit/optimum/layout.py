@@ -20,7 +20,10 @@ from mazekit.game import rules
 from mazekit.game.board import Board, Cell
 from mazekit.game.grid import BLOCK, EDGE, grid_of, index_of
 from mazekit.game.words import ACTIONS, DIRECTIONS, Die
-from mazekit.optimum.lanes import LANE_BITS, LANES, Floats
+from mazekit.kernels.vectors import WIDE, Floats
+
+LANES = WIDE
+LANE_BITS = LANES.bit_length() - 1
 
 RAY_BITS = 4
 """A ray's blocks, nearest first, are a *pattern* of this many bits."""

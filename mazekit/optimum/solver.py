@@ -8,9 +8,8 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import psutil
 
-from mazekit.cores import core_count
+from mazekit.cores import available_memory, core_count
 from mazekit.errors import InputError
 from mazekit.files import atomic_file
 from mazekit.game.board import Board, Cell
@@ -102,7 +101,7 @@ def _announce(size: int, target: Cell, progress: Progress) -> None:
     # A checkpoint is replaced by writing the next one beside it.
     saved = checkpoint_of(table_path(size, target)).exists()
     for what, needed, free in (
-        ("memory", MEMORY_NEEDED, psutil.virtual_memory().available),
+        ("memory", MEMORY_NEEDED, available_memory()),
         (
             f"room in {folder}",
             CHECKPOINT_BYTES * (1 if saved else 2),

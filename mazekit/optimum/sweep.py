@@ -6,18 +6,8 @@ import numpy as np
 
 from mazekit.game.rules import PLACE, RAM, REMOVE, SLIDE
 from mazekit.kernels.jit import lean
-from mazekit.optimum.lanes import (
-    LANE_BITS,
-    LANES,
-    Floats,
-    Lanes,
-    greater,
-    lesser,
-    load,
-    spread,
-    store,
-)
-from mazekit.optimum.layout import HALF_BITS, RAY_BITS, Transitions
+from mazekit.kernels.vectors import Floats, Vector, greater, lesser, load_wide, spread_wide, store
+from mazekit.optimum.layout import HALF_BITS, LANE_BITS, LANES, RAY_BITS, Transitions
 
 TILE = 128
 """All planes are updated for this many inner masks before moving on, while they are in cache."""
@@ -26,9 +16,9 @@ TILE = 128
 class Tally(NamedTuple):
     """Sums over some directions of one action."""
 
-    rise: Lanes
+    rise: Vector
     """The next position's value less this one's."""
-    changes: Lanes
+    changes: Vector
 
 
 class Tallies(NamedTuple):
@@ -39,9 +29,9 @@ class Tallies(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    residual: Lanes
+    residual: Vector
     """One query plus the mean value after it, less the value now."""
-    step: Lanes
+    step: Vector
     """The same, if the choice is repeated until the position changes."""
 
 
@@ -52,9 +42,11 @@ def _index(place: Any, bits: int) -> int:
 
 
 @lean
-def _add(tally: Tally, values: Floats, outcome: Any, bits: int, now: Lanes, lanes: Lanes) -> Tally:
-    rise = load(values, _index(outcome, bits)) - now
-    return Tally(tally.rise + lanes * rise, tally.changes + lanes * spread(outcome.changes))
+def _add(
+    tally: Tally, values: Floats, outcome: Any, bits: int, now: Vector, lanes: Vector
+) -> Tally:
+    rise = load_wide(values, _index(outcome, bits)) - now
+    return Tally(tally.rise + lanes * rise, tally.changes + lanes * outcome.changes)
 
 
 @lean
@@ -65,12 +57,12 @@ def _add_lines(
     lines: tuple[int, int],
     bits: int,
     patterns: int,
-    now: Lanes,
+    now: Vector,
 ) -> Tallies:
     for line in range(np.uint64(lines[0]), np.uint64(lines[1])):
         pattern = patterns >> moves.pattern_shifts[line] & (1 << RAY_BITS) - 1
         outcomes = moves.outcomes[line, pattern]
-        lanes = load(moves.line_lanes, line * LANES)
+        lanes = load_wide(moves.line_lanes, line * LANES)
         sums = Tallies(
             _add(sums.slide, values, outcomes[SLIDE], bits, now, lanes),
             _add(sums.ram, values, outcomes[RAM], bits, now, lanes),
@@ -88,8 +80,8 @@ def _doubled(tally: Tally) -> Tally:
 @lean
 def _choice(first: Tally, second: Tally) -> Verdict:
     """A coin with a die for each face, both tallied as eight directions: sixteen cases in all."""
-    total = first.rise + second.rise + spread(16.0)
-    return Verdict(total * spread(1 / 16), total / (first.changes + second.changes))
+    total = first.rise + second.rise + 16.0
+    return Verdict(total * 1 / 16, total / (first.changes + second.changes))
 
 
 @lean
@@ -109,11 +101,11 @@ def _coin(
 
 
 @lean
-def _best(values: Floats, moves: Transitions, number: int, inner: int, now: Lanes) -> Verdict:
+def _best(values: Floats, moves: Transitions, number: int, inner: int, now: Vector) -> Verdict:
     plane, bits = moves.planes[number], inner << LANE_BITS
     low, high = inner & (1 << HALF_BITS) - 1, inner >> HALF_BITS
     patterns = moves.patterns[number, 0, low] | moves.patterns[number, 1, high]
-    zero = Tally(spread(0.0), spread(0.0))
+    zero = Tally(spread_wide(0.0), spread_wide(0.0))
     nothing = Tallies(zero, zero, zero, zero)
     four = _add_lines(nothing, values, moves, (plane.straight, plane.diagonal), bits, patterns, now)
     eight = _add_lines(four, values, moves, (plane.diagonal, plane.end), bits, patterns, now)
@@ -131,7 +123,7 @@ def sweep(
 
     `residuals` receives each lane's largest absolute residual.
     """
-    largest = zero = spread(0.0)
+    largest = zero = spread_wide(0.0)
     for tile in range(first, first + count, TILE):
         for number in range(len(moves.planes)):
             plane = moves.planes[number]
@@ -139,8 +131,8 @@ def sweep(
                 if inner << LANE_BITS & plane.own_bit:
                     continue
                 index = _index(plane, inner << LANE_BITS)
-                now = load(values, index)
+                now = load_wide(values, index)
                 best = _best(values, moves, number, inner, now)
-                store(values, index, now + spread(relaxation) * best.step)
+                store(values, index, now + relaxation * best.step)
                 largest = greater(largest, greater(best.residual, zero - best.residual))
     store(residuals, 0, largest)

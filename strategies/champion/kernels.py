@@ -1,12 +1,12 @@
-"""Decorators for kernels that make no arrays. Each spares the compiler work that is not needed."""
+"""Decorators for kernels that make no arrays, and so need not count references to them."""
 
 from mazekit.kernels.jit import compiled
 
 outer = compiled(_nrt=False, no_cfunc_wrapper=True)
-"""Python may call it."""
+"""Python calls it, with arrays."""
 
 inner = compiled(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True)
-"""Only kernels may call it; a call from Python would crash."""
+"""Kernels call it, with `unchecked` arrays."""
 
 pasted = compiled(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, forceinline=True)
 """An inner kernel that LLVM pastes into its callers."""

@@ -1,37 +1,41 @@
-"""The champion as a strategy. docs/champion.md explains how it thinks."""
+"""The champion as a strategy. docs/champion.md explains how it works."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, unknown
 from mazekit.game.luck import draw, signed
 from mazekit.game.state import State
 from mazekit.game.words import ACTION_INDEX, COINS, DICE, Action, Coin, Die
-from mazekit.strategies.champion.choices import CHOICES, coin_of, die_of
-from mazekit.strategies.champion.mind import Habits, Mind, new_mind, think
-from mazekit.strategies.champion.weights import expert_for, load_experts
-
-LEAST_PROMISE = {10: 0.025, 20: 0.035, 40: 0.075}
-"""By size: what a successor must promise to be examined. Large boards need their time to plan."""
-
-OVERDUE = 20
-"""Visits begin to cost a toll after this many queries for each row of the board."""
-
-TOLL = 0.01
-"""The toll grows by this share of the cost whenever as many queries pass again."""
-
-PATIENCE = 100
-"""The escape begins after this many queries for each row of the board."""
+from mazekit.kernels.vectors import with_fixed_types
+from mazekit.strategies.champion.network import packed
+from mazekit.strategies.champion.node import CHOICES
+from mazekit.strategies.champion.search import PATIENCE, best_choice
+from mazekit.strategies.champion.search_state import SearchState, new_search_state
+from mazekit.strategies.champion.settings import (
+    COMPACT,
+    DEFAULTS,
+    LARGE,
+    NEWEST_GENERATION,
+    checked_settings,
+    options_for,
+)
+from mazekit.strategies.champion.weights import load_models, model_for, shipped_path
 
 ESCAPE_ODDS = 8
-"""From then on, one query in this many is random."""
+"""After PATIENCE queries for each row of the board, one query in this many is random."""
+
+
+_best_choice = with_fixed_types(best_choice)
 
 
 class Champion:
-    """Plays by a network's judgement of plans for the whole board, and looks ahead when in doubt.
+    """Plays by a learned value function, and looks ahead when in doubt.
 
     `effort` scales the look-ahead, and 0 turns it off. The switches show what each part is worth.
+    A setting that is None has the model's own value.
     """
 
     def __init__(
@@ -40,47 +44,76 @@ class Champion:
         plans: bool = True,
         network: bool = True,
         memory: bool = True,
-        generation: int = 1,
+        generation: int = NEWEST_GENERATION,
+        model: str | None = None,
+        weights: str | None = None,
+        budget: float | None = None,
+        levels: int | None = None,
+        doubt: float | None = None,
+        doubt_halving: float | None = None,
+        trust: float | None = None,
+        adaptation: float | None = None,
+        first_sweeps: int | None = None,
+        sweeps: int | None = None,
+        busy_sweeps: int | None = None,
+        deep_sweeps: int | None = None,
     ) -> None:
-        if generation != 1:
-            raise InputError(f"there is no generation {generation}; the newest is 1")
         if not 0 <= effort < math.inf:
             raise InputError(f"effort {effort} is out of range; it must be 0 or more")
-        self._effort, self._plans, self._network, self._memory = effort, plans, network, memory
-        self._mind: Mind | None = None
+        if generation != NEWEST_GENERATION:
+            raise InputError(
+                f"there is no generation {generation}; the newest is {NEWEST_GENERATION}"
+            )
+        if model is not None and model not in DEFAULTS:
+            raise unknown("model", model, DEFAULTS)
+        settings = checked_settings(
+            budget=budget,
+            levels=levels,
+            doubt=doubt,
+            doubt_halving=doubt_halving,
+            trust=trust,
+            adaptation=adaptation,
+            first_sweeps=first_sweeps,
+            sweeps=sweeps,
+            busy_sweeps=busy_sweeps,
+            deep_sweeps=deep_sweeps,
+        )
+        if not plans:
+            settings |= {"first_sweeps": 0, "sweeps": 0, "busy_sweeps": 0, "deep_sweeps": 0}
+        self._effort, self._settings = effort, settings
+        self._network, self._memory = network, memory
+        path = shipped_path(model or LARGE) if weights is None else Path(weights).expanduser()
+        self._models = load_models(path)
+        self._defaults = model or (COMPACT if self._models[0].pricing.is_learned else LARGE)
+        self._search: SearchState | None = None
         self._position = (0, b"")
         self._best = self._choice = 0
 
     def choose_coin(self, state: State) -> Coin:
         escape = _escape(state)
-        self._choice = self._best_choice(state) if escape is None else escape
-        return COINS[coin_of(self._choice)]
+        self._choice = self._searched(state) if escape is None else escape
+        return COINS[self._choice >> 2]
 
     def choose_die(self, state: State, action: Action) -> Die:
-        return DICE[die_of(self._choice, ACTION_INDEX[action])]
+        return DICE[self._choice >> (ACTION_INDEX[action] & 1) & 1]
 
-    def _best_choice(self, state: State) -> int:
-        """About half of all queries change nothing, and so need no new thought."""
+    def _searched(self, state: State) -> int:
+        """About half of all queries change nothing, and so need no new search."""
         position = state.pawn_index, state.grid.tobytes()
         if position != self._position:
-            self._mind = self._mind or self.mind_for(state)
-            self._best = think(self._mind, state.grid, state.pawn_index, _toll(state))
+            self._search = self._search or self.new_search(state)
+            self._best = _best_choice(self._search, state.grid, state.pawn_index, state.queries)
             self._position = position
         return self._best
 
-    def mind_for(self, state: State) -> Mind:
-        """A fresh mind with this player's parameters."""
-        _, prices, network = expert_for(state.size, load_experts())
+    def new_search(self, state: State) -> SearchState:
+        """The start of a game with this player's parameters."""
+        model = model_for(state.size, self._models)
+        network = model.network
         if not self._network:
-            network = network._replace(last=np.zeros_like(network.last))
-        least = LEAST_PROMISE[min(LEAST_PROMISE, key=lambda size: abs(size - state.size))]
-        least = least / self._effort if self._effort else math.inf
-        return new_mind(state, prices, network, Habits(self._plans, self._memory, least))
-
-
-def _toll(state: State) -> float:
-    """A game that drags on is probably going in circles."""
-    return TOLL * max(0.0, min(state.queries / state.size, PATIENCE) / OVERDUE - 1)
+            network = packed([np.zeros((len(model.value_layers[0]), 1), np.float32)])
+        options = options_for(self._defaults, state.size, self._effort, self._settings)
+        return new_search_state(state, model.pricing, network, options, self._memory)
 
 
 def _escape(state: State) -> int | None:

@@ -1,87 +1,63 @@
-"""Everything that one query can lead to, with its cost in queries."""
-
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+"""Expanding a node: listing its successors, and valuing them with the network."""
 
 from mazekit.game import rules
 from mazekit.game.grid import BLOCK, EMPTY
 from mazekit.kernels.jit import inlined
-from mazekit.strategies.champion.features import describe
+from mazekit.kernels.vectors import WIDE
+from mazekit.strategies.champion.choices import count_frequencies
+from mazekit.strategies.champion.features import FEATURES, describe
 from mazekit.strategies.champion.kernels import inner
-from mazekit.strategies.champion.network import Activations, Network, factor, new_activations, run
-from mazekit.strategies.champion.plan import NOWHERE, Plan
+from mazekit.strategies.champion.network import Network, run
+from mazekit.strategies.champion.node import UNCHANGED, WON, Node
+from mazekit.strategies.champion.value_maps import CELL_ENDS, NOWHERE, RAMS, SLIDES, ValueMaps
 
-MAX_SUCCESSORS = 24
-WON, UNCHANGED = MAX_SUCCESSORS, MAX_SUCCESSORS + 1
-"""Outcomes that need no valuing. All others number a new position."""
-
-OUTCOMES = UNCHANGED + 1
-
-Costs = NDArray[np.float64]
-Indices = NDArray[np.int64]
-
-
-class Successors(NamedTuple):
-    outcome: Indices  # by action and direction
-    pawn: Indices  # by outcome, as are the rest
-    emptied: Indices  # the cell that lost its block, or NOWHERE
-    filled: Indices
-    estimate: Costs  # the queries left, as the plans see it
-    cost: Costs  # and as the network does
-    activations: Activations
-
-
-def new_successors(network: Network) -> Successors:
-    pawn, emptied, filled = np.zeros((3, OUTCOMES), np.int64)
-    estimate, cost = np.zeros((2, OUTCOMES))
-    activations = new_activations(network, MAX_SUCCESSORS)
-    outcome = np.zeros((4, 8), np.int64)
-    return Successors(outcome, pawn, emptied, filled, estimate, cost, activations)
+SQUARINGS = 6
+MAX_OUTPUT = 8.0
 
 
 @inner
-def appraise(plan: Plan, pawn: int, network: Network, successors: Successors) -> int:
-    """Fill `successors`, and return the number of new positions."""
-    count = 0
+def expand(node: Node, maps: ValueMaps, pawn: int, network: Network) -> None:
+    grid, border = maps.grid, maps.grid[NOWHERE]
+    node.successors = 0
     for direction in range(8):
         for action in range(4):
-            count += _try_query(plan, pawn, action, direction, successors, count)
-    run(network, successors.activations, count)
-    for row in range(count):
-        scale = factor(network, successors.activations, row)
-        successors.cost[row] = successors.estimate[row] * scale
-    return count
+            node.outcome[action, direction] = _outcome(node, maps, pawn, action, direction)
+    for row in range(node.successors):
+        emptied, filled, at = node.emptied[row], node.filled[row], row * FEATURES
+        grid[emptied], grid[filled], grid[NOWHERE] = EMPTY, BLOCK, border
+        node.estimate[row] = describe(maps, node.pawn[row], emptied, filled, network.signals, at)
+        grid[emptied], grid[filled], grid[NOWHERE] = BLOCK, EMPTY, border
+    run(network, node.successors)
+    for row in range(node.successors):
+        # About exp(output), by squaring, as library functions differ between systems.
+        output = network.signals[network.results + row * WIDE]
+        factor = 1 + min(max(output, -MAX_OUTPUT), MAX_OUTPUT) / 2**SQUARINGS
+        for _ in range(SQUARINGS):
+            factor *= factor
+        node.cost[row] = node.searched[row] = node.corrected[row] = node.estimate[row] * factor
+        node.level[row] = 0
+    count_frequencies(node)
 
 
 @inlined
-def _try_query(
-    plan: Plan, pawn: int, action: int, direction: int, successors: Successors, row: int
-) -> bool:
-    """Note the query's outcome. If it is a new position, describe it in `row` and say so."""
-    grid, step = plan.grid, plan.steps[direction]
+def _outcome(node: Node, maps: ValueMaps, pawn: int, action: int, direction: int) -> int:
+    """A new position is added to the node's successors."""
+    step, slid = maps.steps[direction], maps.ends[pawn * CELL_ENDS + SLIDES + direction]
     stop, emptied, filled = pawn, NOWHERE, NOWHERE
-    if action == rules.PLACE and grid[pawn + step] == EMPTY:
+    if action == rules.PLACE and maps.grid[pawn + step] == EMPTY:
         filled = pawn + step
-    elif action == rules.REMOVE and grid[pawn + step] == BLOCK:
+    elif action == rules.REMOVE and maps.grid[pawn + step] == BLOCK:
         emptied = pawn + step
     elif action == rules.SLIDE:
-        stop = plan.slide[pawn, direction]
+        stop = slid
     elif action == rules.RAM:
-        slid, stop = plan.slide[pawn, direction], plan.ram[pawn, direction]
+        stop = maps.ends[pawn * CELL_ENDS + RAMS + direction]
         if stop == slid:
-            successors.outcome[action, direction] = successors.outcome[rules.SLIDE, direction]
-            return False
+            return int(node.outcome[rules.SLIDE, direction])
         emptied, filled = slid + step, stop + step
-    if stop == plan.target or (stop == pawn and emptied == filled):
-        successors.outcome[action, direction] = WON if stop == plan.target else UNCHANGED
-        return False
-    successors.outcome[action, direction] = row
-    successors.pawn[row], successors.emptied[row], successors.filled[row] = stop, emptied, filled
-    border = grid[NOWHERE]
-    grid[emptied], grid[filled], grid[NOWHERE] = EMPTY, BLOCK, border
-    features = successors.activations.features[row]
-    successors.estimate[row] = describe(plan, stop, emptied, filled, features)
-    grid[emptied], grid[filled], grid[NOWHERE] = BLOCK, EMPTY, border
-    return True
+    if stop == maps.target or (stop == pawn and emptied == filled):
+        return WON if stop == maps.target else UNCHANGED
+    row: int = node.successors
+    node.pawn[row], node.emptied[row], node.filled[row] = stop, emptied, filled
+    node.successors += 1
+    return row

@@ -11,7 +11,8 @@ from mazekit.game.board import Board
 from mazekit.game.state import State
 from mazekit.game.turn import Turn
 from mazekit.optimum.table import find_table
-from mazekit.strategies.champion.weights import SHIPPED
+from mazekit.strategies.champion.settings import LARGE
+from mazekit.strategies.champion.weights import shipped_path
 from mazekit.strategies.evaluation.estimated import estimate
 from mazekit.strategies.evaluation.exact import look_up
 from mazekit.strategies.evaluation.queries import (
@@ -34,7 +35,7 @@ class Evaluator:
     @property
     def identity(self) -> str:
         """Changes when the estimates do."""
-        return hashlib.blake2b(SHIPPED.read_bytes(), digest_size=8).hexdigest()
+        return hashlib.blake2b(shipped_path(LARGE).read_bytes(), digest_size=8).hexdigest()
 
     def is_exact(self, position: Board | State) -> bool:
         return self._exact and find_table(position.size, position.target) is not None

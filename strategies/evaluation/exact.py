@@ -28,8 +28,8 @@ def _follow(
     later = grid.copy()
     for query in range(len(outcomes)):
         if query:
-            step = rules.step_of(np.int64(played[query - 1, 2]), width)
-            pawn = rules.apply(grid, pawn, np.int64(played[query - 1, 0]), step)[0]
+            step = rules.step_of(played[query - 1, 2], width)
+            pawn = rules.apply(grid, pawn, played[query - 1, 0], step)[0]
         if pawn == table.target:
             return query
         for action in range(4):

@@ -62,6 +62,6 @@ def _length(grid: Grid, width: int, pawn: int, target: int, queries: Queries) ->
     for query in range(len(queries)):
         if pawn == target:
             return query
-        step = rules.step_of(np.int64(queries[query, 2]), width)
-        pawn = rules.apply(grid, pawn, np.int64(queries[query, 0]), step)[0]
+        step = rules.step_of(queries[query, 2], width)
+        pawn = rules.apply(grid, pawn, queries[query, 0], step)[0]
     return len(queries)

@@ -12,7 +12,7 @@ Numbers = NDArray[np.float64]
 
 def die_means(outcomes: Numbers) -> Numbers:
     """From [..., action, direction] to [..., action, die], with the query itself counted."""
-    return 1 + np.stack([outcomes[..., :4].mean(axis=-1), outcomes.mean(axis=-1)], axis=-1)
+    return np.stack([1 + outcomes[..., :4].mean(axis=-1), 1 + outcomes.mean(axis=-1)], axis=-1)
 
 
 def coin_means(actions: Numbers) -> Numbers:

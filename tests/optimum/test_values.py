@@ -17,8 +17,7 @@ from mazekit.generators.kinds import generate
 from mazekit.optimum.choices import advise
 from mazekit.optimum.iteration import Iteration, independent_chunks
 from mazekit.optimum.known import cached_optimum
-from mazekit.optimum.lanes import LANE_BITS, LANES
-from mazekit.optimum.layout import HALF_BITS, RAY_BITS, Layout
+from mazekit.optimum.layout import HALF_BITS, LANE_BITS, LANES, RAY_BITS, Layout
 from mazekit.optimum.solver import solve_missing, solved_table
 from mazekit.optimum.symmetry import cells_of, target_classes
 from mazekit.optimum.table import MAX_ERROR

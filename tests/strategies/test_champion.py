@@ -19,7 +19,8 @@ from mazekit.generators.kinds import KINDS, generate
 from mazekit.generators.suites import load_suite
 from mazekit.strategies.champion import player
 from mazekit.strategies.champion.player import Champion
-from mazekit.strategies.champion.weights import SHIPPED, load_experts, save_experts
+from mazekit.strategies.champion.search import OVERDUE, PENALTY, best_choice
+from mazekit.strategies.entrants.loading import parse_parameters
 
 
 def queries_of(strategy, board, repeat=0, record=None):
@@ -57,19 +58,22 @@ def test_needs_far_fewer_queries_than_its_plans_alone():
     assert whole < 0.85 * bare
 
 
-@pytest.mark.parametrize(
-    "switch",
-    [{"effort": 0}, {"effort": 4}, {"plans": False}, {"network": False}, {"memory": False}],
-)
-def test_each_parameter_changes_the_play(switch):
+SETTINGS = """effort=0 effort=4 plans=false network=false memory=false model=compact budget=0
+    doubt=0.2 trust=0.2 doubt_halving=9 adaptation=0.5 first_sweeps=0 sweeps=0 busy_sweeps=0"""
+
+
+@pytest.mark.parametrize("setting", SETTINGS.split())
+def test_each_parameter_changes_the_play(setting):
     boards = [generate("random", 16, 0.1, index=index) for index in range(6)]
-    assert any(choices_of(board, **switch) != choices_of(board) for board in boards)
+    changed = parse_parameters(setting)
+    assert any(choices_of(board, **changed) != choices_of(board) for board in boards)
 
 
-@pytest.mark.parametrize("effort", [-1.0, float("nan"), float("inf")])
-def test_refuses_an_effort_out_of_range(effort):
-    with pytest.raises(InputError, match="effort"):
-        Champion(effort=effort)
+@pytest.mark.parametrize("name", ["effort", "budget", "levels", "doubt", "trust", "sweeps"])
+@pytest.mark.parametrize("value", [-1.0, float("nan"), float("inf")])
+def test_refuses_a_setting_out_of_range(name, value):
+    with pytest.raises(InputError, match=name):
+        Champion(**{name: value})
 
 
 def test_leaves_the_state_alone():
@@ -86,16 +90,18 @@ def test_games_repeat_on_a_cpu_without_wide_vectors():
         "from mazekit.generators.kinds import generate\n"
         "from mazekit.strategies.champion.player import Champion\n"
         "for board in (generate('random', size, 0.1) for size in (5, 10, 30)):\n"
-        "    play(board, Champion(), game_seeds(0, board), record=print)\n"
+        "  for model in ('large', 'compact'):\n"
+        "    play(board, Champion(model=model), game_seeds(0, board), record=print)\n"
     )
     env = {**os.environ, "NUMBA_CPU_NAME": "generic"}
     printed = subprocess.check_output([sys.executable, "-c", script], env=env, text=True)
-    here = [c for size in (5, 10, 30) for c in choices_of(generate("random", size, 0.1))]
+    boards = [generate("random", size, 0.1) for size in (5, 10, 30)]
+    here = [c for b in boards for model in ("large", "compact") for c in choices_of(b, model=model)]
     assert list(map(int, printed.split())) == here
 
 
 def test_the_escape_wins_when_the_thinking_never_would(monkeypatch):
-    monkeypatch.setattr(player, "think", lambda *_: 0)  # always COIN1 and DICE1
+    monkeypatch.setattr(player, "_best_choice", lambda *_: 0)  # always COIN1 and DICE1
     board = Board(("...",) * 3, target=(2, 2), start=(1, 1))
     assert queries_of(Champion(), board) > player.PATIENCE * board.size
 
@@ -130,27 +136,13 @@ def test_lucky_queries_can_win_from_any_position(size, density, seed):
     assert state.queries <= 14 * size
 
 
-def test_weights_are_small_and_survive_a_round_trip(tmp_path):
-    assert SHIPPED.stat().st_size < 2_000_000
-    save_experts(load_experts(), tmp_path / "copy.npz")
-    for shipped, copy in zip(load_experts(), load_experts(tmp_path / "copy.npz"), strict=True):
-        np.testing.assert_equal(shipped, copy)
+def test_the_penalty_for_visits_begins_once_a_game_is_overdue():
+    state = State(generate("random", 7))
 
+    def correction_after(queries):
+        search = Champion().new_search(state)
+        best_choice(search, state.grid, state.pawn_index, queries)
+        return search.correction.sum()
 
-def test_refuses_weights_of_another_format(tmp_path):
-    np.savez(tmp_path / "later.npz", format=2)
-    with pytest.raises(InputError, match="format 2"):
-        load_experts(tmp_path / "later.npz")
-
-
-def test_the_toll_drives_the_pawn_out_of_a_loop():
-    """Without its network and its plans, the champion circles among equally good cells."""
-    boards = [generate("empty", 7, index=index) for index in range(10)]
-
-    def total():
-        return sum(queries_of(Champion(0, plans=False, network=False), board) for board in boards)
-
-    with_toll = total()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(player, "TOLL", 0.0)
-        assert with_toll < total()
+    assert correction_after(OVERDUE * 7) == 0
+    assert correction_after(3 * OVERDUE * 7) == pytest.approx(2 * PENALTY)

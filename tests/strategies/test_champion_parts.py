@@ -1,4 +1,4 @@
-"""The champion's kernels against the rules and NumPy, seen through what a thought leaves behind."""
+"""The champion's kernels against the rules and NumPy, seen through what a search leaves behind."""
 
 import numpy as np
 import pytest
@@ -11,92 +11,111 @@ from mazekit.game.grid import BLOCK, EDGE
 from mazekit.game.state import State
 from mazekit.game.words import ACTIONS, DIRECTIONS
 from mazekit.generators.kinds import generate
-from mazekit.strategies.champion.choices import CHOICES, coin_of, die_of
-from mazekit.strategies.champion.mind import COUNT, Habits, new_mind, think
-from mazekit.strategies.champion.plan import NOWHERE, RINGS
-from mazekit.strategies.champion.successors import UNCHANGED, WON
-from mazekit.strategies.champion.weights import expert_for, load_experts
+from mazekit.strategies.champion.features import FEATURES
+from mazekit.strategies.champion.node import CHOICES, UNCHANGED, WON
+from mazekit.strategies.champion.player import Champion
+from mazekit.strategies.champion.search import best_choice
+from mazekit.strategies.champion.settings import COMPACT, DEFAULTS
+from mazekit.strategies.champion.value_maps import CELL_PRICES, NOWHERE, RINGS
+from mazekit.strategies.champion.weights import load_models, model_for, shipped_path
 
 boards = st.builds(
     generate, st.just("random"), st.integers(3, 16), st.floats(0, 1), st.integers(0, 99)
 )
 queries = st.lists(st.tuples(st.sampled_from(ACTIONS), st.sampled_from(DIRECTIONS)), max_size=12)
-EXAMINE_ALL = Habits(least_promise=0.0)
 
 
-def thought_about(board, played=(), habits=EXAMINE_ALL):
+def searched(board, played=(), effort=8, model=COMPACT, **parameters):
     state = State(board)
-    _, prices, network = expert_for(board.size, load_experts())
-    mind = new_mind(state, prices, network, habits)
-    choice = think(mind, state.grid, state.pawn_index, 0.0)
+    search = Champion(effort=effort, model=model, **parameters).new_search(state)
+    choice = best_choice(search, state.grid, state.pawn_index, 0)
     for query in played:
         if not (later := state.after(*query)).won:
             state = later
-            choice = think(mind, state.grid, state.pawn_index, 0.0)
-    return state, mind, choice
+            choice = best_choice(search, state.grid, state.pawn_index, 0)
+    return state, search, choice
 
 
 @given(boards, queries)
-def test_the_plan_follows_the_board(board, played):
-    state, (plan, *_), _ = thought_about(board, played)
-    assert np.array_equal(plan.grid, state.grid)
-    blocks = np.bincount(plan.ring[state.grid == BLOCK], minlength=RINGS)
-    assert np.array_equal(plan.ring_blocks, blocks)
+def test_the_maps_follow_the_board(board, played):
+    state, (maps, *_), _ = searched(board, played)
+    assert np.array_equal(maps.grid, state.grid)
+    blocks = np.bincount(maps.ring[state.grid == BLOCK], minlength=RINGS)
+    assert np.array_equal(maps.ring_blocks, blocks)
+    ends = maps.ends.reshape(-1, 2, 8)
     for cell in np.flatnonzero(state.grid != EDGE):
-        for direction, step in enumerate(plan.steps):
-            for action, ends in (rules.SLIDE, plan.slide), (rules.RAM, plan.ram):
-                assert ends[cell, direction] == rules.travel(state.grid, cell, action, step)[0]
+        for (action, direction), end in np.ndenumerate(ends[cell]):
+            assert end == rules.travel(state.grid, cell, action, maps.steps[direction])[0]
+
+
+@given(boards, queries)
+def test_mended_prices_are_those_of_a_fresh_start(board, played):
+    state, (maps, *_), _ = searched(board, played)
+    fresh = Champion(effort=0, model=COMPACT).new_search(state)
+    fresh = fresh._replace(maps=fresh.maps._replace(density=maps.density))
+    best_choice(fresh, state.grid, state.pawn_index, 0)
+    mended, anew = (m.prices.reshape(-1, CELL_PRICES)[m.outward] for m in (maps, fresh.maps))
+    assert np.array_equal(mended, anew)
 
 
 @given(boards, queries)
 def test_successors_are_those_of_the_rules(board, played):
-    state, mind, _ = thought_about(board, played)
-    successors = mind.successors
-    for (action, direction), outcome in np.ndenumerate(successors.outcome):
+    state, search, _ = searched(board, played)
+    root = search.nodes[0]
+    for (action, direction), outcome in np.ndenumerate(root["outcome"]):
         later = state.after(ACTIONS[action], DIRECTIONS[direction])
         changed = set(np.flatnonzero(later.grid != state.grid))
         assert (outcome == WON) == later.won
         assert (outcome == UNCHANGED) == (later.pawn == state.pawn and not changed)
         if outcome < WON:
-            assert successors.pawn[outcome] == later.pawn_index
-            assert {successors.emptied[outcome], successors.filled[outcome]} - {NOWHERE} == changed
+            assert root["pawn"][outcome] == later.pawn_index
+            assert {root["emptied"][outcome], root["filled"][outcome]} - {NOWHERE} == changed
 
 
 @given(boards, queries)
 def test_the_choice_is_the_best_for_the_costs(board, played):
-    _, mind, choice = thought_about(board, played)
+    _, search, choice = searched(board, played)
+    root = search.nodes[0]
 
     def cost(choice):
-        actions = 2 * coin_of(choice), 2 * coin_of(choice) + 1
-        faces = [mind.successors.outcome[a, : 4 + 4 * die_of(choice, a)] for a in actions]
+        coin, dice = choice // 4, (choice & 1, choice >> 1 & 1)
+        faces = [root["outcome"][2 * coin + face, : 4 + 4 * dice[face]] for face in (0, 1)]
         changing = np.mean([np.mean(face != UNCHANGED) for face in faces])
-        after = np.mean([np.mean(mind.corrected[face]) for face in faces])
+        after = np.mean([np.mean(root["corrected"][face]) for face in faces])
         return (1 + after) / changing if changing else np.inf
 
     assert cost(choice) == pytest.approx(min(map(cost, range(CHOICES))))
 
 
-@given(boards)
-def test_the_network_agrees_with_numpy(board):
-    _, mind, _ = thought_about(board)
-    count, successors = mind.last[COUNT], mind.successors
-    signal = successors.activations.features[:count].astype(np.float64)
-    for layer in mind.network:
-        output = signal @ layer[:-1] + layer[-1]
-        signal = np.maximum(output, 0)
-    expected = successors.estimate[:count] * (1 + output[:, 0] / 64) ** 64
-    assert successors.cost[:count] == pytest.approx(expected, rel=1e-4)
+@given(boards, st.sampled_from(list(DEFAULTS)))
+def test_the_network_agrees_with_numpy(board, model):
+    _, search, _ = searched(board, effort=0, model=model)
+    root = search.nodes[0]
+    count = root["successors"]
+    signal = search.network.signals[: count * FEATURES].reshape(count, -1).astype(np.float64)
+    for layer in model_for(board.size, load_models(shipped_path(model))).value_layers:
+        output = signal[:, : len(layer) - 1] @ layer[:-1] + layer[-1]
+        signal = np.maximum(np.hstack([output, -output]), 0)
+    expected = root["estimate"][:count] * (1 + output[:, 0] / 64) ** 64
+    assert root["cost"][:count] == pytest.approx(expected, rel=1e-4)
 
 
-def test_looking_ahead_leaves_the_plan_as_it_was():
-    examined = 0
+def test_looking_ahead_leaves_the_maps_as_they_were():
+    levels = []
     for index in range(20):
         board = generate("random", 12, index=index)
-        deep, shallow = (thought_about(board, (), habits)[1] for habits in (EXAMINE_ALL, Habits()))
-        assert np.array_equal(deep.plan.value, shallow.plan.value)
-        examined += deep.ahead.examined.sum()
-        assert not shallow.ahead.examined.any()
-    assert examined > 20
+        deep, shallow = (searched(board, effort=effort)[1] for effort in (100, 0))
+        assert np.array_equal(deep.maps.value, shallow.maps.value)
+        levels.append(deep.nodes[0]["level"].max())
+        assert not shallow.nodes[0]["level"].any()
+    assert 1 < max(levels) <= DEFAULTS[COMPACT].options.levels
+
+
+@pytest.mark.parametrize("budget", [0, 300])
+def test_the_budget_bounds_the_work_of_any_effort(budget):
+    played = [(action, direction) for direction in DIRECTIONS for action in ACTIONS] * 12
+    _, search, _ = searched(generate("empty", 30), played, effort=1e9, budget=budget)
+    assert budget / 2 <= search.progress[0]["work"] <= budget * 1.01
 
 
 def test_a_transposed_board_costs_the_same():
@@ -104,5 +123,5 @@ def test_a_transposed_board_costs_the_same():
     turned = Board(
         tuple(map("".join, zip(*board.rows, strict=True))), board.target[::-1], board.start[::-1]
     )
-    costs = [np.sort(thought_about(b)[1].successors.cost) for b in (board, turned)]
+    costs = [np.sort(searched(b)[1].nodes[0]["cost"]) for b in (board, turned)]
     assert costs[0] == pytest.approx(costs[1], rel=0.05)

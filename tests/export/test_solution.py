@@ -1,0 +1,111 @@
+"""The exported C++ solution: its size, its builds, and that it plays the Python player's games."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from mazekit.export.solution import SOLUTION_SEED, SOLUTION_STRATEGY, solution_source
+from mazekit.game.board import Board
+from mazekit.game.recording import Recording
+from mazekit.game.result import Limits
+from mazekit.game.seeds import GameSeeds
+from mazekit.game.state import State
+from mazekit.game.words import Action
+from mazekit.generators.kinds import KINDS, generate
+from mazekit.strategies.entrants.entrant import parse_entrant
+
+WARNINGS = "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"
+SANITIZERS = "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
+
+
+@pytest.fixture(scope="module")
+def source():
+    return solution_source()
+
+
+def built(source, folder, compiler, *flags):
+    if not shutil.which(compiler):
+        pytest.skip(f"{compiler} is not installed")
+    (folder / "solution.cpp").write_text(source)
+    command = [compiler, "-std=c++17", *WARNINGS, *flags, "solution.cpp", "-o", "solution"]
+    subprocess.run(command, cwd=folder, check=True)
+    return folder / "solution"
+
+
+@pytest.fixture(scope="module")
+def program(source, tmp_path_factory):
+    return built(source, tmp_path_factory.mktemp("solution"), "g++", "-O2")
+
+
+def games_of(spec, boards, seed=SOLUTION_SEED, limit=2000):
+    games = []
+    with parse_entrant(spec).runner(Limits(limit, 600, 1 << 20)) as runner:
+        for luck, board in enumerate(boards):
+            recording = Recording()
+            result = runner.play(board, GameSeeds(luck, seed), recording)
+            games.append((result.outcome, result.message, recording.choices))
+    return games
+
+
+def test_is_small_and_needs_only_the_standard_library(source):
+    assert len(source.encode("ascii")) <= 64_000
+    assert all(re.fullmatch(r"#include <\w+>", line) for line in re.findall("#include.*", source))
+
+
+def test_plays_the_games_of_the_python_player(program):
+    boards = [generate(kind, size) for kind in KINDS for size in (3, 5, 9)]
+    games = games_of(f"exec:{program}", boards)
+    assert games == games_of(SOLUTION_STRATEGY, boards)
+    assert {outcome for outcome, _, _ in games} == {"solved"}
+    boards = [generate("random", size, 0.05) for size in (7, 8, 15, 16, 30, 31, 40, 60)]
+    assert games_of(f"exec:{program}", boards, limit=50) == games_of(
+        SOLUTION_STRATEGY, boards, limit=50
+    )
+
+
+def test_clang_plays_them_too_at_a_high_effort(source, tmp_path):
+    program = built(source, tmp_path, "clang++", "-O2", "-march=native", "-DEFFORT=100")
+    boards = [generate("random", size, 0.1) for size in (5, 12, 24)]
+    python = "champion:model=compact,effort=100"
+    assert games_of(f"exec:{program}", boards, limit=25) == games_of(python, boards, limit=25)
+
+
+def test_is_clean_under_the_sanitizers(source, root, tmp_path):
+    program = built(source, tmp_path, "g++", "-O0", *SANITIZERS)
+    boards = [generate(kind, 6) for kind in ("empty", "full", "walled-target")]
+    assert games_of(f"exec:{program}", boards, limit=30) == games_of(
+        SOLUTION_STRATEGY, boards, limit=30
+    )
+    words = sample_words(root)
+    for length in [*range(0, len(words), 5), len(words)]:
+        subprocess.run(
+            [program], input=" ".join(words[:length]).encode(), check=True, capture_output=True
+        )
+
+
+def sample_words(root):
+    lines = (root / "examples" / "sample.interaction").read_text().splitlines()
+    return [word for line in lines if line[0] == "<" for word in line[1:].split()]
+
+
+def test_reads_the_sample_whatever_the_whitespace(program, root):
+    inputs = [gap.join(sample_words(root)) for gap in ("\n", " ", "\r\n", " \t\n\n")]
+    [answers] = {subprocess.check_output([program], input=text, text=True) for text in inputs}
+    assert re.fullmatch(r"(COIN[12]\nDICE[12]\n){10}", answers)
+
+
+def test_escapes_as_the_python_player_does(program):
+    """A judge whose every query changes nothing keeps the game going until the escape."""
+    state, strategy = (
+        State(Board(("...",) * 3, (2, 2), (1, 1)), 2**64 - 5),
+        parse_entrant(SOLUTION_STRATEGY).maker()(),
+    )
+    expected = []
+    for state.queries in range(600):
+        expected += strategy.choose_coin(state), strategy.choose_die(state, Action.SLIDE)
+    text = "3 ... ... ... 2 2 " + "1 1 SLIDE N " * 600
+    env = {"MAZE_SEED": str(state.seed)}
+    assert subprocess.check_output([program], input=text, text=True, env=env).split() == expected
+    assert len(set(expected)) == 4
