@@ -67,9 +67,12 @@ def report_honesty(parts: Values) -> None:
     print(
         "  mean luck", *(f"{m:+.2f} ± {e:.2f}" for m, e in zip(luck.mean(1), errors, strict=True))
     )
-    # With their luck centred, these games are a population whose true means are known.
+    # These games become a population with known true means once their luck averages exactly 0,
+    # for short and long games alike, as it does among all games.
     parts = parts.copy()
-    parts[:, 1] -= parts[:, 1].mean(axis=(1, 2, 3), keepdims=True)
+    for _, helped, expected in parts:
+        length = np.log(expected + 10)
+        helped -= np.polyval(np.polyfit(length.ravel(), helped.ravel(), 1), length)
     truth, design = parts[:, 0].mean(axis=(1, 2, 3)), design_for(BOARDS_EACH)
     random, found = np.random.default_rng(0), []
     for boards in random.integers(parts.shape[3], size=(TRIALS, GROUPS, BOARDS_EACH)):

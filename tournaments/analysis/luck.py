@@ -9,8 +9,10 @@ from mazekit.tournaments.analysis.statistics import Values
 MOST_QUERIES = 2000
 """Luck is counted in this many queries of a game. Any fixed number keeps its mean at 0."""
 
-# Ridge penalties for the luck, the start and the constant. The first is worth about five games.
-_PENALTIES = np.diag([2.0, 1e-3, 1e-6])
+_USUAL_LENGTH = 60
+# Ridge penalties for the multiple and its slope, each worth a few games, then for the start's value
+# and the constant.
+_PENALTIES = np.diag([50.0, 50.0, 0.05, 1e-4])
 
 
 class Adjusted(NamedTuple):
@@ -33,14 +35,18 @@ def adjusted_scores(queries: Values, luck: Values, expected: Values) -> Values:
     """Queries plus a multiple of the luck, for distinct games of one player, in any shape.
 
     `luck` is positive where the dice helped, and `expected` is the evaluator's value of the start.
-    A weak player gains more from luck than the evaluator would, so the multiple is fitted by least
-    squares. Each game's is fitted on the other games alone, which keeps the score unbiased.
+    A weak player gains more from luck than the evaluator would, and values are less sure in long
+    games, so the multiple is fitted by least squares as a line in the logarithm of `expected`.
+    Each game's is fitted on the other games alone, which keeps the score unbiased.
     """
-    is_fitted = queries <= MOST_QUERIES  # one charge of a million would decide the fit
-    weights = (is_fitted / (expected + 10)).reshape(-1, 1)
-    inputs = np.column_stack([-luck.ravel(), expected.ravel(), np.ones(luck.size)]) * weights
+    length = expected.reshape(-1, 1) + 10
+    terms = luck.reshape(-1, 1) * np.hstack([np.ones_like(length), np.log(length / _USUAL_LENGTH)])
+    # One charge of a million would decide the fit.
+    weights = (queries.reshape(-1, 1) <= MOST_QUERIES) / np.sqrt(length)
+    inputs = np.hstack([-terms, length, np.ones_like(length)]) * weights
     unexplained = (queries + luck - expected).ravel() * weights[:, 0]
     solved = inputs @ np.linalg.inv(inputs.T @ inputs + _PENALTIES)
     fit, leverage = solved.T @ unexplained, (solved * inputs).sum(axis=1)
-    without_each = fit[0] - solved[:, 0] * (unexplained - inputs @ fit) / (1 - leverage)
-    return queries + (1 + without_each.reshape(luck.shape)) * luck  # type: ignore[no-any-return]
+    without_each = fit - solved * ((unexplained - inputs @ fit) / (1 - leverage))[:, None]
+    extra = (without_each[:, :2] * terms).sum(axis=1)
+    return queries + luck + extra.reshape(luck.shape)  # type: ignore[no-any-return]
