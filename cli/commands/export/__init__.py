@@ -1,0 +1,10 @@
+"""`maze export`"""
+
+import click
+
+from mazekit.cli.group import LazyGroup
+
+
+@click.group("export", cls=LazyGroup, package=__name__)
+def command() -> None:
+    """Write the champion in C++, or a problem package for a contest."""

@@ -1,0 +1,62 @@
+"""The boards that `maze export problem` makes its tests of."""
+
+import numpy as np
+
+from mazekit.cli.commands.gen.adversarial import search_boards
+from mazekit.cli.output.boards import BoardOutput
+from mazekit.errors import InputError
+from mazekit.export.problem.package import SIZES
+from mazekit.export.problem.secret_tests import check_allowed, spread
+from mazekit.game.board_file import parse_board
+from mazekit.game.seeds import derive
+from mazekit.generators.suites import NamedBoard, named
+from mazekit.progress import Progress
+from mazekit.tournaments.setup.plan import chosen_boards
+from mazekit.tournaments.setup.settings import Settings
+
+DEFAULT_SUITE = "standard"
+DEFAULT_SUITE_TESTS = 40
+
+
+def listed_boards(settings: Settings, count: int | None, progress: Progress) -> list[NamedBoard]:
+    """`count` thins out the suite if there is one, and else the user's boards."""
+    boards, suite, suite_size = chosen_boards(settings, progress)
+    check_allowed(boards)
+    if not suite:
+        return spread(boards, count or len(boards))
+    usual = DEFAULT_SUITE_TESTS if suite == DEFAULT_SUITE else suite_size
+    return [*spread(boards[:suite_size], count or usual), *boards[suite_size:]]
+
+
+class _FoundBoards(BoardOutput):
+    def __init__(self) -> None:
+        super().__init__(None, overwrite=False)
+        self.boards: list[NamedBoard] = []
+
+    def write(self, name: str, text: str) -> None:
+        self.boards.append(named(name, parse_board(text)))
+
+
+def searched_boards(
+    against: str, count: int, sizes: range | None, budget: int | None, seed: int, jobs: int | None
+) -> list[NamedBoard]:
+    """Their sizes are spread evenly, from the largest down."""
+    sizes = sizes or SIZES
+    smallest, largest = max(sizes[0], SIZES[0]), min(sizes[-1], SIZES[-1])
+    if smallest > largest:
+        raise InputError(f"--size leaves none of the problem's sizes, {SIZES[0]} to {SIZES[-1]}")
+    chosen = np.linspace(largest, smallest, count, endpoint=False).round().astype(int).tolist()
+    wanted = {f"adversarial-{number}": size for number, size in enumerate(chosen[::-1], 1)}
+    found = _FoundBoards()
+    # The search may print its seed, so it gets one that does not give the secret away.
+    search_boards(
+        wanted,
+        derive("search", seed),
+        found,
+        against=against,
+        regret=None,
+        budget=budget,
+        from_random=None,
+        jobs=jobs,
+    )
+    return found.boards
