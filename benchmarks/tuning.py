@@ -97,7 +97,7 @@ def plain(sampler: type, games: int, play: Score, budget: int, seed: int) -> Val
     return {name: str(value) for name, value in study.best_params.items()}
 
 
-def main(repetitions: int = 8, budget: int = 5000) -> None:
+def main(repetitions: int = 6, budget: int = 5000) -> None:
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     levels = np.linspace(LEAST_SLIPS, 1, 5)
     truth = [mean_queries(GRIDS, ENDS, slips, 10**9, 8 * BOARDS, 0) for slips in levels]

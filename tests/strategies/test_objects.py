@@ -93,3 +93,13 @@ def test_what_cannot_be_pickled_or_cannot_play_is_refused():
         entrant_of(counting_class()(threading.Lock()))
     with pytest.raises(InputError, match="no method choose_coin"):
         entrant_of(lambda state: "COIN1")
+
+
+def test_the_users_modules_travel_with_it(tmp_path, monkeypatch):
+    (tmp_path / "own_helper.py").write_text("def coin(self, state): return 'COIN1'")
+    monkeypatch.syspath_prepend(tmp_path)
+    methods = dict.fromkeys(["choose_coin", "choose_die"], __import__("own_helper").coin)
+    entrant = entrant_of(type("Mine", (), methods))
+    (tmp_path / "own_helper.py").unlink()
+    monkeypatch.delitem(sys.modules, "own_helper")
+    assert entrant.maker()().choose_coin(None) == "COIN1"
