@@ -56,7 +56,7 @@ def present(
     html, is_reviewed, query = viewing
     if query and query > len(trace):
         raise InputError(f"there is no query {query}: the game has {len(trace)}")
-    texts, more = [], {"openAt": query}
+    texts, more = [], dict[str, object](openAt=query)
     if is_reviewed or query:
         from mazekit.cli.output.reviews import game_review_text, query_text
         from mazekit.tournaments.review.game import review_game
@@ -72,7 +72,8 @@ def present(
                 texts.append(
                     f"Its standard error during that query:\n{printable(written).rstrip()}"
                 )
-        more = {**more, "review": review_data(review)} if html else more
+        if html:
+            more["review"] = review_data(review)
     if html:
         save_page(html, player_page({**game_data(trace, caption, stderr=stderr), **more}))
     return "".join(f"{text}\n\n" for text in texts)

@@ -104,7 +104,9 @@ def _trace(board: Board, choices: Bytes, faces: NDArray[np.int64]) -> Trace:
         _follow(*arguments)
     else:
         interpreted(_follow)(*map(as_memoryviews, arguments))
-    return Trace(board, grid, actions, choices & 1, directions, pawns, flips.reshape(-1, 2))
+    return Trace(
+        board, grid, actions, choices & np.uint8(1), directions, pawns, flips.reshape(-1, 2)
+    )
 
 
 @lean

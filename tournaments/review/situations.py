@@ -40,7 +40,8 @@ def situations_of(decisions: Decisions, in_loop: NDArray[np.bool_]) -> NDArray[n
         "die": trace.dice,
         "loop": in_loop[trace.skipped : trace.skipped + len(trace)],
     }
-    return np.column_stack([sides[split] for split in SPLITS]) @ (1 << np.arange(len(SPLITS)))
+    bits = np.column_stack([sides[split] for split in SPLITS])
+    return np.asarray(bits @ (1 << np.arange(len(SPLITS))), np.intp)
 
 
 @kernel

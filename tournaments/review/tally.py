@@ -56,7 +56,7 @@ class Tally(NamedTuple):
         tally = cls(*fields)
         return tally._replace(
             cells=[Cell(*cell) for cell in tally.cells],
-            candidates=[Candidate(Mistake(*m), *rest) for m, *rest in tally.candidates],
+            candidates=[Candidate(Mistake(*c[0]), c[1], c[2]) for c in tally.candidates],
             longest_loop=tally.longest_loop and Loop(*tally.longest_loop),
         )
 

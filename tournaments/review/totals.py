@@ -1,6 +1,6 @@
 """From the tallies of an entrant's games to its kinds of mistake and its loops."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -39,10 +39,10 @@ class Totals:
     def loops(self) -> Loops:
         loops = [(pick, t.longest_loop) for pick, t in self._reviewed if t.longest_loop]
         loops.sort(key=lambda item: -item[1].queries)
-        examples = [
-            LoopExample(*self._place(pick, first + 1), *rest, self._command(pick, first + 1))
-            for pick, (first, *rest) in _on_different_boards(loops)
-        ]
+        examples = []
+        for pick, (first, queries, positions) in _on_different_boards(loops):
+            place, command = self._place(pick, first + 1), self._command(pick, first + 1)
+            examples.append(LoopExample(*place, queries, positions, command))
         in_loops = sum(pick.weight * tally.queries_in_loops for pick, tally in self._reviewed)
         return Loops(len(loops), in_loops, examples)
 
@@ -50,7 +50,7 @@ class Totals:
         kind = KINDS[number]
         splits = {split: dict.fromkeys(sides, 0.0) for split, sides in SPLITS.items()}
         splits["size"] = dict.fromkeys(self._size_labels.values(), 0.0)
-        costs: Counter[int] = Counter()
+        costs: dict[int, float] = defaultdict(float)
         count, times = 0, 0.0
         for pick, tally in self._reviewed:
             for cell in (cell for cell in tally.cells if cell.kind == number):
