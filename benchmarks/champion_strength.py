@@ -2,7 +2,8 @@
 
 python benchmarks/champion_strength.py [--boards N] [--seed N] [--size N] [--density D] [SPEC ...]
 
-Each ratio is to the first strategy, on the same boards.
+A sample's boards may be easier or harder than the whole suite's. The evaluator's estimates at the
+start tell by how much, and that is taken off too. Ratios are to the first strategy.
 """
 
 import argparse
@@ -19,6 +20,8 @@ from mazekit.generators.kinds import generate
 from mazekit.generators.suites import DENSITIES, SIZES
 from mazekit.strategies.entrants.entrant import parse_entrant
 from mazekit.strategies.evaluation.evaluator import Evaluator
+
+SUITE_BOARDS = 200
 
 Scores = NDArray[np.float64]
 """By size, density and board."""
@@ -54,10 +57,14 @@ def geometric_mean(scores: Scores, reference: Scores | None = None) -> str:
     return f"{value:.4g} ± {1.96 * error * value:.2g}"
 
 
+def _start(group: tuple[int, float], seed: int, index: int) -> float:
+    return Evaluator().position(generate("random", *group, seed, index)).expected
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("strategies", nargs="*", default=["champion"])
-    parser.add_argument("--boards", type=int, default=30, help="a group; the suite has 200")
+    parser.add_argument("--boards", type=int, default=20, help=f"a group, of {SUITE_BOARDS}")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--size", type=int, action="append")
     parser.add_argument("--density", type=float, action="append")
@@ -67,9 +74,15 @@ def main() -> None:
     boards = [
         generate("random", *g, options.seed, i) for g in groups for i in range(options.boards)
     ]
+    starts = np.array(
+        [[_start(group, options.seed, i) for i in range(SUITE_BOARDS)] for group in groups]
+    )
+    ease = starts.mean(axis=1, keepdims=True) - starts[:, : options.boards]
     first = None
     for spec in options.strategies:
-        scores = scores_of(spec, boards, options.seed).reshape(len(sizes), len(densities), -1)
+        scores = (scores_of(spec, boards, options.seed) + ease.ravel()).reshape(
+            len(sizes), len(densities), -1
+        )
         for row, size in enumerate(sizes):
             cells = [np.s_[row : row + 1, column : column + 1] for column in range(len(densities))]
             print(f"  {size:3}", *(f"{geometric_mean(scores[cell]):>16}" for cell in cells))

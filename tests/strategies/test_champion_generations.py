@@ -1,4 +1,4 @@
-"""A released generation's games never change. The digests were made with the release itself."""
+"""A released model's games never change. The digests are from the release that first had it."""
 
 import csv
 import hashlib
@@ -15,15 +15,15 @@ from mazekit.strategies.entrants.entrant import parse_entrant
 DATA = Path(__file__).parent.parent / "data"
 
 
-def pinned(generation):
-    with (DATA / f"champion-generation-{generation}.tsv").open() as file:
-        return [(generation, *row) for row in list(csv.reader(file, delimiter="\t"))[1:]]
+def pinned():
+    with (DATA / "champion-generation-1.tsv").open() as file:
+        return list(csv.reader(file, delimiter="\t"))[1:]
 
 
-@pytest.mark.parametrize("generation, kind, size, density, parameters, queries, digest", pinned(1))
-def test_plays_its_pinned_games(generation, kind, size, density, parameters, queries, digest):
+@pytest.mark.parametrize("kind, size, density, parameters, queries, digest", pinned())
+def test_plays_its_pinned_games(kind, size, density, parameters, queries, digest):
     board = generate(kind, int(size), float(density) if density else None, 7)
-    make = parse_entrant(f"champion:generation={generation},{parameters}".rstrip(",")).maker()
+    make = parse_entrant(f"champion:generation=1,{parameters}".rstrip(",")).maker()
     choices = bytearray()
     assert play(board, make(), game_seeds(7, board), 4000, choices.append).queries == int(queries)
     assert hashlib.blake2b(choices, digest_size=8).hexdigest() == digest
