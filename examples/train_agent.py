@@ -119,10 +119,8 @@ def main() -> None:
     entrants: dict[str, Any] = {"agent": as_strategy(agent, envs), "greedy": "greedy"}
     ranking = mazekit.run_tournament(entrants, boards=tests, games=10)
     for standing in ranking.standings:
-        ratio = standing.mean_queries / optimum
-        print(
-            f"{standing.strategy}: {standing.mean_queries:.1f} queries, {ratio:.2f} times the optimum"
-        )
+        name, mean = standing.strategy, standing.mean_queries
+        print(f"{name}: {mean:.1f} queries, {mean / optimum:.2f} times the optimum")
 
 
 if __name__ == "__main__":

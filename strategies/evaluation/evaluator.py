@@ -46,7 +46,7 @@ class Evaluator:
 
     def game(self, start: Board | State, turns: Iterable[Turn]) -> GameEvaluation:
         """A game as a transcript has it."""
-        return self.stretch(start, queries_of_turns(turns))
+        return self.stretch(start, queries_of_turns(_state_of(start), turns))
 
     def recorded(
         self, board: Board, luck: int, choices: Iterable[int], limit: int | None = None

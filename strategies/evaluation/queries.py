@@ -1,5 +1,6 @@
 """A game's queries as an array with rows of action, die and direction, each by its index."""
 
+import copy
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,15 +11,22 @@ from mazekit.game import rules
 from mazekit.game.grid import Grid
 from mazekit.game.luck import draw, roll, signed, toss
 from mazekit.game.state import State
-from mazekit.game.turn import Turn
+from mazekit.game.turn import Turn, advance
 from mazekit.game.words import ACTION_INDEX, DIE_INDEX, DIRECTION_INDEX
 from mazekit.kernels.jit import kernel
 
 Queries = NDArray[np.uint8]
 
 
-def queries_of_turns(turns: Iterable[Turn]) -> Queries:
-    rows = [(ACTION_INDEX[t.action], DIE_INDEX[t.die], DIRECTION_INDEX[t.direction]) for t in turns]
+def queries_of_turns(start: State, turns: Iterable[Turn]) -> Queries:
+    rows, state = [], copy.copy(start)
+    state.grid = start.grid.copy()
+    for number, turn in enumerate(turns, 1):
+        if advance(state, turn.action, turn.die, turn.direction) != turn:
+            raise InputError(f"query {number} does not fit the board; is it of another game?")
+        rows.append(
+            (ACTION_INDEX[turn.action], DIE_INDEX[turn.die], DIRECTION_INDEX[turn.direction])
+        )
     return np.array(rows, np.uint8).reshape(-1, 3)
 
 

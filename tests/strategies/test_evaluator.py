@@ -49,6 +49,8 @@ def test_a_transcript_and_a_recording_give_the_same():
     game = Evaluator().recorded(board, luck, choices)
     same = Evaluator().game(board, turns_of(board, luck, choices))
     np.testing.assert_equal(vars(game), vars(same))
+    with pytest.raises(InputError, match="does not fit the board"):
+        Evaluator().game(generate("random", 8, index=1), turns_of(board, luck, choices))
     start = Evaluator().recorded(board, luck, choices, limit=3)
     np.testing.assert_equal(start.luck, game.luck[:3])
     np.testing.assert_equal(Evaluator().position(board).outcomes, game.outcomes[0])
