@@ -87,7 +87,7 @@ def generate(
 
 def _as_whole(number: Any) -> Any:
     """A series is named by its numbers' text, which must be the same for 1000 and 1e3."""
-    return int(number) if isinstance(number, Real) and number % 1 == 0 else number
+    return round(number) if isinstance(number, Real) and number % 1 == 0 else number
 
 
 def size_in(sizes: range, seed: int, index: int) -> int:

@@ -46,13 +46,13 @@ def open_tournament(
         raise InputError(f"{flag} needs a --baseline to compare with")
     earlier = _earlier_run(settings, resume, overwrite)
     plan = resumed_plan(settings, earlier, progress) if earlier else make_plan(settings, progress)
-    if baseline := settings.baseline and Baseline(settings.baseline):
+    baseline = Baseline(settings.baseline) if settings.baseline else None
+    if baseline:
         plan = replace(plan, entrants=tuple(map(baseline.pinned, plan.entrants)))
         baseline.check(plan)
     with ExitStack() as stack:
-        logs = stack.enter_context(
-            ExitStack()
-        )  # ends after the workers, whose last records it gets
+        # It ends after the workers, whose last records it gets.
+        logs = stack.enter_context(ExitStack())
         workers = stack.enter_context(open_workers(settings.jobs, settings.scheduler, progress))
         probes = earlier.probe_boards if earlier else probe_boards(plan.distinct)
         plan = replace(plan, entrants=checked_entrants(plan, settings.jobs, progress, probes))

@@ -23,6 +23,7 @@ if not TYPE_CHECKING:
             from gymnasium.vector import AutoresetMode  # noqa: F401
         except ImportError:
             raise ImportError(
-                "the environment needs Gymnasium 1.1 or later: pip install 'mazekit[gym]'"
+                "the environment needs Gymnasium 1.1 or later; "
+                'install it from the checkout with: pip install ".[gym]"'
             ) from None
         return getattr(importlib.import_module(f"mazekit.gym.{_HOMES[name]}"), name)

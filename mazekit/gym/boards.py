@@ -149,7 +149,7 @@ def scatter(grid: Grid, width: int, size: int, density: float, key: int) -> tupl
     for row in range(size):
         cells = grid[(row + 1) * width + 1 :]
         for column in range(np.uint64(size)):
-            cells[column] = _uniform(key, row * size + np.int64(column)) < density
+            cells[column] = _uniform(key, row * size + int(np.int64(column))) < density
     count = size * size
     first = int(_uniform(key, count) * count)
     second = int(_uniform(key, count + 1) * (count - 1))

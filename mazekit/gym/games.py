@@ -130,7 +130,7 @@ def step_games(
 @lean
 def _decide(games: Games, copy: int, choice: int) -> None:
     game = games.status[copy]
-    bits, pawn = draw(game.luck, game.queries), np.int64(game.pawn)
+    bits, pawn = draw(game.luck, game.queries), int(np.int64(game.pawn))
     if not games.two_step:
         coin = choice >> 2
         die = die_in(choice, toss(coin, bits))

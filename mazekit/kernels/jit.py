@@ -98,7 +98,11 @@ def inlined(function: Function) -> Function:
 
 def compiled(**options: object) -> Callable[[Function], Function]:
     """`kernel` with further options for `numba.njit`."""
-    return lambda function: cast(Function, Kernel(function, options))
+
+    def decorate(function: Function) -> Function:
+        return cast(Function, Kernel(function, options))
+
+    return decorate
 
 
 def interpreted(function: Function) -> Function:

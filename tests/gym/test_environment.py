@@ -64,7 +64,7 @@ def test_the_name_is_known_whichever_is_imported_first(imports):
 
 def test_without_gymnasium_it_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "gymnasium.vector", None)
-    with pytest.raises(ImportError, match=r"pip install 'mazekit\[gym\]'"):
+    with pytest.raises(ImportError, match=r'pip install ".\[gym\]"'):
         from mazekit.gym import CoinsEnv  # noqa: F401
 
 
