@@ -1,5 +1,7 @@
 """Values along a game from the champion's value function, with no search and no memory."""
 
+import hashlib
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,16 +15,22 @@ from mazekit.strategies.champion.node import UNCHANGED
 from mazekit.strategies.champion.player import Champion
 from mazekit.strategies.champion.search import follow
 from mazekit.strategies.champion.search_state import SearchState
+from mazekit.strategies.champion.settings import LARGE
 from mazekit.strategies.champion.successors import expand
+from mazekit.strategies.champion.weights import shipped_path
 from mazekit.strategies.evaluation.results import Numbers
 
 _QUERIES_A_CALL = 2048
 """Python sees Ctrl-C only between calls."""
 
 
+def weights_digest() -> str:
+    return hashlib.blake2b(shipped_path(LARGE).read_bytes(), digest_size=8).hexdigest()
+
+
 def estimate(state: State, played: NDArray[np.uint8], expected: Numbers, outcomes: Numbers) -> None:
     """Fill a row for each position before a query, and for the last one. `state` is not changed."""
-    search = Champion(effort=0).new_search(state)
+    search = Champion(effort=0, model=LARGE).new_search(state)
     grid, pawn = state.grid.copy(), state.pawn_index
     for first in range(0, len(expected), _QUERIES_A_CALL):
         last = min(first + _QUERIES_A_CALL, len(expected))

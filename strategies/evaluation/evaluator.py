@@ -1,6 +1,5 @@
 """The champion's value function as a judge of positions and of anybody's games."""
 
-import hashlib
 from collections.abc import Iterable
 from itertools import islice
 
@@ -11,9 +10,6 @@ from mazekit.game.board import Board
 from mazekit.game.state import State
 from mazekit.game.turn import Turn
 from mazekit.optimum.table import find_table
-from mazekit.strategies.champion.settings import LARGE
-from mazekit.strategies.champion.weights import shipped_path
-from mazekit.strategies.evaluation.estimated import estimate
 from mazekit.strategies.evaluation.exact import look_up
 from mazekit.strategies.evaluation.queries import (
     checked_queries,
@@ -35,7 +31,9 @@ class Evaluator:
     @property
     def identity(self) -> str:
         """Changes when the estimates do."""
-        return hashlib.blake2b(shipped_path(LARGE).read_bytes(), digest_size=8).hexdigest()
+        from mazekit.strategies.evaluation.estimated import weights_digest  # loads numba
+
+        return weights_digest()
 
     def is_exact(self, position: Board | State) -> bool:
         return self._exact and find_table(position.size, position.target) is not None
@@ -65,6 +63,8 @@ class Evaluator:
         expected, outcomes = np.zeros(len(played) + 1), np.zeros((len(played) + 1, 4, 8))
         table = find_table(state.size, state.target) if self._exact else None
         if table is None:
+            from mazekit.strategies.evaluation.estimated import estimate  # loads numba
+
             estimate(state, played, expected, outcomes)
         else:
             look_up(table, state, played, expected, outcomes)

@@ -141,8 +141,8 @@ def test_a_large_board_is_refused_before_any_work(empty_cache):
 
 
 def test_5_by_5_is_announced_before_it_starts(empty_cache, monkeypatch):
-    plenty = SimpleNamespace(free=10**12)
-    monkeypatch.setattr(solver, "available_memory", lambda: plenty.free)
+    plenty = SimpleNamespace(free=10**12, available=10**12)
+    monkeypatch.setattr(solver, "available_memory", lambda: plenty.available)
     monkeypatch.setattr(solver.shutil, "disk_usage", lambda _: plenty)
     monkeypatch.setattr(solver, "Iteration", lambda *_: sys.exit())
     listener = Listener()

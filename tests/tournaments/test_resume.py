@@ -53,7 +53,8 @@ def test_ctrl_c_prints_the_resume_command(stuck_run, maze, unbroken, data_files,
     _, said = stuck_run.communicate()
     assert (stuck_run.returncode, "Traceback" in said) == (130, False)
     assert not survivors()
-    assert "lacks" in maze("compare", "run", "random", "greedy", code=2).stderr
+    unfinished = maze("compare", "run", "random", "exec:python3 -S player.py", code=2)
+    assert "lacks" in unfinished.stderr
     expected = unbroken()
     assert "Resuming" in maze(*shlex.split(said.splitlines()[-1])[1:]).stderr
     assert data_files("run") == expected
