@@ -1,5 +1,6 @@
 """However a run is cut short, resuming it gives the bytes of an unbroken one."""
 
+import json
 import os
 import resource
 import shlex
@@ -138,3 +139,16 @@ def test_a_run_stored_in_format_1_opens_whole(maze, root, tmp_path, rows_of_csv)
     assert "Resuming: 240 of 240" in resumed.stderr
     assert [{key: row[key] for key in stored[0]} for row in rows_of_csv("run/games.csv")] == stored
     assert "greedy is better" in maze("compare", "run", "random", "greedy").stdout
+
+
+def test_a_run_stored_in_format_2_opens_whole_without_its_player(maze, root, tmp_path):
+    stored = root / "tests/data/run-format-2"
+    shutil.copytree(stored, tmp_path / "run")
+    game = "rooms-n6-s0-000", "--run", "run", "--strategy", "mine", "--repeat", 2
+    played = maze("play", *game, "--transcript", "-").stdout
+    assert played == (stored / "mine-0-2.interaction").read_text()
+    now = json.loads(maze("compare", "run", "markov", "mine", "--luck", "--json").stdout)
+    then = json.loads((stored / "compare.json").read_text())
+    assert now["raw"]["difference"] == pytest.approx(then["raw"]["difference"])
+    assert now["difference"] == pytest.approx(then["difference"])
+    assert json.loads(maze("runs", ".", "--json").stdout)[0]["label"] == "format 2"
