@@ -15,6 +15,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SLOW_PAGES = "guide.md", "export.md"
 
 
 def runnable_blocks(page):
@@ -25,7 +26,11 @@ def runnable_blocks(page):
     ]
 
 
-@pytest.mark.parametrize("page", [*filter(runnable_blocks, PAGES)], ids=lambda page: page.name)
+def case_of(page):
+    return pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.name in SLOW_PAGES))
+
+
+@pytest.mark.parametrize("page", [*map(case_of, filter(runnable_blocks, PAGES))])
 def test_its_commands_work(page, tmp_path):
     if "c++ " in page.read_text() and not shutil.which("c++"):
         pytest.skip("needs a C++ compiler")

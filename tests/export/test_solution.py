@@ -65,6 +65,7 @@ def test_plays_the_games_of_the_python_player(program):
     )
 
 
+@pytest.mark.slow
 def test_clang_plays_them_too_at_a_high_effort(source, tmp_path):
     program = built(source, tmp_path, "clang++", "-O2", "-march=native", "-DEFFORT=100")
     boards = [generate("random", size, 0.1) for size in (5, 12, 24)]
@@ -72,6 +73,7 @@ def test_clang_plays_them_too_at_a_high_effort(source, tmp_path):
     assert games_of(f"exec:{program}", boards, limit=25) == games_of(python, boards, limit=25)
 
 
+@pytest.mark.slow
 def test_is_clean_under_the_sanitizers(source, root, tmp_path):
     program = built(source, tmp_path, "g++", "-O0", *SANITIZERS)
     boards = [generate(kind, 6) for kind in ("empty", "full", "walled-target")]

@@ -86,6 +86,7 @@ def test_shrinking_leaves_only_the_blocks_that_matter():
     assert "".join(Shrinker(Failure(board, 0, crash), TwoBlocks()).run().board.rows).count("#") == 2
 
 
+@pytest.mark.slow
 def test_it_finds_a_planted_flaw_by_regret(maze, tmp_path):
     (tmp_path / "flawed.py").write_text(FLAWED)
     flags = "--against", "flawed.py:Dawdler", "--regret", "greedy", "--size", 7, "--budget", 2000

@@ -2,7 +2,10 @@ import re
 import subprocess
 import sys
 
+import pytest
 
+
+@pytest.mark.slow
 def test_the_example_trains_an_agent_near_the_optimum(root, tmp_path):
     script = root / "examples/train_agent.py"
     printed = subprocess.check_output([sys.executable, script], cwd=tmp_path, text=True)

@@ -83,6 +83,7 @@ def test_leaves_the_state_alone():
     assert (state.rows, state.pawn) == before
 
 
+@pytest.mark.slow
 def test_games_repeat_on_a_cpu_without_wide_vectors():
     script = (
         "from mazekit.game.simulate import play\n"

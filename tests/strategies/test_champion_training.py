@@ -28,6 +28,7 @@ def training(root, monkeypatch):
     return training
 
 
+@pytest.mark.slow
 def test_a_trial_repeats_plays_and_leaves_the_shipped_weights_alone(training, tmp_path):
     shipped = shipped_path(COMPACT).read_bytes()
     for name in "first", "second":

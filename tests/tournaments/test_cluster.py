@@ -15,6 +15,8 @@ from mazekit import InputError
 from mazekit.progress import Silent
 from mazekit.tournaments.execution.cluster import Cluster
 
+pytestmark = pytest.mark.slow
+
 HOST = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 PLAYER = """
 import os, time
