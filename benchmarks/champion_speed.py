@@ -67,7 +67,7 @@ def main(folder: str) -> None:
         games = [[p.game(size, d, seed) for p in players] for seed in seeds for d in DENSITIES]
         seconds, queries = np.sum(games, axis=0).T
         ours, theirs = seconds / queries
-        file.write_text(generate("random", size).text())
+        file.write_text(generate("random", min(size, 40)).text())  # the baseline's largest
         c_queries, c_seconds = run_baseline("loop", file, 200)
         print(
             f"size {size}: {ours * 1e6:.0f} us a query beside {theirs * 1e6:.0f}, ratio"

@@ -4,7 +4,18 @@ import numpy as np
 
 from mazekit.game.grid import BLOCK, EDGE, EMPTY
 from mazekit.kernels.jit import compiled
-from mazekit.kernels.vectors import LANES, Floats, Vector, below, greater, lesser, load, store
+from mazekit.kernels.vectors import (
+    LANES,
+    WIDE,
+    Floats,
+    Vector,
+    below,
+    greater,
+    lesser,
+    load,
+    load_wide,
+    store,
+)
 from mazekit.strategies.champion.features import (
     CHANGE_ITEMS,
     CHANGES,
@@ -27,7 +38,7 @@ from training.map_gradients import MOST_TERMS, Tape
 
 
 @compiled(_nrt=False, fastmath=True)
-def _reverse_network(network: Network, row: int, slopes: Floats) -> None:
+def _reverse_network(network: Network, row: int, slopes: Floats, gathered: Floats) -> None:
     """The output's slopes by every layer's inputs; for the first, by those that hold values."""
     weights, sink = 0, network.results // BATCH
     for layer in range(network.depth):
@@ -43,8 +54,11 @@ def _reverse_network(network: Network, row: int, slopes: Floats) -> None:
         for item in range(inputs if layer else TARGET_RAYS):
             total = np.float32(0)
             if layer == 0 or network.signals[BATCH * source + row * inputs + item] > 0:
+                for column in range(0, outputs, WIDE):
+                    at = weights + column * (inputs + 1) + item * WIDE
+                    store(gathered, column, load_wide(network.weights, at))
                 for unit in range(outputs):
-                    total += network.weights[weights + item * outputs + unit] * slopes[sink + unit]
+                    total += gathered[unit] * slopes[sink + unit]
             slopes[source + item] = total
         sink = source
 
@@ -72,7 +86,7 @@ def linearise(
     maps: ValueMaps, network: Network, node: Node, row: int, tape: Tape, place: int
 ) -> None:
     """`features.describe` backwards, just after `expand`, into this sibling's place on the tape."""
-    _reverse_network(network, row, tape.feature_slopes)
+    _reverse_network(network, row, tape.feature_slopes, tape.weights_of_input)
     grid, value, border = maps.grid, maps.value, maps.grid[NOWHERE]
     pawn, emptied, filled = node.pawn[row], node.emptied[row], node.filled[row]
     grid[emptied], grid[filled], grid[NOWHERE] = EMPTY, BLOCK, border

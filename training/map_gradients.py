@@ -48,6 +48,7 @@ class Tape(NamedTuple):
     price_slopes: Floats
     priced: Cells  # whether there are any
     feature_slopes: Floats  # by signal of the value network, as if its batch had one row
+    weights_of_input: Floats  # one row of a layer, gathered from its panels
     # For each sibling, the logarithm of its cost as a linear function of up to MOST_TERMS terms.
     # The first term is the pawn's guess, and the others are cells' values.
     term_cells: Cells
@@ -67,6 +68,7 @@ def new_tape(cells: int, rows: int) -> Tape:
         price_slopes=np.zeros(cells * CELL_PRICES, np.float32),
         priced=np.zeros(cells, np.int32),
         feature_slopes=np.zeros(2048, np.float32),
+        weights_of_input=np.zeros(1024, np.float32),
         term_cells=np.zeros(SIBLINGS * MOST_TERMS, np.int32),
         term_slopes=np.zeros(SIBLINGS * MOST_TERMS * LANES, np.float32),
         term_ends=np.zeros(SIBLINGS, np.int32),
