@@ -37,8 +37,10 @@ def kernel_folder(source: Path, read_at: float) -> Path | None:
 
 
 def is_new(source: Path) -> bool:
-    """Whether this process is the first to come across this version of the module."""
-    return _made_folder(source) is not None and source in _new_sources
+    """Whether this process is the first to come across this version of the module. True once."""
+    is_first = _made_folder(source) is not None and source in _new_sources
+    _new_sources.discard(source)
+    return is_first
 
 
 def load(path: Path) -> bytes | None:

@@ -108,6 +108,7 @@ def test_the_cache_notices_a_change_in_another_file(imported_with):
     for value, is_new in ((1, True), (22, True), (1, False)):
         f = imported_with(value)
         assert (jit.has_new_kernels(), f(), not f.stats.cache_hits) == (is_new, value, is_new)
+        assert not jit.has_new_kernels()
     assert imported_with(333, folder="outer.py/unwritable")() == 333
 
 
