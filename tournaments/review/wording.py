@@ -49,8 +49,8 @@ def account(evaluation: GameEvaluation, mistakes: list[Mistake], played: int) ->
     """Lines that add up to the queries that were judged."""
     cost, luck = sum(mistake.cost for mistake in mistakes), float(evaluation.luck.sum())
     parts = [
-        (cost, f"{len(mistakes):,} {'mistake' if len(mistakes) == 1 else 'mistakes'}"),
-        (float(evaluation.cost.sum()) - cost, "choices within the noise"),
+        (cost, f"in {len(mistakes):,} {'mistake' if len(mistakes) == 1 else 'mistakes'}"),
+        (float(evaluation.cost.sum()) - cost, "in choices within the noise"),
         (-luck, "good luck" if luck > 0 else "bad luck"),
         (float(evaluation.revision.sum()), "revisions of the estimate"),
         (-evaluation.remaining, "still to come"),
