@@ -29,7 +29,7 @@ def built(source, folder, compiler, *flags):
     if not shutil.which(compiler):
         pytest.skip(f"{compiler} is not installed")
     (folder / "solution.cpp").write_text(source)
-    command = [compiler, "-std=c++17", *WARNINGS, *flags, "solution.cpp", "-o", "solution"]
+    command = [compiler, *WARNINGS, *flags, "solution.cpp", "-o", "solution"]
     subprocess.run(command, cwd=folder, check=True)
     return folder / "solution"
 

@@ -24,7 +24,7 @@ HIGHEST_LIMIT = 1_000_000
 """More queries than this cannot pass through a judge's pipes in a contest's time."""
 NO_CHANCE = 1e-6
 
-_COMPILED_GAMES, _OTHER_GAMES = 100_000, 4000
+_COMPILED_GAMES, _OTHER_GAMES = 100_000, 1500
 _FEWEST_GAMES_A_TEST = 20
 _FIRST_ROUND_SHARE = 0.2
 _LATER_ROUNDS = 8

@@ -104,7 +104,7 @@ def _probability(text: str) -> float:
 @click.option(
     "--games",
     type=whole("games"),
-    help="Of each player, over all tests.  [default: 4,000; 100,000 for the simplest built-ins]",
+    help="Of each player, over all tests.  [default: 1,500; 100,000 for the simplest built-ins]",
 )
 @click.option(
     "--time-limit",

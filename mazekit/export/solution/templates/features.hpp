@@ -107,7 +107,8 @@ struct Features {
   }
 
   void window(int cell) {
-    const auto [up, down, left, right] = maps.margins(cell, frame);
+    const auto rooms = maps.margins(cell, frame);
+    const int up = rooms[0], down = rooms[1], left = rooms[2], right = rooms[3];
     for (int y = -3; y <= 3; y++)
       for (int x = -3; x <= 3; x++)
         row.put(y >= -up && y <= down && x >= -left && x <= right &&

@@ -1,5 +1,5 @@
 // "Game with coins", played by a learned value function and a selective expectimax search.
-// Build it with: g++ -O2 -std=c++17
+// Build it with g++ -O2 or clang++ -O2, as C++14 or later.
 //
 // For each new position, it
 //  1. improves eight maps of the queries left from every cell, as if the blocks stayed put;
@@ -10,7 +10,11 @@
 #if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
 #elif defined(__GNUC__)
-#pragma GCC optimize("O3", "fp-contract=off")
+#pragma GCC optimize("tree-vectorize", "fp-contract=off")
+#define UNROLLED _Pragma("GCC unroll 4")  // or g++ keeps vectors in memory, and takes twice as long
+#endif
+#ifndef UNROLLED
+#define UNROLLED
 #endif
 #include <algorithm>
 #include <array>

@@ -39,7 +39,7 @@ struct Maps {
       ring_cells[ring[cell]]++, ring_blocks[ring[cell]] += grid[cell], density += grid[cell];
       if (cell != target) outward.push_back(cell);
       for (int way = 0; way < 8; way++)
-        if (int edge = cell + step[way]; grid[edge] == EDGE) slide[edge][way] = cell, trace(edge, way);
+        if (grid[cell + step[way]] == EDGE) slide[cell + step[way]][way] = cell, trace(cell + step[way], way);
     }
     density /= size * size;
     std::stable_sort(outward.begin(), outward.end(),
@@ -121,9 +121,10 @@ struct Maps {
     grid[cell] ^= BLOCK;
     ring_blocks[ring[cell]] += grid[cell] == BLOCK ? 1 : -1;
     for (int way = 0; way < 8; way++) trace(cell, way);
-    for (int i = 0; i < 9; i++)
-      if (int near = cell + (i / 3 - 1) * width + i % 3 - 1; grid[near] != EDGE && near != target)
-        set_prices(near);
+    for (int i = 0; i < 9; i++) {
+      const int near = cell + (i / 3 - 1) * width + i % 3 - 1;
+      if (grid[near] != EDGE && near != target) set_prices(near);
+    }
   }
 
   // Traffic is how often a random mover comes to a cell; busy cells get extra sweeps.

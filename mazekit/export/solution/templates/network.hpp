@@ -17,7 +17,7 @@ struct Lanes {
 
 #define LANE_BY_LANE(name, result)                  \
   inline Lanes name(Lanes left, const Lanes& right) { \
-    for (int i = 0; i < LANES; i++) {               \
+    UNROLLED for (int i = 0; i < LANES; i++) {      \
       const float a = left.lane[i], b = right.lane[i]; \
       left.lane[i] = result;                        \
     }                                               \
@@ -101,7 +101,7 @@ class Network {
       for (int k = 0; k < count; k++) {
         const float signal = signals[live[k]];
         const float* weights = &layer.weights[live[k] * layer.outputs + column];
-        for (int i = 0; i < TILE; i++) tile[i] += weights[i] * signal;
+        UNROLLED for (int i = 0; i < TILE; i++) tile[i] += weights[i] * signal;
       }
       std::copy_n(tile, TILE, &sums[column]);
     }

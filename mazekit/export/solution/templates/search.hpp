@@ -56,7 +56,7 @@ class Search {
       grid[next.emptied] = EMPTY, grid[next.filled] = BLOCK, grid[NOWHERE] = EDGE;
       const double estimate = Features{maps, next, inputs}.describe();
       grid[next.emptied] = BLOCK, grid[next.filled] = EMPTY, grid[NOWHERE] = EDGE;
-      double factor = 1 + std::clamp<double>(network.run(inputs)[0], -8, 8) / 64;
+      double factor = 1 + min(max(double(network.run(inputs)[0]), -8.), 8.) / 64;
       for (int i = 0; i < 6; i++) factor *= factor;  // about exp(output)
       next.cost = next.searched = next.corrected = estimate * factor;
     }
@@ -85,7 +85,8 @@ class Search {
         const double difference = root.frequency[rival][i] - root.frequency[root.best][i];
         const double sway = difference * next.corrected / root.cost[root.best] * DOUBT_LEFT[next.level];
         variance += sway * sway;
-        if (double worth = sway * sway * WORTH[next.level]; worth > heaviest) heaviest = worth, suspect = i;
+        const double worth = sway * sway * WORTH[next.level];
+        if (worth > heaviest) heaviest = worth, suspect = i;
       }
       if (suspect == NONE) continue;
       const double lead = (root.cost[rival] / root.cost[root.best] - 1) / doubt(root.cost[root.best]);
