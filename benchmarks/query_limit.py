@@ -26,7 +26,7 @@ def main() -> None:
     parser.add_argument("--size", type=size_range, default="5-10")
     parser.add_argument("--tests", type=int, default=10)
     parser.add_argument("--probability", type=float, default=0.999)
-    parser.add_argument("--games", type=int, default=4000, help="for each choice of the limit")
+    parser.add_argument("--games", type=int, default=1500, help="for each choice of the limit")
     parser.add_argument("--choices", type=int, default=40, help="how often the limit is chosen")
     parser.add_argument("--long", type=int, default=100_000, help="games a test in the long run")
     parser.add_argument("--seed", type=int, default=0)
