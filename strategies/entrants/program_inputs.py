@@ -21,12 +21,11 @@ from mazekit.strategies.entrants.read_watch import Uses, watching
 from mazekit.strategies.hosting import janitor
 from mazekit.strategies.hosting.child import Child
 from mazekit.strategies.hosting.folder_copy import FolderCopy
+from mazekit.strategies.hosting.process_runner import PROBE_PARENT
 from mazekit.strategies.hosting.program import ProgramRunner
 
 _INTERPRETER = re.compile(r"(python|pypy|java|node|ruby|perl|lua)[\d.]*")
 _OUTPUT_NAME = re.compile(r"(?<![a-z])(log|out|err|trace|debug|dump|stats|result|report)", re.I)
-_PARENT = "/bin/sh", "-c", '"$@"; exit', "maze-probe"
-"""A program that kills its parent must not end the run, and no worker stands between them yet."""
 
 
 def program_inputs(
@@ -115,7 +114,7 @@ class _ObservedRunner(ProgramRunner):
     """Notes what is really running at the end of a game, behind any wrappers."""
 
     def __init__(self, command: Sequence[str], folder: Path) -> None:
-        super().__init__([*_PARENT, *command], folder, PROBE_LIMITS, echo=False, in_copy=False)
+        super().__init__([*PROBE_PARENT, *command], folder, PROBE_LIMITS, echo=False, in_copy=False)
         self.programs: set[Path] = set()
         self.words: list[str] = []
 

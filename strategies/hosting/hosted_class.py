@@ -18,7 +18,7 @@ from mazekit.strategies.hosting.child import Child
 from mazekit.strategies.hosting.generators import HASH_SEED
 from mazekit.strategies.hosting.meter import OutOfMemory
 from mazekit.strategies.hosting.opened_files import Opened
-from mazekit.strategies.hosting.process_runner import Attempt, ProcessRunner
+from mazekit.strategies.hosting.process_runner import PROBE_PARENT, Attempt, ProcessRunner
 from mazekit.strategies.hosting.shared_choices import SharedChoices, unnamed_file
 
 _HOST = sys.executable, "-P", "-m", "mazekit.strategies.hosting.host"
@@ -50,7 +50,7 @@ class ClassRunner(ProcessRunner):
             source.seek(0)
             self._choices = SharedChoices(choices.fileno(), self.limits.max_queries)
             shared = source.fileno(), choices.fileno()
-            command = [*_HOST, *map(str, shared)]
+            command = [*(PROBE_PARENT if self._reports_files else ()), *_HOST, *map(str, shared)]
             host = Child(command, None, self._environment, self.limits, self._echo, shared)
         self._host = host
         self._have_host_prepare(host, [self.limits.max_queries, self._reports_files])

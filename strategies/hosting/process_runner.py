@@ -12,6 +12,9 @@ from mazekit.strategies.hosting import janitor
 from mazekit.strategies.hosting.generators import HASH_SEED
 from mazekit.strategies.runner import GameRunner
 
+PROBE_PARENT = "/bin/sh", "-c", '"$@"; exit', "maze-probe"
+"""Starts a probe game's player. No worker does, and a player may kill its parent."""
+
 
 class Attempt(NamedTuple):
     result: GameResult

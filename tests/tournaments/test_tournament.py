@@ -130,6 +130,17 @@ def test_failures_are_explained_and_cost_the_others_nothing(maze, rows_of_csv, t
     assert "exited with code 9" in maze(*replay, code=1).stdout
 
 
+def test_a_class_that_kills_its_parent_loses_only_its_games(maze, rows_of_csv, tmp_path, sample):
+    (tmp_path / "mine.py").write_text(
+        "import os\nclass Mine:\n"
+        "    def choose_coin(self, state): os.kill(os.getppid(), 9); os._exit(1)\n"
+        "    choose_die = choose_coin\n"
+    )
+    entrants = "--strategy=mine.py:Mine", "--strategy=greedy"
+    maze("tournament", "--boards", sample, *entrants, "--games=1", "--no-report", "--out=run")
+    assert [game["outcome"] for game in rows_of_csv("run/games.csv")] == ["crashed", "solved"]
+
+
 def test_the_starters_play_and_a_bot_matches_its_built_in(maze, rows_of_csv, root, sample):
     bot = f"exec:{shlex.quote(sys.executable)} -m mazekit bot greedy"
     maze("tournament", root / "examples/tournament.yaml", "--games", 3, "--out", "starters")
