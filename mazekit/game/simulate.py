@@ -11,7 +11,7 @@ from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import State, Strategy
 from mazekit.game.step import play_query
 from mazekit.game.words import ACTIONS, COIN_INDEX, DIE_INDEX
-from mazekit.kernels.jit import interpreted, is_jit_disabled, lean, worth_compiling
+from mazekit.kernels.jit import interpreted, is_jit_disabled, lean, native, worth_compiling
 
 Recorder = Callable[[int], object]
 """Takes each completed query's choice, `2 * coin + die`. With the seeds, that is the whole game."""
@@ -69,7 +69,7 @@ def play(
     while pawn != target and queries < max_queries:
         if may_compile and not _is_loaded and worth_compiling():
             load_kernels()
-        resolve: Callable[..., tuple[int, int]] = _resolve if _is_loaded else interpreted(_resolve)
+        resolve: Callable[..., tuple[int, int]] = (native if _is_loaded else interpreted)(_resolve)
         grid, view = arrays if _is_loaded else (array.data for array in arrays)
         first, end = queries, min(max_queries, queries + _QUERIES_PER_CHECK)
         while pawn != target and queries < end:

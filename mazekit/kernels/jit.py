@@ -110,6 +110,11 @@ def interpreted(function: Function) -> Function:
     return cast(Function, cast(Kernel, function).interpreted)
 
 
+def native(function: Function) -> Function:
+    """The kernel's dispatcher, which a hot Python loop calls a little faster than the kernel."""
+    return cast(Function, cast(Kernel, function)._for_python)
+
+
 def as_memoryviews(argument: Any) -> Any:
     """For an interpreted kernel: an array, or a named tuple of some. Index a table as `[a][b]`."""
     if isinstance(argument, tuple):

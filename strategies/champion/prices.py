@@ -66,3 +66,4 @@ def set_prices(maps: ValueMaps, cells: Cells, count: int) -> None:
                     scale = scale * scale
                 scale = scale * (load(maps.prices, at) if price == GUESS else load(usual, price))
                 store(maps.prices, at + price, scale / (scale * load(softness, price) + 1.0))
+            store(maps.guess, cells[first + row] * LANES, load(maps.prices, at + GUESS))

@@ -14,7 +14,6 @@ from mazekit.strategies.champion.value_maps import (
     CREEP,
     DIG,
     FORGET,
-    GUESS,
     RAMS,
     SLIDES,
     STEER,
@@ -56,7 +55,7 @@ def _update(maps: ValueMaps, cell: int, at: int, is_learned: bool) -> None:
     And it can stay to build, which draws the value towards a guess, or towards the best neighbour,
     to which it may creep.
     """
-    prices, guess = maps.prices, load(maps.prices, cell * CELL_PRICES + GUESS)
+    prices, guess = maps.prices, load(maps.guess, cell * LANES)
     straight, diagonal = (
         survey(maps, cell, 0, at, is_learned),
         survey(maps, cell, 4, at, is_learned),

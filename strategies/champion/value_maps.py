@@ -55,6 +55,7 @@ class ValueMaps(NamedTuple):
     ends: Cells  # where moves end, as if the cell itself were empty
     pricing: Pricing
     prices: Floats
+    guess: Floats  # each cell's GUESS again, packed closely for sweeps that need no other price
     value: Floats  # by cell and lane
     outward: Cells  # the board's cells but the target, nearest to it first
     traffic: Floats  # how often a random mover that starts at the pawn comes to the cell
@@ -71,8 +72,8 @@ def new_value_maps(grid: Grid, width: int, target: int, pricing: Pricing) -> Val
     cells = len(grid)
     steps, row_of, outward, ring, ring_cells = _geometry(width, target)
     ring_blocks = np.bincount(ring[grid == BLOCK], minlength=RINGS)
-    room = aligned_room(cells * (CELL_PRICES + LANES))
-    prices, value = room[: cells * CELL_PRICES], room[cells * CELL_PRICES :]
+    room = aligned_room(cells * (CELL_PRICES + 2 * LANES))
+    prices, (guess, value) = room[: cells * CELL_PRICES], room[cells * CELL_PRICES :].reshape(2, -1)
     value.fill(OFF_BOARD_VALUE)
     return ValueMaps(
         grid=grid.copy(),
@@ -84,6 +85,7 @@ def new_value_maps(grid: Grid, width: int, target: int, pricing: Pricing) -> Val
         ends=np.zeros(cells * CELL_ENDS, np.int32),
         pricing=pricing._replace(network=for_one_game(pricing.network)),
         prices=prices,
+        guess=guess,
         value=value,
         outward=outward,
         traffic=np.zeros(cells, np.float32),
