@@ -15,7 +15,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SLOW_PAGES = "guide.md", "export.md"
+SLOW_PAGES = "guide.md", "export.md", "tournaments.md", "statistics.md", "review.md"
 
 
 def runnable_blocks(page):

@@ -46,6 +46,7 @@ def win(sample, problem):
     return words, queries
 
 
+@pytest.mark.slow
 def test_it_plays_the_games_of_our_judge(run, problem, tmp_path):
     # A board's text is hashed in blocks of 128 bytes; the last three end round the edge of one.
     boards = [generate("random", n, d, 5) for n in (*range(3, 41), 400) for d in (0, 0.3, 0.8)]

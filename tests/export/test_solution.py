@@ -54,6 +54,7 @@ def test_is_small_and_needs_only_the_standard_library(source):
     assert all(re.fullmatch(r"#include <\w+>", line) for line in re.findall("#include.*", source))
 
 
+@pytest.mark.slow
 def test_plays_the_games_of_the_python_player(program):
     boards = [generate(kind, size) for kind in KINDS for size in (3, 5, 9)]
     games = games_of(f"exec:{program}", boards)

@@ -106,6 +106,7 @@ def test_a_crash_is_shrunk_and_saved_with_its_replay(maze, tmp_path):
     assert "crashed" in maze(*shlex.split(failure["replay"])[1:], code=1).stdout
 
 
+@pytest.mark.slow
 def test_boards_differ_and_do_not_depend_on_jobs(maze, tmp_path):
     flags = "--against", "random", "--size", 8, "--budget", 2000, "--count", 3
     printed = maze(*ADVERSARIAL[:3], *flags, "--jobs", 1)

@@ -18,6 +18,8 @@ from mazekit.tournaments.reports.pages.charts import LogAxis
 from mazekit.tournaments.reports.pages.game import game_data, player_page
 from mazekit.tournaments.storage.folder import RunFolder
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "</script><!-- games --><img src=x onerror=alert(1)>$x^{$ & 名"
 JAPANESE, HEBREW = "とても長い名前のプレイヤー" * 4, "שחקן חדש"
 TALKER = """

@@ -61,6 +61,7 @@ def test_ctrl_c_prints_the_resume_command(stuck_run, maze, unbroken, data_files,
     assert data_files("run") == expected
 
 
+@pytest.mark.slow
 def test_sigkill_of_the_parent_and_a_torn_write(
     stuck_run, maze, command, unbroken, data_files, survivors, wait_until, tmp_path
 ):
@@ -101,6 +102,7 @@ def test_a_full_disk(start_maze, maze, data_files, sample, room):
     assert data_files("run") == data_files("unbroken")
 
 
+@pytest.mark.slow
 def test_only_what_is_new_is_played(maze, command, unbroken, data_files, tmp_path):
     more = "--strategy", "greedy", "--games", 19
     expected = unbroken(*more)

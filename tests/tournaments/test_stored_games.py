@@ -38,6 +38,7 @@ def test_choices_take_two_bits(choices):
     assert list(unpack_choices(packed, len(choices))) == choices
 
 
+@pytest.mark.slow
 def test_every_game_of_a_player_that_is_gone_is_shown_as_played(maze, tmp_path, capsys):
     (tmp_path / "mine.py").write_text(PLAYERS)
     mine = {"mine": "mine.py:Unrepeatable"}

@@ -49,6 +49,7 @@ def test_the_leaderboard_follows_from_the_games(maze, rows_of_csv, tmp_path):
             )
 
 
+@pytest.mark.slow
 def test_files_and_logs_do_not_depend_on_how_workers_start(maze, data_files, tmp_path):
     maze(*SMALL, *THREE, "--out", "one", "--jobs", 1)
     for method in multiprocessing.get_all_start_methods():

@@ -81,6 +81,7 @@ def test_the_command_tunes_a_class_and_leaves_a_run(maze, tmp_path):
         tune("mine.py:Mine:depth={depth}", {"depth": "1,4,6"}, out="out", resume=True)
 
 
+@pytest.mark.slow
 def test_a_resumed_tuning_ends_as_an_unbroken_one_whatever_the_jobs(monkeypatch, tmp_path):
     what = "markov:horizon={h},rounds={r}", {"h": "1..30:log", "r": range(1, 4)}
     options = QUICK | {"budget": 400, "metric": "geomean"}
