@@ -76,7 +76,7 @@ def test_clang_plays_them_too_at_a_high_effort(source, tmp_path):
 
 @pytest.mark.slow
 def test_is_clean_under_the_sanitizers(source, root, tmp_path):
-    program = built(source, tmp_path, "g++", "-O0", *SANITIZERS)
+    program = built(source, tmp_path, "g++", "-std=c++17", "-O0", *SANITIZERS)
     boards = [generate(kind, 6) for kind in ("empty", "full", "walled-target")]
     assert games_of(f"exec:{program}", boards, limit=30) == games_of(
         SOLUTION_STRATEGY, boards, limit=30
