@@ -54,6 +54,7 @@ def _reverse_network(network: Network, row: int, slopes: Floats, gathered: Float
         for item in range(inputs if layer else TARGET_RAYS):
             total = np.float32(0)
             if layer == 0 or network.signals[BATCH * source + row * inputs + item] > 0:
+                # Summing panel by panel would round differently, and so train other weights.
                 for column in range(0, outputs, WIDE):
                     at = weights + column * (inputs + 1) + item * WIDE
                     store(gathered, column, load_wide(network.weights, at))

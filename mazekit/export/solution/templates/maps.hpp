@@ -38,8 +38,10 @@ struct Maps {
         ring[cell] += distance(cell) > radius;
       ring_cells[ring[cell]]++, ring_blocks[ring[cell]] += grid[cell], density += grid[cell];
       if (cell != target) outward.push_back(cell);
-      for (int way = 0; way < 8; way++)
-        if (grid[cell + step[way]] == EDGE) slide[cell + step[way]][way] = cell, trace(cell + step[way], way);
+      for (int way = 0; way < 8; way++) {
+        const int ahead = cell + step[way];
+        if (grid[ahead] == EDGE) slide[ahead][way] = cell, trace(ahead, way);
+      }
     }
     density /= size * size;
     std::stable_sort(outward.begin(), outward.end(),
