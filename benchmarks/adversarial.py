@@ -8,13 +8,13 @@ import sys
 
 from mazekit import Board, generate
 from mazekit.game.result import Limits
-from mazekit.generators.search.adversarial import Budget, Search
-from mazekit.generators.search.trials import Failure, Trial
 from mazekit.generators.stream import Stream
+from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
-from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.tournaments.adversarial.arena import Arena
+from mazekit.tournaments.adversarial.search import Budget, Search
+from mazekit.tournaments.adversarial.trials import Failure, Trial
 from mazekit.tournaments.execution.pool import LocalPool
-from mazekit.tournaments.search_games import Arena
 
 SIZE = 20
 FRESH_GAMES = 1000

@@ -12,9 +12,9 @@ import sys
 from mazekit.game.result import Limits, Outcome
 from mazekit.game.seeds import game_seeds
 from mazekit.generators.kinds import KINDS, generate
+from mazekit.players.entrants.entrant import parse_entrant
+from mazekit.players.hosting.runner import GameRunner
 from mazekit.strategies.champion.search import PATIENCE
-from mazekit.strategies.entrants.entrant import parse_entrant
-from mazekit.strategies.runner import GameRunner
 
 SIZES = range(3, 41)
 DENSITIES = (0.02, 0.1, 0.3, 0.5, 0.7, 0.9)

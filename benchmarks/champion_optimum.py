@@ -23,7 +23,7 @@ from mazekit.strategies.evaluation.evaluator import Evaluator
 def adjusted_score(board: Board, game: int, model: str) -> float:
     seeds, choices = game_seeds(0, board, game), bytearray()
     play(board, Champion(model=model), seeds, record=choices.append)
-    return Evaluator(exact=True).recorded(board, seeds.luck, choices).adjusted()
+    return Evaluator(exact=True).recorded(board, seeds.dice_key, choices).adjusted()
 
 
 def report(name: str, optima: list[tuple[Board, float]], games: int, model: str) -> None:

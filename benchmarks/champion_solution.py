@@ -19,7 +19,7 @@ from mazekit.game.seeds import GameSeeds
 from mazekit.game.turn import opening, turns_of
 from mazekit.generators.kinds import generate
 from mazekit.generators.suites import DENSITIES, SIZES
-from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.players.entrants.entrant import parse_entrant
 
 MEMORY = 256 << 20
 
@@ -52,11 +52,11 @@ def main(folder: Path) -> None:
         boards = [
             generate("random", size, d, 0, i) for d in DENSITIES for i in range(options.boards)
         ]
-        for luck, board in enumerate(boards):
+        for dice_key, board in enumerate(boards):
             recording, started = Recording(), time.process_time()
-            runner.play(board, GameSeeds(luck, SOLUTION_SEED), recording)
+            runner.play(board, GameSeeds(dice_key, SOLUTION_SEED), recording)
             python += time.process_time() - started
-            turns = list(turns_of(board, luck, recording.choices))
+            turns = list(turns_of(board, dice_key, recording.choices))
             heard = [(t.action, t.direction, *(n for _, c in t.report() for n in c)) for t in turns]
             text = opening(board) + "\n".join(" ".join(map(str, words)) for words in heard)
             said, seconds = run(program, text)

@@ -18,7 +18,7 @@ from mazekit.game.result import Limits, Outcome
 from mazekit.game.seeds import game_seeds
 from mazekit.generators.kinds import generate
 from mazekit.generators.suites import DENSITIES, SIZES
-from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.strategies.evaluation.evaluator import Evaluator
 
 SUITE_BOARDS = 200
@@ -37,7 +37,9 @@ def scores_of(spec: str, boards: list[Board], seed: int) -> Scores:
             seconds.append(time.process_time() - started)
             unsolved += result.outcome is not Outcome.SOLVED
             raw.append(result.queries)
-            adjusted.append(Evaluator().recorded(board, seeds.luck, recording.choices).adjusted())
+            adjusted.append(
+                Evaluator().recorded(board, seeds.dice_key, recording.choices).adjusted()
+            )
     print(
         f"{spec}: {len(boards)} games, {unsolved} unsolved, raw mean {np.mean(raw):.1f},"
         f" {sum(seconds) / sum(raw) * 1e6:.0f} us a query, slowest game {max(seconds):.2f} s"

@@ -13,8 +13,8 @@ from yardstick import build_baseline, run_baseline
 
 from mazekit import Board, generate
 from mazekit.game.result import Limits
+from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
-from mazekit.strategies.entrants.entrant import parse_entrant
 
 ROUNDS = 7
 TRIVIAL_CLASS = """

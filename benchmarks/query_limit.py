@@ -13,8 +13,8 @@ from mazekit.export.problem.query_limit import HIGHEST_LIMIT, LimitSearch
 from mazekit.export.problem.secret_tests import spread
 from mazekit.game.result import Limits
 from mazekit.generators.suites import load_suite, sliced
+from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
-from mazekit.strategies.entrants.entrant import parse_entrant
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.execution.rounds import Rounds
 from mazekit.tournaments.setup.settings import size_range

@@ -7,7 +7,7 @@ import numpy as np
 from mazekit import generate
 from mazekit.game.result import Limits
 from mazekit.generators.suites import DENSITIES, SIZES, Group
-from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.tournaments.analysis.statistics import Values
 
 GROUPS = [Group(size, density) for size in SIZES[:3] for density in DENSITIES]

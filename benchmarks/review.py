@@ -20,8 +20,8 @@ from mazekit.game.trace import Trace, trace_of_choices
 from mazekit.generators.suites import DENSITIES
 from mazekit.optimum.solver import solved_table
 from mazekit.optimum.symmetry import target_class
+from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
-from mazekit.strategies.entrants.entrant import parse_entrant
 from mazekit.strategies.evaluation.evaluator import Evaluator
 from mazekit.tournaments.review.decisions import Decisions, judge
 
@@ -33,7 +33,7 @@ def games_of(player: str, boards: list[Board]) -> Iterator[Trace]:
     for board in boards:
         seeds, recording = game_seeds(SEED, board), Recording()
         runner.play(board, seeds, recording)
-        yield trace_of_choices(board, seeds.luck, recording.choices)
+        yield trace_of_choices(board, seeds.dice_key, recording.choices)
 
 
 def costs_and_marks(games: list[Decisions]) -> tuple[np.ndarray, np.ndarray]:

@@ -16,8 +16,8 @@ import optuna
 from numpy.typing import NDArray
 
 from mazekit import generate
+from mazekit.game.dice import draw, toss
 from mazekit.game.grid import grid_of, index_of
-from mazekit.game.luck import draw, toss
 from mazekit.game.step import play_query
 from mazekit.kernels.jit import kernel
 from mazekit.strategies.greedy import _coin, _die

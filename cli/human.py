@@ -52,7 +52,7 @@ class _Human:
 
 
 def _hint(state: State, action: Action | None) -> str:
-    from mazekit.cli.output.reviews import hint_text  # loads the champion
+    from mazekit.tournaments.reports.text.review import hint_text  # loads the champion
 
     return hint_text(state, action)
 
@@ -84,7 +84,7 @@ def play_by_hand(
     board: Board, seeds: GameSeeds, max_queries: int, choices: bytearray
 ) -> GameResult | None:
     """None if the person leaves the game."""
-    turns, human = turns_of(board, seeds.luck, choices), _Human()
+    turns, human = turns_of(board, seeds.dice_key, choices), _Human()
 
     def record(choice: int) -> None:
         choices.append(choice)

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import click
 
 from mazekit.cli.exit_codes import BAD_INPUT, INTERRUPTED
-from mazekit.cli.output.progress import ProgressBar
 from mazekit.errors import InputError, InternalError, printable
+from mazekit.progress import ProgressBar
 from mazekit.tournaments.tournament import Tournament
 
 

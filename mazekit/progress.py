@@ -1,6 +1,9 @@
 """How slow work reports to whoever started it."""
 
-from typing import Protocol
+import sys
+from typing import Any, Protocol, Self
+
+from mazekit.errors import printable
 
 
 class Progress(Protocol):
@@ -17,3 +20,40 @@ class Silent:
 
     def update(self, done: int, total: int) -> None:
         pass
+
+
+class ProgressBar:
+    """On standard error: notes always, a bar only on a terminal or in a notebook."""
+
+    def __init__(self, unit: str) -> None:
+        self._unit = unit
+        self._bar: Any = None
+
+    def note(self, message: str) -> None:
+        if self._bar is None:
+            print(printable(message), file=sys.stderr, flush=True)
+        else:
+            self._bar.write(printable(message), file=sys.stderr)
+
+    def update(self, done: int, total: int) -> None:
+        if self._bar is None or self._bar.total != total or done < self._bar.n:
+            self.close()
+            self._bar = self._new_bar(done, total)
+        self._bar.update(done - self._bar.n)
+
+    def _new_bar(self, done: int, total: int) -> Any:
+        from tqdm import tqdm  # slow to import, and a single game has no bar
+
+        tqdm.monitor_interval = 0  # its monitor is a thread, and threads do not mix with forks
+        is_shown = "ipykernel" in sys.modules or sys.stderr.isatty()
+        return tqdm(total=total, initial=done, unit=self._unit, disable=not is_shown, leave=False)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

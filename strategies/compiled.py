@@ -10,8 +10,8 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mazekit.game.dice import draw, signed, toss
 from mazekit.game.grid import Grid
-from mazekit.game.luck import draw, signed, toss
 from mazekit.game.state import State
 from mazekit.game.step import play_query
 from mazekit.game.words import ACTION_INDEX, COINS, DICE, Action, Coin, Die
@@ -38,7 +38,7 @@ class Games(NamedTuple):
     width: int
     start: int
     target: int
-    luck: NDArray[np.int64]
+    dice_key: NDArray[np.int64]
     player: NDArray[np.int64]
     first_query: int
     max_queries: int
@@ -67,13 +67,13 @@ def play_games(
     while played < len(counts) and spent < QUERIES_PER_CALL:
         for cell in range(len(grid)):
             grid[cell] = games.first_grid[cell]
-        luck, seed = games.luck[played], games.player[played]
+        dice_key, seed = games.dice_key[played], games.player[played]
         pawn, queries = games.start, games.first_query
         while pawn != target and queries < games.max_queries:
             # Ever rarer checks cost a small share of the play.
             pause = min(games.max_queries, 2 * queries + len(grid))
             while pawn != target and queries < pause:
-                bits, own = draw(luck, queries), draw(seed, queries)
+                bits, own = draw(dice_key, queries), draw(seed, queries)
                 coin = coin_of(grid, width, pawn, target, own)
                 die = die_of(grid, width, pawn, target, toss(coin, bits), own)
                 pawn = play_query(grid, width, pawn, coin, die, bits)[0]

@@ -111,7 +111,7 @@ def _measure(exact: bool, games: Sequence[StoredGame]) -> Values:
     evaluator.recorded(games[0].board, 0, b"")  # loading the kernels is not the games' time
     for game in games:
         started = time.perf_counter()
-        account = evaluator.recorded(game.board, game.seeds.luck, game.choices(MOST_QUERIES))
+        account = evaluator.recorded(game.board, game.seeds.dice_key, game.choices(MOST_QUERIES))
         luck = account.coin_luck.sum(), account.die_luck.sum()
         found.append((*luck, account.start, time.perf_counter() - started))
     return np.transpose(found)

@@ -11,9 +11,9 @@ from mazekit.cores import core_count
 from mazekit.errors import InputError
 from mazekit.files import STDIN, write_text
 from mazekit.generators.suites import NamedBoard
+from mazekit.players.entrants.entrant import BuiltinEntrant
 from mazekit.progress import Progress
 from mazekit.signals import deferred_signals
-from mazekit.strategies.entrants.entrant import BuiltinEntrant
 from mazekit.tournaments.analysis.leaderboard import Leaderboard, build_leaderboard
 from mazekit.tournaments.analysis.optima import known_optima
 from mazekit.tournaments.analysis.regression import Baseline, Verdict

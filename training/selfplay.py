@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.game import rules
+from mazekit.game.dice import draw, roll, toss
 from mazekit.game.grid import Grid
-from mazekit.game.luck import draw, roll, toss
 from mazekit.kernels.jit import inlined
 from mazekit.kernels.vectors import LANES, Floats, unchecked
 from mazekit.strategies.champion.choices import cost_of, rank_choices
@@ -80,34 +80,34 @@ def play(
     maps, length, queries, score = search.maps, 0, 0, 0.0
     while True:
         best_choice(state, grid, pawn, queries)
-        luck = draw(key, queries)
+        dice_key = draw(key, queries)
         for item in range(root.successors * FEATURES):
             tape.kept_features[item] = search.network.signals[item]
-        is_studied = luck >> 40 & 0xFFFF < style.study_share * 0x10000
+        is_studied = dice_key >> 40 & 0xFFFF < style.study_share * 0x10000
         for number in range(SIBLINGS if is_studied else 0):
-            linearise(maps, search.network, root, _sibling(root, luck, number), tape, number)
+            linearise(maps, search.network, root, _sibling(root, dice_key, number), tape, number)
         if style.imitate:
             best_choice(teacher, grid, pawn, queries)
             for row in range(root.successors):
                 root.searched[row] = teacher.nodes[0].searched[row]
                 root.corrected[row] = teacher.nodes[0].corrected[row]
         elif is_studied:
-            _examine_siblings(search, luck)
+            _examine_siblings(search, dice_key)
         weight = min(max(rank_choices(root) / USUAL_COST, style.least_weight), style.most_weight)
         if is_studied:
-            _charge_siblings(root, tape, luck, style, weight)
+            _charge_siblings(root, tape, dice_key, style, weight)
             for _ in range(style.passes):
                 hand_on(maps, tape)
         backup = cost_of(root, root.best, root.searched)
         if length and not style.imitate:
             samples.cost[length - 1, PLAYED] = backup
-        exploring = luck & 0xFFFF < style.exploration * 0x10000
-        action, direction, tries = _query(root, root.best, exploring, luck)
+        exploring = dice_key & 0xFFFF < style.exploration * 0x10000
+        action, direction, tries = _query(root, root.best, exploring, dice_key)
         outcome, queries = root.outcome[action, direction], queries + tries
         score += backup - root.searched[outcome]
         is_last = outcome == WON or length + 1 == len(samples.cost)
         for row in range(PLAYED, samples.cost.shape[1] - 1):
-            successor = outcome if row == PLAYED and not is_last else _sibling(root, luck, row)
+            successor = outcome if row == PLAYED and not is_last else _sibling(root, dice_key, row)
             for item in range(FEATURES):
                 samples.features[length, row, item] = tape.kept_features[
                     successor * FEATURES + item
@@ -139,15 +139,17 @@ def play(
 
 
 @pasted
-def _sibling(root: Node, luck: int, number: int) -> int:
-    return int(((luck >> 20 & 0xFFFF) + number * _STRIDES[luck >> 16 & 7]) % root.successors)
+def _sibling(root: Node, dice_key: int, number: int) -> int:
+    return int(
+        ((dice_key >> 20 & 0xFFFF) + number * _STRIDES[dice_key >> 16 & 7]) % root.successors
+    )
 
 
 @inlined
-def _examine_siblings(search: SearchState, luck: int) -> None:
+def _examine_siblings(search: SearchState, dice_key: int) -> None:
     root = search.nodes[0]
     for number in range(SIBLINGS):
-        row = _sibling(root, luck, number)
+        row = _sibling(root, dice_key, number)
         if root.level[row] == 0:
             correction = root.corrected[row] / root.cost[row]
             examine(search, row)
@@ -155,14 +157,14 @@ def _examine_siblings(search: SearchState, luck: int) -> None:
 
 
 @pasted
-def _charge_siblings(root: Node, tape: Tape, luck: int, style: Style, weight: float) -> None:
+def _charge_siblings(root: Node, tape: Tape, dice_key: int, style: Style, weight: float) -> None:
     """The loss of `learner.value_gradients`, for the prices."""
     shared = 0.0
     for number in range(SIBLINGS):
-        row = _sibling(root, luck, number)
+        row = _sibling(root, dice_key, number)
         shared += style.shared_dropped * (1 - root.searched[row] / root.cost[row]) / SIBLINGS
     for number in range(SIBLINGS):
-        row = _sibling(root, luck, number)
+        row = _sibling(root, dice_key, number)
         error = 1 - root.searched[row] / root.cost[row] - shared
         charge(tape, number, weight * min(max(error, -style.largest_error), style.largest_error))
 

@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from mazekit.game.board import Board
-from mazekit.game.luck import signed
+from mazekit.game.dice import signed
 from mazekit.game.seeds import derive
 from mazekit.game.state import State
 from mazekit.generators.kinds import KINDS, generate
 from mazekit.generators.layouts import board_of
-from mazekit.generators.search.mutations import mutated
 from mazekit.generators.stream import Stream
 from mazekit.kernels.vectors import LANES, Floats
 from mazekit.strategies.champion.features import FEATURES
@@ -29,6 +28,7 @@ from mazekit.strategies.champion.weights import (
     save_model,
     shipped_path,
 )
+from mazekit.tournaments.adversarial.mutations import mutated
 from training import recipe
 from training.learner import Soap, backward, forward, random_layers, value_gradients
 from training.map_gradients import SIBLINGS, new_tape

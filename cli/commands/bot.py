@@ -11,14 +11,14 @@ import click
 
 from mazekit.cli.exit_codes import ANSWER_IS_NO
 from mazekit.cli.options import whole
-from mazekit.cli.output.progress import ProgressBar
 from mazekit.errors import InputError, printable
 from mazekit.game.board import Board
 from mazekit.game.state import Strategy
+from mazekit.players.entrants.entrant import parse_entrant
+from mazekit.players.entrants.python import ClassEntrant
+from mazekit.players.hosting.generators import HASH_SEED, IMPORT_SEED, seed_generators
+from mazekit.progress import ProgressBar
 from mazekit.protocol.player import play_as_bot
-from mazekit.strategies.entrants.entrant import parse_entrant
-from mazekit.strategies.entrants.python import ClassEntrant
-from mazekit.strategies.hosting.generators import HASH_SEED, IMPORT_SEED, seed_generators
 
 
 @click.command("bot")

@@ -6,12 +6,12 @@ import click
 
 from mazekit.cli.metric_option import metric_option
 from mazekit.cli.options import jobs_option
-from mazekit.cli.output.comparison import comparison_text
-from mazekit.cli.output.json_text import json_text
-from mazekit.cli.output.progress import ProgressBar
 from mazekit.cli.paths import PATH
+from mazekit.progress import ProgressBar
 from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.compare import compare_entries, find_entries
+from mazekit.tournaments.reports.json_text import json_text
+from mazekit.tournaments.reports.text.comparison import comparison_text
 
 
 @click.command("compare")

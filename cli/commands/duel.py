@@ -9,16 +9,16 @@ import click
 from mazekit.cli.exit_codes import ANSWER_IS_NO
 from mazekit.cli.metric_option import metric_option
 from mazekit.cli.options import Checked, whole
-from mazekit.cli.output.json_text import json_text
-from mazekit.cli.output.progress import ProgressBar
-from mazekit.cli.output.terminal import styled
 from mazekit.cli.resuming import offering_resume, resume_words
 from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
 from mazekit.errors import printable
+from mazekit.progress import ProgressBar
+from mazekit.terminal import styled
 from mazekit.tournaments.analysis.figures import ratio_with_interval
 from mazekit.tournaments.duel.duel import open_duel
 from mazekit.tournaments.duel.result import Duel
 from mazekit.tournaments.duel.terms import DEFAULT_MARGIN, DEFAULT_MAX_GAMES, checked_margin
+from mazekit.tournaments.reports.json_text import json_text
 from mazekit.tournaments.setup.naming import named_entrant
 
 UNDECIDED = 3

@@ -17,7 +17,6 @@ from mazekit.cli.output.games import (
     save_text,
     viewing_options,
 )
-from mazekit.cli.output.progress import ProgressBar
 from mazekit.cli.output.watch import animate
 from mazekit.cli.paths import PATH
 from mazekit.errors import InputError, printable
@@ -31,8 +30,9 @@ from mazekit.game.seeds import GameSeeds, game_seeds
 from mazekit.game.trace import trace_of_choices
 from mazekit.game.turn import turns_of
 from mazekit.generators.suites import suite_board
+from mazekit.players.entrants.entrant import Entrant, parse_entrant
+from mazekit.progress import ProgressBar
 from mazekit.protocol.transcript import transcript_text
-from mazekit.strategies.entrants.entrant import Entrant, parse_entrant
 from mazekit.tournaments.setup.settings import Settings
 
 if TYPE_CHECKING:
@@ -106,11 +106,11 @@ def command(
 
     def save(ending: str, viewing: Viewing) -> str:
         if transcript:
-            turns = turns_of(match.board, seeds.luck, choices)
+            turns = turns_of(match.board, seeds.dice_key, choices)
             save_text(transcript, transcript_text(match.board, turns))
         if not any(viewing):
             return ""
-        trace = trace_of_choices(match.board, seeds.luck, choices)
+        trace = trace_of_choices(match.board, seeds.dice_key, choices)
         caption = Caption(player, match.board_name, ending, dice)
         return present(trace, caption, viewing, recording.stderr)
 
@@ -122,7 +122,7 @@ def command(
         raise
     reviewed = save(ending := ending_of(result, len(choices)), viewing)
     if watch and strategy != HUMAN:
-        animate(match.board, turns_of(match.board, seeds.luck, choices), delay)
+        animate(match.board, turns_of(match.board, seeds.dice_key, choices), delay)
     moves = sum(choice < 2 for choice in choices)
     click.echo(
         reviewed

@@ -12,18 +12,18 @@ import click
 from mazekit.cli.exit_codes import ANSWER_IS_NO
 from mazekit.cli.options import jobs_option, whole
 from mazekit.cli.output.games import check_outputs, is_standard_output, save_page
-from mazekit.cli.output.progress import ProgressBar
-from mazekit.cli.output.reviews import game_review_text, run_review_text
 from mazekit.cli.paths import PATH
 from mazekit.errors import InputError, printable
 from mazekit.files import read_text, source_name
 from mazekit.game.board_file import MAX_FILE_BYTES
 from mazekit.game.caption import Caption
 from mazekit.game.trace import trace_of_turns
+from mazekit.progress import ProgressBar
 from mazekit.protocol.transcript import replay
 from mazekit.tournaments.reports.pages.game import game_data, player_page
+from mazekit.tournaments.reports.pages.review import review_data, run_review_page
+from mazekit.tournaments.reports.text.review import game_review_text, run_review_text
 from mazekit.tournaments.review.game import review_game
-from mazekit.tournaments.review.pages import review_data, run_review_page
 from mazekit.tournaments.review.run import review_run
 from mazekit.tournaments.review.sampling import GAME_BUDGET, RUN_BUDGET
 from mazekit.tournaments.storage.folder import RunFolder

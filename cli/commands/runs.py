@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from mazekit.cli.output.progress import ProgressBar
-from mazekit.cli.output.terminal import table
 from mazekit.cli.paths import PATH
 from mazekit.errors import InputError
+from mazekit.progress import ProgressBar
+from mazekit.terminal import table
 from mazekit.tournaments.reports.wording import amount
 from mazekit.tournaments.storage.history import PastRun, past_runs
 

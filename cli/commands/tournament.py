@@ -9,16 +9,16 @@ import click
 
 from mazekit.cli.exit_codes import ANSWER_IS_NO
 from mazekit.cli.options import STRATEGY_FORMS, Checked, whole
-from mazekit.cli.output.comparison import luck_table
-from mazekit.cli.output.leaderboard import leaderboard_text
-from mazekit.cli.output.progress import ProgressBar
 from mazekit.cli.paths import PATH
 from mazekit.cli.resuming import offering_resume, resume_words
 from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
 from mazekit.errors import printable
+from mazekit.progress import ProgressBar
 from mazekit.tournaments.analysis.leaderboard import Leaderboard
 from mazekit.tournaments.compare import scores_of
 from mazekit.tournaments.luck import LuckMeter
+from mazekit.tournaments.reports.text.comparison import luck_table
+from mazekit.tournaments.reports.text.leaderboard import leaderboard_text
 from mazekit.tournaments.setup.config import read_config
 from mazekit.tournaments.setup.loss_tolerance import loss_tolerance
 from mazekit.tournaments.setup.naming import named_entrant

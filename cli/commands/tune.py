@@ -9,17 +9,17 @@ import click
 
 from mazekit.cli.exit_codes import BAD_INPUT, INTERRUPTED
 from mazekit.cli.options import whole
-from mazekit.cli.output.json_text import json_text
-from mazekit.cli.output.progress import ProgressBar
-from mazekit.cli.output.terminal import table
 from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
 from mazekit.errors import InputError, InternalError, printable, quoted
+from mazekit.progress import ProgressBar
+from mazekit.terminal import table
 from mazekit.tournaments.analysis.metric import METRICS
-from mazekit.tournaments.tuning.page import PAGE_FILE
+from mazekit.tournaments.reports.json_text import json_text
+from mazekit.tournaments.reports.pages.tuning import PAGE_FILE
+from mazekit.tournaments.reports.text.tuning import measurement, percent_more
 from mazekit.tournaments.tuning.request import DEFAULT_BUDGET, Request
 from mazekit.tournaments.tuning.result import Tuning
 from mazekit.tournaments.tuning.tuner import open_tuning
-from mazekit.tournaments.tuning.wording import measurement, percent_more
 
 _LONGEST_BAR = 30
 

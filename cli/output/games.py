@@ -58,9 +58,9 @@ def present(
         raise InputError(f"there is no query {query}: the game has {len(trace)}")
     texts, more = [], dict[str, object](openAt=query)
     if is_reviewed or query:
-        from mazekit.cli.output.reviews import game_review_text, query_text
+        from mazekit.tournaments.reports.pages.review import review_data
+        from mazekit.tournaments.reports.text.review import game_review_text, query_text
         from mazekit.tournaments.review.game import review_game
-        from mazekit.tournaments.review.pages import review_data
         from mazekit.tournaments.review.sampling import GAME_BUDGET
 
         review = review_game(trace, GAME_BUDGET if is_reviewed or html else 0, query or 0)

@@ -7,11 +7,11 @@ from collections.abc import Iterable
 
 import click
 
-from mazekit.cli.output.terminal import styled
 from mazekit.cli.streams import is_stdout_gone
 from mazekit.game.board import Board
 from mazekit.game.state import State
 from mazekit.game.turn import Turn, advance
+from mazekit.terminal import styled
 
 _CLEAR, _HOME, _REST_OF_LINE = "\x1b[2J", "\x1b[H", "\x1b[K"
 _LEGEND = "P pawn, T target, # block, X block on the target"

@@ -7,15 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from mazekit.cli.output.progress import ProgressBar
 from mazekit.errors import InputError
 from mazekit.files import expand_home
 from mazekit.game.board import Board
 from mazekit.game.state import Strategy
 from mazekit.generators.suites import named
-from mazekit.progress import Progress, Silent
-from mazekit.strategies.entrants.entrant import Entrant, entrant_of
-from mazekit.strategies.entrants.loading import PLAYER_MODULE
+from mazekit.players.entrants.entrant import Entrant, entrant_of
+from mazekit.players.entrants.loading import PLAYER_MODULE
+from mazekit.progress import Progress, ProgressBar, Silent
 from mazekit.tournaments.setup import settings as readers
 from mazekit.tournaments.setup.naming import named_entrant
 from mazekit.tournaments.setup.settings import WHOLE_NUMBER_RANGES, Settings

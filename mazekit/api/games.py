@@ -13,10 +13,10 @@ from mazekit.game.recording import Recording
 from mazekit.game.result import DEFAULT_MAX_QUERIES, GameResult, Limits, PlayerError
 from mazekit.game.seeds import game_seeds
 from mazekit.game.turn import Turn, turns_of
+from mazekit.players.entrants.entrant import parse_entrant
+from mazekit.players.hosting.generators import seeded_generators
 from mazekit.progress import Silent
 from mazekit.protocol.transcript import transcript_text
-from mazekit.strategies.entrants.entrant import parse_entrant
-from mazekit.strategies.hosting.generators import seeded_generators
 
 _FRAME_PIXELS = 720
 
@@ -78,7 +78,7 @@ def record_game(
         entrant.prepare([board], Silent())
         with entrant.runner(Limits(most)) as runner:
             result = runner.play(board, seeds, recording)
-        return Game(board, result, strategy, seeds.luck, bytes(recording.choices))
+        return Game(board, result, strategy, seeds.dice_key, bytes(recording.choices))
     for method in ("choose_coin", "choose_die"):
         if not hasattr(strategy, method):
             raise InputError(f"{strategy!r:.60} is no strategy: it has no method {method}")
@@ -88,4 +88,4 @@ def record_game(
             result = simulate.play(board, instance, seeds, most, recording.choices.append)
         except PlayerError as error:
             result = GameResult(len(recording.choices), error.outcome, str(error))
-    return Game(board, result, type(instance).__name__, seeds.luck, bytes(recording.choices))
+    return Game(board, result, type(instance).__name__, seeds.dice_key, bytes(recording.choices))

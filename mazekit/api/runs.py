@@ -59,7 +59,7 @@ class Run:
         if stored is None:
             raise InputError(f"the run has no repeat {repeat} of {strategy} on {board}")
         title = f"{strategy} on {board}"
-        return Game(stored.board, stored.result, title, stored.seeds.luck, stored.choices())
+        return Game(stored.board, stored.result, title, stored.seeds.dice_key, stored.choices())
 
     def __repr__(self) -> str:
         return f"<Run {self._folder.path}: {', '.join(self.strategies)}>"

@@ -21,7 +21,7 @@ _GAMMA, _FIRST_MIX, _SECOND_MIX = int(GAMMA), int(FIRST_MIX), int(SECOND_MIX)
 class GameSeeds(NamedTuple):
     """Hashed apart, so that the player's seed tells nothing of the judge's."""
 
-    luck: int
+    dice_key: int
     player: int
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from mazekit.game.board import Board
+from mazekit.game.dice import draw, signed, toss
 from mazekit.game.grid import Grid, grid_of, index_of
-from mazekit.game.luck import draw, signed, toss
 from mazekit.game.result import DEFAULT_MAX_QUERIES, GameResult, Outcome, PlayerError
 from mazekit.game.rules import COIN1
 from mazekit.game.seeds import GameSeeds
@@ -22,16 +22,16 @@ _SECONDS_LOST_PER_QUERY = 2e-6
 
 @lean
 def _resolve(
-    grid: Grid, view: Grid, width: int, pawn: int, coin: int, die: int, luck: int, query: int
+    grid: Grid, view: Grid, width: int, pawn: int, coin: int, die: int, dice_key: int, query: int
 ) -> tuple[int, int]:
     """Play the query and copy what changed to the player's `view`.
 
     Returns the pawn and the next query's coin face; the action is `2 * coin + face`.
     One call does all of it because a call from Python costs more than the work.
     """
-    pawn, _, _, hit, pushed = play_query(grid, width, pawn, coin, die, draw(luck, query))
+    pawn, _, _, hit, pushed = play_query(grid, width, pawn, coin, die, draw(dice_key, query))
     view[hit], view[pushed] = grid[hit], grid[pushed]
-    return pawn, toss(COIN1, draw(luck, query + 1))
+    return pawn, toss(COIN1, draw(dice_key, query + 1))
 
 
 _draw, _toss = interpreted(draw), interpreted(toss)
@@ -62,8 +62,8 @@ def play(
     state = State(board, seeds.player)
     arrays, width = (grid_of(board), state.grid), state.width
     pawn, target = index_of(board.start, width), index_of(board.target, width)
-    luck = signed(seeds.luck)
-    face = _toss(COIN1, _draw(luck, 0))
+    dice_key = signed(seeds.dice_key)
+    face = _toss(COIN1, _draw(dice_key, 0))
     choose_coin, choose_die = strategy.choose_coin, strategy.choose_die
     queries = 0
     while pawn != target and queries < max_queries:
@@ -83,7 +83,7 @@ def play(
                 die = DIE_INDEX[answer]
             except (KeyError, TypeError):
                 raise _bad_answer("choose_die", "DICE1 or DICE2", answer, queries) from None
-            pawn, face = resolve(grid, view, width, pawn, coin, die, luck, queries)
+            pawn, face = resolve(grid, view, width, pawn, coin, die, dice_key, queries)
             state.pawn_index = pawn
             state.queries = queries = queries + 1
             if record:

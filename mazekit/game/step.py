@@ -1,7 +1,7 @@
 """One query, from the player's choices and the judge's luck. Every loop over a game calls this."""
 
+from mazekit.game.dice import roll, toss
 from mazekit.game.grid import Grid
-from mazekit.game.luck import roll, toss
 from mazekit.game.rules import apply, step_of
 from mazekit.kernels.jit import lean
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.game.board import Board
+from mazekit.game.dice import bits_showing
 from mazekit.game.grid import Grid, grid_of, index_of
-from mazekit.game.luck import bits_showing
 from mazekit.game.seeds import draws
 from mazekit.game.state import State
 from mazekit.game.step import play_query
@@ -83,8 +83,8 @@ class Trace:
         )
 
 
-def trace_of_choices(board: Board, luck: int, choices: bytes | bytearray) -> Trace:
-    faces = draws(luck, np.arange(len(choices))).view(np.int64)
+def trace_of_choices(board: Board, dice_key: int, choices: bytes | bytearray) -> Trace:
+    faces = draws(dice_key, np.arange(len(choices))).view(np.int64)
     return _trace(board, np.array(np.frombuffer(choices, np.uint8)), faces)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from mazekit.game.board import Board, Cell
-from mazekit.game.luck import bits_showing, draw, signed
+from mazekit.game.dice import bits_showing, draw, signed
 from mazekit.game.state import State
 from mazekit.game.step import play_query
 from mazekit.game.tokens import WON
@@ -54,9 +54,9 @@ def advance(state: State, action: Action, die: Die, direction: Direction) -> Tur
     return _take_turn(state, number // 2, DIE_INDEX[die], bits)
 
 
-def turns_of(board: Board, luck: int, choices: Iterable[int]) -> Iterator[Turn]:
+def turns_of(board: Board, dice_key: int, choices: Iterable[int]) -> Iterator[Turn]:
     """The game that a `Recorder` took down."""
-    state, key = State(board), signed(luck)
+    state, key = State(board), signed(dice_key)
     for query, choice in enumerate(choices):
         coin, die = divmod(int(choice), 2)
         yield _take_turn(state, coin, die, _draw(key, query))

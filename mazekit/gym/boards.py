@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from mazekit.errors import InputError, unknown
 from mazekit.game.board import Board
 from mazekit.game.board_file import read_boards
+from mazekit.game.dice import draw, signed
 from mazekit.game.grid import EDGE, EMPTY, Grid, grid_of, index_of
-from mazekit.game.luck import draw, signed
 from mazekit.game.seeds import derive, word_at
 from mazekit.generators.kinds import KINDS, generate, size_in
 from mazekit.generators.suites import load_suite, sliced

@@ -7,8 +7,8 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete
 
 from mazekit.errors import InputError, unknown
+from mazekit.game.dice import signed
 from mazekit.game.grid import BLOCK
-from mazekit.game.luck import signed
 from mazekit.game.result import DEFAULT_MAX_QUERIES, MOST_QUERIES
 from mazekit.game.seeds import board_seeds
 from mazekit.gym.boards import boards_in, boards_key, chosen_boards, lay_out_board
@@ -80,7 +80,7 @@ class Episodes:
             raise InputError(f"an episode has one board, and {options['board']} holds more")
         lay_out_board(self.games, copy, board)
         self.seeds[copy], game["episode"], game["boards_key"] = seed, repeat, boards_key(seed)
-        game["luck_key"] = signed(board_seeds(seed, board).luck)
+        game["episodes_key"] = signed(board_seeds(seed, board).dice_key)
         start_episodes(self.games, np.array([copy]))
 
     def restart(self, copies: Indices) -> None:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mazekit.game.dice import draw, toss
 from mazekit.game.grid import EDGE, Grid
-from mazekit.game.luck import draw, toss
 from mazekit.game.step import play_query
 from mazekit.gym.observations import (
     NO_ACTION,
@@ -25,7 +25,10 @@ Flags = NDArray[np.bool_]
 
 _STATUS = np.dtype(
     [
-        *((name, np.int64) for name in ("luck", "luck_key", "boards_key", "episode", "queries")),
+        *(
+            (name, np.int64)
+            for name in ("dice_key", "episodes_key", "boards_key", "episode", "queries")
+        ),
         *((name, np.int32) for name in ("size", "start", "target", "pawn", "action")),
         *((name, np.uint32) for name in ("left", "hit", "pushed")),  # the last step's changes
         ("has_ended", np.bool_),
@@ -38,7 +41,7 @@ class Games(NamedTuple):
     """Indexed by copy. All grids have the same width; EDGE fills what a smaller board leaves."""
 
     status: NDArray[Any]
-    """Episode e has the luck `draw(luck_key, e)`, and a board made from `draw(boards_key, e)`."""
+    """Episode e has its dice from `draw(episodes_key, e)`, its board from `draw(boards_key, e)`."""
     grids: Grid
     planes: Observation
     """Flat, and kept up to date cell by cell. Either this or `features` is empty."""
@@ -72,7 +75,11 @@ def start_episodes(games: Games, copies: Indices) -> None:
     """Once their grids, sizes, starts and targets are in place."""
     for copy in copies:
         game = games.status[copy]
-        game.luck, game.pawn, game.queries = draw(game.luck_key, game.episode), game.start, 0
+        game.dice_key, game.pawn, game.queries = (
+            draw(game.episodes_key, game.episode),
+            game.start,
+            0,
+        )
         game.action, game.has_ended = NO_ACTION, False
         game.left = game.hit = game.pushed = game.start
         position = games.grids[copy], games.width, game.size, game.pawn, game.target, game.action
@@ -130,7 +137,7 @@ def step_games(
 @lean
 def _decide(games: Games, copy: int, choice: int) -> None:
     game = games.status[copy]
-    bits, pawn = draw(game.luck, game.queries), int(np.int64(game.pawn))
+    bits, pawn = draw(game.dice_key, game.queries), int(np.int64(game.pawn))
     if not games.two_step:
         coin = choice >> 2
         die = die_in(choice, toss(coin, bits))

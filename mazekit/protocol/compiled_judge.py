@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mazekit.game.dice import draw, toss
 from mazekit.game.grid import Grid
-from mazekit.game.luck import draw, toss
 from mazekit.game.rules import RAM
 from mazekit.game.step import play_query
 from mazekit.kernels.jit import lean
@@ -20,7 +20,7 @@ from mazekit.protocol.judge_state import (
 
 Bytes = NDArray[np.uint8]
 
-_FIXED = "width", "target", "luck", "first_query", "last_query"
+_FIXED = "width", "target", "dice_key", "first_query", "last_query"
 _STATUS = np.dtype([(name, np.int64) for name in (*_FIXED, "pawn", "queries", "coin", "length")])
 _LONGEST_REPLY = 64
 _QUERIES_PER_CALL = 65536
@@ -48,7 +48,7 @@ class JudgeArrays(NamedTuple):
 def arrays_of(game: JudgeState) -> JudgeArrays:
     """For a game whose opening, which is longer than any reply, has been sent."""
     last_query = min(game.max_queries, game.queries + _QUERIES_PER_CALL)
-    fixed = game.width, game.target, game.luck, game.queries, last_query
+    fixed = game.width, game.target, game.dice_key, game.queries, last_query
     status = np.array([(*fixed, game.pawn, game.queries, game.coin, len(game.reply))], _STATUS)
     reply = np.frombuffer(bytearray(game.reply.ljust(_LONGEST_REPLY)), np.uint8)
     return JudgeArrays(status, game.grid, reply, np.empty(_QUERIES_PER_CALL, np.uint8))
@@ -73,7 +73,7 @@ def can_go_on(arrays: JudgeArrays) -> bool:
 def apply_choice(arrays: JudgeArrays, choice: int) -> None:
     """As `JudgeState.apply_choice`."""
     game, reply = arrays.status[0], arrays.reply
-    bits = draw(game.luck, game.queries)
+    bits = draw(game.dice_key, game.queries)
     if game.coin == NO_COIN:
         game.coin = choice
         game.length = _put_line(reply, 0, _ACTION_LINES[toss(choice, bits)])

@@ -15,7 +15,7 @@ _COINS, _DICE = ({word.encode(): at for at, word in enumerate(words)} for words 
 
 def judge_game(
     board: Board,
-    luck: int,
+    dice_key: int,
     max_queries: int,
     ask: Callable[[bytes], bytes],
     run_compiled: Callable[[JudgeState], None] | None = None,
@@ -27,7 +27,7 @@ def judge_game(
     by itself. It is not used where the recording keeps standard error, which only `ask` can put
     down to the right query.
     """
-    game = JudgeState(board, luck, max_queries, recording.choices if recording else None)
+    game = JudgeState(board, dice_key, max_queries, recording.choices if recording else None)
     if recording and recording.stderr is not None:
         run_compiled = None
     while not game.is_over:

@@ -1,8 +1,8 @@
 """One game as the protocol's judge holds it: it takes a choice and makes its reply."""
 
 from mazekit.game.board import Board
+from mazekit.game.dice import draw, signed, toss
 from mazekit.game.grid import grid_of, index_of
-from mazekit.game.luck import draw, signed, toss
 from mazekit.game.rules import RAM
 from mazekit.game.step import play_query
 from mazekit.game.tokens import WON
@@ -21,12 +21,12 @@ _draw, _toss, _play_query = interpreted(draw), interpreted(toss), interpreted(pl
 
 
 class JudgeState:
-    def __init__(self, board: Board, luck: int, max_queries: int, choices: bytearray | None):
+    def __init__(self, board: Board, dice_key: int, max_queries: int, choices: bytearray | None):
         """Each completed query's `2 * coin + die` is added to `choices`."""
         self.grid, self.width = grid_of(board), board.size + 2
         self.target = index_of(board.target, self.width)
         self.pawn = index_of(board.start, self.width)
-        self.luck, self.max_queries, self.choices = signed(luck), max_queries, choices
+        self.dice_key, self.max_queries, self.choices = signed(dice_key), max_queries, choices
         self.queries, self.coin = 0, NO_COIN
         self.reply = opening(board).encode()
         """What is to be sent before the next choice."""
@@ -41,7 +41,7 @@ class JudgeState:
 
     def apply_choice(self, choice: int) -> None:
         """Take the coin or the die, whichever is awaited."""
-        bits, width = _draw(self.luck, self.queries), self.width
+        bits, width = _draw(self.dice_key, self.queries), self.width
         if self.coin == NO_COIN:
             self.coin, self.reply = choice, ACTION_LINES[_toss(choice, bits)]
             return

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from mazekit.errors import InputError, unknown
-from mazekit.game.luck import draw, signed
+from mazekit.game.dice import draw, signed
 from mazekit.game.state import State
 from mazekit.game.words import ACTION_INDEX, COINS, DICE, Action, Coin, Die
 from mazekit.kernels.vectors import with_fixed_types

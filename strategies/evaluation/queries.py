@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from mazekit.errors import InputError
 from mazekit.game import rules
+from mazekit.game.dice import draw, roll, signed, toss
 from mazekit.game.grid import Grid
-from mazekit.game.luck import draw, roll, signed, toss
 from mazekit.game.state import State
 from mazekit.game.turn import Turn, advance
 from mazekit.game.words import ACTION_INDEX, DIE_INDEX, DIRECTION_INDEX

@@ -9,8 +9,8 @@ from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
 from mazekit.errors import InputError
+from mazekit.game.dice import draw, signed
 from mazekit.game.grid import BLOCK, EDGE, Grid
-from mazekit.game.luck import draw, signed
 from mazekit.game.rules import COIN1, COIN2, RAM, SLIDE, last_free, step_of
 from mazekit.game.state import State
 from mazekit.game.words import ACTION_INDEX, COINS, DICE, Action, Coin, Die

@@ -30,7 +30,7 @@ def random_game(board, problem):
     """A random player's words, what our own judge says to them, and the queries of a win."""
     rng, turns = random.Random(board.digest), []
     choices = (rng.randrange(4) for _ in range(problem.limits.max_queries))
-    for turn in turns_of(board, game_seeds(problem.seed, board).luck, choices):
+    for turn in turns_of(board, game_seeds(problem.seed, board).dice_key, choices):
         turns.append(turn)
         if turn.won:
             break

@@ -14,7 +14,7 @@ from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import State
 from mazekit.game.words import Action
 from mazekit.generators.kinds import KINDS, generate
-from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.players.entrants.entrant import parse_entrant
 
 WARNINGS = "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"
 SANITIZERS = "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
@@ -42,9 +42,9 @@ def program(source, tmp_path_factory):
 def games_of(spec, boards, seed=SOLUTION_SEED, limit=2000):
     games = []
     with parse_entrant(spec).runner(Limits(limit, 600, 1 << 20)) as runner:
-        for luck, board in enumerate(boards):
+        for dice_key, board in enumerate(boards):
             recording = Recording()
-            result = runner.play(board, GameSeeds(luck, seed), recording)
+            result = runner.play(board, GameSeeds(dice_key, seed), recording)
             games.append((result.outcome, result.message, recording.choices))
     return games
 

@@ -12,7 +12,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import AutoresetMode
 
 from mazekit import Board, InputError, Outcome, State, generate, play, read_board
-from mazekit.game.luck import signed
+from mazekit.game.dice import signed
 from mazekit.game.seeds import derive
 from mazekit.gym import as_strategy
 from mazekit.gym.boards import scatter

@@ -10,11 +10,11 @@ from mazekit import Outcome, generate
 from mazekit.game.recording import Recording
 from mazekit.game.turn import turns_of
 from mazekit.game.words import COINS, DICE
+from mazekit.players.hosting import link
+from mazekit.players.hosting.meter import WallClock
 from mazekit.protocol import compiled_judge
 from mazekit.protocol.judge import judge_game
 from mazekit.protocol.transcript import transcript_text
-from mazekit.strategies.hosting import link
-from mazekit.strategies.hosting.meter import WallClock
 
 BOARD, LUCK = generate("random", 120, 0.1), 2**64 - 3
 CHOICES = bytes(at * at // 7 % 4 for at in range(300))

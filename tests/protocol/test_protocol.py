@@ -33,11 +33,11 @@ def test_the_sample_replays_line_for_line(interaction):
 
 
 def test_the_judge_speaks_the_sample_given_its_dice(interaction, sample):
-    luck = 11827520672  # found by search: its first ten draws are the sample's
+    dice_key = 11827520672  # found by search: its first ten draws are the sample's
     heard, answers = [], iter(spoken(interaction, ">"))
     result, last = judge_game(
         read_board(sample),
-        luck,
+        dice_key,
         99,
         lambda message: heard.append(message) or next(answers).encode(),
     )
@@ -72,11 +72,14 @@ def test_wire_simulator_and_transcript_agree(seed):
     board = generate("random", 3 * seed, 0.3, seed) if seed else Board(("...",) * 3, (1, 1), (1, 1))
     seeds, choices = game_seeds(seed, board), bytearray()
     result = simulate.play(board, Uniform(), seeds, record=choices.append)
-    transcript = transcript_text(board, turns_of(board, seeds.luck, choices))
+    transcript = transcript_text(board, turns_of(board, seeds.dice_key, choices))
     assert replay(transcript, "t").won
     heard, answers = [], iter(spoken(transcript, ">"))
     judged, last = judge_game(
-        board, seeds.luck, 10**6, lambda message: heard.append(message) or next(answers).encode()
+        board,
+        seeds.dice_key,
+        10**6,
+        lambda message: heard.append(message) or next(answers).encode(),
     )
     assert judged == result
     assert b"".join([*heard, last]).decode().splitlines() == spoken(transcript, "<")

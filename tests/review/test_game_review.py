@@ -8,8 +8,8 @@ from mazekit.game.seeds import game_seeds
 from mazekit.game.trace import trace_of_choices, trace_of_turns
 from mazekit.game.turn import turns_of
 from mazekit.optimum.choices import advise
+from mazekit.tournaments.reports.text.position import drawing_of
 from mazekit.tournaments.review.decisions import ESTIMATE_NOISE
-from mazekit.tournaments.review.drawing import drawing_of
 from mazekit.tournaments.review.game import review_game
 from mazekit.tournaments.review.loops import loops_of
 from mazekit.tournaments.review.situations import side_of, situations_of
@@ -155,7 +155,7 @@ def test_a_hint_gives_the_best_choice_and_costs_no_query(play, solve):
     advice = advise(SMALL)
     text = play(SMALL, "human", code=1, stdin=f"h {advice.coin} ? q")
     choice = 2 * (advice.coin == "COIN2")
-    action = next(turns_of(SMALL, game_seeds(0, SMALL).luck, [choice])).action
+    action = next(turns_of(SMALL, game_seeds(0, SMALL).dice_key, [choice])).action
     assert f"Best: {advice.coin}, then" in text and "by exact values" in text
     assert f"Best for {action}: {advice.dice[action]}" in text
     assert "unfinished after 0 queries" in text

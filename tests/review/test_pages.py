@@ -226,7 +226,7 @@ def test_a_long_game_seeks_to_the_true_position_with_its_controls_in_view(visit)
     board = generate("random", 40)
     choices, luck = (
         bytes(query * query % 7 % 4 for query in range(100_000)),
-        game_seeds(0, board).luck,
+        game_seeds(0, board).dice_key,
     )
     game = game_data(
         trace_of_choices(board, luck, choices), Caption(HOSTILE, JAPANESE, HOSTILE * 3)

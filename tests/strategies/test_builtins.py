@@ -10,12 +10,12 @@ from mazekit.game.recording import Recording
 from mazekit.game.result import Limits
 from mazekit.game.seeds import GameSeeds, game_seeds
 from mazekit.generators.kinds import KINDS
-from mazekit.strategies import builtin_runner
-from mazekit.strategies.builtin_runner import BuiltinRunner
+from mazekit.players.entrants.entrant import parse_entrant
+from mazekit.players.hosting import builtin_runner
+from mazekit.players.hosting.builtin_runner import BuiltinRunner
+from mazekit.players.hosting.runner import GameRunner
 from mazekit.strategies.builtins import BUILTINS
-from mazekit.strategies.entrants.entrant import parse_entrant
 from mazekit.strategies.mover import is_shut_out
-from mazekit.strategies.runner import GameRunner
 
 FINISHERS = [name for name, b in BUILTINS.items() if b.in_default_tournament and name != "mover"]
 

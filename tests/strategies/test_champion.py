@@ -17,10 +17,10 @@ from mazekit.game.state import State
 from mazekit.game.words import Action, Coin, Direction
 from mazekit.generators.kinds import KINDS, generate
 from mazekit.generators.suites import load_suite
+from mazekit.players.entrants.loading import parse_parameters
 from mazekit.strategies.champion import player
 from mazekit.strategies.champion.player import Champion
 from mazekit.strategies.champion.search import OVERDUE, PENALTY, best_choice
-from mazekit.strategies.entrants.loading import parse_parameters
 
 
 def queries_of(strategy, board, repeat=0, record=None):

@@ -10,7 +10,7 @@ from mazekit.errors import InputError
 from mazekit.game.seeds import game_seeds
 from mazekit.game.simulate import play
 from mazekit.generators.kinds import generate
-from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.players.entrants.entrant import parse_entrant
 
 DATA = Path(__file__).parent.parent / "data"
 

@@ -24,7 +24,7 @@ SMALL = Board(("...", ".#.", "..."), target=(1, 2), start=(3, 3))
 def recorded(board, strategy, repeat=0, limit=10_000):
     seeds, choices = game_seeds(0, board, repeat), bytearray()
     play(board, strategy, seeds, limit, choices.append)
-    return board, seeds.luck, choices
+    return board, seeds.dice_key, choices
 
 
 @pytest.fixture

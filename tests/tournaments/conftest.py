@@ -8,7 +8,7 @@ from mazekit import generate
 from mazekit.cli.group import maze
 from mazekit.game.result import Limits
 from mazekit.generators.suites import DENSITIES
-from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.players.entrants.entrant import parse_entrant
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from mazekit import InputError, generate, run_tournament
-from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.tournaments.analysis.regression import Baseline
 from mazekit.tournaments.setup.yaml_file import yaml_text
 from mazekit.tournaments.storage.folder import RunFolder

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from mazekit import generate
-from mazekit.cli.output.comparison import comparison_text
 from mazekit.generators.suites import Group, random_board
 from mazekit.tournaments.analysis.comparison import Scores, compare_scores
+from mazekit.tournaments.reports.text.comparison import comparison_text
 from mazekit.tournaments.setup.plan import Plan
 
 TWIN = """

@@ -1,7 +1,7 @@
 import pytest
 
 from mazekit import InputError
-from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.tournaments.setup.config import read_config
 from mazekit.tournaments.setup.settings import Settings
 

@@ -1,8 +1,8 @@
 import pytest
 
 from mazekit import run_tournament
-from mazekit.cli.output.leaderboard import leaderboard_text
 from mazekit.tournaments.analysis.leaderboard import build_leaderboard
+from mazekit.tournaments.reports.text.leaderboard import leaderboard_text
 from mazekit.tournaments.storage.folder import RunFolder
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from mazekit import GameResult, Outcome, generate
 from mazekit.game.result_arrays import GameResults
+from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
-from mazekit.strategies.entrants.entrant import parse_entrant
 from mazekit.tournaments.execution.batches import BatchResult, RangeResults
 from mazekit.tournaments.setup.plan import make_plan
 from mazekit.tournaments.setup.settings import Settings

@@ -5,7 +5,7 @@ import pytest
 from mazekit import generate, play
 from mazekit.errors import InternalError
 from mazekit.game.result import Limits
-from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.tournaments.execution.batches import GameRange
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.execution.rounds import Rounds

@@ -10,8 +10,8 @@ import pytest
 from mazekit import InputError, generate, open_run
 from mazekit.api.tuning import tune
 from mazekit.generators.suites import load_suite, named
+from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
-from mazekit.strategies.entrants.entrant import parse_entrant
 from mazekit.tournaments.tuning.candidates import Candidates
 from mazekit.tournaments.tuning.lineup import Lineup, sources_of
 from mazekit.tournaments.tuning.parameters import parse_range, positions, typed

@@ -13,7 +13,7 @@ from mazekit.files import MEGABYTE
 from mazekit.game.board_file import parse_board
 from mazekit.game.seeds import RULES_VERSION
 from mazekit.generators.suites import Group
-from mazekit.strategies.entrants.entrant import Entrant
+from mazekit.players.entrants.entrant import Entrant
 from mazekit.tournaments.analysis.bundles import MOST_BUNDLES, Record, Records, records_by_strategy
 from mazekit.tournaments.analysis.gate import judge_strategy
 from mazekit.tournaments.setup.differences import board_differences, setting_differences

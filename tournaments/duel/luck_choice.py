@@ -3,7 +3,7 @@
 import numpy as np
 
 from mazekit.game.result_arrays import SOLVED_CODE
-from mazekit.strategies.entrants.entrant import BuiltinEntrant
+from mazekit.players.entrants.entrant import BuiltinEntrant
 from mazekit.tournaments.storage.results import Results
 
 LEAST_GAIN = 2.0

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.kernels.jit import has_new_kernels
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.progress import Progress
-from mazekit.strategies.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.execution.rounds import Rounds
 from mazekit.tournaments.setup.plan import Plan

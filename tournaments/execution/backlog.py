@@ -8,7 +8,7 @@ import numpy as np
 from mazekit.errors import InternalError
 from mazekit.game.result import OUTCOMES, GameResult, Outcome
 from mazekit.game.result_arrays import GameResults, PackedChoices
-from mazekit.strategies.entrants.entrant import BuiltinEntrant, Entrant
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.tournaments.execution.batches import (
     BATCH_SECONDS,
     Batch,

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.result_arrays import GameResults
-from mazekit.strategies.entrants.entrant import Entrant
-from mazekit.strategies.runner import GameRunner
+from mazekit.players.entrants.entrant import Entrant
+from mazekit.players.hosting.runner import GameRunner
 
 BATCH_SECONDS = 0.25
 """A batch ends with the game that passes this, so little is lost when a run is cut short."""

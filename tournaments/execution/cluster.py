@@ -13,8 +13,8 @@ from typing import Any, Self
 from mazekit.errors import InputError, InternalError
 from mazekit.game.board import Board
 from mazekit.game.seeds import RULES_VERSION
+from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress, Silent
-from mazekit.strategies.entrants.entrant import Entrant
 from mazekit.tournaments.execution.batches import Batch, close_runners
 from mazekit.tournaments.execution.workers import Task
 

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits
 from mazekit.game.result_arrays import SOLVED_CODE, out_of_queries
+from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
-from mazekit.strategies.entrants.entrant import Entrant
 from mazekit.tournaments.execution.backlog import Backlog
 from mazekit.tournaments.execution.batches import Batch, BatchResult, GameRange
 from mazekit.tournaments.execution.cluster import Cluster

@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 
 from mazekit.errors import InternalError
 from mazekit.game.board import Board
-from mazekit.strategies.entrants.entrant import Entrant
+from mazekit.players.entrants.entrant import Entrant
 
 Task = Callable[[], Any]
 """Picklable, and never returns None."""

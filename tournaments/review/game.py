@@ -8,7 +8,7 @@ import numpy as np
 
 from mazekit.game.trace import Trace
 from mazekit.game.words import ACTIONS, COINS, DICE, DIRECTIONS
-from mazekit.tournaments.review import wording
+from mazekit.tournaments.reports.text import review_wording as wording
 from mazekit.tournaments.review.decisions import Decisions, Mistake, best_choices, judge
 from mazekit.tournaments.review.loops import TOO_LONG_FOR_LUCK, Loop, in_loops, loops_of
 from mazekit.tournaments.review.sampling import GAME_BUDGET, work_per_query

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.game.trace import LONGEST_FOLLOWED, Trace, trace_of_choices
-from mazekit.strategies.entrants.entrant import parse_entrant
+from mazekit.players.entrants.entrant import parse_entrant
+from mazekit.tournaments.reports.text.position import drawing_of
 from mazekit.tournaments.review.decisions import KINDS, Decisions, Mistake, judge
-from mazekit.tournaments.review.drawing import drawing_of
 from mazekit.tournaments.review.loops import Loop, in_loops, loops_of
 from mazekit.tournaments.review.sampling import stretches_of
 from mazekit.tournaments.review.situations import side_of, situations_of
@@ -62,7 +62,7 @@ class Tally(NamedTuple):
 
 
 def trace_of(game: StoredGame, most: int = LONGEST_FOLLOWED) -> Trace:
-    return trace_of_choices(game.board, game.seeds.luck, game.choices(most))
+    return trace_of_choices(game.board, game.seeds.dice_key, game.choices(most))
 
 
 def tally_games(games: list[StoredGame]) -> list[Tally]:

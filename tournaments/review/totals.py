@@ -9,12 +9,12 @@ import numpy as np
 
 from mazekit.tournaments.reports.failures import replay_command
 from mazekit.tournaments.reports.pages.heat_maps import size_bands
+from mazekit.tournaments.reports.text.review_wording import DESCRIPTIONS
 from mazekit.tournaments.review.decisions import KINDS
 from mazekit.tournaments.review.findings import Example, LoopExample, Loops, MistakeKind
 from mazekit.tournaments.review.sampling import Pick
 from mazekit.tournaments.review.situations import SPLITS, side_of
 from mazekit.tournaments.review.tally import Tally
-from mazekit.tournaments.review.wording import DESCRIPTIONS
 from mazekit.tournaments.setup.plan import Plan
 
 Reviewed = Sequence[tuple[Pick, Tally]]

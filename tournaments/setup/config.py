@@ -11,7 +11,7 @@ import yaml
 from mazekit.errors import InputError, quoted, unknown
 from mazekit.files import MEGABYTE, expand_home, source_name
 from mazekit.generators.suites import SUITES
-from mazekit.strategies.entrants.entrant import Entrant, parse_entrant
+from mazekit.players.entrants.entrant import Entrant, parse_entrant
 from mazekit.tournaments.setup.loss_tolerance import loss_tolerance
 from mazekit.tournaments.setup.naming import named_entrant
 from mazekit.tournaments.setup.settings import (

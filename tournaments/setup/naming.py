@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mazekit.errors import InputError, quoted
-from mazekit.strategies.entrants.entrant import Entrant, parse_entrant
+from mazekit.players.entrants.entrant import Entrant, parse_entrant
 
 
 def named_entrant(text: str, folder: Path | None = None) -> Entrant:

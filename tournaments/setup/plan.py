@@ -12,9 +12,9 @@ from mazekit.errors import InputError, unknown
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.generators.suites import DEFAULT_SUITE, Group, NamedBoard, load_suite, sliced
+from mazekit.players.entrants.entrant import Entrant, parse_entrant
 from mazekit.progress import Progress
 from mazekit.strategies.builtins import BUILTINS
-from mazekit.strategies.entrants.entrant import Entrant, parse_entrant
 from mazekit.tournaments.setup.board_sources import load_boards
 from mazekit.tournaments.setup.settings import DEFAULT_GAMES, Settings
 

@@ -12,7 +12,7 @@ from mazekit.game.result import MOST_QUERIES, Limits
 from mazekit.tournaments.setup.loss_tolerance import LossTolerance
 
 if TYPE_CHECKING:  # every command's options need this module, and most need no NumPy
-    from mazekit.strategies.entrants.entrant import Entrant
+    from mazekit.players.entrants.entrant import Entrant
     from mazekit.tournaments.setup.board_sources import BoardSource
 
 DEFAULT_GAMES = 5

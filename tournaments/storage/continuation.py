@@ -6,8 +6,8 @@ from pathlib import Path
 
 from mazekit.errors import InputError
 from mazekit.generators.suites import NamedBoard
+from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
-from mazekit.strategies.entrants.entrant import Entrant
 from mazekit.tournaments.setup.board_sources import boards_still_at, is_present
 from mazekit.tournaments.setup.differences import listed, setting_differences
 from mazekit.tournaments.setup.plan import Plan, chosen_boards, plan_of

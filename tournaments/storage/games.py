@@ -7,8 +7,8 @@ from mazekit.game.board import Board
 from mazekit.game.recording import Recording
 from mazekit.game.result import GameResult, Limits, Outcome
 from mazekit.game.seeds import GameSeeds, game_seeds
+from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Silent
-from mazekit.strategies.entrants.entrant import Entrant
 from mazekit.tournaments.storage.results import Results
 
 

@@ -4,19 +4,19 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from mazekit.errors import InputError
-from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.seeds import RULES_VERSION
-from mazekit.generators.suites import Group, NamedBoard
-from mazekit.strategies.entrants.entrant import Entrant, parse_entrant
+from mazekit.players.entrants.entrant import Entrant
 from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage import format_1
 from mazekit.tournaments.storage.origin import Origin
+from mazekit.tournaments.storage.stored_boards import board_from, stored_board
+from mazekit.tournaments.storage.stored_entrants import entrant_from, stored_entrant
 
 FORMAT = 2
 
@@ -65,12 +65,12 @@ class Manifest:
             "suite_size": plan.suite_size,
             "probe_boards": self.probe_boards,
             "board_paths": [str(path) for path in self.board_paths],
-            "entrants": [_stored_entrant(entrant) for entrant in plan.entrants],
-            "retired": [_stored_entrant(entrant) for entrant in self.retired],
+            "entrants": [stored_entrant(entrant) for entrant in plan.entrants],
+            "retired": [stored_entrant(entrant) for entrant in self.retired],
             "means": self.means,
             "extras": self.extras,
             "format_1_boards": self.format_1_boards,
-            "boards": [_stored_board(entry) for entry in plan.boards],
+            "boards": [stored_board(entry) for entry in plan.boards],
         }
         return json.dumps({**stored, "checksum": _digest(stored)}) + "\n"
 
@@ -79,8 +79,8 @@ def read_manifest(path: Path) -> Manifest:
     stored = read_stored(path)
     with _reading(path):
         plan = Plan(
-            tuple(map(_entrant_from, stored["entrants"])),
-            tuple(map(_board_from, stored["boards"])),
+            tuple(map(entrant_from, stored["entrants"])),
+            tuple(map(board_from, stored["boards"])),
             int(stored["games"]),
             int(stored["seed"]),
             Limits(**stored["limits"]),
@@ -92,7 +92,7 @@ def read_manifest(path: Path) -> Manifest:
             Origin(**stored["origin"]),
             tuple(stored["probe_boards"]),
             tuple(map(Path, stored["board_paths"])),
-            tuple(map(_entrant_from, stored["retired"])),
+            tuple(map(entrant_from, stored["retired"])),
             stored["means"],
             stored["extras"],
             stored["rules_version"],
@@ -129,25 +129,3 @@ def _reading(path: Path) -> Iterator[None]:
 def _digest(data: object) -> str:
     """Of the data and not of its layout, which git or an editor may change."""
     return hashlib.blake2b(json.dumps(data, sort_keys=True).encode(), digest_size=8).hexdigest()
-
-
-def _stored_entrant(entrant: Entrant) -> dict[str, object]:
-    recipe = {"name": entrant.name, "spec": entrant.spec, "folder": str(entrant.folder)}
-    return {**recipe, "generation": entrant.generation, "fingerprint": dict(entrant.fingerprint)}
-
-
-def _entrant_from(stored: dict[str, Any]) -> Entrant:
-    entrant = parse_entrant(stored["spec"], stored["name"], Path(stored["folder"]))
-    entrant = entrant.with_generation(stored.get("generation") or 1)
-    return replace(entrant, fingerprint=stored["fingerprint"])
-
-
-def _stored_board(entry: NamedBoard) -> list[object]:
-    name, board, group, by_quota, optimum = entry
-    return [name, " ".join(board.rows), board.target, board.start, group.density, by_quota, optimum]
-
-
-def _board_from(stored: list[Any]) -> NamedBoard:
-    name, rows, target, start, density, by_quota, optimum = stored
-    board = Board(rows.split(), target, start)
-    return NamedBoard(name, board, Group(board.size, density), by_quota, optimum)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from mazekit.errors import InputError, unknown
 from mazekit.game.board import Board
+from mazekit.players.entrants.entrant import Entrant, parse_entrant
 from mazekit.progress import Progress
-from mazekit.strategies.entrants.entrant import Entrant, parse_entrant
 from mazekit.tournaments.tuning.parameters import Parameter, Values
 from mazekit.tournaments.tuning.template import Template
 

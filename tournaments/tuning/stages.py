@@ -9,8 +9,8 @@ import numpy as np
 from mazekit.errors import InputError, printable
 from mazekit.game.result import GameResult, Outcome
 from mazekit.generators.suites import Group
+from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
-from mazekit.strategies.entrants.entrant import Entrant
 from mazekit.tournaments.analysis.metric import Metric, score
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds

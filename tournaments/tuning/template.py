@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from mazekit.errors import InputError, quoted
-from mazekit.strategies.entrants.commands import split_command
-from mazekit.strategies.entrants.entrant import COPY_PREFIX, PROGRAM_PREFIX
+from mazekit.players.entrants.commands import split_command
+from mazekit.players.entrants.entrant import COPY_PREFIX, PROGRAM_PREFIX
 from mazekit.tournaments.tuning.parameters import Values
 
 _PLACEHOLDER = re.compile(r"(?<!\$)\{([^\W\d]\w*)\}")  # ${HOME} is a shell's

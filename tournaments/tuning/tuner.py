@@ -15,13 +15,13 @@ from mazekit.tournaments.analysis.metric import score_ratio
 from mazekit.tournaments.analysis.statistics import SamplingDesign
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds, open_workers
+from mazekit.tournaments.reports.pages.tuning import PAGE_FILE, PAGE_TITLE, tuning_page
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.folder import RunFolder, fresh_folder
 from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.tournament import FolderTaken, open_tournament
 from mazekit.tournaments.tuning.candidates import Candidates
 from mazekit.tournaments.tuning.lineup import Lineup
-from mazekit.tournaments.tuning.page import PAGE_FILE, PAGE_TITLE, tuning_page
 from mazekit.tournaments.tuning.parameters import Choices, Values, parse_range, typed
 from mazekit.tournaments.tuning.proposals import require_optuna
 from mazekit.tournaments.tuning.request import Request, refuse_changes, requested_state

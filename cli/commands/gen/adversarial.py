@@ -6,22 +6,22 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mazekit.cli.output.boards import BoardOutput
-from mazekit.cli.output.progress import ProgressBar
 from mazekit.errors import InputError, printable
 from mazekit.files import STDIN, write_text
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.generators.kinds import generate
-from mazekit.generators.search.adversarial import Budget, Search
-from mazekit.generators.search.shrinking import Shrinker
-from mazekit.generators.search.trials import Failure
 from mazekit.generators.stream import Stream
-from mazekit.strategies.builtin_runner import CompiledRunner
-from mazekit.strategies.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
+from mazekit.players.hosting.builtin_runner import CompiledRunner
+from mazekit.progress import ProgressBar
+from mazekit.tournaments.adversarial.arena import Arena, Difficulty
+from mazekit.tournaments.adversarial.search import Budget, Search
+from mazekit.tournaments.adversarial.shrinking import Shrinker
+from mazekit.tournaments.adversarial.trials import Failure
 from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.reports.wording import amount, interval
-from mazekit.tournaments.search_games import Arena, Difficulty
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.setup.yaml_file import yaml_text
 

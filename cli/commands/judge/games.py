@@ -11,11 +11,11 @@ from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits, PlayerError
 from mazekit.game.seeds import game_seeds
+from mazekit.players.entrants.entrant import PROGRAM_PREFIX, parse_entrant
+from mazekit.players.hosting.link import Link
+from mazekit.players.hosting.meter import WallClock
 from mazekit.progress import Silent
 from mazekit.protocol.judge import judge_game
-from mazekit.strategies.entrants.entrant import PROGRAM_PREFIX, parse_entrant
-from mazekit.strategies.hosting.link import Link
-from mazekit.strategies.hosting.meter import WallClock
 
 
 def judge_solution(board: Board, seed: int, limits: Limits, solution: list[str]) -> GameResult:
@@ -34,8 +34,8 @@ def judge_standard_streams(
     was_blocking = os.get_blocking(outgoing)
     try:
         link = Link(incoming, outgoing, WallClock(seconds or math.inf))
-        luck = game_seeds(seed, board).luck
-        result, last_message = judge_game(board, luck, max_queries, link.ask, link.run_compiled)
+        dice_key = game_seeds(seed, board).dice_key
+        result, last_message = judge_game(board, dice_key, max_queries, link.ask, link.run_compiled)
         with contextlib.suppress(PlayerError):
             link.send(last_message)
         return result

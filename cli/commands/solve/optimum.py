@@ -4,7 +4,6 @@ import json
 
 import click
 
-from mazekit.cli.output.progress import ProgressBar
 from mazekit.errors import InputError, printable
 from mazekit.files import STDIN, source_name
 from mazekit.game.board import Board
@@ -13,6 +12,7 @@ from mazekit.generators.suites import load_suite
 from mazekit.optimum.choices import Advice, advise
 from mazekit.optimum.store import clear_tables
 from mazekit.optimum.table import MAX_ERROR, check_solvable, tables_folder
+from mazekit.progress import ProgressBar
 
 
 @click.command("optimum")

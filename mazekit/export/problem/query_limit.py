@@ -13,9 +13,9 @@ from mazekit.export.problem.tail import GameLengths, PassChance, pass_chance, sm
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.seeds import derive
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
+from mazekit.players.hosting.builtin_runner import CompiledRunner
 from mazekit.progress import Progress
-from mazekit.strategies.builtin_runner import CompiledRunner
-from mazekit.strategies.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds
 from mazekit.tournaments.execution.workers import Workers

@@ -97,7 +97,7 @@ class Game(threading.Thread):
         super().__init__(daemon=True)
         assert program.stdin and program.stdout
         self.to_program, self.from_program = program.stdin, program.stdout
-        self.board, self.luck = board, random.Random(seed)
+        self.board, self.dice_key = board, random.Random(seed)
         self.transcript: list[str] = []
         self.queries = 0
         self.fault: WrongAnswerError | None = None
@@ -133,7 +133,7 @@ class Game(threading.Thread):
         self.transcript.append(f">{word}\n")
         if word not in faces:
             raise WrongAnswerError(f"{expected}, but got {word!a}")
-        return self.luck.choice(faces[word])
+        return self.dice_key.choice(faces[word])
 
     def tell(self, lines: list[str]) -> None:
         self.transcript += [f"<{line}\n" for line in lines]

@@ -13,7 +13,7 @@ from mazekit.game.caption import Caption, ending_of
 from mazekit.game.result import OUTCOMES, GameResult, Outcome
 from mazekit.game.result_arrays import SOLVED_CODE
 from mazekit.game.trace import LONGEST_FOLLOWED, trace_of_choices
-from mazekit.strategies.entrants.entrant import BuiltinEntrant
+from mazekit.players.entrants.entrant import BuiltinEntrant
 from mazekit.tournaments.analysis.leaderboard import Leaderboard
 from mazekit.tournaments.analysis.pairs import beaten_by_each
 from mazekit.tournaments.reports import wording
@@ -163,7 +163,7 @@ def _excerpt(results: Results, example: Example, most: int) -> GameData | None:
         choices = game.choices(min(most, _ENDLESS_SHOWN) if is_endless else None)
     except InputError:  # it does not repeat, which the game's command will explain
         return None
-    trace, length = trace_of_choices(game.board, game.seeds.luck, choices), result.queries
+    trace, length = trace_of_choices(game.board, game.seeds.dice_key, choices), result.queries
     dice = f"seed {results.plan.seed}, repeat {example.game.repeat}"
     caption = Caption(game.entrant.name, example.board, ending_of(result, length), dice)
     excerpt = trace.part(max(0, len(trace) - most), len(trace))

@@ -18,9 +18,6 @@ from mazekit.cli.commands.export.problem.boards import (
 )
 from mazekit.cli.exit_codes import ANSWER_IS_NO
 from mazekit.cli.options import STRATEGY_FORMS, Checked, whole
-from mazekit.cli.output.json_text import json_text
-from mazekit.cli.output.progress import ProgressBar
-from mazekit.cli.output.terminal import table
 from mazekit.cli.paths import PATH
 from mazekit.cli.run_options import BoardsCommand, worker_options
 from mazekit.errors import InputError, quoted
@@ -33,8 +30,11 @@ from mazekit.export.solution import SOLUTION_SEED, SOLUTION_STRATEGY, solution_s
 from mazekit.game.board import Board
 from mazekit.game.result import Limits, Outcome
 from mazekit.game.seeds import game_seeds
-from mazekit.strategies.entrants.entrant import Entrant, parse_entrant
+from mazekit.players.entrants.entrant import Entrant, parse_entrant
+from mazekit.progress import ProgressBar
+from mazekit.terminal import table
 from mazekit.tournaments.execution.rounds import open_workers
+from mazekit.tournaments.reports.json_text import json_text
 from mazekit.tournaments.setup.naming import named_entrant
 from mazekit.tournaments.setup.settings import Settings, density, seconds, size_range
 

@@ -1,1 +1,0 @@
-"""The adversarial search. It is handed a scorer, and knows no strategy."""

@@ -1,0 +1,1 @@
+"""Whoever enters a game: users' programs and classes, and the built-ins among them."""

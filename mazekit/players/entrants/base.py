@@ -1,0 +1,83 @@
+"""What every kind of entrant has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from mazekit.errors import InputError
+from mazekit.game.board import Board
+from mazekit.game.result import Limits
+from mazekit.game.state import Strategy
+from mazekit.players.fingerprint.digests import still_matches
+from mazekit.players.hosting.runner import GameRunner
+from mazekit.progress import Progress
+
+
+@dataclass(frozen=True)
+class Entrant(ABC):
+    """A player under a name, as a recipe that can be pickled. Its `runner` plays its games."""
+
+    name: str
+    spec: str
+    """The STRATEGY text."""
+    folder: Path
+    """Where the spec's paths start from, and where a program runs."""
+    fingerprint: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    """Digests of what decides its play, by the label that a user knows it by; see `checked`."""
+
+    @property
+    def _working_folder(self) -> Path:
+        return self.folder if self.folder.is_dir() else Path.cwd()  # absent on a cluster's worker
+
+    @abstractmethod
+    def runner(self, limits: Limits, echo: bool = False) -> GameRunner:
+        """With `echo`, the player's standard error is passed on."""
+
+    @abstractmethod
+    def maker(self) -> Callable[[], Strategy]:
+        """What makes its strategy in this process, with no protection from it."""
+
+    @abstractmethod
+    def prepare(self, boards: Sequence[Board], progress: Progress) -> None:
+        """Do what must come before any game, or raise `InputError`."""
+
+    @abstractmethod
+    def checked(self, boards: Sequence[Board], progress: Progress) -> Self:
+        """This entrant with its fingerprint, ready to play; or an `InputError`."""
+
+    def packed(self) -> Self:
+        """This entrant with all that can travel to another machine."""
+        return self
+
+    def file_of(self, label: str) -> Path | None:
+        """None if that label of a fingerprint names no file."""
+        return None
+
+    @property
+    def generation(self) -> int | None:
+        """Which release of a built-in plays, if it has had several."""
+        return None
+
+    def with_generation(self, generation: int) -> Self:
+        """This entrant as an earlier run had it, unless its spec names a generation itself."""
+        return self
+
+    def resuming(self, earlier: "Entrant") -> "Entrant":
+        """What takes this one's place in a run that has `earlier` under the same name."""
+        return self
+
+    def changes_since(self, fingerprint: Mapping[str, str]) -> list[str]:
+        """The labels of an earlier fingerprint that this `checked` entrant no longer matches."""
+
+        def matches(label: str, digest: str) -> bool:
+            path = self.file_of(label)
+            return still_matches(path, digest) if path else self.fingerprint.get(label) == digest
+
+        return [label for label, digest in fingerprint.items() if not matches(label, digest)]
+
+    def check_unchanged(self) -> None:
+        """A rebuild during a long run must not mix two players' games."""
+        if changed := self.changes_since(self.fingerprint):
+            raise InputError(f"{changed[0]} changed while {self.name} was playing")

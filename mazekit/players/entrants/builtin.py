@@ -1,0 +1,80 @@
+"""A built-in as an entrant."""
+
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from mazekit.files import expand_home
+from mazekit.game.board import Board
+from mazekit.game.recording import Recording
+from mazekit.game.result import Limits
+from mazekit.game.seeds import GameSeeds
+from mazekit.game.state import Strategy
+from mazekit.players.entrants.base import Entrant
+from mazekit.players.entrants.loading import builtin_class, builtin_maker
+from mazekit.players.fingerprint.digests import file_digest
+from mazekit.players.hosting.runner import GameRunner
+from mazekit.progress import Progress
+from mazekit.strategies.builtins import BUILTINS
+
+_PROBE_QUERIES = 60
+_FILE = "weights"
+"""The one parameter that names a file."""
+
+
+@dataclass(frozen=True)
+class BuiltinEntrant(Entrant):
+    builtin: str
+    parameters: Mapping[str, Any]
+
+    @property
+    def generation(self) -> int | None:
+        chosen = self.parameters.get("generation")
+        return chosen if isinstance(chosen, int) else BUILTINS[self.builtin].newest_generation
+
+    def with_generation(self, generation: int) -> Self:
+        if self.generation is None:
+            return self
+        return replace(self, parameters={"generation": generation, **self.parameters})
+
+    def runner(self, limits: Limits, echo: bool = False) -> GameRunner:
+        # Not at the top: playing a program must not wait for these.
+        from mazekit.players.hosting.builtin_runner import BuiltinRunner, CompiledRunner
+        from mazekit.strategies.compiled import CompiledStrategy
+
+        strategy = builtin_class(self.builtin)
+        if issubclass(strategy, CompiledStrategy):
+            return CompiledRunner(strategy, limits)
+        return BuiltinRunner(self.maker(), limits)
+
+    def maker(self) -> Callable[[], Strategy]:
+        file = {_FILE: str(self.file_of(self._file))} if self._file else {}
+        return builtin_maker(self.builtin, {**self.parameters, **file})
+
+    @property
+    def _file(self) -> str | None:
+        return str(self.parameters[_FILE]) if _FILE in self.parameters else None
+
+    def file_of(self, label: str) -> Path | None:
+        return self._working_folder / expand_home(label) if label == self._file else None
+
+    def prepare(self, boards: Sequence[Board], progress: Progress) -> None:
+        self.maker()()
+        if prepare := getattr(builtin_class(self.builtin), "prepare", None):
+            prepare(boards, progress)
+
+    def checked(self, boards: Sequence[Board], progress: Progress) -> Self:
+        """The first moves of two games compile its kernels, and tell its versions apart."""
+        self.prepare(boards, progress)
+        runner, choices = self.runner(Limits(_PROBE_QUERIES)), bytearray()
+        for pick in (min, max):
+            board = pick(boards, key=lambda board: (board.size, board.digest))
+            runner.play(board, GameSeeds(0, 0), Recording(choices))
+        runner.play_repeats(board, 0, range(1), 0)
+        digest = hashlib.blake2b(choices, digest_size=8).hexdigest()
+        fingerprint = {f"the play of the built-in {self.builtin}": digest}
+        if self._file and (path := self.file_of(self._file)):
+            fingerprint[self._file] = file_digest(path)
+        return replace(self, fingerprint=fingerprint)

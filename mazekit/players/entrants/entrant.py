@@ -1,0 +1,90 @@
+"""From a STRATEGY text, or a Python object, to an `Entrant`."""
+
+import inspect
+import re
+import sys
+import unicodedata
+from pathlib import Path
+
+from mazekit.errors import InputError, quoted, unknown
+from mazekit.players.entrants.base import Entrant
+from mazekit.players.entrants.builtin import BuiltinEntrant
+from mazekit.players.entrants.commands import split_command
+from mazekit.players.entrants.loading import PickledSource, check_strategy, parse_parameters
+from mazekit.players.entrants.program import ProgramEntrant
+from mazekit.players.entrants.python import ClassEntrant, ObjectEntrant
+from mazekit.strategies.builtins import BUILTINS
+
+__all__ = [
+    "COPY_PREFIX",
+    "PROGRAM_PREFIX",
+    "BuiltinEntrant",
+    "Entrant",
+    "entrant_of",
+    "parse_entrant",
+]
+
+PROGRAM_PREFIX = "exec:"
+COPY_PREFIX = "exec-copy:"
+OBJECT_PREFIX = "object:"
+_CLASS_SPEC = re.compile(r"(?P<file>.+?\.py):(?P<name>\w+)(?::(?P<parameters>.*))?")
+
+
+def parse_entrant(spec: str, name: str | None = None, folder: Path | None = None) -> Entrant:
+    """The entrant for a STRATEGY of the command line."""
+    common = _checked_name(spec if name is None else name), spec, (folder or Path.cwd()).absolute()
+    if spec.startswith((PROGRAM_PREFIX, COPY_PREFIX)):
+        command = split_command(spec.partition(":")[2])
+        return ProgramEntrant(*common, command, in_copy=spec.startswith(COPY_PREFIX))
+    if match := _CLASS_SPEC.fullmatch(spec):
+        parameters = parse_parameters(match["parameters"] or "")
+        return ClassEntrant(*common, match["file"], match["name"], parameters)
+    if spec.startswith(OBJECT_PREFIX):
+        return ObjectEntrant(*common)
+    builtin, _, text = spec.partition(":")
+    if builtin in BUILTINS:
+        return BuiltinEntrant(*common, builtin, parse_parameters(text))
+    if builtin == "human":
+        raise InputError("the strategy human is for `maze play` only")
+    if "/" in builtin or "." in builtin:
+        raise InputError(
+            f"unknown strategy {quoted(spec)}; write exec:COMMAND for a program, "
+            "or FILE.py:Class for a Python class"
+        )
+    raise unknown("strategy", builtin, BUILTINS)
+
+
+def entrant_of(strategy: object, name: str | None = None) -> Entrant:
+    """The entrant for a STRATEGY text, a class or an instance, as that is at this moment.
+
+    A class at the top of an imported file is loaded from there. Anything else is pickled.
+    """
+    if isinstance(strategy, str):
+        return parse_entrant(strategy, name)
+    class_name = (strategy if isinstance(strategy, type) else type(strategy)).__name__
+    name = _checked_name(class_name if name is None else name)
+    check_strategy(strategy, class_name, {})
+    module, spec_of_file = inspect.getmodule(strategy), _spec_of_file(strategy)
+    # A script's class may depend on what the script has done since, such as training.
+    if spec_of_file and module and module.__name__ != "__main__" and not module.__package__:
+        return parse_entrant(spec_of_file, name)
+    from mazekit.players.entrants.pickling import pickled  # imports cloudpickle
+
+    data, digest = pickled(strategy, name)
+    source = PickledSource(name, data, tuple(str(Path(place).absolute()) for place in sys.path))
+    return ObjectEntrant(name, OBJECT_PREFIX + class_name, Path.cwd(), source, digest, spec_of_file)
+
+
+def _spec_of_file(strategy: object) -> str | None:
+    module = inspect.getmodule(strategy)
+    file = getattr(module, "__file__", None) or ""
+    if not isinstance(strategy, type) or not file.endswith(".py"):
+        return None
+    is_at_top = getattr(module, strategy.__name__, None) is strategy
+    return f"{file}:{strategy.__name__}" if is_at_top else None
+
+
+def _checked_name(name: str) -> str:
+    if not name.strip() or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
+        raise InputError(f"a strategy's name must be printable text, not {quoted(name)}")
+    return name

@@ -1,0 +1,60 @@
+"""A user's program as an entrant."""
+
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+from mazekit.errors import InputError
+from mazekit.game.board import Board
+from mazekit.game.result import Limits
+from mazekit.game.state import Strategy
+from mazekit.players.entrants.base import Entrant
+from mazekit.players.entrants.commands import code_files
+from mazekit.players.hosting.runner import GameRunner
+from mazekit.progress import Progress
+from mazekit.unix import require_unix
+
+_WHAT = "playing a program"
+
+
+@dataclass(frozen=True)
+class ProgramEntrant(Entrant):
+    command: tuple[str, ...]
+    in_copy: bool = False
+    """Each game runs in a copy of the folder."""
+    outputs: frozenset[str] = field(default=frozenset(), compare=False)
+    """Labels of the files that it was seen to write; an earlier fingerprint may have them."""
+
+    def runner(self, limits: Limits, echo: bool = False) -> GameRunner:
+        require_unix(_WHAT)
+        from mazekit.players.hosting.program import ProgramRunner
+
+        return ProgramRunner(self.command, self._working_folder, limits, echo, self.in_copy)
+
+    def maker(self) -> Callable[[], Strategy]:
+        raise InputError("a program speaks the protocol already; run it as it is")
+
+    def prepare(self, boards: Sequence[Board], progress: Progress) -> None:
+        require_unix(_WHAT)
+        code_files(self.command, self._working_folder)
+
+    def checked(self, boards: Sequence[Board], progress: Progress) -> Self:
+        self.prepare(boards, progress)
+        from mazekit.players.fingerprint.program_inputs import inputs_in_copy, program_inputs
+        from mazekit.players.hosting.link import load_kernels
+
+        load_kernels()
+        find = inputs_in_copy if self.in_copy else program_inputs
+        digests, outputs = find(self.command, self._working_folder, boards)
+        return replace(self, fingerprint=digests, outputs=outputs)
+
+    def file_of(self, label: str) -> Path:
+        is_on_path = label == self.command[0] and "/" not in label
+        found = shutil.which(label) if is_on_path else None
+        return Path(found) if found else self._working_folder / label
+
+    def changes_since(self, fingerprint: Mapping[str, str]) -> list[str]:
+        inputs = {label: value for label, value in fingerprint.items() if label not in self.outputs}
+        return super().changes_since(inputs)

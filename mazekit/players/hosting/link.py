@@ -1,0 +1,162 @@
+"""Talking to a player over pipes without ever blocking for good."""
+
+import os
+import select
+from collections.abc import Callable
+from functools import cache
+from time import monotonic
+from typing import Any
+
+from mazekit.errors import quoted
+from mazekit.game.result import Outcome, PlayerError
+from mazekit.kernels.jit import is_jit_disabled, worth_compiling
+from mazekit.players.hosting.meter import TICK_SECONDS, Meter, OutOfTime
+from mazekit.protocol.judge_state import JudgeState
+
+_TICK_MILLISECONDS = int(TICK_SECONDS * 1000)
+_READ_BYTES = 65536
+_LONGEST_WORD = 64
+_SECONDS_LOST_PER_EXCHANGE = 8e-6
+
+
+def load_kernels() -> None:
+    """Have every later game judged by compiled code."""
+    if not is_jit_disabled():
+        _exchange_module().load_kernels()
+
+
+@cache
+def _exchange_module() -> Any:
+    from mazekit.players.hosting import exchange  # not at the top, since it loads numba
+
+    return exchange
+
+
+class Link:
+    """Every wait wakes each tick to ask `meter` whether the player may go on."""
+
+    def __init__(
+        self,
+        incoming: int,
+        outgoing: int,
+        meter: Meter,
+        ending: Callable[[], str] = lambda: "its output ended",
+    ) -> None:
+        """`ending` is asked for the cause if the player's output ends."""
+        self._incoming, self._outgoing = incoming, outgoing
+        os.set_blocking(outgoing, False)
+        self._waiter = select.poll()
+        self._waiter.register(incoming, select.POLLIN)
+        self._side_readers: dict[int, Callable[[], bool]] = {}
+        self._unread = b""
+        self._meter, self._ending = meter, ending
+        self.restart_clock()
+
+    def restart_clock(self) -> None:
+        self._exchanges, self._next_tick = 0, monotonic() + TICK_SECONDS
+
+    def also_read(self, descriptor: int, reader: Callable[[], bool]) -> None:
+        """Call `reader` whenever this descriptor has data, until it returns False."""
+        self._side_readers[descriptor] = reader
+        self._waiter.register(descriptor, select.POLLIN)
+
+    def ask(self, message: bytes) -> bytes:
+        """Send the message and return the player's next word."""
+        self.send(message)
+        return self._word()
+
+    def run_compiled(self, game: JudgeState) -> None:
+        """Once that pays, play on at compiled speed for a tick, while all goes as usual."""
+        if not self._unread and worth_compiling(_SECONDS_LOST_PER_EXCHANGE):
+            incoming = [self._incoming, *self._side_readers]
+            exchanges, self._unread = _exchange_module().exchange(
+                game, self._outgoing, incoming, _TICK_MILLISECONDS
+            )
+            self._exchanges += exchanges
+
+    def send(self, message: bytes) -> None:
+        self._exchanges += 1
+        while True:
+            try:
+                message = message[os.write(self._outgoing, message) :]
+            except BlockingIOError:
+                pass
+            except BrokenPipeError:
+                return  # The verdict must come from what it wrote, not from who was quicker.
+            if not message:
+                return
+            self._wait_for_room()
+
+    def line(self) -> bytes:
+        while b"\n" not in self._unread:
+            if not self._receive():
+                raise PlayerError(Outcome.CRASHED, self._ending())
+        line, _, self._unread = self._unread.partition(b"\n")
+        return line
+
+    def discard_until_end(self, seconds: float) -> None:
+        """Give the player a moment to finish by itself."""
+        deadline = monotonic() + seconds
+        while monotonic() < deadline:
+            if self._is_readable() and not os.read(self._incoming, _READ_BYTES):
+                return
+
+    def _word(self) -> bytes:
+        self._tick()
+        while True:
+            self._unread = self._unread.lstrip()
+            word = b"".join(self._unread[: _LONGEST_WORD + 1].split(None, 1)[:1])
+            if len(word) < len(self._unread) or len(word) > _LONGEST_WORD:
+                break
+            if not self._receive_explained(word):
+                if not word:
+                    raise PlayerError(Outcome.CRASHED, self._ending())
+                break
+        self._unread = self._unread[len(word) :].lstrip()
+        return word
+
+    def _receive_explained(self, so_far: bytes) -> bool:
+        try:
+            return self._receive()
+        except OutOfTime as late:
+            if so_far:
+                hint = f" after {quoted(so_far.decode(errors='replace'))} with no newline"
+            else:
+                hint = "; does it flush its output after each answer?" * late.was_idle
+            raise PlayerError(late.outcome, f"{late}{hint}") from None
+
+    def _receive(self) -> bool:
+        """Wait for more from the player; False when its output has ended."""
+        while not self._is_readable():
+            self._tick()
+        data = os.read(self._incoming, _READ_BYTES)
+        self._unread += data
+        if data:
+            self._tick()
+        return bool(data)
+
+    def _is_readable(self) -> bool:
+        ready = [descriptor for descriptor, _ in self._waiter.poll(_TICK_MILLISECONDS)]
+        for descriptor in ready:
+            if descriptor in self._side_readers and not self._side_readers[descriptor]():
+                self._waiter.unregister(descriptor)
+                del self._side_readers[descriptor]
+        return self._incoming in ready
+
+    def _wait_for_room(self) -> None:
+        self._waiter.unregister(self._incoming)
+        self._waiter.register(self._outgoing, select.POLLOUT)
+        try:
+            self._is_readable()
+            self._tick()
+        except OutOfTime as late:
+            raise PlayerError(late.outcome, f"{late} without reading the judge's lines") from None
+        finally:
+            self._waiter.unregister(self._outgoing)
+            self._waiter.register(self._incoming, select.POLLIN)
+
+    def _tick(self) -> None:
+        if monotonic() >= self._next_tick:
+            exchanges = self._exchanges
+            self.restart_clock()
+            self._meter.check(exchanges)

@@ -1,0 +1,150 @@
+"""A change in what a player reads is noticed, and a change in what it writes is not."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from mazekit import InputError, read_board
+from mazekit.game.result import Limits
+from mazekit.players.entrants.entrant import parse_entrant
+from mazekit.progress import Silent
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows what is read")
+
+PLAY = "import solution; solution.main()\n"
+CLASS = """
+import ctypes, logging, os, pickle, sys
+import numpy as np
+HERE = os.path.dirname(__file__)
+{top}
+class Mine:
+    def __init__(self, path=""):
+        {each_game}
+    def choose_coin(self, state): return state.rng.choice(["COIN1", "COIN2"])
+    def choose_die(self, state, action): return "DICE2"
+"""
+SOL = r"""
+#include <stdio.h>
+#include <string.h>
+#include <stdlib.h>
+int main() {
+    char word[999];
+    FILE *table = fopen("table.bin", "r");
+    if (table) fgetc(table);
+    for (printf("COIN1\n"); !fflush(stdout) && scanf("%998s", word) == 1;)
+        if (!strcmp(word, "SLIDE") || !strcmp(word, "RAM"))
+            printf("DICE2\nCOIN1\n");
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def binary(tmp_path_factory):
+    if not shutil.which("cc"):
+        pytest.skip("needs a C compiler")
+    path = tmp_path_factory.mktemp("binary") / "sol"
+    subprocess.run(["cc", "-xc", "-", "-o", path], input=SOL, text=True, check=True)
+    return path
+
+
+@pytest.fixture
+def checked(tmp_path, root, sample, binary, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(root / "examples/solution.py", tmp_path)
+
+    def check(spec, files=()):
+        for name, text in dict(files).items():
+            (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(binary.read_bytes() if text is SOL else text.encode())
+            path.chmod(0o755 if text is SOL or text.startswith("#!") else 0o644)
+        return parse_entrant(spec, folder=tmp_path).checked([read_board(sample)], Silent())
+
+    return check
+
+
+def a_class(top="", each_game="pass"):
+    return {"mine.py": CLASS.format(top=top, each_game=each_game)}
+
+
+def a_script(line):
+    return {"bot.py": f"import sys\n{line}\n{PLAY}"}
+
+
+CARGO = {"bin/cargo": "#!/bin/sh\n./sol", "sol": SOL}
+READS_ARGUMENT = a_script("open(sys.argv[1].split('=')[-1]).read()")
+
+
+@pytest.mark.parametrize(
+    ("spec", "files", "changed"),
+    [
+        ("exec:sh -c './sol 2>/dev/null'", {"sol": SOL}, "sol"),
+        ("exec:sh -c 'cd build && ./sol'", {"build/sol": SOL}, "build/sol"),
+        ("exec:env A=1 nice ./sol", {"sol": SOL}, "./sol"),
+        ("exec:a/run", {"a/run": '#!/bin/sh\nexec "$(dirname "$0")/sol"', "a/sol": SOL}, "a/sol"),
+        ("exec:./run", {"run": "#!/bin/sh\nV=2; ./sol_$V", "sol_2": SOL}, "sol_2"),
+        ("exec:./sol", {"sol": SOL, "table.bin": "1"}, "table.bin"),
+        ("exec:sh -c ./sol", {"sol": SOL, "table.bin": "1"}, "table.bin"),
+        ("exec:sh -c 'python3 -S bot.py'", a_script(""), "solution.py"),
+        ("exec:python3 -S -m bot", a_script(""), "bot.py"),
+        ("exec:python3 -S bot.py", a_script("from a import b") | {"a/b.py": ""}, "a/b.py"),
+        ("exec:python3 -S bot.py", a_script("open('w 1.txt').read()") | {"w 1.txt": ""}, "w 1.txt"),
+        ("exec:python3 -S bot.py w.txt", READS_ARGUMENT | {"w.txt": "1"}, "w.txt"),
+        ("exec:python3 -S bot.py --weights=w.out", READS_ARGUMENT | {"w.out": "1"}, "w.out"),
+        ("exec:bin/cargo run", CARGO | {"src/main.rs": ""}, "src/main.rs"),
+        ("mine.py:Mine", a_class("open(HERE + '/q.pkl')") | {"q.pkl": ""}, "q.pkl"),
+        ("mine.py:Mine", a_class(each_game="np.fromfile('q.npy')") | {"q.npy": ""}, "./q.npy"),
+        ("mine.py:Mine", a_class(each_game="import late") | {"late.py": ""}, "late.py"),
+    ],
+)  # fmt: skip
+def test_a_changed_input_is_named(checked, tmp_path, spec, files, changed):
+    before = checked(spec, files)
+    before.check_unchanged()
+    with (tmp_path / changed).open("a") as file:
+        file.write("\n")
+    with pytest.raises(InputError, match=f"{changed} changed while"):
+        before.check_unchanged()
+    assert parse_entrant(spec, folder=tmp_path).changes_since(before.fingerprint) == [changed]
+
+
+@pytest.mark.parametrize(
+    ("spec", "files"),
+    [
+        ("exec:sh -c 'date +%N >> notes.txt; ./sol'", {"sol": SOL}),
+        ("exec:sh -c 'date +%N > notes.txt; cat notes.txt >&2; ./sol'", {"sol": SOL}),
+        ("exec:python3 -S bot.py notes.txt", a_script("open(sys.argv[1], 'a')")),
+        ("exec:python3 -S bot.py --trace=notes.txt", a_script("")),
+        ("exec:./run", {"run": "#!/bin/sh\n# see notes.txt\n./sol", "sol": SOL}),
+        ("mine.py:Mine", a_class("logging.basicConfig(filename='notes.txt')")),
+        ("mine.py:Mine", a_class(each_game="open('notes.txt'); open('notes.txt', 'w')")),
+    ],
+)
+def test_an_output_may_change(checked, tmp_path, sample, spec, files):
+    before = checked(spec, files | {"notes.txt": "first"})
+    with before.runner(Limits(5)) as runner:
+        runner.play_repeats(read_board(sample), 0, range(1), 0)
+    (tmp_path / "notes.txt").write_text("second")
+    before.check_unchanged()
+    assert checked(spec).changes_since(before.fingerprint) == []
+
+
+def test_an_argument_that_went_unopened_may_only_grow(checked, tmp_path):
+    before = checked("exec:./sol rare.txt", {"sol": SOL, "rare.txt": "first"})
+    (tmp_path / "rare.txt").write_text("first, second")
+    assert before.changes_since(before.fingerprint) == []
+    (tmp_path / "rare.txt").write_text("other")
+    assert before.changes_since(before.fingerprint) == ["rare.txt"]
+
+
+def test_an_output_that_an_older_run_stored_is_no_change(checked):
+    files = a_script("open(sys.argv[1], 'a').write('.')") | {"notes.txt": ""}
+    now = checked("exec:python3 -S bot.py notes.txt", files)
+    assert now.changes_since({"notes.txt": "0" * 16, "bot.py": "0" * 16}) == ["bot.py"]
+
+
+def test_the_data_beside_a_class_travels_with_it(checked, tmp_path, sample):
+    packed = checked("mine.py:Mine", a_class("open(HERE + '/a/q.pkl')") | {"a/q.pkl": ""}).packed()
+    shutil.rmtree(tmp_path / "a")
+    (tmp_path / "mine.py").unlink()
+    assert packed.checked([], Silent()).changes_since(packed.fingerprint) == []

@@ -1,0 +1,105 @@
+"""Classes and instances that live in no file can enter."""
+
+import pickle
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+
+import pytest
+
+from mazekit import InputError, play, read_board
+from mazekit.game.result import Limits
+from mazekit.players.entrants.entrant import entrant_of, parse_entrant
+from mazekit.progress import Silent
+
+NOTEBOOK = """
+import collections, dataclasses, enum, functools, random, numpy as np
+from mazekit.players.entrants.entrant import entrant_of
+WORDS = {"COIN1", "COIN2", "DICE1"}
+class Mood(enum.Enum): CALM = 1
+@dataclasses.dataclass
+class Options: depth: int = 2
+def helper(x): return x in {"a", "b", "c"} or x + 1
+class Mine:
+    def __init__(self):
+        self.table = collections.defaultdict(lambda: np.zeros(2), {(1, "RAM"): np.arange(2.0)})
+        self.rest = Mood.CALM, Options(), random.Random(3), np.random.default_rng(4), self
+    @property
+    def coin(self): return min(WORDS)
+    def choose_coin(self, state): return helper(self.coin)
+    def choose_die(self, state, action): return super().__repr__()
+print(entrant_of(Mine()).digest)
+"""
+EDITS = ("x + 1", "x + 2"), ("arange(2.0)", "ones(2)"), ("min(", "max("), ("Random(3)", "Random(5)")
+
+
+def counting_class():
+    class Counting:
+        """It goes wrong if it is ever given a second game."""
+
+        def __init__(self, die="DICE2"):
+            self.die, self.queries = die, 0
+
+        def choose_coin(self, state):
+            assert self.queries == state.queries
+            self.queries += 1
+            return state.rng.choice(["COIN1", "COIN2"])
+
+        def choose_die(self, state, action):
+            return self.die
+
+    return Counting
+
+
+@pytest.mark.parametrize("arguments", [None, ("DICE1",)], ids=["class", "instance"])
+def test_each_game_has_a_fresh_copy(sample, arguments):
+    board, made = read_board(sample), counting_class()
+    entrant = entrant_of(made(*arguments) if arguments else made).checked([board], Silent())
+    with pickle.loads(pickle.dumps(entrant.packed())).runner(Limits()) as runner:
+        played = runner.play_repeats(board, 0, range(3), float("inf"))
+    expected = [play(board, made(*arguments or ()), repeat=r).queries for r in range(3)]
+    assert (entrant.name, played.queries.tolist()) == ("Counting", expected)
+    entrant.check_unchanged()
+
+
+def test_the_digest_follows_code_and_data_and_not_the_process():
+    cells = [NOTEBOOK, "\n\n" + NOTEBOOK, *(NOTEBOOK.replace(*edit) for edit in EDITS)]
+    script = f"for at, cell in enumerate({cells!r}): exec(compile(cell, f'<cell {{at}}>', 'exec'))"
+    first, second = (
+        subprocess.check_output(
+            [sys.executable, "-c", script], env={"PYTHONHASHSEED": seed}
+        ).split()
+        for seed in "12"
+    )
+    assert first == second
+    assert first[0] == first[1]
+    assert len(set(first)) == 1 + len(EDITS)
+
+
+def test_a_stored_object_is_known_but_cannot_play(sample):
+    made = counting_class()
+    entrant = entrant_of(made(), "mine").checked([], Silent())
+    stored = replace(parse_entrant(entrant.spec, "mine"), fingerprint=entrant.fingerprint)
+    with pytest.raises(InputError, match="give the object to run_tournament again"):
+        stored.prepare([], Silent())
+    other = entrant_of(made("DICE1")).checked([], Silent())
+    assert entrant.changes_since(stored.fingerprint) == []
+    assert other.changes_since(stored.fingerprint) == ["the object Counting"]
+
+
+def test_what_cannot_be_pickled_or_cannot_play_is_refused():
+    with pytest.raises(InputError, match=r"cannot be pickled.* attribute die, .*lock"):
+        entrant_of(counting_class()(threading.Lock()))
+    with pytest.raises(InputError, match="no method choose_coin"):
+        entrant_of(lambda state: "COIN1")
+
+
+def test_the_users_modules_travel_with_it(tmp_path, monkeypatch):
+    (tmp_path / "own_helper.py").write_text("def coin(self, state): return 'COIN1'")
+    monkeypatch.syspath_prepend(tmp_path)
+    methods = dict.fromkeys(["choose_coin", "choose_die"], __import__("own_helper").coin)
+    entrant = entrant_of(type("Mine", (), methods))
+    (tmp_path / "own_helper.py").unlink()
+    monkeypatch.delitem(sys.modules, "own_helper")
+    assert entrant.maker()().choose_coin(None) == "COIN1"

@@ -1,0 +1,134 @@
+import shlex
+import signal
+
+import numpy as np
+import pytest
+import yaml
+
+from mazekit import Board, GameResult, Outcome, generate, read_board
+from mazekit.generators.stream import Stream
+from mazekit.tournaments.adversarial.search import Budget, Search, is_near_copy
+from mazekit.tournaments.adversarial.shrinking import Shrinker
+from mazekit.tournaments.adversarial.trials import Failure
+
+ADVERSARIAL = "gen", "--kind", "adversarial", "--out", "found"
+
+FLAWED = """
+from mazekit.strategies.greedy import Greedy
+
+class Dawdler(Greedy):
+    '''Wastes 600 queries when the target is in the top row's left half.'''
+    def choose_coin(self, state):
+        choice, (row, column) = super().choose_coin(state), state.target
+        return "COIN2" if row == 1 and column <= 3 and state.queries < 600 else choice
+
+class Brittle(Greedy):
+    '''Crashes on a board that starts with blocks in both top corners.'''
+    def choose_coin(self, state):
+        assert state.queries or not (state.is_block(1, 1) and state.is_block(1, state.size))
+        return super().choose_coin(state)
+"""
+
+
+class NoisyScorer:
+    """Scores as noisy as real games, whose mean is known."""
+
+    def __init__(self):
+        self.random, self.games = np.random.default_rng(0), 0
+
+    @property
+    def queries_played(self):
+        return 100 * self.games
+
+    @staticmethod
+    def mean(board):
+        return 1 + 10 * board.density * board.target[0] / board.size
+
+    def scores(self, trials):
+        self.games += sum(len(repeats) for _, repeats in trials)
+        return [self.random.exponential(self.mean(b), len(repeats)) for b, repeats in trials]
+
+
+@pytest.mark.parametrize("budget", [1, 2, 7, 50, 700])
+def test_the_search_keeps_to_any_budget(budget):
+    scorer = NoisyScorer()
+    assert isinstance(Search(6, scorer, Stream(0), Budget(budget)).run(), Board)
+    assert 0 < scorer.games <= budget
+
+
+def test_long_games_use_up_a_budget_of_queries():
+    scorer = NoisyScorer()
+    Search(6, scorer, Stream(0), Budget(10_000, queries=200_000)).run()
+    assert 180_000 < scorer.queries_played <= 200_000
+
+
+def test_the_search_climbs_through_noise():
+    best = Search(12, NoisyScorer(), Stream(1), Budget(10_000), from_random=True).run()
+    assert NoisyScorer.mean(best) > 9
+
+
+def test_a_turned_board_is_a_near_copy():
+    board = generate("random", 10, 0.5)
+    mirrored = Board(board.rows[::-1], *[(11 - board.start[0], board.start[1])] * 2)
+    assert is_near_copy(board, mirrored)
+    assert not is_near_copy(board, generate("random", 10, 0.5, seed=1))
+
+
+def test_shrinking_leaves_only_the_blocks_that_matter():
+    crash = GameResult(0, Outcome.CRASHED)
+
+    class TwoBlocks:
+        def first_failure(self, trials):
+            hits = (b for b, _ in trials if b.rows[2][3] == b.rows[7][1] == "#")
+            return next((Failure(board, 0, crash) for board in hits), None)
+
+    board = Board((".." + "#" * 7, *["#" * 9] * 8), (1, 1), (1, 2))
+    assert "".join(Shrinker(Failure(board, 0, crash), TwoBlocks()).run().board.rows).count("#") == 2
+
+
+@pytest.mark.slow
+def test_it_finds_a_planted_flaw_by_regret(maze, tmp_path):
+    (tmp_path / "flawed.py").write_text(FLAWED)
+    flags = "--against", "flawed.py:Dawdler", "--regret", "greedy", "--size", 7, "--budget", 2000
+    maze(*ADVERSARIAL, *flags)
+    (path,) = (tmp_path / "found").glob("*.txt")
+    assert read_board(path).target in [(1, 1), (1, 2), (1, 3)]
+    facts = yaml.safe_load(path.with_suffix(".yaml").read_text())
+    assert facts["board"]["regret"]["low"] > 300 > facts["random_boards"]["regret"]["value"]
+
+
+def test_a_crash_is_shrunk_and_saved_with_its_replay(maze, tmp_path):
+    (tmp_path / "flawed.py").write_text(FLAWED)
+    maze(*ADVERSARIAL, "--against", "flawed.py:Brittle", "--size", 8, "--budget", 1000)
+    (path,) = (tmp_path / "found").glob("*.txt")
+    assert path.read_text().count("#") == 2
+    failure = yaml.safe_load(path.with_suffix(".yaml").read_text())["failure"]
+    assert "crashed" in maze(*shlex.split(failure["replay"])[1:], code=1).stdout
+
+
+@pytest.mark.slow
+def test_boards_differ_and_do_not_depend_on_jobs(maze, tmp_path):
+    flags = "--against", "random", "--size", 8, "--budget", 2000, "--count", 3
+    printed = maze(*ADVERSARIAL[:3], *flags, "--jobs", 1)
+    maze(*ADVERSARIAL, *flags, "--jobs", 2)
+    paths = sorted((tmp_path / "found").glob("*.txt"))
+    assert printed.stdout == "".join(path.read_text() for path in paths)
+    assert printed.stderr.count("fresh dice") == 6
+    a, b, c = map(read_board, paths)
+    assert not any(is_near_copy(*pair) for pair in ((a, b), (a, c), (b, c)))
+    assert "exists" in maze(*ADVERSARIAL, *flags, code=2).stderr
+
+
+def test_ctrl_c_keeps_the_best_so_far(start_maze, wait_until, tmp_path):
+    (tmp_path / "counted.py").write_text(
+        "from mazekit.strategies.greedy import Greedy\n"
+        "class Counted(Greedy):\n"
+        "    def __init__(self): open('games', 'a').write('.')\n"
+    )
+    games = tmp_path / "games"
+    search = start_maze(*ADVERSARIAL, "--against", "counted.py:Counted", "--budget", 30_000)
+    wait_until(lambda: games.exists() and games.stat().st_size > 400)
+    search.send_signal(signal.SIGINT)
+    assert search.wait() == 130
+    (path,) = (tmp_path / "found").glob("*.txt")
+    assert read_board(path).size == 10

@@ -1,0 +1,1 @@
+"""The search for a board that is hard for a player."""

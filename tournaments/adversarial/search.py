@@ -1,0 +1,165 @@
+"""An evolutionary search for the board that scores highest, when every score is very noisy.
+
+Each generation breeds from the best boards so far and races the children: all get a few games,
+and only those still in contention get more. The parents race again too, so luck wears off.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mazekit.errors import InputError
+from mazekit.game.board import Board
+from mazekit.generators.kinds import KINDS, generate
+from mazekit.generators.layouts import blocks_of
+from mazekit.generators.stream import Stream
+from mazekit.tournaments.adversarial.mutations import mutated
+from mazekit.tournaments.adversarial.trials import Failure, Scorer, Trial
+
+_PARENTS = 4
+_CHILDREN = 32
+# Each heat of a race: how many boards stay in it, and how many more games each gets.
+_HEATS = ((_CHILDREN, 3), (12, 8), (5, 24))
+_FINAL_HEATS = ((8, 20), (4, 60), (2, 120))
+_MOST_GENERATIONS = 60
+_BELIEF_GAMES = 6
+"""A child is first believed to be like its parent; that belief weighs this many games."""
+_CHILD_DISCOUNT = 0.85
+_NEAR_COPY_SHARE = 0.12
+_TRIES_PER_BOARD = 20
+
+
+@dataclass
+class _Candidate:
+    board: Board
+    belief: float = 0.0
+    games: int = 0
+    total: float = 0.0
+
+    @property
+    def estimate(self) -> float:
+        return (self.total + _BELIEF_GAMES * self.belief) / (self.games + _BELIEF_GAMES)
+
+
+class Budget(NamedTuple):
+    """It is used up by its games or by its queries, whichever go faster."""
+
+    games: int
+    queries: float = math.inf
+
+
+def is_near_copy(board: Board, other: Board) -> bool:
+    """Whether nearly all their cells agree, once one is turned or mirrored to fit."""
+    if board.size != other.size:
+        return False
+    ours, theirs = blocks_of(board), blocks_of(other)
+    views = (np.rot90(side, turns) for side in (theirs, theirs.T) for turns in range(4))
+    return any((ours != view).mean() < _NEAR_COPY_SHARE for view in views)
+
+
+class Search:
+    def __init__(
+        self,
+        size: int,
+        scorer: Scorer,
+        stream: Stream,
+        budget: Budget,
+        *,
+        from_random: bool = False,
+        unlike: Sequence[Board] = (),
+    ) -> None:
+        self._size, self._scorer, self._stream = size, scorer, stream
+        self._kinds = ["random"] if from_random else ["random"] * 3 + list(KINDS)
+        self._unlike = unlike
+        self._seen: set[str] = set()
+        self._ranking: list[_Candidate] = []
+        self._budget = budget
+        self.spent = 0.0
+        self.price = 1.0
+        """How much of the budget a game took in the latest heat; above 1 when games are long."""
+
+    @property
+    def best(self) -> Board | None:
+        """So far; None before any game has finished."""
+        return self._ranking[0].board if self._ranking else None
+
+    def run(self) -> Board | Failure:
+        """A game that the victim loses ends the search at once."""
+        budget = self._budget.games
+        # A large budget buys surer races once there are generations enough.
+        scale = max(1, budget // (_cost(_HEATS) * _MOST_GENERATIONS))
+        final_scale = max(1, budget // (8 * _cost(_FINAL_HEATS)))
+        breeding_budget = budget - min(budget // 5, final_scale * _cost(_FINAL_HEATS))
+        founders = min(2 * _CHILDREN, max(1, budget // 12))
+        field = self._fresh(founders, self._founder)
+        if not field:
+            raise InputError(f"no more boards of size {self._size} differ enough; lower --count")
+        heats: Sequence[tuple[int, int]] = ((founders, _HEATS[0][1]), *_HEATS[1:])
+        while field and self.spent + self.price <= breeding_budget:
+            if failure := self._race(field, heats, scale, breeding_budget):
+                return failure
+            field, heats = self._fresh(_CHILDREN, self._child), _HEATS
+        return self._race([], _FINAL_HEATS, final_scale, budget) or self._ranking[0].board
+
+    def _founder(self) -> _Candidate:
+        kind = self._stream.pick(self._kinds)
+        density = round(float(self._stream.uniforms(1)[0]), 2) if kind == "random" else None
+        return _Candidate(generate(kind, self._size, density, self._stream.below(2**53)))
+
+    def _child(self) -> _Candidate:
+        parents = self._ranking[:_PARENTS]
+        parent = parents[min(self._stream.below(len(parents)) for _ in range(2))]
+        belief = parent.estimate - (1 - _CHILD_DISCOUNT) * abs(parent.estimate)
+        return _Candidate(mutated(parent.board, self._stream), belief)
+
+    def _fresh(self, count: int, make: Callable[[], _Candidate]) -> list[_Candidate]:
+        fresh: list[_Candidate] = []
+        for _ in range(count * _TRIES_PER_BOARD):
+            board = (candidate := make()).board
+            is_copy = any(is_near_copy(board, other) for other in self._unlike)
+            if not is_copy and board.digest not in self._seen:
+                self._seen.add(board.digest)
+                fresh.append(candidate)
+            if len(fresh) == count:
+                break
+        return fresh
+
+    def _race(
+        self, field: list[_Candidate], heats: Sequence[tuple[int, int]], scale: int, limit: int
+    ) -> Failure | None:
+        """Newcomers run the first heat alone; after it, places go by estimate."""
+        everyone = self._ranking + field
+        for places, games in heats:
+            affordable = max(0, int((limit - self.spent) / self.price))
+            runners = (field or self._ranking)[: min(places, affordable)]
+            if not runners:
+                break
+            each = min(games * scale, affordable // len(runners))
+            queries_before = self._scorer.queries_played
+            outcome = self._scorer.scores(
+                [Trial(c.board, range(c.games, c.games + each)) for c in runners]
+            )
+            self._charge(each * len(runners), self._scorer.queries_played - queries_before)
+            if isinstance(outcome, Failure):
+                return outcome
+            for candidate, scores in zip(runners, outcome, strict=True):
+                candidate.games += each
+                candidate.total += float(scores.sum())
+            played = [candidate for candidate in everyone if candidate.games]
+            field, self._ranking = [], sorted(played, key=lambda c: -c.estimate)
+        # Only boards that have been through the later heats are worth breeding from.
+        proven = sum(games for _, games in _HEATS[:2])
+        self._ranking.sort(key=lambda candidate: candidate.games < proven)
+        del self._ranking[_FINAL_HEATS[0][0] :]
+        return None
+
+    def _charge(self, games: int, queries: int) -> None:
+        self.price = max(1, queries / games * self._budget.games / self._budget.queries)
+        self.spent += games * self.price
+
+
+def _cost(heats: Sequence[tuple[int, int]]) -> int:
+    return sum(places * games for places, games in heats)
