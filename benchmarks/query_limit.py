@@ -17,7 +17,7 @@ from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.execution.rounds import Rounds
-from mazekit.tournaments.setup.settings import size_range
+from mazekit.tournaments.setup.readers import size_range
 
 
 def main() -> None:

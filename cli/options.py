@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import click
 
 from mazekit.errors import InputError
-from mazekit.game.result import Limits
-from mazekit.tournaments.setup.settings import seconds, whole_number
+from mazekit.tournaments.setup.readers import truth, whole_number
+from mazekit.tournaments.setup.settings import KEYS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -30,30 +30,42 @@ def whole(key: str) -> Checked:
     return Checked("integer", partial(whole_number, key))
 
 
+def setting_option(name: str, help: str | None = None) -> Callable[[Command], Command]:
+    """The flag of a field of `Settings`. Left out, it gives None, or () if it is repeatable."""
+    key = KEYS[name]
+    flag = (key.singular or name).replace("_", "-")
+    text = f"{help or key.help}{'; repeatable' if key.is_repeatable else ''}."
+    if key.default is not None:
+        text += f"  [default: {key.default}]"
+    if key.read is truth:
+        return click.option(f"--{flag}/--no-{flag}", name, default=None, help=text)
+    return click.option(
+        f"--{flag}",
+        *(["-j"] if name == "jobs" else []),
+        name,
+        type=Checked(name, key.value),
+        metavar=key.metavar,
+        multiple=key.is_repeatable,
+        help=text,
+    )
+
+
+def stacked(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def setting_options(*names: str) -> Callable[[Command], Command]:
+    return stacked(*map(setting_option, names))
+
+
 def seed_option(text: str) -> Callable[[Command], Command]:
-    return click.option("--seed", type=whole("seed"), help=f"{text}  [default: 0]")
+    return setting_option("seed", text.removesuffix("."))
 
 
-def jobs_option(command: Command) -> Command:
-    text = "Worker processes.  [default: all cores]"
-    return click.option("--jobs", "-j", type=whole("jobs"), help=text)(command)
-
-
-def limit_options(command: Command) -> Command:
-    for flag, kind, text, default in (
-        ("--memory-limit", whole("memory_limit"), "MB for a program or class", Limits.megabytes),
-        (
-            "--time-limit",
-            Checked("seconds", seconds),
-            "Seconds a game for a program or class",
-            Limits.seconds,
-        ),
-        (
-            "--max-queries",
-            whole("max_queries"),
-            "Queries before a game is lost",
-            Limits.max_queries,
-        ),
-    ):
-        command = click.option(flag, type=kind, help=f"{text}.  [default: {default:,.0f}]")(command)
-    return command
+jobs_option = setting_option("jobs")
+limit_options = setting_options("max_queries", "time_limit", "memory_limit")

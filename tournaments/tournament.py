@@ -27,8 +27,9 @@ from mazekit.tournaments.reports.failures import Alarm
 from mazekit.tournaments.reports.run_files import write_run_files
 from mazekit.tournaments.setup.plan import make_plan, with_boards
 from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.storage.claim import Claim, RunContents
 from mazekit.tournaments.storage.continuation import continued, resumed_plan
-from mazekit.tournaments.storage.folder import RunFolder, fresh_folder
+from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.origin import origin_now
 from mazekit.tournaments.storage.results import Results
@@ -44,7 +45,14 @@ def open_tournament(
     if (settings.exact or settings.loss_tolerance is not None) and not settings.baseline:
         flag = "--exact" if settings.exact else "--loss-tolerance"
         raise InputError(f"{flag} needs a --baseline to compare with")
-    earlier = _earlier_run(settings, resume, overwrite)
+    claim = Claim(
+        RunContents(),
+        settings.out,
+        resume=resume,
+        overwrite=overwrite,
+        says_what_to_play=bool(settings.strategies) or settings.names_boards,
+    )
+    earlier = claim.earlier
     plan = resumed_plan(settings, earlier, progress) if earlier else make_plan(settings, progress)
     baseline = Baseline(settings.baseline) if settings.baseline else None
     if baseline:
@@ -58,14 +66,10 @@ def open_tournament(
         plan = replace(plan, entrants=checked_entrants(plan, settings.jobs, progress, probes))
         workers.admit(plan.entrants, [board for board in plan.distinct if board.digest in probes])
 
-        folder = RunFolder(settings.out or fresh_folder())
-        stack.enter_context(folder.locked())
+        folder = stack.enter_context(claim.held())
         manifest = Manifest(plan, origin_now(settings.label), probes, _board_paths(settings))
-        # Looked at again under the lock: another run may have come and gone meanwhile.
-        if latest := _earlier_run(settings, resume, overwrite):
-            if not earlier or latest.plan.slot_of != earlier.plan.slot_of:
-                raise InputError(f"{folder.path} has just been changed by another run; try again")
-            manifest = continued(manifest, latest, progress)
+        if claim.earlier:
+            manifest = continued(manifest, claim.earlier, progress)
         else:
             _clear(folder, settings.baseline)
         logs.enter_context(gathering_logs(folder.log))
@@ -171,33 +175,6 @@ class Tournament:
     def _save(self, manifest: Manifest) -> None:
         write_text(self.folder.manifest, manifest.text())
         self.manifest = manifest
-
-
-def _earlier_run(settings: Settings, resume: bool, overwrite: bool) -> Manifest | None:
-    if resume and overwrite:
-        raise InputError("--resume and --overwrite contradict each other")
-    if settings.out is None:
-        if resume:
-            raise InputError("--resume needs --out, the folder of the run")
-        return None
-    folder = RunFolder(settings.out)
-    # A command killed before its first write can be resumed too, if it says what to play.
-    files = [file for file in folder.own_files() if file != folder.log]
-    says_what_to_play = settings.strategies or settings.suite or settings.boards
-    if resume and (files or not says_what_to_play):
-        return folder.read_manifest()
-    if files and not overwrite:
-        raise FolderTaken(folder.path)
-    return None
-
-
-class FolderTaken(InputError):
-    def __init__(self, path: Path, resume: str = "--resume", replace: str = "--overwrite") -> None:
-        super().__init__(
-            f"{path} already holds a run; continue it with {resume}, "
-            f"replace it with {replace}, or choose another folder"
-        )
-        self.path = path
 
 
 def _clear(folder: RunFolder, baseline: Path | None) -> None:

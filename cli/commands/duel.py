@@ -8,7 +8,7 @@ import click
 
 from mazekit.cli.exit_codes import ANSWER_IS_NO
 from mazekit.cli.metric_option import metric_option
-from mazekit.cli.options import Checked, whole
+from mazekit.cli.options import Checked, setting_option, whole
 from mazekit.cli.resuming import offering_resume, resume_words
 from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
 from mazekit.errors import printable
@@ -41,7 +41,7 @@ UNDECIDED = 3
     "--luck/--no-luck", default=None, help="Take luck off the scores.  [default: if that pays]"
 )
 @run_options
-@click.option("--report/--no-report", default=None, help="Write report.html.  [default: yes]")
+@setting_option("report")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def command(
     players: tuple[str, ...], resume: bool, overwrite: bool, as_json: bool, **flags: Any

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from mazekit.cli.exit_codes import ANSWER_IS_NO
-from mazekit.cli.options import STRATEGY_FORMS, Checked, whole
+from mazekit.cli.options import STRATEGY_FORMS, setting_options
 from mazekit.cli.paths import PATH
 from mazekit.cli.resuming import offering_resume, resume_words
 from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
@@ -20,9 +20,7 @@ from mazekit.tournaments.luck import LuckMeter
 from mazekit.tournaments.reports.text.comparison import luck_table
 from mazekit.tournaments.reports.text.leaderboard import leaderboard_text
 from mazekit.tournaments.setup.config import read_config
-from mazekit.tournaments.setup.loss_tolerance import loss_tolerance
 from mazekit.tournaments.setup.naming import named_entrant
-from mazekit.tournaments.setup.settings import DEFAULT_GAMES
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.tournament import Tournament, open_tournament
 
@@ -36,18 +34,9 @@ from mazekit.tournaments.tournament import Tournament, open_tournament
     multiple=True,
     help=f"{STRATEGY_FORMS}; repeatable.  [default: the built-ins]",
 )
-@click.option("--games", type=whole("games"), help=f"Games a board.  [default: {DEFAULT_GAMES}]")
+@setting_options("games")
 @run_options
-@click.option("--report/--no-report", default=None, help="Write report.html.  [default: yes]")
-@click.option("--baseline", type=PATH, help="Exit 1 if worse than in this leaderboard.yaml.")
-@click.option("--exact", is_flag=True, help="With --baseline: exit 1 if anything differs.")
-@click.option(
-    "--loss-tolerance",
-    type=Checked("N|P%|noise", loss_tolerance),
-    help="With --baseline: extra lost games to allow; noise allows what chance explains.  "
-    "[default: 0]",
-)
-@click.option("--luck", is_flag=True, help="Also give means and gaps with luck taken off.")
+@setting_options("report", "baseline", "exact", "loss_tolerance", "luck")
 @click.option(
     "--start-method",
     type=click.Choice(multiprocessing.get_all_start_methods()),

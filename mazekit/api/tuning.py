@@ -1,14 +1,13 @@
 """Tuning."""
 
-import tempfile
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path
+from typing import Unpack
 
-from mazekit.api.arguments import BoardsLike, PathLike, checked, settings_of, shown_progress
+from mazekit.api.arguments import checked
+from mazekit.api.run_options import RunOptions, run_call
 from mazekit.errors import InputError
-from mazekit.tournaments.setup.settings import whole_number
-from mazekit.tournaments.tournament import FolderTaken
+from mazekit.tournaments.setup.readers import whole_number
 from mazekit.tournaments.tuning.request import Request
 from mazekit.tournaments.tuning.result import Tuning
 from mazekit.tournaments.tuning.state import Range
@@ -22,21 +21,7 @@ def tune(
     start: Mapping[str, object] | None = None,
     budget: int | None = None,
     metric: str | None = None,
-    suite: str | None = None,
-    boards: BoardsLike = (),
-    size: int | range | None = None,
-    density: float | None = None,
-    seed: int | None = None,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    max_queries: int | None = None,
-    time_limit: float | None = None,
-    memory_limit: int | None = None,
-    out: PathLike | None = None,
-    label: str | None = None,
-    resume: bool = False,
-    overwrite: bool = False,
-    progress: bool = True,
+    **options: Unpack[RunOptions],
 ) -> Tuning:
     """`maze tune`, with its defaults. Without `out`, no files are kept.
 
@@ -53,28 +38,9 @@ def tune(
         None if budget is None else checked("budget", budget, lambda n: whole_number("games", n)),
         metric,
     )
-    settings = settings_of(
-        suite=suite,
-        boards=boards,
-        size=size,
-        density=density,
-        seed=seed,
-        jobs=jobs,
-        scheduler=scheduler,
-        max_queries=max_queries,
-        time_limit=time_limit,
-        memory_limit=memory_limit,
-        out=out or None,
-        label=label,
-    )
-    with tempfile.TemporaryDirectory() as scratch, shown_progress(progress) as bar:
-        settings = replace(settings, out=settings.out or Path(scratch))
-        try:
-            with open_tuning(request, settings, bar, resume, overwrite) as tuner:
-                tuning = tuner.run()
-        except FolderTaken as taken:
-            raise FolderTaken(taken.path, "resume=True", "overwrite=True") from None
-    return tuning if out else replace(tuning, folder=None)
+    with run_call(options) as call, open_tuning(request, *call) as tuner:
+        tuning = tuner.run()
+    return tuning if options.get("out") else replace(tuning, folder=None)
 
 
 def _range_of(name: str, given: object) -> Range:

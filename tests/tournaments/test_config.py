@@ -27,7 +27,12 @@ def test_values_are_read_as_typed(read, tmp_path, encoding):
     )
     entrants = parse_entrant("random", None, tmp_path), parse_entrant("greedy", "no", tmp_path)
     assert read(text, encoding) == Settings(
-        entrants, boards=(tmp_path / "here",), games=1000, seed=10, max_queries=10**5, report=False
+        strategies=entrants,
+        boards=(tmp_path / "here",),
+        games=1000,
+        seed=10,
+        max_queries=10**5,
+        report=False,
     )
 
 

@@ -13,7 +13,9 @@ from mazekit.tournaments.storage.results import Results
 
 
 def results_for(games):
-    settings = Settings((parse_entrant("random"),), boards=(generate("empty", 5),), games=games)
+    settings = Settings(
+        strategies=(parse_entrant("random"),), boards=(generate("empty", 5),), games=games
+    )
     return Results(make_plan(settings, Silent()))
 
 

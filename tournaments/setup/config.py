@@ -8,32 +8,16 @@ from typing import Any
 
 import yaml
 
-from mazekit.errors import InputError, quoted, unknown
-from mazekit.files import MEGABYTE, expand_home, source_name
-from mazekit.generators.suites import SUITES
+from mazekit.errors import InputError, unknown
+from mazekit.files import MEGABYTE, source_name
 from mazekit.players.entrants.entrant import Entrant, parse_entrant
-from mazekit.tournaments.setup.loss_tolerance import loss_tolerance
 from mazekit.tournaments.setup.naming import named_entrant
-from mazekit.tournaments.setup.settings import (
-    WHOLE_NUMBER_RANGES,
-    Settings,
-    density,
-    seconds,
-    size_range,
-    whole_number,
-)
+from mazekit.tournaments.setup.settings import FIELD_OF_FLAG, KEYS, Settings
 from mazekit.tournaments.setup.yaml_file import read_nodes
 
 MAX_CONFIG_BYTES = MEGABYTE
 _KEYS = [field.name for field in fields(Settings)]
-_AS_THE_FLAG = {"strategy": "strategies", "size": "sizes"}
-_READERS = {
-    "time_limit": seconds,
-    "sizes": size_range,
-    "density": density,
-    "loss_tolerance": loss_tolerance,
-}
-_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_AS_THE_FLAG = {"strategy": "strategies", **FIELD_OF_FLAG}
 
 
 def read_config(path: Path) -> Settings:
@@ -79,28 +63,16 @@ class _Config:
             return None
         if key == "strategies":
             return tuple(self._entrant(item) for item in self._items(key, node))
-        if key == "boards":
-            return tuple(self._located("board", item) for item in self._items(key, node))
-        return self._located(key, node)
+        if KEYS[key].is_repeatable:
+            return tuple(self._read(key, item) for item in self._items(key, node))
+        return self._read(key, node)
 
-    def _located(self, key: str, node: yaml.Node) -> object:
+    def _read(self, key: str, node: yaml.Node) -> object:
         with self._at(node, f"{key}: "):
-            return self._plain_value(key, _text(node))
-
-    def _plain_value(self, key: str, text: str) -> object:
-        if key in WHOLE_NUMBER_RANGES:
-            return whole_number(key, text)
-        if key in _READERS:
-            return _READERS[key](text)
-        if key in ("report", "exact", "recheck", "luck"):
-            if text.lower() not in _TRUTHS:
-                raise InputError(f"must be true or false, not {quoted(text)}")
-            return _TRUTHS[text.lower()]
-        if key == "suite" and text not in SUITES:
-            raise unknown("suite", text, SUITES)
-        if not text:
-            raise InputError("it is empty")
-        return text if key in ("suite", "scheduler", "label") else self._folder / expand_home(text)
+            is_list = isinstance(node, yaml.SequenceNode) and KEYS[key].takes_list
+            if not (given := [_text(item) for item in node.value] if is_list else _text(node)):
+                raise InputError("it is empty")
+            return KEYS[key].value(given, self._folder)
 
     def _items(self, key: str, node: yaml.Node) -> list[yaml.Node]:
         items: list[yaml.Node] = node.value if isinstance(node, yaml.SequenceNode) else [node]

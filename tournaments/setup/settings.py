@@ -1,61 +1,70 @@
 """What a user asked for. Flags, a config file and a resumed run each give one layer."""
 
-import math
-import re
 from dataclasses import dataclass, fields, replace
-from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from mazekit.errors import InputError, quoted
-from mazekit.game.result import MOST_QUERIES, Limits
-from mazekit.tournaments.setup.loss_tolerance import LossTolerance
+from mazekit.game.result import Limits
+from mazekit.tournaments.setup import readers
+from mazekit.tournaments.setup.board_settings import BoardSettings
+from mazekit.tournaments.setup.keys import (
+    Key,
+    keys_of,
+    path_setting,
+    setting,
+    switch,
+    whole_setting,
+)
+from mazekit.tournaments.setup.loss_tolerance import LossTolerance, loss_tolerance
 
 if TYPE_CHECKING:  # every command's options need this module, and most need no NumPy
     from mazekit.players.entrants.entrant import Entrant
-    from mazekit.tournaments.setup.board_sources import BoardSource
 
 DEFAULT_GAMES = 5
 
-WHOLE_NUMBER_RANGES = {
-    "games": (1, 100_000_000),
-    "repeat": (0, 100_000_000),
-    "seed": (0, 2**64 - 1),
-    "jobs": (1, 1024),
-    "max_queries": (1, MOST_QUERIES),
-    "memory_limit": (1, 1 << 30),
-}
 
-
-@dataclass(frozen=True)
-class Settings:
-    """None stands for "not said"."""
+@dataclass(frozen=True, kw_only=True)
+class Settings(BoardSettings):
+    """The one table of settings: a field here is a config key, and can be a flag or an argument."""
 
     strategies: "tuple[Entrant, ...] | None" = None
-    suite: str | None = None
-    boards: "tuple[BoardSource, ...] | None" = None
-    sizes: range | None = None
-    density: float | None = None
-    games: int | None = None
-    seed: int | None = None
-    max_queries: int | None = None
-    time_limit: float | None = None
-    memory_limit: int | None = None
-    jobs: int | None = None
-    scheduler: str | None = None
-    out: Path | None = None
-    label: str | None = None
-    recheck: bool | None = None
-    report: bool | None = None
-    baseline: Path | None = None
-    exact: bool | None = None
-    loss_tolerance: LossTolerance | None = None
-    luck: bool | None = None
+    games: int | None = whole_setting("games", "Games a board", DEFAULT_GAMES)
+    seed: int | None = whole_setting("seed", "Decides the dice, and the boards that are drawn", 0)
+    max_queries: int | None = whole_setting(
+        "max_queries", "Queries before a game is lost", f"{Limits.max_queries:,}"
+    )
+    time_limit: float | None = setting(
+        Key(readers.seconds, "Seconds a game for your player", "SECONDS", f"{Limits.seconds:g}")
+    )
+    memory_limit: int | None = whole_setting(
+        "memory_limit", "MB for your player", f"{Limits.megabytes:,}"
+    )
+    jobs: int | None = whole_setting("jobs", "Worker processes", "all cores")
+    scheduler: str | None = setting(
+        Key(readers.text, "Play on the Dask cluster at tcp://HOST:PORT", "ADDRESS")
+    )
+    out: Path | None = path_setting("The run's folder", "a new one in runs/")
+    label: str | None = setting(Key(readers.text, "Describe the run, for `maze runs`", "TEXT"))
+    recheck: bool | None = switch(
+        "Play a few stored games again, to notice a changed player", "yes"
+    )
+    report: bool | None = switch("Write report.html", "yes")
+    baseline: Path | None = path_setting("Exit 1 if worse than in this leaderboard.yaml")
+    exact: bool | None = switch("With --baseline: exit 1 if anything differs")
+    loss_tolerance: LossTolerance | None = setting(
+        Key(
+            loss_tolerance,
+            "With --baseline: extra lost games to allow; noise allows what chance explains",
+            "N|P%|noise",
+            0,
+        )
+    )
+    luck: bool | None = switch("Also give luck-adjusted figures, which have less noise")
 
     def over(self, lower: Self) -> Self:
-        """These settings, with the gaps filled from `lower`. Boards and suite go together."""
-        if self.suite or self.boards:
-            lower = replace(lower, suite=None, boards=None)
+        """These settings, with the gaps filled from `lower`. Boards come from one of the two."""
+        if self.names_boards:
+            lower = lower.without_boards()
         said = {f.name: value for f in fields(self) if (value := getattr(self, f.name)) is not None}
         return replace(lower, **said)
 
@@ -68,39 +77,5 @@ class Settings:
         )
 
 
-def whole_number(key: str, value: object) -> int:
-    """A setting's value, written as `1000`, `1_000` or `1e3`."""
-    low, high = WHOLE_NUMBER_RANGES[key]
-    try:
-        number = Decimal(str(value))
-        if low <= number <= high and number == number.to_integral_value():
-            return int(number)
-    except InvalidOperation:
-        pass
-    raise InputError(f"must be a whole number from {low} to {high}, not {quoted(str(value))}")
-
-
-def size_range(value: object) -> range:
-    """Written as `10` or `5-20`."""
-    match = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", str(value).strip())
-    if not match or not (span := range(int(match[1]), int(match[2] or match[1]) + 1)):
-        raise InputError(f"must be N, or LO-HI with LO at most HI, not {quoted(str(value))}")
-    return span
-
-
-def density(value: object) -> float:
-    try:
-        if 0 <= (number := float(str(value))) <= 1:
-            return number
-    except ValueError:
-        pass
-    raise InputError(f"must be a number from 0 to 1, not {quoted(str(value))}")
-
-
-def seconds(value: object) -> float:
-    try:
-        if 0 < (number := float(str(value))) < math.inf:
-            return number
-    except ValueError:
-        pass
-    raise InputError(f"must be a number of seconds above 0, not {quoted(str(value))}")
+KEYS = keys_of(Settings)
+FIELD_OF_FLAG = {key.singular: name for name, key in KEYS.items() if key.singular}

@@ -28,12 +28,13 @@ _FILE_STARTS = {
     "leaderboard.failed.yaml": _LEADERBOARD_START,
     "leaderboard.csv": rb"rank,strategy,games,solved,",
     "games.csv": rb"strategy,board,repeat,queries,",
-    "timings.csv": rb"strategy,games,seconds,",
+    "timings.csv": rb"strategy,games,\w*seconds,",
     "run.log": rb"[-\d]+ [:,\d]+ \S+ (INFO|WARNING) ",
-    "report.html": rb"<!doctype html>.*<title>Tournament report</title>",
+    "report.html": rb'<!doctype html>.*(<title>Tournament report<|"generator" content="maze")',
+    "resources.csv": rb"strategy,board,repeat,cpu_seconds,",
     "failures.txt": rb"[^\n]* on [^\n]*, repeat \d+: |[^\n]* lost [,\d]+ more games",
 }
-_OPTIONAL = "report.html", "failures.txt", "leaderboard.failed.yaml"
+_OPTIONAL = "report.html", "resources.csv", "failures.txt", "leaderboard.failed.yaml"
 _DRAFT = re.compile(rf"\.({'|'.join(map(re.escape, _FILE_STARTS))})\.\d+\.part")
 
 
@@ -49,6 +50,7 @@ class RunFolder:
         self.report = path / "report.html"
         self.failures = path / "failures.txt"
         self.timings = path / "timings.csv"
+        self.resources = path / "resources.csv"
         self.log = path / "run.log"
         self.work = path / ".maze-work"
         """For what can be worked out again from the games, such as reviews. It goes with them."""

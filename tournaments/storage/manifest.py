@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -57,10 +57,10 @@ class Manifest:
         stored = {
             "format": FORMAT,
             "rules_version": self.rules_version,
-            "origin": self.origin._asdict(),
+            "origin": _stored_origin(self.origin),
             "seed": plan.seed,
             "games": plan.games,
-            "limits": asdict(plan.limits),
+            "limits": stored_limits(plan.limits),
             "suite": plan.suite,
             "suite_size": plan.suite_size,
             "probe_boards": self.probe_boards,
@@ -83,13 +83,13 @@ def read_manifest(path: Path) -> Manifest:
             tuple(map(board_from, stored["boards"])),
             int(stored["games"]),
             int(stored["seed"]),
-            Limits(**stored["limits"]),
+            limits_from(stored["limits"]),
             stored["suite"],
             stored["suite_size"],
         )
         return Manifest(
             plan,
-            Origin(**stored["origin"]),
+            _origin_from(stored["origin"]),
             tuple(stored["probe_boards"]),
             tuple(map(Path, stored["board_paths"])),
             tuple(map(entrant_from, stored["retired"])),
@@ -111,6 +111,40 @@ def read_stored(path: Path) -> dict[str, Any]:
         if stored.pop("checksum") != _digest(stored):
             raise InputError("it is damaged or was edited, as its checksum does not match")
         return stored
+
+
+def stored_limits(limits: Limits) -> dict[str, object]:
+    return {
+        "max_queries": limits.max_queries,
+        "seconds": limits.seconds,
+        "megabytes": limits.megabytes,
+    }
+
+
+def limits_from(stored: dict[str, Any]) -> Limits:
+    return Limits(
+        max_queries=stored["max_queries"], seconds=stored["seconds"], megabytes=stored["megabytes"]
+    )
+
+
+def _stored_origin(origin: Origin) -> dict[str, object]:
+    return {
+        "started": origin.started,
+        "version": origin.version,
+        "label": origin.label,
+        "commit": origin.commit,
+        "dirty": origin.dirty,
+    }
+
+
+def _origin_from(stored: dict[str, Any]) -> Origin:
+    return Origin(
+        started=stored.get("started"),
+        version=stored.get("version"),
+        label=stored.get("label"),
+        commit=stored.get("commit"),
+        dirty=stored.get("dirty", False),
+    )
 
 
 @contextmanager

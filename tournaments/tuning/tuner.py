@@ -1,6 +1,6 @@
 """The story of a tuning: check it, search, and measure the winner in an ordinary run."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -17,9 +17,10 @@ from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds, open_workers
 from mazekit.tournaments.reports.pages.tuning import PAGE_FILE, PAGE_TITLE, tuning_page
 from mazekit.tournaments.setup.settings import Settings
-from mazekit.tournaments.storage.folder import RunFolder, fresh_folder
+from mazekit.tournaments.storage.claim import Claim
+from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.results import Results
-from mazekit.tournaments.tournament import FolderTaken, open_tournament
+from mazekit.tournaments.tournament import open_tournament
 from mazekit.tournaments.tuning.candidates import Candidates
 from mazekit.tournaments.tuning.lineup import Lineup
 from mazekit.tournaments.tuning.parameters import Choices, Values, parse_range, typed
@@ -39,13 +40,17 @@ def open_tuning(
 ) -> Iterator["Tuner"]:
     """Check everything, and only then touch the folder."""
     require_optuna()
-    earlier = _earlier_tuning(request, settings.out, resume, overwrite)
-    state = requested_state(request, settings, earlier, progress)
+    claim = Claim(
+        _TuningContents(),
+        settings.out,
+        resume=resume,
+        overwrite=overwrite,
+        says_what_to_play=bool(request.template),
+    )
+    state = requested_state(request, settings, claim.earlier, progress)
     with ExitStack() as searching:
         tuner = Tuner(state, settings, progress, searching)
-        tuner.claim_folder(
-            earlier, lambda: _earlier_tuning(request, settings.out, resume, overwrite)
-        )
+        tuner.claim_folder(claim)
         yield tuner
 
 
@@ -73,13 +78,9 @@ class Tuner:
         workers = searching.enter_context(open_workers(settings.jobs, settings.scheduler, progress))
         self._rounds = Rounds(workers, state.seed, state.limits)
 
-    def claim_folder(self, earlier: State | None, look_again: Callable[[], State | None]) -> None:
-        self.folder = RunFolder(self._settings.out or fresh_folder())
-        self._searching.enter_context(self.folder.locked())
-        latest = look_again()
-        if (latest and latest.stages) != (earlier and earlier.stages):
-            raise InputError(f"{self.folder.path} has just been changed by another run; try again")
-        if not earlier:
+    def claim_folder(self, claim: Claim[State]) -> None:
+        self.folder = self._searching.enter_context(claim.held())
+        if not claim.earlier:
             self._clear_result()
         self._save()
 
@@ -179,32 +180,27 @@ class Tuner:
             file.unlink(missing_ok=True)
 
 
-def _earlier_tuning(
-    request: Request, out: Path | None, resume: bool, overwrite: bool
-) -> State | None:
-    if resume and overwrite:
-        raise InputError("--resume and --overwrite contradict each other")
-    if out is None:
-        if resume:
-            raise InputError("--resume needs --out, the folder of the tuning")
-        return None
-    folder, state_file = RunFolder(out), out / STATE_FILE
-    for file, mark in ((state_file, STATE_START), (out / PAGE_FILE, PAGE_TITLE)):
-        if file.exists() and not (file.is_file() and mark in file.read_bytes()[:4096]):
-            raise InputError(f"{file} is not from maze, and a tuning would replace it; move it")
-    # One that ended before its first stage has nothing to lose, and may be a typing mistake.
-    is_taken = _has_stages(state_file) or bool(folder.own_files())
-    # A command killed before its first write can be resumed too, if it says what to tune.
-    if resume and (is_taken or not request.template):
-        state = read_state(state_file)
+class _TuningContents:
+    def is_taken(self, folder: RunFolder) -> bool:
+        state_file = folder.path / STATE_FILE
+        for file, mark in ((state_file, STATE_START), (folder.path / PAGE_FILE, PAGE_TITLE)):
+            if file.exists() and not (file.is_file() and mark in file.read_bytes()[:4096]):
+                raise InputError(f"{file} is not from maze, and a tuning would replace it; move it")
+        # One that ended before its first stage has nothing to lose, and may be a typing mistake.
+        return _has_stages(state_file) or bool(folder.own_files())
+
+    def read(self, folder: RunFolder) -> State:
+        state = read_state(folder.path / STATE_FILE)
         if folder.manifest.exists():
-            manifest = folder.read_manifest()
-            if tuple(entrant.name for entrant in manifest.everyone) != _NAMES:
-                raise InputError(f"{out} now holds another run, which the tuning would replace")
+            names = tuple(entrant.name for entrant in folder.read_manifest().everyone)
+            if names != _NAMES:
+                raise InputError(
+                    f"{folder.path} now holds another run, which the tuning would replace"
+                )
         return state
-    if is_taken and not overwrite:
-        raise FolderTaken(out)
-    return None
+
+    def is_same(self, one: State, other: State) -> bool:
+        return one.stages == other.stages
 
 
 def _has_stages(state_file: Path) -> bool:

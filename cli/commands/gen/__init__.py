@@ -15,7 +15,7 @@ from mazekit.game.seeds import derive
 from mazekit.generators.kinds import KINDS, generate, size_in
 from mazekit.generators.reindeer import reindeer_maze
 from mazekit.generators.suites import load_suite, sliced
-from mazekit.tournaments.setup.settings import size_range
+from mazekit.tournaments.setup.readers import size_range
 
 OTHER_KINDS = {
     "adversarial": "searched for, to cost the --against strategy the most queries",

@@ -36,7 +36,8 @@ from mazekit.terminal import table
 from mazekit.tournaments.execution.rounds import open_workers
 from mazekit.tournaments.reports.json_text import json_text
 from mazekit.tournaments.setup.naming import named_entrant
-from mazekit.tournaments.setup.settings import Settings, density, seconds, size_range
+from mazekit.tournaments.setup.readers import density, seconds, size_range
+from mazekit.tournaments.setup.settings import Settings
 
 _SOLUTION = "solution"
 _OTHERS = "greedy", "random"
