@@ -19,7 +19,9 @@ def population(strategy: str, boards: int, repeats: int, seed: int = 7) -> Value
     """Queries by group, board and repeat."""
     with parse_entrant(strategy).runner(Limits()) as runner:
         played = [
-            runner.play_repeats(generate("random", *group, seed, i), seed, range(repeats), math.inf)
+            runner.play_repeats(
+                generate("random", *group[:2], seed, i), seed, range(repeats), math.inf
+            )
             for group in GROUPS
             for i in range(boards)
         ]

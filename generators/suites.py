@@ -17,9 +17,12 @@ DEFAULT_SUITE = "quick"
 class Group(NamedTuple):
     size: int
     density: float
+    family: str = ""
+    """A kind, or the NAME of `--boards NAME=PATH`. Suites and unnamed files have none."""
 
     def __str__(self) -> str:
-        return f"size {self.size}, density {self.density:g}"
+        shape = f"size {self.size}, density {self.density:g}"
+        return f"{self.family}, {shape}" if self.family else shape
 
 
 class NamedBoard(NamedTuple):
@@ -40,7 +43,8 @@ def named(name: str, board: Board, optimum: float | None = None) -> NamedBoard:
 
 def random_board(group: Group, seed: int, index: int) -> NamedBoard:
     name = f"n{group.size}-d{group.density:g}-{index:03}"
-    return NamedBoard(name, generate("random", *group, seed, index), group, by_quota=True)
+    board = generate("random", group.size, group.density, seed, index)
+    return NamedBoard(name, board, group, by_quota=True)
 
 
 def _random_groups(sizes: tuple[int, ...], each: int) -> Callable[[int], Iterator[NamedBoard]]:

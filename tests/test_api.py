@@ -9,6 +9,7 @@ import sys
 import pytest
 
 import mazekit
+from mazekit.api.run_options import RunOptions
 from mazekit.game.board_file import parse_board
 
 SCRIPT = """
@@ -114,11 +115,14 @@ def documented_parameters(page, name):
 
 def test_the_docs_list_the_whole_public_api(root):
     page = (root / "docs/python.md").read_text()
-    manual = "".join(path.read_text() for path in (root / "docs").glob("*.md"))
+    manual = "".join(path.read_text() for path in (root / "docs").rglob("*.md"))
     for name in mazekit.__all__:
         assert re.search(rf"`{name}[`(]", page), name
         if inspect.isfunction(member := getattr(mazekit, name)):
             parameters = list(inspect.signature(member).parameters.values())
-            names = [p.name for p in parameters if p.kind is not p.KEYWORD_ONLY]
+            names = [p.name for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD]
             keywords = [p.name for p in parameters if p.kind is p.KEYWORD_ONLY]
+            keywords += [f"**{p.name}" for p in parameters if p.kind is p.VAR_KEYWORD]
             assert documented_parameters(manual, name) == names + ["*"] * bool(keywords) + keywords
+    for option in RunOptions.__annotations__:
+        assert f"`{option}`" in manual, option

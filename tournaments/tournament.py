@@ -14,9 +14,8 @@ from mazekit.generators.suites import NamedBoard
 from mazekit.players.entrants.entrant import BuiltinEntrant
 from mazekit.progress import Progress
 from mazekit.signals import deferred_signals
-from mazekit.tournaments.analysis.leaderboard import Leaderboard, build_leaderboard
-from mazekit.tournaments.analysis.optima import known_optima
-from mazekit.tournaments.analysis.regression import Baseline, Verdict
+from mazekit.tournaments.analysis.regression import Baseline
+from mazekit.tournaments.conclusion import Page, conclude, conclude_early
 from mazekit.tournaments.execution.admission import checked_entrants, probe_boards
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds, open_workers
@@ -24,12 +23,12 @@ from mazekit.tournaments.execution.run_log import gathering_logs
 from mazekit.tournaments.execution.workers import Workers
 from mazekit.tournaments.recheck import Recheck
 from mazekit.tournaments.reports.failures import Alarm
-from mazekit.tournaments.reports.run_files import write_run_files
+from mazekit.tournaments.reports.summary import RunSummary
 from mazekit.tournaments.setup.plan import make_plan, with_boards
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.claim import Claim, RunContents
 from mazekit.tournaments.storage.continuation import continued, resumed_plan
-from mazekit.tournaments.storage.folder import RunFolder
+from mazekit.tournaments.storage.folder import RunFolder, is_same_file
 from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.origin import origin_now
 from mazekit.tournaments.storage.results import Results
@@ -95,8 +94,6 @@ class Tournament:
     ) -> None:
         self.settings, self.folder, self.manifest = settings, folder, manifest
         self.workers, self.progress = workers, progress
-        self.verdict: Verdict | None = None
-        """On the baseline, if there is one, once the run is finished."""
         self._baseline, self._jobs = baseline, settings.jobs or core_count()
         self._rounds = Rounds(workers, manifest.plan.seed, manifest.plan.limits)
         self._journal = folder.journal_of(manifest)
@@ -109,7 +106,7 @@ class Tournament:
             progress.note(f"Resuming: {done:,} of {self.results.total:,} games are already played.")
         self._save(manifest)
 
-    def run(self) -> Leaderboard:
+    def run(self) -> RunSummary:
         self.play()
         return self.finish()
 
@@ -140,29 +137,30 @@ class Tournament:
         """Store JSON data, which a resumed run finds in `manifest.extras`."""
         self._save(replace(self.manifest, extras={**self.manifest.extras, key: data}))
 
-    def finish(self) -> Leaderboard:
+    def finish(self, page: Page | None = None) -> RunSummary:
         """Write the files of a run that has all its games."""
         results, plan, settings = self.results, self.results.plan, self.settings
         assert not results.count_pending()
         users = [e.name for e in plan.entrants if not isinstance(e, BuiltinEntrant)]
         for recheck in self._rechecks([name for name in users if name in self._have_played]):
             recheck.after_playing(was_parallel=self._jobs > 1 or bool(settings.scheduler))
-        leaderboard = build_leaderboard(results, known_optima(plan))
-        if self._baseline:
-            self.verdict = self._baseline.judge(
-                results, bool(settings.exact), settings.loss_tolerance
-            )
-        has_failed = self.verdict is not None and not self.verdict.passed
-        spare = has_failed and _is_same_file(self.folder.leaderboard_yaml, settings.baseline)
-        write_run_files(self.folder, results, leaderboard, settings.report is not False, spare)
-        if spare:
-            self.progress.note(
-                f"The baseline {settings.baseline} is kept; "
-                f"this run's figures are in {self.folder.failed_leaderboard}."
-            )
-        means = {standing.strategy: standing.mean_queries for standing in leaderboard.standings}
+        summary = conclude(
+            self.folder,
+            self.manifest,
+            results,
+            settings,
+            self._baseline,
+            self.workers,
+            self.progress,
+            page,
+        )
+        means = {each.strategy: each.mean_queries for each in summary.leaderboard.standings}
         self._save(replace(self.manifest, means=means))
-        return leaderboard
+        return summary
+
+    def finish_early(self, page: Page | None = None) -> None:
+        """Write the files of a run that stops at a failure. It can be resumed."""
+        conclude_early(self.folder, self.results, self.settings, page)
 
     def close(self) -> None:
         self._journal.close()
@@ -181,13 +179,9 @@ def _clear(folder: RunFolder, baseline: Path | None) -> None:
     """A baseline among the files is replaced only by a run that passes it."""
     with deferred_signals():
         for file in folder.own_files():
-            if not _is_same_file(file, baseline):
+            if not is_same_file(file, baseline):
                 file.unlink()
         shutil.rmtree(folder.work, ignore_errors=True)
-
-
-def _is_same_file(file: Path, other: Path | None) -> bool:
-    return other is not None and file.exists() and other.exists() and file.samefile(other)
 
 
 def _board_paths(settings: Settings) -> tuple[Path, ...]:

@@ -18,10 +18,9 @@ from mazekit.tournaments.analysis.leaderboard import Leaderboard
 from mazekit.tournaments.compare import scores_of
 from mazekit.tournaments.luck import LuckMeter
 from mazekit.tournaments.reports.text.comparison import luck_table
-from mazekit.tournaments.reports.text.leaderboard import leaderboard_text
+from mazekit.tournaments.reports.text.summary import summary_text
 from mazekit.tournaments.setup.config import read_config
 from mazekit.tournaments.setup.naming import named_entrant
-from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.tournament import Tournament, open_tournament
 
 
@@ -64,12 +63,12 @@ def command(
         open_tournament(settings, bar, resume, overwrite) as tournament,
         offering_resume(resume_words("tournament", tournament), bar),
     ):
-        leaderboard = tournament.run()
-        tables = [leaderboard_text(tournament.results, leaderboard)]
+        summary = tournament.run()
+        tables = [summary_text(summary)]
         if settings.luck:
-            tables.append(_with_luck_off(tournament, leaderboard))
-    click.echo("\n\n".join([*tables, _files(tournament.folder)]))
-    if verdict := tournament.verdict:
+            tables.append(_with_luck_off(tournament, summary.leaderboard))
+    click.echo("\n\n".join(tables))
+    if verdict := summary.verdict:
         heading = f"\nAgainst {settings.baseline}: {'passed' if verdict.passed else 'FAILED'}"
         click.echo(printable("\n".join([heading, *verdict.lines])))
         if not verdict.passed:
@@ -81,9 +80,3 @@ def _with_luck_off(tournament: Tournament, leaderboard: Leaderboard) -> str:
     entrants = (results.plan.entrant_index(s.strategy) for s in leaderboard.standings)
     ranked = [scores_of(tournament.folder.path, results, entrant, meter) for entrant in entrants]
     return luck_table(results.plan, ranked)
-
-
-def _files(folder: RunFolder) -> str:
-    files = [folder.leaderboard_yaml, folder.leaderboard_csv, folder.games_csv]
-    files += [file for file in (folder.report, folder.failures) if file.exists()]
-    return printable(f"Files in {folder.path}: {', '.join(file.name for file in files)}")

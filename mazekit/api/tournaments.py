@@ -23,4 +23,4 @@ def run_tournament(
         run_call(options, entrants_of(strategies), games=games) as call,
         open_tournament(*call) as tournament,
     ):
-        return tournament.run()
+        return tournament.run().leaderboard

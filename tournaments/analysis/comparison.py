@@ -205,7 +205,11 @@ def _group_gaps(plan: Plan, a: Values, b: Values) -> list[GroupGap]:
     for group, rows in plan.groups.items():
         design, pair = SamplingDesign.of(plan, rows), (a[rows], b[rows])
         means = float(pair[0].mean()), float(pair[1].mean())
-        gaps.append(GroupGap(*group, *means, design.difference(*pair), design.ratio(*pair)))
+        gaps.append(
+            GroupGap(
+                group.size, group.density, *means, design.difference(*pair), design.ratio(*pair)
+            )
+        )
     return sorted(
         gaps, key=lambda g: -abs(math.log((max(0, g.mean_a) + 1) / (max(0, g.mean_b) + 1)))
     )

@@ -57,7 +57,13 @@ def run_terms(plan: Plan) -> dict[str, Any]:
 
 def regression_data(results: Results) -> list[dict[str, object]]:
     return [
-        {"strategy": name, **group._asdict(), **r._asdict(), "bundles": r.bundles.tolist()}
+        {
+            "strategy": name,
+            "size": group.size,
+            "density": group.density,
+            **r._asdict(),
+            "bundles": r.bundles.tolist(),
+        }
         for name, records in records_by_strategy(results).items()
         for group, r in records.items()
     ]

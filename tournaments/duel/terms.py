@@ -27,7 +27,7 @@ class Terms:
         return replace(self, **{key: value for key, value in given.items() if value is not None})
 
     def stored(self) -> dict[str, Any]:
-        return asdict(self)
+        return {**asdict(self), "groups": [group[:2] for group in self.groups]}
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> Self:

@@ -62,7 +62,7 @@ def _games_csv(results: Results) -> Iterator[str]:
     yield "strategy,board,repeat,queries,outcome,size,density\n"
     for entrant, name in enumerate(plan.names):
         all_queries, all_outcomes = results.queries(entrant), results.outcomes(entrant)
-        for row, (board_name, _, (size, density), *_) in enumerate(plan.boards):
+        for row, (board_name, _, (size, density, _), *_) in enumerate(plan.boards):
             start = _csv([[name, board_name]])[:-1]
             ends = [f"{outcome},{size},{density:g}\n" for outcome in OUTCOMES]
             for first in range(0, plan.games, _GAMES_PER_WRITE):

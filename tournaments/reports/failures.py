@@ -51,7 +51,10 @@ def _entries(run: Path, results: Results) -> Iterator[str]:
         for row, repeat in sorted(listed):
             result = results.loss(entrant, row, repeat)
             yield describe(run, name, plan.boards[row].name, repeat, result)
-        if (more := np.count_nonzero(outcomes != SOLVED_CODE) - len(listed)) > 0:
+        if (
+            more := np.count_nonzero(outcomes[results.is_played(entrant)] != SOLVED_CODE)
+            - len(listed)
+        ) > 0:
             yield f"{name} lost {more:,} more games; games.csv lists them, to replay the same way."
 
 

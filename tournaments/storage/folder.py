@@ -137,6 +137,10 @@ class RunFolder:
                 results.journal.close()
 
 
+def is_same_file(file: Path, other: Path | None) -> bool:
+    return other is not None and file.exists() and other.exists() and file.samefile(other)
+
+
 def _is_ours(file: Path) -> bool:
     """An empty file is what a crash leaves of ours, and is no loss to anybody."""
     if not file.is_file():

@@ -88,9 +88,9 @@ def _identities(sources: list[Source]) -> list[object]:
 
 def _stored(source: Source) -> list[object]:
     if isinstance(source, Group):
-        return list(source)
+        return [source.size, source.density]
     board = source.board
-    return [*source.group, source.name, source.optimum, board.rows, board.target, board.start]
+    return [*source.group[:2], source.name, source.optimum, board.rows, board.target, board.start]
 
 
 def _source(stored: list[Any]) -> Source:

@@ -16,6 +16,15 @@ from mazekit.progress import Progress
 
 
 @dataclass(frozen=True)
+class Submission:
+    """What an entrant of `--submissions` has besides."""
+
+    build_output: str = ""
+    is_built: bool = True
+    """If not, it loses every game unplayed."""
+
+
+@dataclass(frozen=True)
 class Entrant(ABC):
     """A player under a name, as a recipe that can be pickled. Its `runner` plays its games."""
 
@@ -26,6 +35,9 @@ class Entrant(ABC):
     """Where the spec's paths start from, and where a program runs."""
     fingerprint: Mapping[str, str] = field(default_factory=dict, kw_only=True)
     """Digests of what decides its play, by the label that a user knows it by; see `checked`."""
+    is_sandboxed: bool = field(default=False, kw_only=True)
+    """A user's code is built and played in the sandbox. It means nothing for a built-in."""
+    submission: Submission | None = field(default=None, kw_only=True)
 
     @property
     def _working_folder(self) -> Path:

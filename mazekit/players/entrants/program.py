@@ -24,6 +24,8 @@ class ProgramEntrant(Entrant):
     command: tuple[str, ...]
     in_copy: bool = False
     """Each game runs in a copy of the folder."""
+    inputs: tuple[str, ...] = ()
+    """Files or patterns that a config adds to its fingerprint."""
     outputs: frozenset[str] = field(default=frozenset(), compare=False)
     """Labels of the files that it was seen to write; an earlier fingerprint may have them."""
 
