@@ -75,13 +75,14 @@ class Suite(NamedTuple):
 SUITES = {
     "quick": Suite("120 boards of standard, sizes 5 to 20", _random_groups(SIZES[:3], 8)),
     "standard": Suite("4,000 random boards: 4 sizes by 5 densities", _random_groups(SIZES, 200)),
+    "contest": Suite("120 boards of standard, sizes 5 to 40", _random_groups(SIZES, 6)),
     "tiny": Suite("5 by 5 boards whose optimum is known", _shipped("tiny")),
     "hard": Suite("boards found by the adversarial search", _shipped("hard")),
 }
 
 
 def load_suite(name: str, seed: int = 0) -> list[NamedBoard]:
-    """`quick` and `standard` draw their boards from the seed; the others are fixed."""
+    """`tiny` and `hard` are fixed; the others draw their boards from the seed."""
     if name not in SUITES:
         raise unknown("suite", name, SUITES)
     return list(SUITES[name].boards(seed))
@@ -99,7 +100,7 @@ def sliced(
     if not kept:
         sizes_there, densities = (
             ", ".join(f"{value:g}" for value in sorted(set(values)))
-            for values in zip(*(entry.group for entry in boards), strict=True)
+            for values in zip(*(entry.group[:2] for entry in boards), strict=True)
         )
         raise InputError(
             "no board has that size and density; these boards are grouped under the sizes "
