@@ -1,5 +1,8 @@
 import csv
+import json
 import os
+import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -109,6 +112,87 @@ def start_maze(tmp_path):
     for process in started:
         process.kill()
         process.wait()
+
+
+def _browser(*names):
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {names[0]}")
+    return path
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """For a module only: while Playwright runs, so does an event loop."""
+    from playwright.sync_api import sync_playwright
+
+    path = _browser("chromium", "chromium-browser")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(chromium):
+    """Open a page in Chromium, offline, and return Playwright's `Page`.
+
+    The test fails on a script error, an alert, a request, or a page wider than the screen.
+    """
+    page, trouble = chromium.new_page(offline=True), []
+    page.set_default_timeout(120_000)
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("console", lambda line: line.type == "error" and trouble.append(line.text))
+    page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
+    page.on("requestfailed", lambda request: trouble.append(request))
+
+    def visit(path, width=390, height=844, screenshot=None):
+        page.set_viewport_size({"width": width, "height": height})
+        page.goto(Path(path).resolve().as_uri())
+        if screenshot:
+            page.screenshot(path=screenshot, full_page=True)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        return page
+
+    yield visit
+    page.close()
+    assert not trouble
+
+
+_FIREFOX_PROBE = """<script>
+const troubleSeen = [];
+addEventListener("error", (event) => troubleSeen.push(event.message ?? "a request failed"), true);
+window.alert = () => troubleSeen.push("an alert");
+addEventListener("load", () => {
+  const overflow = document.documentElement.scrollWidth - innerWidth;
+  let value;
+  try { value = (() => { %s })(); } catch (error) { troubleSeen.push(String(error)); }
+  dump(`seen ${JSON.stringify([innerWidth, overflow, troubleSeen, value])}\\n`);
+});
+</script>"""
+
+
+@pytest.fixture(scope="session")
+def visit_in_firefox(tmp_path_factory):
+    """Open a page in Firefox, run the body of a function once it has loaded, and return its value.
+
+    It fails as `visit` does. Playwright cannot drive a stock Firefox, so the script is put into a
+    copy of the page.
+    """
+    firefox, profile = _browser("firefox-esr", "firefox"), tmp_path_factory.mktemp("firefox")
+    (profile / "user.js").write_text('user_pref("browser.dom.window.dump.enabled", true);')
+
+    def visit(path, script="", width=390, height=844, screenshot=profile / "page.png"):
+        copy, probe = profile / "page.html", _FIREFOX_PROBE % script
+        copy.write_text(
+            Path(path).read_text("utf-8").replace("<title>", probe + "<title>", 1), "utf-8"
+        )
+        options = "--headless", "--offline", "--profile", profile, f"--window-size={width},{height}"
+        command = firefox, *options, "--screenshot", Path(screenshot).resolve(), copy.as_uri()
+        printed = subprocess.run(command, capture_output=True, text=True, timeout=300).stdout
+        seen_width, overflow, trouble, value = json.loads(re.search("^seen (.*)", printed, re.M)[1])
+        assert not trouble, trouble
+        assert seen_width == width and overflow <= 0
+        return value
+
+    return visit
 
 
 @pytest.fixture

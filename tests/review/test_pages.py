@@ -1,9 +1,7 @@
 """The pages in headless Chromium, offline, and at a phone's width unless a test says otherwise."""
 
-import os
 import re
 import shlex
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -38,37 +36,6 @@ class Talker:
     def choose_die(self, state, action):
         return "DICE2"
 """
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("needs chromium")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def visit(browser):
-    page = browser.new_page(offline=True)
-    page.set_default_timeout(300_000)
-    trouble = []
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
-    page.on("requestfailed", lambda request: trouble.append(request))
-
-    def visit(path, width=375, height=740):
-        page.set_viewport_size({"width": width, "height": height})
-        page.goto(Path(path).resolve().as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        return page
-
-    yield visit
-    page.close()
-    assert not trouble
 
 
 @pytest.fixture(scope="module")

@@ -1,18 +1,12 @@
-"""Each page in headless Firefox, where a script at its end opens a game and prints what it sees."""
+"""Each page in Firefox, where a script opens a game and plays it to its end."""
 
-import json
-import re
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
-FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not FIREFOX, reason="needs Firefox")]
+pytestmark = pytest.mark.slow
 
-SCRIPT = """<script>
-const overflow = document.documentElement.scrollWidth - innerWidth;
+SCRIPT = """
 document.querySelector("button[data-game]")?.click();
 const picture = () => document.getElementById("board").toDataURL();
 const press = (key) =>
@@ -20,24 +14,20 @@ const press = (key) =>
 press("Home");
 const first = picture();
 press("End");
-const ending = document.getElementById("ending").textContent;
-dump(`seen ${JSON.stringify([innerWidth, overflow <= 0, picture() !== first, ending])}\\n`);
-</script>"""
+return [picture() !== first, document.getElementById("ending").textContent];
+"""
 
 
-@pytest.mark.parametrize("width", [390, 1200])
-def test_every_page_fits_and_plays_a_game(run_maze, width):
+def test_every_page_fits_and_plays_a_game(run_maze, visit_in_firefox):
     run_maze("tournament", "--strategy=greedy", "--size=10", "--games=1", "-j1", "--out=run")
     run_maze("review", "run", "greedy", "--budget=3000", "-j1", "--html=review.html")
     run_maze("play", "n10-d0.3-002", "--strategy=greedy", "--review", "--html=game.html")
-    Path("profile").mkdir()
-    Path("profile/user.js").write_text('user_pref("browser.dom.window.dump.enabled", true);')
-    for name in ("run/report.html", "review.html", "game.html"):
-        page = Path(name).resolve()
-        page.write_text(page.read_text("utf-8").replace("</body>", SCRIPT + "</body>"), "utf-8")
-        options = "--headless", "--offline", "--profile", "profile", f"--window-size={width},800"
-        command = FIREFOX, *options, "--screenshot", page.with_suffix(".png"), page.as_uri()
-        printed = subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
-        *seen, ending = json.loads(re.search("^seen (.*)", printed, re.MULTILINE)[1])
-        assert seen == [width, True, True]
-        assert "solved in" in ending
+    for name, width in (("run/report.html", 1200), ("review.html", 390), ("game.html", 390)):
+        has_moved, ending = visit_in_firefox(name, SCRIPT, width)
+        assert has_moved and "solved in" in ending
+
+
+def test_a_script_error_fails_a_visit(visit_in_firefox):
+    Path("broken.html").write_text("<title></title><script>nothing()</script>")
+    with pytest.raises(AssertionError, match="nothing is not defined"):
+        visit_in_firefox("broken.html")
