@@ -1,1 +1,1 @@
-"""Built-in strategies, and the loading of users' classes and programs."""
+"""The ways to play: the built-ins and the evaluator."""

@@ -1,6 +1,17 @@
 """The list of built-in strategies. A strategy's module is imported only when it plays."""
 
+from enum import IntEnum
 from typing import NamedTuple
+
+
+class Pace(IntEnum):
+    """What a query costs. Default budgets go by it, and never by a clock, so that they repeat."""
+
+    COMPILED = 0
+    """Whole games run in one kernel: the class is a `CompiledStrategy`."""
+    LOOK_UP = 1
+    """Much less than working out the query's luck."""
+    PLANNING = 2
 
 
 class Builtin(NamedTuple):
@@ -13,21 +24,35 @@ class Builtin(NamedTuple):
     module: str
     class_name: str
     summary: str
+    pace: Pace
     in_default_tournament: bool = True
     newest_generation: int | None = None
     """For a strategy whose `generation` parameter keeps its earlier releases playable."""
 
 
 BUILTINS = {
-    "random": Builtin("uniform", "Uniform", "picks every coin and die at random"),
-    "mover": Builtin("mover", "Mover", "only ever moves (COIN1), so it often cannot finish"),
-    "greedy": Builtin("greedy", "Greedy", "looks one query ahead"),
+    "random": Builtin("uniform", "Uniform", "picks every coin and die at random", Pace.COMPILED),
+    "mover": Builtin(
+        "mover", "Mover", "only ever moves (COIN1), so it often cannot finish", Pace.COMPILED
+    ),
+    "greedy": Builtin("greedy", "Greedy", "looks one query ahead", Pace.COMPILED),
     "dijkstra": Builtin(
-        "planning.dijkstra", "Dijkstra", "follows the cheapest route, or builds one"
+        "planning.dijkstra", "Dijkstra", "follows the cheapest route, or builds one", Pace.PLANNING
     ),
     "markov": Builtin(
-        "planning.markov", "Markov", "plays by expected hitting times on the frozen board"
+        "planning.markov",
+        "Markov",
+        "plays by expected hitting times on the frozen board",
+        Pace.PLANNING,
     ),
-    "champion": Builtin("champion.player", "Champion", "the strongest player", newest_generation=1),
-    "optimal": Builtin("optimal", "Optimal", "perfect play from solved tables, up to 5x5", False),
+    "champion": Builtin(
+        "champion.player", "Champion", "the strongest player", Pace.PLANNING, newest_generation=1
+    ),
+    "optimal": Builtin(
+        "optimal",
+        "Optimal",
+        "perfect play from solved tables, up to 5x5",
+        Pace.LOOK_UP,
+        in_default_tournament=False,
+    ),
 }

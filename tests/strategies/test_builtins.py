@@ -11,13 +11,21 @@ from mazekit.game.result import Limits
 from mazekit.game.seeds import GameSeeds, game_seeds
 from mazekit.generators.kinds import KINDS
 from mazekit.players.entrants.entrant import parse_entrant
+from mazekit.players.entrants.loading import builtin_class
 from mazekit.players.hosting import builtin_runner
 from mazekit.players.hosting.builtin_runner import BuiltinRunner
 from mazekit.players.hosting.runner import GameRunner
-from mazekit.strategies.builtins import BUILTINS
+from mazekit.strategies.builtins import BUILTINS, Pace
+from mazekit.strategies.compiled import CompiledStrategy
 from mazekit.strategies.mover import is_shut_out
 
 FINISHERS = [name for name, b in BUILTINS.items() if b.in_default_tournament and name != "mover"]
+
+
+@pytest.mark.parametrize("name", BUILTINS)
+def test_its_pace_says_whether_it_is_compiled(name):
+    is_compiled = issubclass(builtin_class(name), CompiledStrategy)
+    assert is_compiled == (BUILTINS[name].pace is Pace.COMPILED)
 
 
 @pytest.mark.parametrize("name", FINISHERS)

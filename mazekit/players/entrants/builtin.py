@@ -17,7 +17,7 @@ from mazekit.players.entrants.loading import builtin_class, builtin_maker
 from mazekit.players.fingerprint.digests import file_digest
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.progress import Progress
-from mazekit.strategies.builtins import BUILTINS
+from mazekit.strategies.builtins import BUILTINS, Pace
 
 _PROBE_QUERIES = 60
 _FILE = "weights"
@@ -34,6 +34,10 @@ class BuiltinEntrant(Entrant):
         chosen = self.parameters.get("generation")
         return chosen if isinstance(chosen, int) else BUILTINS[self.builtin].newest_generation
 
+    @property
+    def pace(self) -> Pace:
+        return BUILTINS[self.builtin].pace
+
     def with_generation(self, generation: int) -> Self:
         if self.generation is None:
             return self
@@ -42,11 +46,9 @@ class BuiltinEntrant(Entrant):
     def runner(self, limits: Limits, echo: bool = False) -> GameRunner:
         # Not at the top: playing a program must not wait for these.
         from mazekit.players.hosting.builtin_runner import BuiltinRunner, CompiledRunner
-        from mazekit.strategies.compiled import CompiledStrategy
 
-        strategy = builtin_class(self.builtin)
-        if issubclass(strategy, CompiledStrategy):
-            return CompiledRunner(strategy, limits)
+        if self.pace is Pace.COMPILED:
+            return CompiledRunner(builtin_class(self.builtin), limits)
         return BuiltinRunner(self.maker(), limits)
 
     def maker(self) -> Callable[[], Strategy]:
