@@ -1,7 +1,7 @@
 """Finding two entrants in one run or two, and pairing the games that they share."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from mazekit.progress import Progress
 from mazekit.tournaments.analysis.comparison import Comparison, Scores, compare_scores
 from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.execution.pool import LocalPool
-from mazekit.tournaments.luck import LuckMeter
+from mazekit.tournaments.luck import LuckMeter, results_for_luck
 from mazekit.tournaments.reports.failures import replay_command
 from mazekit.tournaments.setup.differences import listed
 from mazekit.tournaments.setup.plan import Indices, Plan
@@ -139,20 +139,13 @@ def _refuse_other_terms(run_a: Path, a: Manifest, run_b: Path, b: Manifest) -> N
         raise InputError(f"games pair only under the same seed and limits:{''.join(differences)}")
 
 
-@contextmanager
 def _opened(
-    folder: RunFolder, names: list[str], to_write: bool, progress: Progress
-) -> Iterator[tuple[Results, bool]]:
+    folder: RunFolder, names: list[str], luck: bool, progress: Progress
+) -> AbstractContextManager[tuple[Results, bool]]:
     """The results, and whether they may be added to."""
-    with ExitStack() as stack:
-        results = folder.read_results(names, whole=False)
-        try:
-            if to_write:
-                results = stack.enter_context(folder.results_to_extend(names))
-        except InputError as error:
-            progress.note(f"The luck will not be kept for next time: {error}")
-            to_write = False
-        yield results, to_write
+    if luck:
+        return results_for_luck(folder, names, progress)
+    return nullcontext((folder.read_results(names, whole=False), False))
 
 
 def _shared_games(

@@ -1,15 +1,17 @@
 """Working out the luck in a run's games: in parallel, and only once, as the journal keeps it."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
+from mazekit.errors import InputError
 from mazekit.game.result_arrays import QUERY_LIMIT_CODE
 from mazekit.progress import Progress
-from mazekit.strategies.evaluation.evaluator import Evaluator
 from mazekit.tournaments.analysis.luck import (
     MOST_QUERIES,
     Adjusted,
@@ -18,15 +20,36 @@ from mazekit.tournaments.analysis.luck import (
 )
 from mazekit.tournaments.analysis.statistics import Values
 from mazekit.tournaments.execution.workers import Workers, parallel_map
+from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.games import StoredGame, stored_game
 from mazekit.tournaments.storage.results import Results
 
+if TYPE_CHECKING:  # the evaluator loads numba, which a run without luck does not need
+    from mazekit.strategies.evaluation.evaluator import Evaluator
+    from mazekit.strategies.evaluation.results import GameEvaluation
+
 _QUERIES_PER_TASK = 2000
 _GAMES_IN_MEMORY = 20_000
-_FIGURES = "coin_luck", "die_luck", "expected", "seconds"
+_COLUMNS = "coin_luck", "die_luck", "expected", "seconds"
+"""How the journal names the fields of `GameLuck`."""
 
-Game = tuple[int, int]
-"""(row, repeat)"""
+RowAndRepeat = tuple[int, int]
+
+
+class GameLuck(NamedTuple):
+    """Of a game's first `MOST_QUERIES` queries."""
+
+    coins: float
+    dice: float
+    expected: float
+    """The queries that the evaluator expects at the start."""
+    seconds: float
+    """What working it out took."""
+
+    @classmethod
+    def of(cls, evaluation: "GameEvaluation", seconds: float) -> Self:
+        coins, dice = evaluation.coin_luck[:MOST_QUERIES], evaluation.die_luck[:MOST_QUERIES]
+        return cls(float(coins.sum()), float(dice.sum()), evaluation.start, seconds)
 
 
 class LuckMeter:
@@ -39,61 +62,159 @@ class LuckMeter:
         """
         self._workers, self._progress, self._exact, self._keep = workers, progress, exact, keep
 
-    def adjusted(self, results: Results, entrant: int, wanted: Values | None = None) -> Adjusted:
-        """`wanted` marks played games by slot and repeat; by default, all games."""
-        plan, figures = results.plan, self.figures(results, entrant, wanted)
-        if wanted is None:
-            wanted = np.ones(figures.shape[1:], bool)
-        coin_luck, die_luck, expected, seconds = figures[:, wanted]
-        is_fault = results.outcomes(entrant)[plan.first_rows][wanted] > QUERY_LIMIT_CODE
-        luck = countable_luck(coin_luck, die_luck, is_fault)
-        queries = results.queries(entrant)[plan.first_rows][wanted]
-        scores = np.full(wanted.shape, np.nan)
-        scores[wanted] = adjusted_scores(queries, luck, expected)
-        return Adjusted(scores[plan.slots], float(seconds.sum()))
+    def adjusted(
+        self,
+        results: Results,
+        entrant: int,
+        wanted: Values | None = None,
+        known: Mapping[RowAndRepeat, GameLuck] | None = None,
+    ) -> Adjusted:
+        """`wanted` marks played games by slot and repeat; by default, all games.
 
-    def figures(self, results: Results, entrant: int, wanted: Values | None = None) -> Values:
-        """Coin and die luck, the queries expected at the start, and seconds; by slot and repeat."""
-        evaluator, chosen = Evaluator(self._exact), True if wanted is None else wanted
-        is_exact = np.array([[evaluator.is_exact(board)] for board in results.plan.distinct])
-        return np.where(
-            is_exact,
-            self._figures(results, entrant, chosen & is_exact, exact=True),
-            self._figures(results, entrant, chosen & ~is_exact, exact=False),
-        )
+        `known` is the luck of games that the caller has evaluated anyway.
+        """
+        figures = self.figures(results, entrant, wanted, known)
+        return _adjusted(results, entrant, figures, wanted)
 
-    def _figures(self, results: Results, entrant: int, wanted: Values, exact: bool) -> Values:
-        """Another evaluator's stored figures are not used."""
-        plan, judge = results.plan, "exact" if exact else Evaluator().identity
-        names = [f"{figure}/{judge}/{MOST_QUERIES}" for figure in _FIGURES]
-        figures = np.stack([results.column(name, entrant)[plan.first_rows] for name in names])
-        missing = np.argwhere(wanted & np.isnan(figures).any(axis=0)).tolist()
-        games = [(int(plan.first_rows[slot]), repeat) for slot, repeat in missing]
-        for done, found in self._measured(results, entrant, games, exact) if games else ():
-            rows, repeats = np.transpose(done)
-            figures[:, plan.slots[rows], repeats] = found
-            if self._keep:
-                for name, column in zip(names, found.tolist(), strict=True):
-                    results.add_column(name, entrant, dict(zip(done, column, strict=True)))
+    def figures(
+        self,
+        results: Results,
+        entrant: int,
+        wanted: Values | None = None,
+        known: Mapping[RowAndRepeat, GameLuck] | None = None,
+    ) -> Values:
+        """The fields of `GameLuck`, each by slot and repeat."""
+        plan, judges = results.plan, _judges(results, self._exact)
+        figures = _stored(results, entrant, judges)
+        is_missing = np.isnan(figures).any(axis=0) & (True if wanted is None else wanted)
+        games = [(int(plan.first_rows[s]), r) for s, r in np.argwhere(is_missing).tolist()]
+        for found in self._found(results, entrant, games, known or {}):
+            for (row, repeat), luck in found.items():
+                figures[:, plan.slots[row], repeat] = luck
+            self._store(results, entrant, judges, found)
         return figures
 
-    def _measured(
-        self, results: Results, entrant: int, games: list[Game], exact: bool
-    ) -> Iterator[tuple[list[Game], Values]]:
+    def _found(
+        self,
+        results: Results,
+        entrant: int,
+        games: list[RowAndRepeat],
+        known: Mapping[RowAndRepeat, GameLuck],
+    ) -> Iterator[dict[RowAndRepeat, GameLuck]]:
+        yield {game: known[game] for game in games if game in known}
+        if not (games := [game for game in games if game not in known]):
+            return
         # Compiled once here, and not in every worker.
-        Evaluator(exact).recorded(results.plan.boards[games[0][0]].board, 0, b"")
+        _evaluator(self._exact).recorded(results.plan.boards[games[0][0]].board, 0, b"")
         self._progress.update(done := 0, len(games))
         unread = iter(games)
         while part := list(islice(unread, _GAMES_IN_MEMORY)):
             stored = {game: stored_game(results, entrant, *game) for game in part}
             tasks = list(_shared_out({game: s for game, s in stored.items() if s}))
             items = (list(task.values()) for task in tasks)
-            for at, found in parallel_map(partial(_measure, exact), items, self._workers):
-                yield list(tasks[at]), found
-                self._progress.update(done := done + len(tasks[at]), len(games))
+            for at, found in parallel_map(partial(measure, self._exact), items, self._workers):
+                yield dict(zip(tasks[at], found, strict=True))
+                self._progress.update(done := done + len(found), len(games))
+
+    def _store(
+        self, results: Results, entrant: int, judges: Values, found: dict[RowAndRepeat, GameLuck]
+    ) -> None:
+        if not self._keep:
+            return
+        by_judge: dict[str, dict[RowAndRepeat, GameLuck]] = {}
+        for game, luck in found.items():
+            by_judge.setdefault(judges[results.plan.slots[game[0]]], {})[game] = luck
+        try:
+            for judge, games in by_judge.items():
+                for field, name in enumerate(_column_names(judge)):
+                    results.add_column(name, entrant, {g: luck[field] for g, luck in games.items()})
+        except InputError as error:
+            self._keep = False
+            _note_not_kept(self._progress, error)
 
 
-def _shared_out(games: dict[Game, StoredGame]) -> Iterator[dict[Game, StoredGame]]:
+def kept_luck(results: Results, entrant: int) -> Adjusted | None:
+    """The adjusted scores, if the journal has the luck of every game. Nothing is worked out."""
+    if not results.has_columns(_COLUMNS[0]):
+        return None
+    for exact in (True, False):
+        figures = _stored(results, entrant, _judges(results, exact))
+        if not np.isnan(figures).any():
+            return _adjusted(results, entrant, figures, None)
+    return None
+
+
+@contextmanager
+def results_for_luck(
+    folder: RunFolder, names: Sequence[str], progress: Progress
+) -> Iterator[tuple[Results, bool]]:
+    """A stored run's results, and the `keep` for its meter: false if it cannot be locked."""
+    with ExitStack() as stack:
+        try:
+            results, keep = stack.enter_context(folder.results_to_extend(names)), True
+        except InputError as error:
+            results, keep = folder.read_results(names, whole=False), False
+            _note_not_kept(progress, error)
+        yield results, keep
+
+
+def measure(exact: bool, games: Sequence[StoredGame]) -> list[GameLuck]:
+    """The one computation of luck. Workers run it."""
+    evaluator, found = _evaluator(exact), []
+    evaluator.recorded(games[0].board, 0, b"")  # loading the kernels is not the games' time
+    for game in games:
+        started = time.perf_counter()
+        evaluation = evaluator.recorded(game.board, game.seeds.dice_key, game.choices(MOST_QUERIES))
+        found.append(GameLuck.of(evaluation, time.perf_counter() - started))
+    return found
+
+
+def _evaluator(exact: bool) -> "Evaluator":
+    from mazekit.strategies.evaluation.evaluator import Evaluator
+
+    return Evaluator(exact)
+
+
+def _judges(results: Results, exact: bool) -> Values:
+    """By slot: what judges its games. Another evaluator's stored figures are not used."""
+    evaluator, network = _evaluator(exact), _evaluator(False).identity
+    judges = ["exact" if evaluator.is_exact(board) else network for board in results.plan.distinct]
+    return np.array(judges, object)
+
+
+def _column_names(judge: str) -> list[str]:
+    return [f"{column}/{judge}/{MOST_QUERIES}" for column in _COLUMNS]
+
+
+def _stored(results: Results, entrant: int, judges: Values) -> Values:
+    plan = results.plan
+    figures = np.empty((len(_COLUMNS), len(plan.distinct), plan.games))
+    for judge in set(judges):
+        rows = plan.first_rows[judges == judge]
+        figures[:, judges == judge] = [
+            results.column(name, entrant)[rows] for name in _column_names(judge)
+        ]
+    return figures
+
+
+def _adjusted(results: Results, entrant: int, figures: Values, wanted: Values | None) -> Adjusted:
+    plan = results.plan
+    if wanted is None:
+        wanted = np.ones(figures.shape[1:], bool)
+    coin_luck, die_luck, expected, seconds = figures[:, wanted]
+    is_fault = results.outcomes(entrant)[plan.first_rows][wanted] > QUERY_LIMIT_CODE
+    luck = countable_luck(coin_luck, die_luck, is_fault)
+    queries = results.queries(entrant)[plan.first_rows][wanted]
+    scores = np.full(wanted.shape, np.nan)
+    scores[wanted] = adjusted_scores(queries, luck, expected)
+    return Adjusted(scores[plan.slots], float(seconds.sum()))
+
+
+def _note_not_kept(progress: Progress, error: InputError) -> None:
+    progress.note(f"The luck will not be kept for next time: {error}")
+
+
+def _shared_out(games: dict[RowAndRepeat, StoredGame]) -> Iterator[dict[RowAndRepeat, StoredGame]]:
     task, queries = {}, 0
     for game, stored in games.items():
         choices = stored.stored_choices and stored.stored_choices[:MOST_QUERIES]
@@ -103,15 +224,3 @@ def _shared_out(games: dict[Game, StoredGame]) -> Iterator[dict[Game, StoredGame
             task, queries = {}, 0
     if task:
         yield task
-
-
-def _measure(exact: bool, games: Sequence[StoredGame]) -> Values:
-    """By figure and game."""
-    evaluator, found = Evaluator(exact), []
-    evaluator.recorded(games[0].board, 0, b"")  # loading the kernels is not the games' time
-    for game in games:
-        started = time.perf_counter()
-        account = evaluator.recorded(game.board, game.seeds.dice_key, game.choices(MOST_QUERIES))
-        luck = account.coin_luck.sum(), account.die_luck.sum()
-        found.append((*luck, account.start, time.perf_counter() - started))
-    return np.transpose(found)

@@ -36,7 +36,7 @@ def test_a_worse_strategy_fails_and_its_groups_are_named(check):
 
 def test_a_better_strategy_passes_unless_exact(check):
     check("random")
-    assert "no worse" in check("greedy")
+    assert "mine: better, it needs" in check("greedy")
     assert "mine: DIFFERS" in check("greedy", "--exact", code=1)
 
 
@@ -58,7 +58,7 @@ def test_a_few_stalled_games_fail(check, cases, monkeypatch):
     terms = "--size", 5, "--games", 4, "--no-recheck"
     check(staller, *terms)
     monkeypatch.setenv("STALL", "30000")
-    assert "far slower than the baseline's spread explains" in check(staller, *terms, code=1)
+    assert "far longer than the baseline's spread explains" in check(staller, *terms, code=1)
 
 
 def test_a_baseline_of_other_games_is_refused(check, sample, tmp_path):
@@ -95,7 +95,7 @@ def test_quoting_makes_no_difference_and_damage_is_named(stored):
     for variant in (text, quoted, text.replace("'no'", "no").replace("500", "5e2")):
         path.write_text(variant)
         verdict = Baseline(path, results.plan).judge(results, exact=True)
-        assert verdict == (True, ["1e3: unchanged", "no: unchanged"])
+        assert (verdict.passed, verdict.lines) == (True, ["1e3: unchanged", "no: unchanged"])
     for damage, complaint in (
         (text.replace("seed: 0", "seed: zero"), "expected a number, found 'zero'"),
         (text.replace("seed: 0", "seed: 0.5"), "expected a whole number"),

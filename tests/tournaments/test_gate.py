@@ -52,7 +52,7 @@ def test_it_catches_the_slow_down_that_it_says_it_would(equal_runs, lost):
         slower = np.minimum(LIMIT, now * (1 + claimed)).astype(int)
         caught.append(not judge(before, slower, "100%").passed)
     assert 0.7 < np.mean(caught) < 0.97
-    assert "would catch a slow-down of about" in judge(before, before).lines[1]
+    assert "would catch a rise in queries of about" in judge(before, before).lines[1]
 
 
 @pytest.mark.parametrize(("games", "extra"), [(1, 200_000), (4, 200_000), (3, 60_000)])
@@ -66,7 +66,7 @@ def test_extra_losses_fail_unless_they_are_tolerated(equal_runs):
     ((before, _),) = equal_runs(1)
     now = before.copy()
     now[1, :3, 0] = LIMIT
-    passed, lines, _ = judge(before, now)
+    passed, _, lines, _ = judge(before, now)
     assert not passed
     assert "any extra lost game fails" in lines[1]
     assert "--loss-tolerance noise" in lines[2]
@@ -89,7 +89,7 @@ def test_a_single_game_gives_no_verdict_on_speed():
             GROUPS[0]: record_of(np.array([[queries]]), np.zeros((1, 1), bool), np.ones(1, int))
         }
 
-    passed, lines, _ = judge_strategy(run(5), run(50), LIMIT, False, loss_tolerance(0))
+    passed, _, lines, _ = judge_strategy(run(5), run(50), LIMIT, False, loss_tolerance(0))
     assert passed
     assert "too few" in lines[1]
 

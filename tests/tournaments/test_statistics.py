@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+from scipy.special import stdtrit
 
 from mazekit.tournaments.analysis.metric import score, score_ratio
 from mazekit.tournaments.analysis.statistics import SamplingDesign
+from mazekit.tournaments.analysis.student import t_quantile
 
 TRIALS = 1500
 
@@ -96,3 +98,10 @@ def test_the_ratio_of_geomeans_tells_equal_players_apart_one_time_in_twenty(popu
         alarms += ratio.excludes(1)
     assert ratio.value == pytest.approx(score("geomean", groups, a) / score("geomean", groups, b))
     assert (0 if lost else 0.025) <= alarms / 400 < 0.075
+
+
+@pytest.mark.parametrize("probability", [0.55, 0.8, 0.975, 0.996, 1 - 5e-5, 1 - 5e-13])
+def test_t_quantiles_are_scipys(probability):
+    freedoms = np.geomspace(1, 1e8, 200)
+    ours = [t_quantile(freedom, probability) for freedom in freedoms.tolist()]
+    assert ours == pytest.approx(-stdtrit(freedoms, 1 - probability), rel=1e-10)

@@ -1,5 +1,6 @@
 """Numbers as text, and the tables that a notebook shows for results."""
 
+import math
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -13,6 +14,8 @@ def amount(value: float) -> str:
 def factor(value: float | None) -> str:
     if value is None:
         return "-"
+    if 0 < value < 0.001:
+        return f"{value:.{1 - math.floor(math.log10(value))}f}"
     return f"{value:.3f}" if value < 10 else amount(value)
 
 
@@ -25,12 +28,22 @@ def amount_with_interval(estimate: Estimate) -> str:
 
 
 def ratio_with_interval(ratio: Estimate) -> str:
-    """Only as much of it as the games support."""
+    """With only the bounds that the games support."""
     if ratio.is_bounded():
         return f"{factor(ratio.value)} ({factor(ratio.low)} to {factor(ratio.high)})"
-    if ratio.excludes(1):
-        return f"over {factor(ratio.low)}" if ratio.value > 1 else f"under {factor(ratio.high)}"
-    return "too noisy to tell"
+    if ratio.low:
+        return f"{factor(ratio.value)} (at least {factor(ratio.low)})"
+    if ratio.high is not None and ratio.high < math.inf:
+        return f"{factor(ratio.value)} (at most {factor(ratio.high)})"
+    return f"{factor(ratio.value)} (too noisy to bound)"
+
+
+def saving(ratio: float) -> str:
+    """The share of queries that the better side of a ratio saves, never rounded to 0 or 100%."""
+    share = 1 - (ratio if ratio < 1 else 1 / ratio)
+    if 0.9995 <= share < 1:
+        return "over 99.9%"
+    return "under 0.1%" if share < 0.0005 else f"{share:.1%}"
 
 
 def html_table(caption: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -1,14 +1,14 @@
-"""Whether a strategy is worse than in its baseline. `docs/statistics.md` explains the tests."""
+"""Whether a strategy is worse than in its baseline. `docs/methods/statistics.md` explains the tests."""
 
 import math
 from statistics import median
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.special import bdtr
 
 from mazekit.tournaments.analysis.bundles import Record, Records
-from mazekit.tournaments.analysis.statistics import Noise, Values
+from mazekit.tournaments.analysis.figures import saving
+from mazekit.tournaments.analysis.statistics import Noise, Values, pooled_noise
 from mazekit.tournaments.setup.loss_tolerance import NOISE, LossTolerance
 
 # False-alarm rates. The three paired tests, the two of the spread and that of the losses stay
@@ -17,13 +17,18 @@ _PAIRED_RATE = 0.004
 _SPREAD_RATE = 0.00005
 _LOSS_RATE = 0.002
 _POWER = 0.8
+_GAIN_RATE = 0.025
+"""As in `maze compare`. A gain that is claimed wrongly fails no build."""
+
+Status = Literal["unchanged", "better", "no worse", "differs", "worse", "unmatched"]
 
 
 class Judgement(NamedTuple):
     passed: bool
+    status: Status
     lines: list[str]
     detectable: float | None = None
-    """The even slow-down, as a fraction, that this run would catch 4 times in 5."""
+    """The even rise in queries, as a fraction, that this run would catch 4 times in 5."""
 
 
 class _Pairs(NamedTuple):
@@ -43,33 +48,42 @@ def judge_strategy(
     """`limit` is what a lost game was charged."""
     moved = [group for group in now if not _is_same(before[group], now[group])]
     pairs = {g: p for g in now if len((p := _comparable(before[g], now[g], limit)).now)}
-    detectable = _detectable_slowdown(list(pairs.values()), bool(moved))
+    detectable = _detectable_rise(list(pairs.values()), bool(moved))
     if not moved:
-        return Judgement(True, ["unchanged", *_sensitivity(detectable) * (not exact)], detectable)
+        lines = ["unchanged"] if exact else ["unchanged", _sensitivity(detectable)]
+        return Judgement(True, "unchanged", lines, detectable)
     old, new = _total(before), _total(now)
     worse = [g for g in pairs if _is_rise(pairs[g].changes, _PAIRED_RATE / len(pairs))]
     loses_more, loss_lines = _judge_losses(old, new, tolerance)
+    with_losses = [_Pairs(before[group].bundles, now[group].bundles) for group in now]
+    is_better = new.mean < old.mean and (_is_fall(with_losses) or _is_fall(list(pairs.values())))
+    gain = f"better, it needs {saving(new.mean / old.mean)} fewer queries" if is_better else ""
+    status: Status = "worse"
     if loses_more:
         headline = "REGRESSION, it fails more games"
     elif worse or any(_is_rise(c, _PAIRED_RATE) for c in _pooled_changes(list(pairs.values()))):
         headline = "REGRESSION, worse beyond noise"
     elif _exceeds_spread(list(pairs.values())):
-        headline = "REGRESSION, some games are far slower than the baseline's spread explains"
+        headline = "REGRESSION, some games are far longer than the baseline's spread explains"
     elif exact:
-        headline = "DIFFERS from the baseline"
+        status = "differs"
+        headline = f"DIFFERS from the baseline; {gain}" if gain else "DIFFERS from the baseline"
+    elif is_better:
+        return Judgement(True, "better", [f"{gain} ({_movement(old, new)})", *loss_lines], detectable)
     else:
         headline = f"changed, but no worse beyond noise ({_movement(old, new)})"
-        return Judgement(True, [headline, *loss_lines, *_sensitivity(detectable)], detectable)
+        lines = [headline, *loss_lines, _sensitivity(detectable)]
+        return Judgement(True, "no worse", lines, detectable)
     risen = [g for g in moved if now[g].mean > before[g].mean or now[g].failed > before[g].failed]
     groups = [
-        f"{group}: {_movement(before[group], now[group])}{', beyond noise' * (group in worse)}"
-        for group in (moved if exact else risen)
+        f"{g}: {_movement(before[g], now[g])}{', beyond noise' if g in worse else ''}"
+        for g in (moved if exact else risen)
     ]
-    return Judgement(False, [f"{headline} ({_movement(old, new)})", *loss_lines, *groups])
+    return Judgement(False, status, [f"{headline} ({_movement(old, new)})", *loss_lines, *groups])
 
 
 def _is_same(before: Record, now: Record) -> bool:
-    return before[:3] == now[:3] and np.array_equal(before.bundles, now.bundles)
+    return before.digest == now.digest and before.failed == now.failed and np.array_equal(before.bundles, now.bundles)
 
 
 def _comparable(before: Record, now: Record, limit: int) -> _Pairs:
@@ -88,6 +102,8 @@ def _comparable(before: Record, now: Record, limit: int) -> _Pairs:
 def _judge_losses(old: Record, new: Record, tolerance: LossTolerance) -> tuple[bool, list[str]]:
     if (extra := new.failed - old.failed) <= 0:
         return False, []
+    from scipy.special import bdtr  # slow to import, and most runs lose no extra game
+
     # Between equal players, each loss is as likely to fall in the one run as in the other.
     is_chance = bool(bdtr(old.failed, old.failed + new.failed, 0.5) > _LOSS_RATE)
     if is_chance if tolerance.noise else extra <= tolerance.extra_games(new.games):
@@ -97,13 +113,13 @@ def _judge_losses(old: Record, new: Record, tolerance: LossTolerance) -> tuple[b
     else:
         cause = f"lost games rose by {extra:,}, beyond --loss-tolerance {tolerance}"
     hint = f"equal players can differ this much by chance: --loss-tolerance {NOISE} accepts that"
-    return True, [cause, *[hint] * is_chance]
+    return True, [cause, hint] if is_chance else [cause]
 
 
 def _pooled_changes(groups: list[_Pairs]) -> list[Values]:
     """All bundles' changes, in queries and with every group counting alike.
 
-    Each is a share of the two runs' bundles together: a slow-down s makes its mean s / (2 + s).
+    Each is a share of the two runs' bundles together: a rise s makes its mean s / (2 + s).
     """
     if not groups:
         return []
@@ -121,6 +137,19 @@ def _noise(changes: Values) -> Noise:
 def _is_rise(changes: Values, false_alarm_rate: float) -> bool:
     """A one-sided paired t test."""
     return len(changes) > 1 and changes.mean() > _noise(changes).margin(1 - 2 * false_alarm_rate)
+
+
+def _is_fall(groups: list[_Pairs]) -> bool:
+    """A one-sided paired t test of the mean, with the variance taken within groups if it can be."""
+    strata = [pairs.changes for pairs in groups]
+    if strata and min(map(len, strata)) < 2:
+        strata = [np.concatenate(strata)]
+    sizes = np.array([len(changes) for changes in strata])
+    if sizes.sum() < 2:
+        return False
+    variances = np.array([changes.var(ddof=1) for changes in strata])
+    noise = pooled_noise(variances * sizes, sizes - 1)
+    return bool(-np.concatenate(strata).sum() > noise.margin(1 - 2 * _GAIN_RATE))
 
 
 def _exceeds_spread(groups: list[_Pairs]) -> bool:
@@ -156,7 +185,7 @@ def _squared_deviations(bundles: Values) -> Values:
     return np.maximum(squares, 1)
 
 
-def _detectable_slowdown(groups: list[_Pairs], has_changed: bool) -> float | None:
+def _detectable_rise(groups: list[_Pairs], has_changed: bool) -> float | None:
     if not has_changed:  # then another bundle of the group stands in for a changed game
         groups = [_Pairs(p.before, np.roll(p.before, 1)) for p in groups if len(p.before) > 1]
     noises = [_noise(changes) for changes in _pooled_changes(groups) if len(changes) > 1]
@@ -165,16 +194,16 @@ def _detectable_slowdown(groups: list[_Pairs], has_changed: bool) -> float | Non
     return 2 * share / (1 - share) if share < 1 else None
 
 
-def _sensitivity(detectable: float | None) -> list[str]:
+def _sensitivity(detectable: float | None) -> str:
     if detectable is None:
-        return ["these games are too few to catch a slow-down reliably; raise --games"]
+        return "these games are too few to catch a rise in queries reliably; raise --games"
     percent = (
         f"{100 * detectable:,.0f}" if detectable > 0.1 else f"{max(0.1, 100 * detectable):.1f}"
     )
-    return [
-        f"this run would catch a slow-down of about {percent}% or more, 4 times in 5; "
+    return (
+        f"this run would catch a rise in queries of about {percent}% or more, 4 times in 5; "
         "four times the games would halve that"
-    ]
+    )
 
 
 def _total(records: Records) -> Record:
@@ -183,5 +212,7 @@ def _total(records: Records) -> Record:
 
 
 def _movement(before: Record, now: Record) -> str:
-    failed = f", failed games {before.failed:,} -> {now.failed:,}" * (before.failed != now.failed)
-    return f"mean {before.mean:,.1f} -> {now.mean:,.1f}{failed}"
+    means = f"mean {before.mean:,.1f} -> {now.mean:,.1f}"
+    if before.failed == now.failed:
+        return means
+    return f"{means}, failed games {before.failed:,} -> {now.failed:,}"

@@ -28,7 +28,8 @@ def countable_luck(coin_luck: Values, die_luck: Values, is_fault: Values) -> Val
     The toss after which a player crashes is not stored, so one that crashes on bad tosses would
     look lucky. Coins therefore count only if no other game shows that the player has faults.
     """
-    return die_luck + coin_luck * (is_fault.sum() == is_fault)  # type: ignore[no-any-return]
+    faults_in_other_games = is_fault.sum() - is_fault
+    return np.where(faults_in_other_games > 0, die_luck, die_luck + coin_luck)
 
 
 def adjusted_scores(queries: Values, luck: Values, expected: Values) -> Values:

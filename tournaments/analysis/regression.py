@@ -1,7 +1,9 @@
 """The baseline in `leaderboard.yaml`: what is written there, and judging a later run by it."""
 
 import hashlib
+import shlex
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,13 +14,15 @@ from mazekit.errors import InputError, quoted
 from mazekit.files import MEGABYTE
 from mazekit.game.board_file import parse_board
 from mazekit.game.seeds import RULES_VERSION
-from mazekit.generators.suites import Group
+from mazekit.generators.suites import Group, NamedBoard, named
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.tournaments.analysis.bundles import MOST_BUNDLES, Record, Records, records_by_strategy
-from mazekit.tournaments.analysis.gate import judge_strategy
+from mazekit.tournaments.analysis.gate import Judgement, judge_strategy
 from mazekit.tournaments.setup.differences import board_differences, setting_differences
 from mazekit.tournaments.setup.loss_tolerance import LossTolerance
 from mazekit.tournaments.setup.plan import Plan
+from mazekit.progress import Progress
+from mazekit.tournaments.setup.settings import KEYS, Settings
 from mazekit.tournaments.setup.yaml_file import NULLS, read_strings
 from mazekit.tournaments.storage.results import Results
 
@@ -27,18 +31,59 @@ MAX_BASELINE_BYTES = 1024 * MEGABYTE
 _MOST_CELLS_STORED = 1_000_000
 
 
-class Verdict(NamedTuple):
-    passed: bool
-    lines: list[str]
+class Renewal(NamedTuple):
+    reason: str
+    command: str
+
+
+@dataclass(frozen=True)
+class GateVerdict:
+    baseline: Path
+    strategies: dict[str, Judgement]
+    renewal: Renewal | None = None
+    """Why and how to make this run the baseline, if there is cause to."""
+
+    @property
+    def passed(self) -> bool:
+        return all(judgement.passed for judgement in self.strategies.values())
+
+    @property
+    def heading(self) -> str:
+        return f"Against {self.baseline}: {'passed' if self.passed else 'FAILED'}"
+
+    @property
+    def lines(self) -> list[str]:
+        lines = []
+        for name, judgement in self.strategies.items():
+            headline, *details = judgement.lines
+            lines += [f"{name}: {headline}", *(f"  {detail}" for detail in details)]
+        return lines
+
+    def with_renewal(self, leaderboard: Path) -> "GateVerdict":
+        """`leaderboard` is this run's, and is not the baseline's own file."""
+        statuses = {judgement.status for judgement in self.strategies.values()}
+        if "worse" in statuses or not statuses & {"better", "differs"}:
+            return self
+        aim = "To hold later versions to this gain" if self.passed else "If the change is meant"
+        paths = [str(path) for path in (leaderboard, self.baseline)]
+        words = ["cp", *(f"./{path}" if path.startswith("-") else path for path in paths)]
+        return replace(self, renewal=Renewal(f"{aim}, renew the baseline:", shlex.join(words)))
+
+
+class _StoredBoard(NamedTuple):
+    """One that no suite draws. It has its text, or only its digest if the boards were many."""
+
+    digest: str
+    text: str
+    density: float | None
+    family: str
+    by_quota: bool
 
 
 def run_terms(plan: Plan) -> dict[str, Any]:
     """What it takes to repeat a run. A suite's boards follow from its name and the seed."""
     entries = plan.boards[plan.suite_size :]
-    if sum(entry.board.size**2 for entry in entries) <= _MOST_CELLS_STORED:
-        files = [{"name": e.name, "board": " ".join(e.board.text().split())} for e in entries]
-    else:
-        files = [{"name": entry.name, "digest": entry.board.digest} for entry in entries]
+    with_text = sum(entry.board.size**2 for entry in entries) <= _MOST_CELLS_STORED
     generations = {e.name: e.generation for e in plan.entrants if e.generation is not None}
     return {
         **({"generations": generations} if generations else {}),
@@ -50,7 +95,7 @@ def run_terms(plan: Plan) -> dict[str, Any]:
             "suite": plan.suite,
             "count": len(plan.boards),
             "digest": _digest_of_boards(plan),
-            "files": files,
+            "files": [_stored_board(entry, with_text) for entry in entries],
         },
     }
 
@@ -61,12 +106,38 @@ def regression_data(results: Results) -> list[dict[str, object]]:
             "strategy": name,
             "size": group.size,
             "density": group.density,
-            **r._asdict(),
-            "bundles": r.bundles.tolist(),
+            **({"family": group.family} if group.family else {}),
+            "games": record.games,
+            "failed": record.failed,
+            "digest": record.digest,
+            "bundles": record.bundles.tolist(),
         }
         for name, records in records_by_strategy(results).items()
-        for group, r in records.items()
+        for group, record in records.items()
     ]
+
+
+def _stored_board(entry: NamedBoard, with_text: bool) -> dict[str, object]:
+    if not with_text:
+        return {"name": entry.name, "digest": entry.board.digest}
+    stored: dict[str, object] = {"name": entry.name, "board": " ".join(entry.board.text().split())}
+    if entry.group.family:
+        stored |= {
+            "density": entry.group.density,
+            "family": entry.group.family,
+            "by_quota": entry.by_quota,
+        }
+    return stored
+
+
+def _board_from(stored: dict[str, Any]) -> _StoredBoard:
+    return _StoredBoard(
+        digest=str(stored.get("digest", "")),
+        text=str(stored.get("board", "")),
+        density=float(_number(stored["density"])) if "density" in stored else None,
+        family=str(stored.get("family", "")),
+        by_quota=stored.get("by_quota") == "true",
+    )
 
 
 def _digest_of_boards(plan: Plan) -> str:
@@ -82,17 +153,14 @@ class Baseline:
             if _whole(data["format"]) != FORMAT:
                 raise InputError(f"{path}: its format is {data['format']}; upgrade maze to read it")
             boards, limits = data["boards"], data["limits"]
-            self._settings = {
+            self._settings: dict[str, Any] = {
                 **{key: _whole(data[key]) for key in ("rules_version", "seed", "games_per_board")},
                 **{key: _whole(limits[key]) for key in ("max_queries", "memory_limit")},
                 "time_limit": float(_number(limits["time_limit"])),
                 "suite": None if boards["suite"] in NULLS else boards["suite"],
             }
             self._board_count, self._boards_digest = _whole(boards["count"]), boards["digest"]
-            self._files = {
-                str(file["name"]): (str(file.get("digest", "")), str(file.get("board", "")))
-                for file in boards["files"]
-            }
+            self._files = {str(file["name"]): _board_from(file) for file in boards["files"]}
             self._generations = {k: _whole(v) for k, v in data.get("generations", {}).items()}
             self._records = _stored_records(data["regression"])
         except InputError:
@@ -103,6 +171,45 @@ class Baseline:
             raise InputError(f"{path}: not a leaderboard.yaml of maze: {cause}") from None
         if plan:
             self.check(plan)
+
+    def terms(self) -> Settings:
+        """The games, seed and limits that a run must have to be judged by it."""
+        stored = self._settings
+        given = {key: stored[key] for key in ("seed", "max_queries", "time_limit", "memory_limit")}
+        try:
+            given["games"] = stored["games_per_board"]
+            return Settings(**{key: KEYS[key].argument(key, value) for key, value in given.items()})
+        except InputError as error:
+            raise InputError(f"{self.path}: {error}") from None
+
+    def filled(self, settings: Settings, progress: Progress) -> Settings:
+        """`settings`, with what they leave out taken from the baseline: its terms and boards."""
+        terms, suite = self.terms(), self._settings["suite"]
+        if not settings.names_boards:
+            boards = tuple(map(self._named_board, self._files))
+            if boards:
+                progress.note(f"Playing the {len(boards):,} boards that {self.path} keeps.")
+            terms = replace(terms, suite=suite, boards=boards or None)
+        # A slice of the user's own files would hide a board that was added to them.
+        if suite and settings.suite in (None, suite) and not settings.boards:
+            groups = {group for records in self._records.values() for group in records}
+            sizes, densities = {g.size for g in groups}, {g.density for g in groups}
+            terms = replace(
+                terms,
+                sizes=range(min(sizes), max(sizes) + 1) if sizes else None,
+                density=densities.pop() if len(densities) == 1 else None,
+            )
+        return settings.over(terms)
+
+    def _named_board(self, name: str) -> NamedBoard:
+        stored = self._files[name]
+        if not stored.text:
+            raise InputError(f"{self.path} has too many boards to keep them; name them again")
+        board = parse_board(stored.text, f"{self.path}: the board {name}")
+        if stored.density is None:
+            return named(name, board)
+        group = Group(board.size, stored.density, stored.family)
+        return NamedBoard(name, board, group, by_quota=stored.by_quota)
 
     def generations(self) -> dict[str, int]:
         """For each of its strategies. The first release recorded none, and had only the first."""
@@ -126,8 +233,8 @@ class Baseline:
         )
         if self._boards_digest != _digest_of_boards(plan):
             before = {
-                name: digest or parse_board(text, f"{self.path}: the board {name}").digest
-                for name, (digest, text) in self._files.items()
+                name: stored.digest or self._named_board(name).board.digest
+                for name, stored in self._files.items()
             }
             files = {entry.name: entry.board.digest for entry in plan.boards[plan.suite_size :]}
             yield from board_differences(before, files)
@@ -150,18 +257,17 @@ class Baseline:
 
     def judge(
         self, results: Results, exact: bool, tolerance: LossTolerance | None = None
-    ) -> Verdict:
-        passed, lines, now = True, [], records_by_strategy(results)
-        terms = results.plan.limits.max_queries, exact, tolerance or LossTolerance()
+    ) -> GateVerdict:
+        judgements, now = {}, records_by_strategy(results)
+        limit, tolerance = results.plan.limits.max_queries, tolerance or LossTolerance()
         for name in {**now, **self._records}:
             if name in now and name in self._records:
-                is_fine, told, _ = judge_strategy(self._records[name], now[name], *terms)
-                lines += [f"{name}: {told[0]}", *(f"  {line}" for line in told[1:])]
+                before = self._records[name]
+                judgements[name] = judge_strategy(before, now[name], limit, exact, tolerance)
             else:
-                is_fine = not exact
-                lines.append(f"{name}: not in {'the baseline' if name in now else 'this run'}")
-            passed &= is_fine
-        return Verdict(passed, lines)
+                line = f"not in {'the baseline' if name in now else 'this run'}"
+                judgements[name] = Judgement(not exact, "unmatched", [line])
+        return GateVerdict(self.path, judgements)
 
 
 def _stored_records(stored: list[dict[str, Any]]) -> dict[str, Records]:
@@ -169,7 +275,8 @@ def _stored_records(stored: list[dict[str, Any]]) -> dict[str, Records]:
     for entry in stored:
         bundles = np.array([_whole(total) for total in entry["bundles"]], np.int64)
         record = Record(_whole(entry["games"]), _whole(entry["failed"]), entry["digest"], bundles)
-        group = Group(_whole(entry["size"]), float(_number(entry["density"])))
+        density, family = float(_number(entry["density"])), str(entry.get("family", ""))
+        group = Group(_whole(entry["size"]), density, family)
         if record.failed > record.games:
             raise ValueError(f"it has {record.failed} failed games out of {record.games}")
         found.setdefault(str(entry["strategy"]), {})[group] = record

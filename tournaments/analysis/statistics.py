@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
+from mazekit.tournaments.analysis.student import t_quantile
 from mazekit.tournaments.setup.plan import Indices, Plan
 
 CONFIDENCE = 0.95
@@ -42,7 +42,7 @@ class Noise(NamedTuple):
 
     def margin(self, confidence: float = CONFIDENCE) -> float:
         """Half the width of the two-sided interval."""
-        return float(stdtrit(self.freedom, (1 + confidence) / 2)) * math.sqrt(self.variance)
+        return t_quantile(float(self.freedom), (1 + confidence) / 2) * math.sqrt(self.variance)
 
 
 class SamplingDesign:
@@ -96,7 +96,7 @@ class SamplingDesign:
         if repeats < 2:
             return None
         spreads = values.var(axis=1, ddof=1)[self._first_rows]
-        return _pooled(spreads * (self._copies / len(values)) ** 2 / repeats, repeats - 1)
+        return pooled_noise(spreads * (self._copies / len(values)) ** 2 / repeats, repeats - 1)
 
     def noise(self, values: Values) -> Noise | None:
         """The noise of the mean if boards like these were drawn again, and dice too."""
@@ -107,7 +107,7 @@ class SamplingDesign:
         means = np.bincount(self._strata, totals) / np.bincount(self._strata, self._copies)
         residuals = (totals - self._copies * means[self._strata]) / len(values)
         sizes = np.bincount(self._strata)
-        noise = _pooled(np.bincount(self._strata, residuals**2) * sizes / (sizes - 1), sizes - 1)
+        noise = pooled_noise(np.bincount(self._strata, residuals**2) * sizes / (sizes - 1), sizes - 1)
         # A few boards can agree by chance, but the dice are always there.
         return noise._replace(variance=max(noise.variance, dice.variance if dice else 0))
 
@@ -158,7 +158,7 @@ def around(value: float, noise: Noise | None) -> Estimate:
     return Estimate(value, value - noise.margin(), value + noise.margin())
 
 
-def _pooled(variances: Values, freedoms: Values | int) -> Noise:
+def pooled_noise(variances: Values, freedoms: Values | int) -> Noise:
     """The sum of independent variances, with Satterthwaite's degrees of freedom."""
     total = float(variances.sum())
     return Noise(total, total**2 / float((variances**2 / freedoms).sum()) if total else 1.0)

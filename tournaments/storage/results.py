@@ -90,6 +90,9 @@ class Results:
             return np.full((len(self.plan.boards), self.plan.games), np.nan)
         return self._columns[name][entrant][self.plan.slots]  # type: ignore[no-any-return]
 
+    def has_columns(self, prefix: str) -> bool:
+        return any(name.startswith(prefix) for name in self._columns)
+
     def result(self, entrant: int, row: int, repeat: int) -> GameResult | None:
         """None for a game that has not been played."""
         game = entrant, int(self.plan.slots[row]), repeat
