@@ -37,6 +37,10 @@ def conclude(
         verdict = baseline.judge(results, bool(settings.exact), settings.loss_tolerance)
     has_failed = verdict is not None and not verdict.passed
     spare = has_failed and is_same_file(folder.leaderboard_yaml, settings.baseline)
+    if verdict and spare:
+        verdict = verdict.with_renewal(folder.failed_leaderboard)
+    elif verdict and not is_same_file(folder.leaderboard_yaml, settings.baseline):
+        verdict = verdict.with_renewal(folder.leaderboard_yaml)
     has_report = settings.report is not False
     write_run_files(folder, results, leaderboard, has_report and not page, spare)
     if has_report and page:

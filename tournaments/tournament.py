@@ -52,8 +52,10 @@ def open_tournament(
         says_what_to_play=bool(settings.strategies) or settings.names_boards,
     )
     earlier = claim.earlier
-    plan = resumed_plan(settings, earlier, progress) if earlier else make_plan(settings, progress)
     baseline = Baseline(settings.baseline) if settings.baseline else None
+    if baseline and not earlier:
+        settings = baseline.filled(settings, progress)
+    plan = resumed_plan(settings, earlier, progress) if earlier else make_plan(settings, progress)
     if baseline:
         plan = replace(plan, entrants=tuple(map(baseline.pinned, plan.entrants)))
         baseline.check(plan)

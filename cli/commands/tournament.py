@@ -12,12 +12,12 @@ from mazekit.cli.options import STRATEGY_FORMS, setting_options
 from mazekit.cli.paths import PATH
 from mazekit.cli.resuming import offering_resume, resume_words
 from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
-from mazekit.errors import printable
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.analysis.leaderboard import Leaderboard
 from mazekit.tournaments.compare import scores_of
 from mazekit.tournaments.luck import LuckMeter
 from mazekit.tournaments.reports.text.comparison import luck_table
+from mazekit.tournaments.reports.text.gate import gate_text
 from mazekit.tournaments.reports.text.summary import summary_text
 from mazekit.tournaments.setup.config import read_config
 from mazekit.tournaments.setup.naming import named_entrant
@@ -69,8 +69,7 @@ def command(
             tables.append(_with_luck_off(tournament, summary.leaderboard))
     click.echo("\n\n".join(tables))
     if verdict := summary.verdict:
-        heading = f"\nAgainst {settings.baseline}: {'passed' if verdict.passed else 'FAILED'}"
-        click.echo(printable("\n".join([heading, *verdict.lines])))
+        click.echo(f"\n{gate_text(verdict)}")
         if not verdict.passed:
             sys.exit(ANSWER_IS_NO)
 

@@ -1,4 +1,4 @@
-"""Whether a strategy is worse than in its baseline. `docs/methods/statistics.md` explains the tests."""
+"""Whether a strategy is worse than in its baseline. docs/methods/statistics.md has the tests."""
 
 import math
 from statistics import median
@@ -69,7 +69,9 @@ def judge_strategy(
         status = "differs"
         headline = f"DIFFERS from the baseline; {gain}" if gain else "DIFFERS from the baseline"
     elif is_better:
-        return Judgement(True, "better", [f"{gain} ({_movement(old, new)})", *loss_lines], detectable)
+        return Judgement(
+            True, "better", [f"{gain} ({_movement(old, new)})", *loss_lines], detectable
+        )
     else:
         headline = f"changed, but no worse beyond noise ({_movement(old, new)})"
         lines = [headline, *loss_lines, _sensitivity(detectable)]
@@ -83,7 +85,11 @@ def judge_strategy(
 
 
 def _is_same(before: Record, now: Record) -> bool:
-    return before.digest == now.digest and before.failed == now.failed and np.array_equal(before.bundles, now.bundles)
+    return (
+        before.digest == now.digest
+        and before.failed == now.failed
+        and np.array_equal(before.bundles, now.bundles)
+    )
 
 
 def _comparable(before: Record, now: Record, limit: int) -> _Pairs:

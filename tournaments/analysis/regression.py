@@ -16,12 +16,12 @@ from mazekit.game.board_file import parse_board
 from mazekit.game.seeds import RULES_VERSION
 from mazekit.generators.suites import Group, NamedBoard, named
 from mazekit.players.entrants.entrant import Entrant
+from mazekit.progress import Progress
 from mazekit.tournaments.analysis.bundles import MOST_BUNDLES, Record, Records, records_by_strategy
 from mazekit.tournaments.analysis.gate import Judgement, judge_strategy
 from mazekit.tournaments.setup.differences import board_differences, setting_differences
 from mazekit.tournaments.setup.loss_tolerance import LossTolerance
 from mazekit.tournaments.setup.plan import Plan
-from mazekit.progress import Progress
 from mazekit.tournaments.setup.settings import KEYS, Settings
 from mazekit.tournaments.setup.yaml_file import NULLS, read_strings
 from mazekit.tournaments.storage.results import Results

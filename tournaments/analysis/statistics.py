@@ -107,7 +107,9 @@ class SamplingDesign:
         means = np.bincount(self._strata, totals) / np.bincount(self._strata, self._copies)
         residuals = (totals - self._copies * means[self._strata]) / len(values)
         sizes = np.bincount(self._strata)
-        noise = pooled_noise(np.bincount(self._strata, residuals**2) * sizes / (sizes - 1), sizes - 1)
+        noise = pooled_noise(
+            np.bincount(self._strata, residuals**2) * sizes / (sizes - 1), sizes - 1
+        )
         # A few boards can agree by chance, but the dice are always there.
         return noise._replace(variance=max(noise.variance, dice.variance if dice else 0))
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mazekit.tournaments.analysis.leaderboard import Leaderboard
-from mazekit.tournaments.analysis.regression import Verdict
+from mazekit.tournaments.analysis.regression import GateVerdict
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.results import Results
@@ -15,5 +15,5 @@ class RunSummary:
     manifest: Manifest
     results: Results
     leaderboard: Leaderboard
-    verdict: Verdict | None
+    verdict: GateVerdict | None
     """On the baseline, if there is one."""
