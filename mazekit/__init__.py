@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from mazekit.registration import register_environment
 
 if TYPE_CHECKING:
+    from mazekit.api.adviser import strategy
     from mazekit.api.boards import exact_optimum, load_suite
     from mazekit.api.comparison import compare, run_duel
     from mazekit.api.games import Game, play, record_game
@@ -62,6 +63,7 @@ __all__ = [
     "record_game",
     "run_duel",
     "run_tournament",
+    "strategy",
     "tune",
 ]
 
@@ -73,6 +75,7 @@ _HOMES = {
     "tournaments.analysis.statistics": ("Estimate",),
     "tournaments.duel.result": ("Duel",),
     "tournaments.tuning.result": ("Tuning",),
+    "api.adviser": ("strategy",),
     "api.boards": ("exact_optimum", "load_suite"),
     "api.games": ("Game", "play", "record_game"),
     "api.runs": ("Run", "open_run"),

@@ -12,6 +12,7 @@ from mazekit.game.caption import ending_of
 from mazekit.game.recording import Recording
 from mazekit.game.result import DEFAULT_MAX_QUERIES, GameResult, Limits, PlayerError
 from mazekit.game.seeds import game_seeds
+from mazekit.game.state import State
 from mazekit.game.turn import Turn, turns_of
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.players.hosting.generators import seeded_generators
@@ -28,12 +29,12 @@ class Game:
     board: Board
     result: GameResult
     _title: str = field(repr=False, compare=False)
-    _luck: int = field(repr=False)
+    _dice_key: int = field(repr=False)
     _choices: bytes = field(repr=False)
 
     @cached_property
     def moves(self) -> tuple[Turn, ...]:
-        return tuple(turns_of(self.board, self._luck, self._choices))
+        return tuple(turns_of(self.board, self._dice_key, self._choices))
 
     def transcript(self) -> str:
         """As `maze replay` and `maze review` read it."""
@@ -51,19 +52,22 @@ class Game:
 
 
 def play(
-    board: Board,
+    board: Board | State,
     strategy: StrategyLike,
     *,
     seed: int = 0,
     repeat: int = 0,
     max_queries: int = DEFAULT_MAX_QUERIES,
 ) -> GameResult:
-    """One game. A class or an instance plays in this process, and what it raises reaches you."""
+    """One game, from a board or from any position. Its queries are counted from there.
+
+    A class or an instance plays in this process, and what it raises reaches you.
+    """
     return record_game(board, strategy, seed=seed, repeat=repeat, max_queries=max_queries).result
 
 
 def record_game(
-    board: Board,
+    board: Board | State,
     strategy: StrategyLike,
     *,
     seed: int = 0,
@@ -71,7 +75,8 @@ def record_game(
     max_queries: int = DEFAULT_MAX_QUERIES,
 ) -> Game:
     """As `play`, but with the game's moves."""
-    seeds = game_seeds(whole_number("seed", seed), board_of(board), whole_number("repeat", repeat))
+    board = board.as_board() if isinstance(board, State) else board_of(board)
+    seeds = game_seeds(whole_number("seed", seed), board, whole_number("repeat", repeat))
     most, recording = whole_number("max_queries", max_queries), Recording()
     if isinstance(strategy, str):
         entrant = parse_entrant(strategy)

@@ -1,1 +1,1 @@
-"""The game itself: boards, rules, luck, the interactor and its wire protocol."""
+"""The game itself: boards, positions, rules, dice and the simulated interactor."""

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from mazekit.errors import InputError
 from mazekit.game.drawing import svg_of
@@ -27,6 +27,7 @@ class Board:
     rows: tuple[str, ...]
     target: Cell
     start: Cell
+    _free_cells: ClassVar[tuple[str, ...]] = ("target", "start")
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rows", _as_rows(self.rows))
@@ -35,7 +36,7 @@ class Board:
             check_row(row, self.size)
         for role in ("target", "start"):
             object.__setattr__(self, role, _as_cell(role, getattr(self, role)))
-            check_free(role, getattr(self, role), self.rows)
+            check_cell(role, getattr(self, role), self.rows, role in self._free_cells)
 
     @property
     def size(self) -> int:
@@ -60,6 +61,18 @@ class Board:
     def _repr_svg_(self) -> str:
         """Jupyter shows this."""
         return svg_of(self.rows, self.target, self.start)
+
+
+class CoveredBoard(Board):
+    """The start of a game that goes on from the middle of another, with a block on its target."""
+
+    _free_cells = ("start",)
+
+
+def mid_game_board(rows: tuple[str, ...], target: Cell, pawn: Cell) -> Board:
+    """A plain `Board` wherever a board file could hold the position."""
+    is_covered = rows[target[0] - 1][target[1] - 1] == "#"
+    return (CoveredBoard if is_covered else Board)(rows, target, pawn)
 
 
 def _as_rows(rows: Any) -> tuple[str, ...]:
@@ -97,11 +110,11 @@ def check_row(row: str, size: int) -> None:
         raise InputError(f"the row has {len(row)} cells, but the size is {size}")
 
 
-def check_free(role: str, cell: Cell, rows: tuple[str, ...]) -> None:
+def check_cell(role: str, cell: Cell, rows: tuple[str, ...], must_be_free: bool) -> None:
     row, column = cell
     if not (1 <= row <= len(rows) and 1 <= column <= len(rows)):
         raise InputError(
             f"the {role} {row} {column} is off the board; rows and columns are 1 to {len(rows)}"
         )
-    if rows[row - 1][column - 1] == "#":
+    if must_be_free and rows[row - 1][column - 1] == "#":
         raise InputError(f"the {role} {row} {column} is on a block")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mazekit.errors import InputError, quoted
 from mazekit.files import MEGABYTE, read_text, source_name
-from mazekit.game.board import Board, Cell, check_free, check_row, check_size
+from mazekit.game.board import Board, Cell, check_cell, check_row, check_size, mid_game_board
 from mazekit.game.tokens import INTEGER, JUDGE_MARK, PLAYER_MARK, WON, WORD, TextReader, TokenReader
 from mazekit.game.words import ACTIONS, COINS
 
@@ -18,10 +18,12 @@ _LINE = re.compile(r".+")
 _NUMBERS_AND_CELLS = re.compile(r"[+-]?[0-9]+|[.#]+")
 _WHOLE_ROW = re.compile(r"^[< ]*[.#]{3,} *$", re.MULTILINE)
 _GAME = re.compile(rf"[{JUDGE_MARK}{PLAYER_MARK}\s,;]*({'|'.join([*COINS, *ACTIONS])})\b")
+_MOVING_AI = re.compile(r"\s*type\s+\w+\s+(height|width)\s+\d", re.IGNORECASE)
 _REMARK = re.compile(r"\s*(#|//).*|[\W_]*")
 
 
-def take_board(words: TokenReader) -> Board:
+def take_board(words: TokenReader, may_be_mid_game: bool = False) -> Board:
+    """A game that goes on from another's position may start with a block on its target."""
     word = words.take("the board's size")
     if word.lower() in _SIZE_LABELS:
         word = words.take("the board's size")
@@ -32,8 +34,8 @@ def take_board(words: TokenReader) -> Board:
     while len(cells) < 2:
         role, cell = _take_cell(words, [role for role in ("target", "start") if role not in cells])
         cells[role] = cells.get("target", cell) if cell == WON else cell
-        check_free(role, cells[role], rows)
-    return Board(rows, cells["target"], cells["start"])
+        check_cell(role, cells[role], rows, role == "start" or not may_be_mid_game)
+    return mid_game_board(rows, cells["target"], cells["start"])
 
 
 def _take_row(words: TokenReader, number: int, size: int) -> str:
@@ -103,12 +105,29 @@ def _has_another_board(words: TextReader) -> bool:
     return False
 
 
+def _take_first_board(words: TextReader) -> Board:
+    """A file of another format is blamed at its header, which would pass for a title."""
+    header = words.text.lstrip().partition("\n")[0].strip()
+    if _MOVING_AI.match(words.text):
+        raise InputError(
+            f"the header {quoted(header)} is that of a MovingAI map; a board has its size, "
+            "rows of '.' and '#', the target and the start"
+        )
+    has_board = skip_titles(words)
+    first_line, has_titles = words.line, bool(words.text[: words.position].strip())
+    try:
+        return take_board(words)
+    except InputError as error:
+        if has_board and has_titles and words.line == first_line:
+            raise InputError(f"{error}; the lines from {quoted(header)} on are no board") from None
+        raise
+
+
 def parse_boards(text: str, source: str = "board", only_one: bool = False) -> list[Board]:
     """The boards in a text, one after another. Errors name `source` and the line."""
     words, boards = TextReader(text), list[Board]()
     try:
-        skip_titles(words)
-        boards.append(take_board(words))
+        boards.append(_take_first_board(words))
         while _has_another_board(words):
             if only_one:
                 raise InputError(

@@ -24,6 +24,10 @@ class GameSeeds(NamedTuple):
     dice_key: int
     player: int
 
+    def after(self, queries: int) -> "GameSeeds":
+        """For a game that goes on from this one's position, with the dice that were to come."""
+        return self._replace(dice_key=(self.dice_key + queries * _GAMMA) % 2**64)
+
 
 def derive(*parts: object) -> int:
     """A 64-bit key for these parts; near parts give unrelated keys."""

@@ -1,6 +1,7 @@
 """What a strategy sees, and what it must answer."""
 
 import random
+from collections.abc import Hashable
 from typing import Any, Protocol
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from mazekit.errors import InputError
 from mazekit.game import rules
-from mazekit.game.board import Board, Cell
+from mazekit.game.board import Board, Cell, mid_game_board
 from mazekit.game.drawing import svg_of
 from mazekit.game.grid import BLOCK, Grid, grid_of, index_of, rows_of
 from mazekit.game.words import ACTION_INDEX, DIRECTION_INDEX, Action, Coin, Die, Direction
@@ -55,6 +56,11 @@ class State:
         return self.pawn_index == self.target_index
 
     @property
+    def key(self) -> Hashable:
+        """Equal for equal blocks, pawn and target, however and whenever they were reached."""
+        return self.pawn_index, self.target_index, self.grid.tobytes()
+
+    @property
     def rows(self) -> tuple[str, ...]:
         """The blocks now, as in a board file."""
         return rows_of(self.grid, self.width)
@@ -81,16 +87,24 @@ class State:
             raise InputError(f"a cell is two integers, not {row!r:.20}, {column!r:.20}") from None
 
     def after(self, action: Action, direction: Direction) -> "State":
-        """The position one query later, for look-ahead. This one stays as it is."""
+        """The position one query later, for look-ahead; a won game has no more. This one stays."""
         number = _index_of("action", action, ACTION_INDEX)
         towards = _index_of("direction", direction, DIRECTION_INDEX)
         later = State.__new__(State)
         later.width, later.target_index = self.width, self.target_index
         later.seed, later._rng = self.seed, self.rng
-        later.grid, later.queries = self.grid.copy(), self.queries + 1
-        grid: Any = later.grid.data
-        later.pawn_index = _apply(grid, self.pawn_index, number, _step_of(towards, self.width))[0]
+        later.grid, later.pawn_index = self.grid.copy(), self.pawn_index
+        later.queries = self.queries
+        if not self.won:
+            grid: Any = later.grid.data
+            step = _step_of(towards, self.width)
+            later.pawn_index = _apply(grid, self.pawn_index, number, step)[0]
+            later.queries += 1
         return later
+
+    def as_board(self) -> Board:
+        """This position as the start of a game, even if a block is on the target."""
+        return mid_game_board(self.rows, self.target, self.pawn)
 
     def _repr_svg_(self) -> str:
         """Jupyter shows this."""

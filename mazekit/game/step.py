@@ -1,4 +1,4 @@
-"""One query, from the player's choices and the judge's luck. Every loop over a game calls this."""
+"""One query, from the player's choices and the judge's draw. Every loop over a game calls this."""
 
 from mazekit.game.dice import roll, toss
 from mazekit.game.grid import Grid

@@ -3,7 +3,13 @@
 from enum import StrEnum
 
 
-class Coin(StrEnum):
+class _Word(StrEnum):
+    def __index__(self) -> int:
+        """So that a word indexes an array, as in `outcomes[Action.SLIDE, Direction.N]`."""
+        return type(self)._member_names_.index(self.name)
+
+
+class Coin(_Word):
     COIN1 = "COIN1"
     COIN2 = "COIN2"
 
@@ -13,7 +19,7 @@ class Coin(StrEnum):
         return ACTIONS[:2] if self is Coin.COIN1 else ACTIONS[2:]
 
 
-class Die(StrEnum):
+class Die(_Word):
     DICE1 = "DICE1"
     DICE2 = "DICE2"
 
@@ -23,14 +29,14 @@ class Die(StrEnum):
         return DIRECTIONS[:4] if self is Die.DICE1 else DIRECTIONS
 
 
-class Action(StrEnum):
+class Action(_Word):
     SLIDE = "SLIDE"
     RAM = "RAM"
     PLACE = "PLACE"
     REMOVE = "REMOVE"
 
 
-class Direction(StrEnum):
+class Direction(_Word):
     N = "N"
     S = "S"
     W = "W"

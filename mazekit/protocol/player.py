@@ -23,7 +23,7 @@ def play_as_bot(
     """Play one game to the win. A judge that breaks the rules or stops is an `InputError`."""
     words = TokenReader(_arriving_words(judge))
     try:
-        board = take_board(words)
+        board = take_board(words, may_be_mid_game=True)
         strategy, state = strategy_for(board), State(board, seed)
         while not state.won:
             coin = Coin(strategy.choose_coin(state))

@@ -34,7 +34,7 @@ def replay(text: str, source: str) -> Replay:
     words = TextReader(text)
     try:
         skip_titles(words)
-        board = take_board(words)
+        board = take_board(words, may_be_mid_game=True)
     except InputError as error:
         raise InputError(f"{source}, line {words.line}: {error}") from None
     state, turns, fault = State(board), list[Turn](), None

@@ -33,7 +33,7 @@ def test_invariants(board, played):
         changed = int((later.blocks != state.blocks).sum())
         assert all(1 <= x <= board.size for x in later.pawn)
         assert not later.is_block(*later.pawn)
-        assert later.queries == state.queries + 1
+        assert later.queries == (state.queries if state.won else state.queries + 1)
         assert (gained, changed) in {
             Action.SLIDE: {(0, 0)},
             Action.RAM: {(0, 0), (0, 2)},

@@ -14,7 +14,7 @@ from types import TracebackType
 
 from mazekit.errors import InputError, InternalError, printable
 from mazekit.game import simulate
-from mazekit.game.board import Board
+from mazekit.game.board import Board, mid_game_board
 from mazekit.game.result import GameResult, Outcome, PlayerError
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import State
@@ -64,7 +64,7 @@ class Host:
         for line in self._requests:
             if request := json.loads(line):
                 fields, dice_key, seed, marks_queries = request
-                board = Board(*fields) if fields else board
+                board = mid_game_board(*fields) if fields else board
                 assert board
                 self._play(board, GameSeeds(dice_key, seed), max_queries, marks_queries)
             else:
