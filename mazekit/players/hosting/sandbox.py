@@ -1,0 +1,152 @@
+"""A bubblewrap sandbox for a user's code. docs/sandbox.md says what it does and does not stop."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from mazekit.errors import InputError
+from mazekit.files import MEGABYTE
+from mazekit.players.hosting.toolchains import SYSTEM_FOLDERS, is_system, tools_of
+
+WRAPPERS = 2
+"""The processes above a sandboxed command: bubblewrap, and the shell that is process 1."""
+FIRST_FREE_DESCRIPTOR = 10
+"""The shells that start a command use the lower ones."""
+
+_TMP = Path("/tmp")
+_SYSTEM_PATH = "/usr/local/bin", "/usr/bin", "/bin"
+_SYSTEM_SETTINGS = "ld.so.cache", "alternatives", "java*", "crypto-policies"
+_KEPT_VARIABLES = "LANG", "LC_ALL", "LC_CTYPE", "PYTHONUNBUFFERED"
+_MOST_PROCESSES = 1024
+_LARGEST_FILE_BLOCKS = 256 * MEGABYTE // 512
+_ISOLATION = (
+    *("--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"),
+    *("--new-session", "--die-with-parent", "--as-pid-1", "--clearenv"),
+)
+# bubblewrap keeps its own input and output open, which would hide that the command closed them.
+_OUTER_SHELL = "/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "maze-sandbox"
+# bubblewrap's own process 1 is never waited for, so the command's CPU time would be lost.
+_INNER_SHELL = (
+    "/bin/sh",
+    "-c",
+    f"exec 5>&2 2>/dev/null; ulimit -c 0; ulimit -f {_LARGEST_FILE_BLOCKS}; "
+    f"ulimit -u {_MOST_PROCESSES} || ulimit -p {_MOST_PROCESSES}; "
+    '"$@" <&3 >&4 2>&5 3<&- 4>&- 5>&- & exec 3<&- 4>&-; wait $!',
+    "maze-sandbox",
+)
+_WITHOUT = "To run the code with your own rights instead, pass --no-sandbox."
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    """Shows the system's tools and these files and folders, each at its usual path."""
+
+    readable: tuple[Path, ...] = ()
+    writable: tuple[Path, ...] = ()
+    scratch_bytes: int = 64 * MEGABYTE
+    """The size of /tmp, and of each other private folder."""
+
+    def command(
+        self, argv: Sequence[str], cwd: Path, variables: Mapping[str, str] | None = None
+    ) -> list[str]:
+        """What runs `argv` inside. A `cwd` that is not shown is a private, empty folder."""
+        return self.prepared(argv, cwd).with_variables(variables or {})
+
+    def prepared(self, argv: Sequence[str], cwd: Path) -> "SandboxedCommand":
+        tools = tools_of(argv, cwd)
+        folders = [str(tool.program.parent) for tool in tools if not is_system(tool.program)]
+        variables = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+        variables |= {"PATH": ":".join(dict.fromkeys([*folders, *_SYSTEM_PATH])), "HOME": str(_TMP)}
+        installations = [path for tool in tools for path in tool.installation]
+        options = [*_system_mounts(), *self._mounts(installations, cwd), "--chdir", str(cwd)]
+        return SandboxedCommand([*options, *_settings(variables)], list(argv))
+
+    def _mounts(self, installations: list[Path], cwd: Path) -> Iterator[str]:
+        shown = dict.fromkeys(_outermost([*installations, *self.readable]), "--ro-bind")
+        shown |= dict.fromkeys(self.writable, "--bind")
+        private = {_TMP, Path("/dev/shm"), *filter(is_system, [Path.home()])}
+        needed = (*SYSTEM_FOLDERS, *map(Path, _SYSTEM_PATH))
+        if not any(map(cwd.is_relative_to, [_TMP, *shown])):
+            private.add(cwd)
+        private = {path for path in private if not any(n.is_relative_to(path) for n in needed)}
+        for path in sorted({*shown, *private}):  # a folder comes before what lies in it
+            if path in shown:
+                yield from (shown[path], str(path), str(path))
+            else:
+                yield from ("--size", str(self.scratch_bytes), "--tmpfs", str(path))
+        # Both are memory that nothing else bounds.
+        yield from ("--dir", str(cwd), "--remount-ro", "/dev", "--remount-ro", "/")
+
+
+@dataclass(frozen=True)
+class SandboxedCommand:
+    """Worked out once, for a command that starts many times."""
+
+    options: list[str]
+    argv: list[str]
+
+    def with_variables(self, variables: Mapping[str, str]) -> list[str]:
+        options = [*_ISOLATION, *self.options, *_settings(variables)]
+        return [*_OUTER_SHELL, "bwrap", *options, *_INNER_SHELL, *self.argv]
+
+
+def inner_exit_code(code: int) -> int:
+    """Negative for a signal, as outside. A shell passes signal N on as the code 128 + N."""
+    return 128 - code if 0 < code - 128 <= signal.SIGSYS else code
+
+
+def require_sandbox() -> None:
+    """Raise `InputError`, with the cause and the remedy, unless a sandbox works here."""
+    if sys.platform != "linux":
+        raise InputError(f"the sandbox needs Linux, or WSL 2 on Windows. {_WITHOUT}")
+    if not (program := shutil.which("bwrap")):
+        raise InputError(
+            "the sandbox needs bubblewrap, and there is no bwrap on the PATH. Install it, as with "
+            f"`sudo apt install bubblewrap`. {_WITHOUT}"
+        )
+    _try_sandbox(program)
+
+
+@cache
+def _try_sandbox(program: str) -> None:
+    trial = subprocess.run(
+        Sandbox().command(["true"], _TMP), stdin=subprocess.DEVNULL, capture_output=True
+    )
+    if trial.returncode:
+        cause = trial.stderr.decode(errors="replace").strip() or f"exit code {trial.returncode}"
+        raise InputError(
+            f"the sandbox cannot start: {cause}\n"
+            f"It needs bubblewrap 0.8 or later as {program}, and the right to make user "
+            "namespaces.\n"
+            "- In Docker, start the container with --privileged, or run maze outside it.\n"
+            "- On Ubuntu 24.04 and later, give bwrap an AppArmor profile that allows `userns`.\n"
+            "- Elsewhere, `sysctl user.max_user_namespaces` must be above 0.\n"
+            f"{_WITHOUT}"
+        )
+
+
+@cache
+def _system_mounts() -> list[str]:
+    mounts = ["--proc", "/proc", "--dev", "/dev"]
+    settings = [path for pattern in _SYSTEM_SETTINGS for path in Path("/etc").glob(pattern)]
+    for path in (*SYSTEM_FOLDERS, *settings):
+        if path.is_symlink() and path in SYSTEM_FOLDERS:
+            mounts += "--symlink", str(path.readlink()), str(path)
+        elif path.exists():
+            mounts += "--ro-bind", str(path), str(path)
+    return mounts
+
+
+def _outermost(paths: Iterable[Path]) -> list[Path]:
+    distinct = set(paths)
+    return [path for path in distinct if distinct.isdisjoint(path.parents)]
+
+
+def _settings(variables: Mapping[str, str]) -> list[str]:
+    return [word for name, value in variables.items() for word in ("--setenv", name, value)]
