@@ -10,8 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 
 from mazekit.errors import InputError
+from mazekit.game.board import Board
 from mazekit.game.result_arrays import QUERY_LIMIT_CODE
+from mazekit.players.entrants.entrant import BuiltinEntrant
 from mazekit.progress import Progress
+from mazekit.strategies.builtins import Pace
 from mazekit.tournaments.analysis.luck import (
     MOST_QUERIES,
     Adjusted,
@@ -28,12 +31,22 @@ if TYPE_CHECKING:  # the evaluator loads numba, which a run without luck does no
     from mazekit.strategies.evaluation.evaluator import Evaluator
     from mazekit.strategies.evaluation.results import GameEvaluation
 
+MOST_QUERIES_PER_SIZE = 20
+"""The champion needs about 6 and `greedy` 45. Its values say little about games as long as that."""
+
 _QUERIES_PER_TASK = 2000
+_GAMES_PER_TASK = 30
 _GAMES_IN_MEMORY = 20_000
 _COLUMNS = "coin_luck", "die_luck", "expected", "seconds"
 """How the journal names the fields of `GameLuck`."""
 
 RowAndRepeat = tuple[int, int]
+
+
+class RecordedGame(NamedTuple):
+    board: Board
+    dice_key: int
+    choices: bytes
 
 
 class GameLuck(NamedTuple):
@@ -112,7 +125,9 @@ class LuckMeter:
             stored = {game: stored_game(results, entrant, *game) for game in part}
             tasks = list(_shared_out({game: s for game, s in stored.items() if s}))
             items = (list(task.values()) for task in tasks)
-            for at, found in parallel_map(partial(measure, self._exact), items, self._workers):
+            for at, found in parallel_map(
+                partial(_measure_stored, self._exact), items, self._workers
+            ):
                 yield dict(zip(tasks[at], found, strict=True))
                 self._progress.update(done := done + len(found), len(games))
 
@@ -158,13 +173,38 @@ def results_for_luck(
         yield results, keep
 
 
-def measure(exact: bool, games: Sequence[StoredGame]) -> list[GameLuck]:
-    """The one computation of luck. Workers run it."""
+def measure_luck(games: Sequence[RecordedGame], workers: Workers) -> list[GameLuck]:
+    """For games that no journal holds. Solved tables are not used, so the figures repeat."""
+    if not games:
+        return []
+    _evaluator(False).recorded(games[0].board, 0, b"")
+    tasks = (games[at : at + _GAMES_PER_TASK] for at in range(0, len(games), _GAMES_PER_TASK))
+    found = dict(parallel_map(partial(_measure, False), tasks, workers))
+    return [luck for at in sorted(found) for luck in found[at]]
+
+
+def is_worth_trying(results: Results) -> bool:
+    """Whether luck may save these entrants more time than it takes. No clock decides it."""
+    plan = results.plan
+    sizes = np.array([[entry.board.size] for entry in plan.boards])
+    return all(
+        not (isinstance(entrant, BuiltinEntrant) and entrant.pace < Pace.PLANNING)
+        and (results.queries(at) / sizes).mean() <= MOST_QUERIES_PER_SIZE
+        for at, entrant in enumerate(plan.entrants)
+    )
+
+
+def _measure_stored(exact: bool, games: Sequence[StoredGame]) -> list[GameLuck]:
+    recorded = [RecordedGame(g.board, g.seeds.dice_key, g.choices(MOST_QUERIES)) for g in games]
+    return _measure(exact, recorded)
+
+
+def _measure(exact: bool, games: Sequence[RecordedGame]) -> list[GameLuck]:
     evaluator, found = _evaluator(exact), []
     evaluator.recorded(games[0].board, 0, b"")  # loading the kernels is not the games' time
-    for game in games:
+    for board, dice_key, choices in games:
         started = time.perf_counter()
-        evaluation = evaluator.recorded(game.board, game.seeds.dice_key, game.choices(MOST_QUERIES))
+        evaluation = evaluator.recorded(board, dice_key, choices[:MOST_QUERIES])
         found.append(GameLuck.of(evaluation, time.perf_counter() - started))
     return found
 

@@ -15,11 +15,11 @@ from mazekit.progress import Progress
 from mazekit.tournaments.analysis.figures import ratio_with_interval
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Values
 from mazekit.tournaments.duel import schedule
-from mazekit.tournaments.duel.luck_choice import LEAST_GAIN, is_worth_trying
+from mazekit.tournaments.duel.luck_choice import LEAST_GAIN
 from mazekit.tournaments.duel.result import Duel, DuelFailure
 from mazekit.tournaments.duel.sequential import Look, look
 from mazekit.tournaments.duel.terms import Terms
-from mazekit.tournaments.luck import LuckMeter
+from mazekit.tournaments.luck import LuckMeter, is_worth_trying
 from mazekit.tournaments.reports.failures import replay_command
 from mazekit.tournaments.setup.plan import Plan, chosen_boards
 from mazekit.tournaments.setup.settings import Settings

@@ -57,7 +57,9 @@ def run_bounded(
     output = bytearray()
     with process:
         try:
-            ending = _follow(process, Limits(seconds=seconds, megabytes=megabytes), output, output_bytes)
+            ending = _follow(
+                process, Limits(seconds=seconds, megabytes=megabytes), output, output_bytes
+            )
         finally:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
