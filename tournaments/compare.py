@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.errors import InputError
+from mazekit.game.result import OUTCOMES, Outcome
 from mazekit.game.result_arrays import SOLVED_CODE
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.comparison import Comparison, Scores, compare_scores
@@ -21,6 +22,12 @@ from mazekit.tournaments.setup.plan import Indices, Plan
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.results import Results
+
+_LOSSES_BY_LIMIT = {
+    "max_queries": OUTCOMES[1:],  # it is what any lost game is charged
+    "time_limit": (Outcome.TIMEOUT,),
+    "memory_limit": (Outcome.CRASHED,),
+}
 
 
 class Entry(NamedTuple):
@@ -74,7 +81,10 @@ def compare_entries(
 ) -> Comparison:
     folders = RunFolder(a.run), RunFolder(b.run)
     first, second = (folder.read_manifest() for folder in folders)
-    _refuse_other_terms(a.run, first, b.run, second)
+    for key in ("rules_version", "seed"):
+        if first.terms[key] != second.terms[key]:
+            difference = _difference(key, a.run, first, b.run, second)
+            raise InputError(f"games pair only under the same rules and seed: {difference}")
     with ExitStack() as stack:
         if a.run.samefile(b.run):
             both = stack.enter_context(_opened(folders[0], [a.name, b.name], luck, progress))
@@ -92,13 +102,26 @@ def compare_entries(
             (r, r.plan.entrant_index(e.name)) for (r, _), e in zip(opened, (a, b), strict=True)
         ]
         plan, rows = _shared_games(sides, progress)
+        for key in _LOSSES_BY_LIMIT:
+            if first.terms[key] != second.terms[key]:
+                difference = _difference(key, a.run, first, b.run, second)
+                if _was_reached(key, sides, rows, plan.games):
+                    raise InputError(
+                        f"{difference}, and some games may have reached that limit; "
+                        "play both under the same"
+                    )
+                progress.note(f"{difference}, but no game that they share was stopped by it.")
         pool = stack.enter_context(LocalPool(jobs)) if luck else None
         meters = [LuckMeter(pool, progress, keep=kept) if pool else None for _, kept in opened]
         scores = [
             scores_of(entry.run, *side, meter, own, plan.games)
             for entry, side, meter, own in zip((a, b), sides, meters, rows, strict=True)
         ]
-    return compare_scores(plan, scores[0], scores[1], metric)
+    comparison = compare_scores(plan, scores[0], scores[1], metric)
+    conclusion = first.extras.get("conclusion") or {}
+    if a.run.samefile(b.run) and conclusion.get("kind") == "duel":
+        return replace(comparison, duel_verdict=conclusion["verdict"])
+    return comparison
 
 
 def scores_of(
@@ -130,13 +153,21 @@ def scores_of(
     )
 
 
-def _refuse_other_terms(run_a: Path, a: Manifest, run_b: Path, b: Manifest) -> None:
-    if differences := [
-        f"\n  {key} is {value} in {run_a} and {b.terms[key]} in {run_b}"
-        for key, value in a.terms.items()
-        if value != b.terms[key]
-    ]:
-        raise InputError(f"games pair only under the same seed and limits:{''.join(differences)}")
+def _difference(key: str, run_a: Path, a: Manifest, run_b: Path, b: Manifest) -> str:
+    return f"{key} is {a.terms[key]} in {run_a} and {b.terms[key]} in {run_b}"
+
+
+def _was_reached(
+    limit: str, sides: Sequence[tuple[Results, int]], rows: Sequence[Indices], repeats: int
+) -> bool:
+    """Whether a shared game could count otherwise under the other run's value of this limit."""
+    codes = [OUTCOMES.index(outcome) for outcome in _LOSSES_BY_LIMIT[limit]]
+    most_queries = min(results.plan.limits.max_queries for results, _ in sides)
+    return any(
+        np.isin(results.outcomes(entrant)[own, :repeats], codes).any()
+        or results.queries(entrant)[own, :repeats].max() > most_queries
+        for (results, entrant), own in zip(sides, rows, strict=True)
+    )
 
 
 def _opened(

@@ -34,6 +34,7 @@ if TYPE_CHECKING:  # the evaluator loads numba, which a run without luck does no
 MOST_QUERIES_PER_SIZE = 20
 """The champion needs about 6 and `greedy` 45. Its values say little about games as long as that."""
 
+_EXACT = "exact"
 _QUERIES_PER_TASK = 2000
 _GAMES_PER_TASK = 30
 _GAMES_IN_MEMORY = 20_000
@@ -99,6 +100,8 @@ class LuckMeter:
         """The fields of `GameLuck`, each by slot and repeat."""
         plan, judges = results.plan, _judges(results, self._exact)
         figures = _stored(results, entrant, judges)
+        if self._exact:  # figures from a table stay good when it has left the cache
+            figures = _filled(_columns(results, entrant, _EXACT), figures)
         is_missing = np.isnan(figures).any(axis=0) & (True if wanted is None else wanted)
         games = [(int(plan.first_rows[s]), r) for s, r in np.argwhere(is_missing).tolist()]
         for found in self._found(results, entrant, games, known or {}):
@@ -152,11 +155,9 @@ def kept_luck(results: Results, entrant: int) -> Adjusted | None:
     """The adjusted scores, if the journal has the luck of every game. Nothing is worked out."""
     if not results.has_columns(_COLUMNS[0]):
         return None
-    for exact in (True, False):
-        figures = _stored(results, entrant, _judges(results, exact))
-        if not np.isnan(figures).any():
-            return _adjusted(results, entrant, figures, None)
-    return None
+    estimated = _columns(results, entrant, _evaluator(False).identity)
+    figures = _filled(_columns(results, entrant, _EXACT), estimated)
+    return None if np.isnan(figures).any() else _adjusted(results, entrant, figures, None)
 
 
 @contextmanager
@@ -218,7 +219,7 @@ def _evaluator(exact: bool) -> "Evaluator":
 def _judges(results: Results, exact: bool) -> Values:
     """By slot: what judges its games. Another evaluator's stored figures are not used."""
     evaluator, network = _evaluator(exact), _evaluator(False).identity
-    judges = ["exact" if evaluator.is_exact(board) else network for board in results.plan.distinct]
+    judges = [_EXACT if evaluator.is_exact(board) else network for board in results.plan.distinct]
     return np.array(judges, object)
 
 
@@ -226,15 +227,20 @@ def _column_names(judge: str) -> list[str]:
     return [f"{column}/{judge}/{MOST_QUERIES}" for column in _COLUMNS]
 
 
+def _columns(results: Results, entrant: int, judge: str) -> Values:
+    rows = results.plan.first_rows
+    return np.stack([results.column(name, entrant)[rows] for name in _column_names(judge)])
+
+
 def _stored(results: Results, entrant: int, judges: Values) -> Values:
-    plan = results.plan
-    figures = np.empty((len(_COLUMNS), len(plan.distinct), plan.games))
+    figures = np.empty((len(_COLUMNS), len(judges), results.plan.games))
     for judge in set(judges):
-        rows = plan.first_rows[judges == judge]
-        figures[:, judges == judge] = [
-            results.column(name, entrant)[rows] for name in _column_names(judge)
-        ]
+        figures[:, judges == judge] = _columns(results, entrant, judge)[:, judges == judge]
     return figures
+
+
+def _filled(figures: Values, fallback: Values) -> Values:
+    return np.where(np.isnan(figures).any(axis=0), fallback, figures)
 
 
 def _adjusted(results: Results, entrant: int, figures: Values, wanted: Values | None) -> Adjusted:

@@ -10,7 +10,7 @@ from mazekit.cli.paths import PATH
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.compare import compare_entries, find_entries
-from mazekit.tournaments.reports.json_text import json_text
+from mazekit.tournaments.reports.comparison_json import comparison_json
 from mazekit.tournaments.reports.text.comparison import comparison_text
 
 
@@ -36,4 +36,4 @@ def command(
     """
     with ProgressBar("game") as bar:
         comparison = compare_entries(*find_entries(run, words), metric or "mean", luck, jobs, bar)
-    click.echo(json_text(comparison) if as_json else comparison_text(comparison))
+    click.echo(comparison_json(comparison) if as_json else comparison_text(comparison))

@@ -5,8 +5,11 @@ import numpy as np
 import pytest
 
 from mazekit import generate
+from mazekit.game.result import Limits
 from mazekit.generators.suites import Group, random_board
 from mazekit.tournaments.analysis.comparison import Scores, compare_scores
+from mazekit.tournaments.analysis.figures import ratio_with_interval
+from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.reports.text.comparison import comparison_text
 from mazekit.tournaments.setup.plan import Plan
 
@@ -92,11 +95,11 @@ def test_two_runs_pair_on_the_games_that_they_share(invoke, play, tmp_path):
 def test_runs_that_cannot_be_paired_are_refused(invoke, play):
     play("one", ["random", "greedy", "mover"], [0])
     play("seed", ["random"], [0], "--seed", 1)
-    play("limit", ["random"], [0], "--max-queries", 99)
+    play("limit", ["random"], [0], "--max-queries", 9)
     play("far", ["random"], [1])
     for words, complaint in (
         (["one", "seed"], "seed is 0 in one and 1 in seed"),
-        (["one", "limit"], "max_queries is 1000000 in one and 99 in limit"),
+        (["one", "limit"], "max_queries is 1000000 in one and 9 in limit"),
         (["one", "far"], "no board in common"),
         (["one", "one"], "name one of random, greedy, mover"),
         (["one"], "name two strategies"),
@@ -106,6 +109,30 @@ def test_runs_that_cannot_be_paired_are_refused(invoke, play):
         (["one", "runs/missing"], "not a run's folder"),
     ):
         assert complaint in invoke("compare", *words, code=2)
+
+
+def test_limits_that_no_game_reached_make_no_difference(invoke, play, rows_of_csv):
+    play("old", ["random"], [0, 1])
+    play("same", ["greedy"], [0, 1])
+    longest = max(int(row["queries"]) for row in rows_of_csv("old/games.csv"))
+    play("new", ["greedy"], [0, 1], "--max-queries", longest, "--time-limit", 50)
+    play("tight", ["greedy"], [0, 1], "--max-queries", longest - 1)
+    expected, found = (json.loads(invoke("compare", r, "old", "--json")) for r in ("same", "new"))
+    assert found["ratio"] == expected["ratio"]
+    assert "no game that they share was stopped" in invoke("compare", "new", "old")
+    assert "may have reached that limit" in invoke("compare", "tight", "old", code=2)
+
+
+def test_one_huge_game_leaves_the_ratio_its_value():
+    boards = tuple(random_board(Group(5, 0.3), 0, index) for index in range(60))
+    old = np.random.default_rng(0).gamma(4, 25, (60, 1))
+    new = old / 3
+    old[0] = 7000
+    a, b = (Scores(name, "run", q, 0, lambda *_: "", 1) for name, q in (("a", new), ("b", old)))
+    comparison = compare_scores(Plan((), boards, 1, 0, Limits()), a, b)
+    assert not comparison.ratio.is_bounded()
+    assert f"{new.mean() / old.mean():.3f} (at least " in comparison_text(comparison)
+    assert ratio_with_interval(Estimate(105 / 323, 0, 0.912)) == "0.325 (at most 0.912)"
 
 
 def test_an_entrant_kept_in_the_journal_is_compared(invoke, play):
@@ -118,7 +145,7 @@ def test_an_entrant_kept_in_the_journal_is_compared(invoke, play):
 def test_both_verdicts_are_given_when_they_differ():
     """A is better on small boards, which the noise of the large ones drowns."""
     boards = tuple(random_board(Group(n, 0.3), 0, i) for n in (5, 6, 40) for i in range(20))
-    plan, random = Plan((), boards, 1, 0, None), np.random.default_rng(0)
+    plan, random = Plan((), boards, 1, 0, Limits()), np.random.default_rng(0)
     a, b = (
         Scores(name, "run", random.gamma(4, np.repeat(means, 20))[:, None], 0, lambda *_: "", 1)
         for name, means in (("<new>", [3, 3, 900]), ("old", [9, 9, 900]))

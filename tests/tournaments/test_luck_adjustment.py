@@ -1,9 +1,10 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from mazekit import generate
+from mazekit import InputError, generate
 from mazekit.progress import Silent
 from mazekit.strategies.evaluation.evaluator import Evaluator
 from mazekit.tournaments import luck
@@ -11,6 +12,7 @@ from mazekit.tournaments.analysis.luck import adjusted_scores, countable_luck
 from mazekit.tournaments.analysis.statistics import SamplingDesign
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.storage.folder import RunFolder
+from mazekit.tournaments.storage.journal import Journal
 
 
 def tournament(invoke, *strategies_and_flags):
@@ -111,6 +113,25 @@ def test_luck_narrows_a_comparison_and_is_kept_for_its_evaluator(invoke, monkeyp
     again = json.loads(invoke("compare", "run", "--luck", "--json", "-j2"))
     assert measured
     assert again["difference"] == found["difference"]
+
+
+def test_a_full_disk_costs_only_the_cache(invoke, monkeypatch):
+    tournament(invoke, "random", "greedy", "--size=5", "--density=0.3")
+
+    def fill(journal, record):
+        raise InputError(f"{journal.path}: cannot write it: No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Journal, "append", fill)
+        said = invoke("compare", "run", "--luck", "-j1")
+        found = json.loads(invoke("compare", "run", "--luck", "--json", "-j1"))
+    assert "The luck will not be kept for next time" in said
+    assert luck.kept_luck(RunFolder(Path("run")).read_results(), 0) is None
+    assert (
+        found["ratio"] == json.loads(invoke("compare", "run", "--luck", "--json", "-j1"))["ratio"]
+    )
+    kept = luck.kept_luck(RunFolder(Path("run")).read_results(), 0)
+    assert kept.queries.mean() == pytest.approx(found["a"]["adjusted"]["value"])
 
 
 def test_it_says_when_it_does_not_pay(invoke):

@@ -18,7 +18,7 @@ from mazekit.tournaments.analysis.metric import METRICS, Metric, score, score_ra
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Values
 from mazekit.tournaments.setup.plan import Plan
 
-Verdict = Literal["a", "b", "undecided", "identical"]
+ComparisonVerdict = Literal["a", "b", "undecided", "identical"]
 
 _MOST_LISTED = 5
 # A true gap this many standard errors wide is found 4 times in 5 at 95% confidence.
@@ -66,6 +66,7 @@ class GroupGap:
     mean_b: float
     difference: Estimate
     ratio: Estimate
+    family: str = ""
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class Gap:
     ratio: Estimate
     geomean_ratio: Estimate
     """Over groups, so that every size and density counts alike."""
-    verdicts: dict[Metric, Verdict]
+    verdicts: dict[Metric, ComparisonVerdict]
     """Who is better on boards like these, by each metric."""
 
     def figures(self) -> dict[str, str]:
@@ -99,29 +100,36 @@ class Gap:
 
 @dataclass(frozen=True)
 class Comparison(Gap):
-    """With luck off, all but the sides' own means are adjusted figures, and `raw` is set."""
+    """With luck taken off, all but the sides' own means are adjusted figures, and `raw` is set."""
 
     a: Side
     b: Side
     boards: int
     games: int
     metric: Metric
-    verdict: Verdict
+    verdict: ComparisonVerdict
     """By `metric`."""
-    verdict_on_these_boards: Verdict
+    verdict_on_these_boards: ComparisonVerdict
     more_games: int | None
     """When undecided: about how many more games each, on new boards, would settle it."""
     groups: list[GroupGap]
     widest_boards: list[BoardGap]
     raw: Gap | None
     luck_gain: LuckGain | None
+    duel_verdict: str | None = None
+    """If the run is a duel. These figures do not allow for its early stop."""
+
+    @property
+    def is_all_lost(self) -> bool:
+        return self.a.failed == self.b.failed == self.games
 
     def _repr_html_(self) -> str:
         names = {"a": f"A, {self.a.strategy}, is better", "b": f"B, {self.b.strategy}, is better"}
+        suffix = ", luck-adjusted" if self.raw else ""
         rows = [
             (f"A: {self.a.strategy}", amount(self.a.mean_queries)),
             (f"B: {self.b.strategy}", amount(self.b.mean_queries)),
-            *((name + ", luck off" * bool(self.raw), v) for name, v in self.figures().items()),
+            *((name + suffix, v) for name, v in self.figures().items()),
             *((f"by the {metric}", names.get(v, v)) for metric, v in self.verdicts.items()),
         ]
         return html_table(f"{self.games:,} paired games", ("", "queries (95% interval)"), rows)
@@ -129,20 +137,29 @@ class Comparison(Gap):
 
 def compare_scores(plan: Plan, a: Scores, b: Scores, metric: Metric = "mean") -> Comparison:
     """`plan` has the boards of the rows; its entrants play no part."""
-    design, is_identical = SamplingDesign.of(plan), np.array_equal(a.queries, b.queries)
+    design = SamplingDesign.of(plan)
+    foregone: ComparisonVerdict | None = None
+    if a.failed == b.failed == a.queries.size:
+        foregone = "undecided"
+    elif np.array_equal(a.queries, b.queries):
+        foregone = "identical"
     values, raw, gain = (a.queries, b.queries), None, None
     if a.adjusted and b.adjusted:
-        raw = _gap(plan, design, *values, is_identical)
+        raw = _gap(plan, design, *values, foregone)
         values = a.adjusted.queries, b.adjusted.queries
         before, after = design.noise(a.queries - b.queries), design.noise(values[0] - values[1])
         if before and after and after.variance:
             playing, per_game = a.seconds + b.seconds, before.variance / after.variance
             share = playing / (playing + a.adjusted.seconds + b.adjusted.seconds)
             gain = LuckGain(per_game, per_game * share)
-    gap = _gap(plan, design, *values, is_identical)
+    gap = _gap(plan, design, *values, foregone)
     verdict = gap.verdicts[metric]
+    is_open = verdict == "undecided" and not foregone
     return Comparison(
-        **vars(gap),
+        difference=gap.difference,
+        ratio=gap.ratio,
+        geomean_ratio=gap.geomean_ratio,
+        verdicts=gap.verdicts,
         a=_side(plan, design, a),
         b=_side(plan, design, b),
         boards=design.boards,
@@ -150,11 +167,11 @@ def compare_scores(plan: Plan, a: Scores, b: Scores, metric: Metric = "mean") ->
         metric=metric,
         verdict=verdict,
         verdict_on_these_boards=(
-            _gap(plan, design.on_these_boards(), *values, is_identical).verdicts[metric]
+            _gap(plan, design.on_these_boards(), *values, foregone).verdicts[metric]
         ),
-        more_games=_more_games(metric, design, gap, *values) if verdict == "undecided" else None,
-        groups=_group_gaps(plan, *values),
-        widest_boards=[] if is_identical else _board_gaps(plan, a, b, values),
+        more_games=_more_games(metric, design, gap, *values) if is_open else None,
+        groups=group_gaps(plan, *values),
+        widest_boards=[] if foregone else board_gaps(plan, a, b, values),
         raw=raw,
         luck_gain=gain,
     )
@@ -162,25 +179,46 @@ def compare_scores(plan: Plan, a: Scores, b: Scores, metric: Metric = "mean") ->
 
 def _side(plan: Plan, design: SamplingDesign, scores: Scores) -> Side:
     mean, geomean = (score(metric, plan.groups.values(), scores.queries) for metric in METRICS)
-    adjusted = design.mean(scores.adjusted.queries) if scores.adjusted else None
-    return Side(scores.strategy, mean, scores.failed, scores.run, geomean, adjusted)
+    adjusted = None
+    if scores.adjusted:
+        adjusted = design.mean(scores.adjusted.queries).clipped(0, plan.limits.max_queries)
+    return Side(
+        strategy=scores.strategy,
+        mean_queries=mean,
+        failed=scores.failed,
+        run=scores.run,
+        geomean_queries=geomean,
+        adjusted=adjusted,
+    )
 
 
-def _gap(plan: Plan, design: SamplingDesign, a: Values, b: Values, is_identical: bool) -> Gap:
-    def verdict(estimate: Estimate, even: float) -> Verdict:
-        if is_identical:
-            return "identical"
-        if not estimate.excludes(even):
-            return "undecided"
+def _gap(
+    plan: Plan, design: SamplingDesign, a: Values, b: Values, foregone: ComparisonVerdict | None
+) -> Gap:
+    """`foregone` is a verdict that needs no test."""
+
+    def verdict(estimate: Estimate, even: float) -> ComparisonVerdict:
+        if foregone or not estimate.excludes(even):
+            return foregone or "undecided"
         return "a" if estimate.value < even else "b"
 
-    difference = design.difference(a, b)
+    difference = _difference(plan, design, a, b)
     ratio, geomean = (score_ratio(m, design, plan.groups.values(), a, b) for m in METRICS)
-    verdicts: dict[Metric, Verdict] = {
+    verdicts: dict[Metric, ComparisonVerdict] = {
         "mean": verdict(difference, 0),
         "geomean": verdict(geomean, 1),
     }
     return Gap(difference, ratio, geomean, verdicts)
+
+
+def _difference(plan: Plan, design: SamplingDesign, a: Values, b: Values) -> Estimate:
+    limit = plan.limits.max_queries
+    return design.difference(a, b).clipped(-limit, limit)
+
+
+def _mean(plan: Plan, values: Values) -> float:
+    """Luck can take the adjusted mean of a few games out of the range that games allow."""
+    return float(np.clip(values.mean(), 0, plan.limits.max_queries))
 
 
 def _more_games(
@@ -199,29 +237,32 @@ def _more_games(
     return int(float(f"{a.size * (growth - 1):.2g}"))
 
 
-def _group_gaps(plan: Plan, a: Values, b: Values) -> list[GroupGap]:
+def group_gaps(plan: Plan, a: Values, b: Values) -> list[GroupGap]:
     """The most lopsided first."""
     gaps = []
     for group, rows in plan.groups.items():
-        design, pair = SamplingDesign.of(plan, rows), (a[rows], b[rows])
-        means = float(pair[0].mean()), float(pair[1].mean())
+        design = SamplingDesign.of(plan, rows)
         gaps.append(
             GroupGap(
-                group.size, group.density, *means, design.difference(*pair), design.ratio(*pair)
+                size=group.size,
+                density=group.density,
+                mean_a=_mean(plan, a[rows]),
+                mean_b=_mean(plan, b[rows]),
+                difference=_difference(plan, design, a[rows], b[rows]),
+                ratio=design.ratio(a[rows], b[rows]),
+                family=group.family,
             )
         )
-    return sorted(
-        gaps, key=lambda g: -abs(math.log((max(0, g.mean_a) + 1) / (max(0, g.mean_b) + 1)))
-    )
+    return sorted(gaps, key=lambda gap: -abs(math.log((gap.mean_a + 1) / (gap.mean_b + 1))))
 
 
-def _board_gaps(plan: Plan, a: Scores, b: Scores, values: tuple[Values, Values]) -> list[BoardGap]:
+def board_gaps(plan: Plan, a: Scores, b: Scores, values: tuple[Values, Values]) -> list[BoardGap]:
     differences = values[0] - values[1]
     gaps, rows = differences.mean(axis=1), plan.first_rows
     widest = []
     for row in sorted(rows[gaps[rows] != 0], key=lambda row: -abs(gaps[row]))[:_MOST_LISTED]:
         repeat = int(np.argmax(differences[row] * gaps[row]))
-        means = float(values[0][row].mean()), float(values[1][row].mean())
+        means = _mean(plan, values[0][row]), _mean(plan, values[1][row])
         replays = a.replay(row, repeat), b.replay(row, repeat)
         widest.append(BoardGap(plan.boards[row].name, *means, *replays))
     return widest

@@ -29,6 +29,11 @@ class Estimate(NamedTuple):
     def excludes(self, value: float) -> bool:
         return self.low is not None and self.high is not None and not self.low <= value <= self.high
 
+    def clipped(self, least: float, most: float) -> "Estimate":
+        value, low, high = (x if x is None else float(min(most, max(least, x))) for x in self)
+        assert value is not None
+        return Estimate(value, low, high)
+
     def is_bounded(self) -> bool:
         """For a ratio: whether the interval stops short of both 0 and infinity."""
         return bool(self.low and self.high and self.high < math.inf)

@@ -1,0 +1,75 @@
+"""What `maze compare --json` and `maze duel --json` print. Scripts rely on every key."""
+
+from mazekit.tournaments.analysis.comparison import BoardGap, Comparison, Gap, GroupGap, Side
+from mazekit.tournaments.analysis.statistics import Estimate
+from mazekit.tournaments.reports.json_text import json_text
+
+Data = dict[str, object]
+
+
+def comparison_json(comparison: Comparison) -> str:
+    gain = comparison.luck_gain
+    return json_text(
+        {
+            **_gap(comparison),
+            "a": _side(comparison.a),
+            "b": _side(comparison.b),
+            "boards": comparison.boards,
+            "games": comparison.games,
+            "metric": comparison.metric,
+            "verdict": comparison.verdict,
+            "verdict_on_these_boards": comparison.verdict_on_these_boards,
+            "more_games": comparison.more_games,
+            "groups": [_group(group) for group in comparison.groups],
+            "widest_boards": [_board(board) for board in comparison.widest_boards],
+            "raw": comparison.raw and _gap(comparison.raw),
+            "luck_gain": gain and {"per_game": gain.per_game, "per_second": gain.per_second},
+            "duel_verdict": comparison.duel_verdict,
+        }
+    )
+
+
+def _estimate(estimate: Estimate) -> Data:
+    return {"value": estimate.value, "low": estimate.low, "high": estimate.high}
+
+
+def _gap(gap: Gap) -> Data:
+    return {
+        "difference": _estimate(gap.difference),
+        "ratio": _estimate(gap.ratio),
+        "geomean_ratio": _estimate(gap.geomean_ratio),
+        "verdicts": {"mean": gap.verdicts["mean"], "geomean": gap.verdicts["geomean"]},
+    }
+
+
+def _side(side: Side) -> Data:
+    return {
+        "strategy": side.strategy,
+        "mean_queries": side.mean_queries,
+        "failed": side.failed,
+        "run": side.run,
+        "geomean_queries": side.geomean_queries,
+        "adjusted": side.adjusted and _estimate(side.adjusted),
+    }
+
+
+def _group(group: GroupGap) -> Data:
+    return {
+        "size": group.size,
+        "density": group.density,
+        "mean_a": group.mean_a,
+        "mean_b": group.mean_b,
+        "difference": _estimate(group.difference),
+        "ratio": _estimate(group.ratio),
+        "family": group.family,
+    }
+
+
+def _board(board: BoardGap) -> Data:
+    return {
+        "board": board.board,
+        "mean_a": board.mean_a,
+        "mean_b": board.mean_b,
+        "replay_a": board.replay_a,
+        "replay_b": board.replay_b,
+    }
