@@ -26,7 +26,7 @@ def report(runner: GameRunner, size: int, games_a_kind: int) -> tuple[int, int, 
     results = []
     for name, kind in KINDS.items():
         for index in range(games_a_kind):
-            density = None if kind.default_density is None else DENSITIES[index % len(DENSITIES)]
+            density = DENSITIES[index % len(DENSITIES)] if kind.takes_density else None
             board = generate(name, size, density, SEED, index)
             results.append(runner.play(board, game_seeds(SEED, board, index)))
     queries = [result.queries for result in results]

@@ -32,7 +32,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
-    suite = sliced(load_suite("standard", options.seed), options.size, None)
+    suite = sliced(load_suite("standard", options.seed), [options.size], None)
     boards = [sample_board(), *(entry.board for entry in spread(suite, options.tests))]
     limits = Limits(HIGHEST_LIMIT)
 

@@ -1,9 +1,12 @@
 """The kinds of board. A board is a function of its kind, size, density, seed and index alone."""
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from numbers import Real
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,12 +16,78 @@ from mazekit.generators import layouts
 from mazekit.generators.layouts import Mask, board_of, pick_cell, scattered, square
 from mazekit.generators.stream import Stream
 
+_USUAL_DENSITY = 0.3
 
-class Kind(NamedTuple):
+
+@dataclass(frozen=True)
+class Kind(ABC):
+    name: str
+    """The family of its boards in a run."""
+
+    @property
+    def takes_density(self) -> bool:
+        return True
+
+    @property
+    def usual_density(self) -> float:
+        """What it is given if none is asked for; if it takes none, about what its boards have."""
+        return _USUAL_DENSITY
+
+    @property
+    def stem(self) -> str:
+        """How the names of its boards' files start."""
+        return self.name
+
+    def board(self, size: int, density: float | None, seed: int, index: int) -> Board:
+        size, seed, index = map(_as_whole, (size, seed, index))
+        if not isinstance(size, int):
+            raise InputError(f"size must be a whole number, not {size!r:.40}")
+        check_size(size)
+        if density is None:
+            density = self.usual_density
+        elif not self.takes_density:
+            raise InputError(f"the kind {self.name!r} takes no density")
+        elif not isinstance(density, Real | Decimal) or not 0 <= float(density) <= 1:
+            raise InputError(f"density {density!r:.40} is out of range; it must be 0 to 1")
+        return self._make(size, abs(float(density)), seed, index)  # 0, 0.0 and -0.0 are one
+
+    @abstractmethod
+    def _make(self, size: int, density: float, seed: int, index: int) -> Board: ...
+
+    @abstractmethod
+    def stored(self) -> object:
+        """JSON data for `kind_from`."""
+
+
+KindLike = str | Callable[..., Board] | Kind
+
+
+@dataclass(frozen=True)
+class BuiltinKind(Kind):
+    builtin: str
     summary: str
     build: Callable[[int, float, Stream], Board]
-    default_density: float | None = None
-    """None for a kind that takes no density."""
+    density: float
+    is_density_fixed: bool
+
+    @property
+    def takes_density(self) -> bool:
+        return not self.is_density_fixed
+
+    @property
+    def usual_density(self) -> float:
+        return self.density
+
+    def stored(self) -> object:
+        return self.builtin
+
+    def _make(self, size: int, density: float, seed: int, index: int) -> Board:
+        named_density = density if self.takes_density else 0.0
+        stream = Stream("board", self.builtin, size, named_density, seed, index)
+        return self.build(size, density, stream)
+
+    def __reduce__(self) -> tuple[Callable[..., Kind], tuple[str, str]]:
+        return kind_from, (self.name, self.builtin)
 
 
 def _ends_among(allowed: Mask, stream: Stream) -> tuple[Cell, Cell]:
@@ -52,41 +121,78 @@ def _walled_start(size: int, density: float, stream: Stream) -> Board:
     return Board(board.rows, target=board.start, start=board.target)
 
 
-KINDS = {
-    "random": Kind("each cell is a block with the density's probability", _random, 0.3),
-    "empty": Kind("no blocks, so every stop must be built", lambda n, _, s: _random(n, 0, s)),
-    "full": Kind("all blocks, so every step must be dug", lambda n, _, s: _random(n, 1, s)),
-    "maze": Kind("one-cell corridors without loops", _on_floor(layouts.corridors)),
-    "rooms": Kind("open rooms joined by doors", _on_floor(layouts.rooms)),
-    "checkerboard": Kind("only diagonals are open", _on_floor(layouts.checkerboard)),
-    "walled-target": Kind("blocks all round the target", _walled_target, 0.1),
-    "walled-start": Kind("blocks all round the start", _walled_start, 0.1),
+def _kind(
+    name: str,
+    summary: str,
+    build: Callable[[int, float, Stream], Board],
+    density: float,
+    is_fixed: bool = True,
+) -> tuple[str, BuiltinKind]:
+    return name, BuiltinKind(name, name, summary, build, density, is_fixed)
+
+
+KINDS = dict(
+    [
+        _kind(
+            "random",
+            "each cell is a block with the density's probability",
+            _random,
+            _USUAL_DENSITY,
+            is_fixed=False,
+        ),
+        _kind("empty", "no blocks, so every stop must be built", _random, 0.0),
+        _kind("full", "all blocks, so every step must be dug", _random, 1.0),
+        _kind("maze", "one-cell corridors without loops", _on_floor(layouts.corridors), 0.5),
+        _kind("rooms", "open rooms joined by doors", _on_floor(layouts.rooms), 0.2),
+        _kind("checkerboard", "only diagonals are open", _on_floor(layouts.checkerboard), 0.5),
+        _kind("walled-target", "blocks all round the target", _walled_target, 0.1, is_fixed=False),
+        _kind("walled-start", "blocks all round the start", _walled_start, 0.1, is_fixed=False),
+    ]
+)
+
+GEN_ONLY_KINDS = {
+    "adversarial": "searched for, to cost the --against strategy the most queries",
+    "reindeer": "a maze for `maze solve reindeer`",
 }
 
 
+def kind_of(kind: object, folder: Path = Path()) -> Kind:
+    """For a built-in's name, `FILE.py:function[:key=value]`, or a function."""
+    if isinstance(kind, Kind):
+        return kind
+    if isinstance(kind, str) and not set(kind) & set("./"):
+        if kind in GEN_ONLY_KINDS:
+            raise InputError(f"the kind {kind!r} is only for `maze gen`, which writes files")
+        if kind not in KINDS:
+            raise unknown("kind", kind, [*KINDS, *GEN_ONLY_KINDS])
+        return KINDS[kind]
+    from mazekit.generators import users  # it builds on this module
+
+    if isinstance(kind, str):
+        return users.file_kind(kind, folder)
+    if not callable(kind):
+        raise InputError(f"a kind is a name, FILE.py:function or a function, not {kind!r:.40}")
+    return users.function_kind(kind)
+
+
+def kind_from(name: str, stored: str | Mapping[str, Any]) -> Kind:
+    """No user's file is read until it is asked for a board."""
+    if isinstance(stored, str):
+        return replace(KINDS[stored], name=name)
+    from mazekit.generators import users
+
+    return users.users_kind_from(name, stored)
+
+
 def generate(
-    kind: str, size: int, density: float | None = None, seed: int = 0, index: int = 0
+    kind: KindLike, size: int, density: float | None = None, seed: int = 0, index: int = 0
 ) -> Board:
-    """Board number `index` of that seed's series."""
-    if kind not in KINDS:
-        raise unknown("kind", kind, KINDS)
-    size, seed, index = map(_as_whole, (size, seed, index))
-    if not isinstance(size, int):
-        raise InputError(f"size must be a whole number, not {size!r:.40}")
-    check_size(size)
-    default = KINDS[kind].default_density
-    if density is None:
-        density = default or 0
-    elif default is None:
-        raise InputError(f"the kind {kind!r} takes no density")
-    elif not isinstance(density, Real | Decimal) or not 0 <= float(density) <= 1:
-        raise InputError(f"density {density!r:.40} is out of range; it must be 0 to 1")
-    density = abs(float(density))  # so that 0, 0.0 and -0.0 name one series
-    return KINDS[kind].build(size, density, Stream("board", kind, size, density, seed, index))
+    """Board number `index` of those that `maze gen` makes for the seed."""
+    return kind_of(kind).board(size, density, seed, index)
 
 
 def _as_whole(number: Any) -> Any:
-    """A series is named by its numbers' text, which must be the same for 1000 and 1e3."""
+    """A stream is named by its numbers' text, which must be the same for 1000 and 1e3."""
     return round(number) if isinstance(number, Real) and number % 1 == 0 else number
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mazekit.errors import InputError, unknown
 from mazekit.game.board import Board
-from mazekit.generators.kinds import generate
+from mazekit.generators.kinds import KINDS, Kind
 
 SIZES = (5, 10, 20, 40)
 DENSITIES = (0.0, 0.1, 0.3, 0.5, 0.8)
@@ -32,18 +32,25 @@ class NamedBoard(NamedTuple):
     by_quota: bool = False
     """Whether the suite fixes how many boards its group has; intervals make use of that."""
     optimum: float | None = None
+    kind: Kind | None = None
+    """What drew it, if `--kind` did."""
+
+    @property
+    def number(self) -> int:
+        """Which board of its group it is, if it was drawn."""
+        return int(self.name.rpartition("-")[2])
 
 
-def named(name: str, board: Board, optimum: float | None = None) -> NamedBoard:
+def named(name: str, board: Board, optimum: float | None = None, family: str = "") -> NamedBoard:
     """A board of unknown origin, grouped under the usual density nearest to its own."""
     own = board.density
     density = min((*DENSITIES, 1.0), key=lambda usual: abs(usual - own))
-    return NamedBoard(name, board, Group(board.size, density), optimum=optimum)
+    return NamedBoard(name, board, Group(board.size, density, family), optimum=optimum)
 
 
 def random_board(group: Group, seed: int, index: int) -> NamedBoard:
     name = f"n{group.size}-d{group.density:g}-{index:03}"
-    board = generate("random", group.size, group.density, seed, index)
+    board = KINDS["random"].board(group.size, group.density, seed, index)
     return NamedBoard(name, board, group, by_quota=True)
 
 
@@ -89,24 +96,33 @@ def load_suite(name: str, seed: int = 0) -> list[NamedBoard]:
 
 
 def sliced(
-    boards: Sequence[NamedBoard], sizes: range | None, density: float | None
+    boards: Sequence[NamedBoard], sizes: Sequence[range] | None, densities: Sequence[float] | None
 ) -> list[NamedBoard]:
-    """The boards of the groups with these sizes and this density; None stands for any."""
-    kept = [
-        entry
-        for entry in boards
-        if (sizes is None or entry.group.size in sizes) and density in (None, entry.group.density)
+    """The boards of the groups with these sizes and densities, each of which must match some."""
+    groups = {entry.group for entry in boards}
+    kept = {
+        group
+        for group in groups
+        if (not sizes or any(group.size in span for span in sizes))
+        and (not densities or group.density in densities)
+    }
+    lacking = [
+        *(f"size {_span_text(s)}" for s in sizes or () if not any(g.size in s for g in kept)),
+        *(f"density {d:g}" for d in densities or () if not any(g.density == d for g in kept)),
     ]
-    if not kept:
-        sizes_there, densities = (
-            ", ".join(f"{value:g}" for value in sorted(set(values)))
-            for values in zip(*(entry.group[:2] for entry in boards), strict=True)
-        )
+    if lacking:
+        sizes_there = ", ".join(map(str, sorted({group.size for group in groups})))
+        densities_there = ", ".join(f"{d:g}" for d in sorted({group.density for group in groups}))
         raise InputError(
-            "no board has that size and density; these boards are grouped under the sizes "
-            f"{sizes_there} and the densities {densities}. See `maze list` for other suites"
+            f"no board has {lacking[0] if kept else 'that size and density'}; these boards are "
+            f"grouped under the sizes {sizes_there} and the densities {densities_there}. "
+            "See `maze list` for other suites; --kind random draws any size and density"
         )
-    return kept
+    return [entry for entry in boards if entry.group in kept]
+
+
+def _span_text(span: range) -> str:
+    return str(span[0]) if len(span) == 1 else f"{span[0]}-{span[-1]}"
 
 
 def suite_board(name: str, seed: int) -> Board | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mazekit.cores import core_count
 from mazekit.errors import InputError
-from mazekit.files import STDIN, write_text
+from mazekit.files import write_text
 from mazekit.generators.suites import NamedBoard
 from mazekit.players.entrants.entrant import BuiltinEntrant
 from mazekit.progress import Progress
@@ -68,7 +68,7 @@ def open_tournament(
         workers.admit(plan.entrants, [board for board in plan.distinct if board.digest in probes])
 
         folder = stack.enter_context(claim.held())
-        manifest = Manifest(plan, origin_now(settings.label), probes, _board_paths(settings))
+        manifest = Manifest(plan, origin_now(settings.label), probes, settings.board_paths)
         if claim.earlier:
             manifest = continued(manifest, claim.earlier, progress)
         else:
@@ -184,8 +184,3 @@ def _clear(folder: RunFolder, baseline: Path | None) -> None:
             if not is_same_file(file, baseline):
                 file.unlink()
         shutil.rmtree(folder.work, ignore_errors=True)
-
-
-def _board_paths(settings: Settings) -> tuple[Path, ...]:
-    paths = [path for path in settings.boards or () if isinstance(path, Path)]
-    return tuple(path.absolute() for path in paths if str(path) != STDIN)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mazekit.api.arguments import PathLike, shown_progress
-from mazekit.api.board_options import BoardOptions, board_sources
+from mazekit.api.board_options import BoardOptions, without_mappings
 from mazekit.errors import InputError
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.loading import PLAYER_MODULE
@@ -56,7 +56,7 @@ def run_call(
     given: dict[str, Any] = {**options, **more, "out": options.get("out") or None}
     resume, overwrite = given.pop("resume", False), given.pop("overwrite", False)
     shows_progress = given.pop("progress", True)
-    given |= {"boards": board_sources(given.get("boards")), "report": bool(given["out"])}
+    given |= {**without_mappings(options), "report": bool(given["out"])}
     settings = replace(_settings_of(given), strategies=strategies)
     with tempfile.TemporaryDirectory() as scratch, shown_progress(shows_progress) as bar:
         try:

@@ -15,13 +15,13 @@ from mazekit.game.dice import draw, signed
 from mazekit.game.grid import EDGE, EMPTY, Grid, grid_of, index_of
 from mazekit.game.seeds import derive, word_at
 from mazekit.generators.kinds import KINDS, generate, size_in
-from mazekit.generators.suites import load_suite, sliced
+from mazekit.generators.suites import NamedBoard, load_suite, sliced
 from mazekit.gym.games import Games, Indices, start_episodes
 from mazekit.kernels.jit import lean
 
 _DEFAULT_SIZE = 10
-_SCATTERED = {"random": None, "empty": 0.0, "full": 1.0}
-"""The kinds that a kernel can make, with the density that each has."""
+_SCATTERED = {"random", "empty", "full"}
+"""The kinds that a kernel can make."""
 _TOP_BITS = np.uint64(11)
 
 
@@ -119,7 +119,7 @@ class ScatteredBoards(GeneratedBoards):
 
     def __init__(self, kind: str, sizes: list[Any], densities: list[Any]) -> None:
         super().__init__(kind, sizes, densities)
-        usual = KINDS[kind].default_density or _SCATTERED[kind]
+        usual = KINDS[kind].usual_density
         shares = [usual if density is None else density for density in densities]
         self._arrays = np.array(self._sizes, np.int64), np.array(shares, np.float64)
 
@@ -180,12 +180,21 @@ def chosen_boards(
     densities = _several("density", density)
     if suite is not None:
         whole = load_suite(suite)
-        sizes: Any = None if size is None else _sizes(size)
-        groups = (sliced(whole, sizes, share) for share in densities)
+        sizes = None if size is None else _sizes(size)
+        groups = (_slice(whole, sizes, share) for share in densities)
         return ListedBoards([entry.board for group in groups for entry in group])
     kind = "random" if kind is None else kind
     maker = ScatteredBoards if kind in _SCATTERED else GeneratedBoards
     return maker(kind, _sizes(_DEFAULT_SIZE if size is None else size), densities)
+
+
+def _slice(suite: list[NamedBoard], sizes: list[Any] | None, density: Any) -> list[NamedBoard]:
+    """Of several sizes, such as range(5, 41), the suite need have only some."""
+    there = sorted({entry.group.size for entry in suite} & set(sizes or ()))
+    spans = [
+        range(size, size + 1) for size in there or [generate("empty", n).size for n in sizes or ()]
+    ]
+    return sliced(suite, spans, None if density is None else [density])
 
 
 def boards_in(source: Any) -> list[Board]:

@@ -196,8 +196,8 @@ class Baseline:
             sizes, densities = {g.size for g in groups}, {g.density for g in groups}
             terms = replace(
                 terms,
-                sizes=range(min(sizes), max(sizes) + 1) if sizes else None,
-                density=densities.pop() if len(densities) == 1 else None,
+                sizes=tuple(range(size, size + 1) for size in sorted(sizes)) or None,
+                densities=tuple(sorted(densities)) or None,
             )
         return settings.over(terms)
 

@@ -11,6 +11,7 @@ import numpy as np
 from mazekit.errors import InputError
 from mazekit.game.result_arrays import QUERY_LIMIT_CODE
 from mazekit.generators.suites import NamedBoard
+from mazekit.generators.supply import supplies_of
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.figures import ratio_with_interval
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Values
@@ -21,7 +22,7 @@ from mazekit.tournaments.duel.sequential import Look, look
 from mazekit.tournaments.duel.terms import Terms
 from mazekit.tournaments.luck import LuckMeter, is_worth_trying
 from mazekit.tournaments.reports.failures import replay_command
-from mazekit.tournaments.setup.plan import Plan, chosen_boards
+from mazekit.tournaments.setup.plan import Plan, chosen_boards, drawn_like
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.manifest import Manifest
@@ -41,14 +42,14 @@ def open_duel(
     folder = RunFolder(settings.out) if resume and settings.out else None
     if folder and (folder.manifest.exists() or not settings.strategies):
         terms = _earlier_terms(settings, folder, progress).with_given(**given)
-        settings = replace(settings, suite=None, boards=None, sizes=None, density=None)
+        settings = settings.with_only(())
     elif settings.strategies or resume:
         chosen = chosen_boards(settings, progress)[0]
         terms = _terms_for(chosen).with_given(**given)
         boards, repeats = schedule.first_round(chosen, settings.seed or 0, terms.max_games)
         # Files stay files, so that a resume notices one that was edited.
         if terms.groups:
-            settings = replace(settings, suite=None, boards=tuple(boards))
+            settings = settings.with_only(boards)
         settings = replace(settings, games=repeats)
     else:
         raise InputError("name two strategies")
@@ -57,8 +58,7 @@ def open_duel(
 
 
 def _terms_for(chosen: Sequence[NamedBoard]) -> Terms:
-    groups = sorted({entry.group for entry in chosen})
-    return Terms(groups=tuple(groups) if schedule.is_drawn(chosen) else ())
+    return Terms(groups=tuple(supplies_of(chosen).values()) if schedule.is_drawn(chosen) else ())
 
 
 def _earlier_terms(settings: Settings, folder: RunFolder, progress: Progress) -> Terms:
@@ -73,11 +73,14 @@ def _earlier_terms(settings: Settings, folder: RunFolder, progress: Progress) ->
     names = [entrant.name for entrant in settings.strategies or plan.entrants]
     if len(names) != 2 or sorted(names) != sorted(plan.names):
         raise InputError(f"cannot resume: the players of {folder.path} are {', '.join(plan.names)}")
-    if settings.suite or settings.boards or settings.sizes or settings.density is not None:
-        chosen = chosen_boards(settings, progress)[0]
+    if settings.chooses_boards:
+        chosen = chosen_boards(drawn_like(settings, terms.groups), progress)[0]
         are_same = terms.groups or {entry.board.digest for entry in chosen} == plan.slot_of.keys()
         if _terms_for(chosen).groups != terms.groups or not are_same:
             raise InputError(f"cannot resume: the duel in {folder.path} is on other boards")
+        return replace(terms, groups=_terms_for(chosen).groups)
+    for supply in terms.groups:
+        supply.check_unchanged()
     return terms
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mazekit.errors import InputError
-from mazekit.generators.suites import Group, NamedBoard, random_board
+from mazekit.generators.suites import NamedBoard
+from mazekit.generators.supply import Supply, supplies_of
 from mazekit.tournaments.setup.plan import Plan
 
 FIRST_GAMES = 120
@@ -33,7 +34,7 @@ def grown(count: int, step: int = 1) -> int:
 def first_round(chosen: Sequence[NamedBoard], seed: int, max_games: int) -> Round:
     """A suite of random boards only lends its groups."""
     if is_drawn(chosen):
-        groups = sorted({entry.group for entry in chosen})
+        groups = list(supplies_of(chosen).values())
         count = min(max_games, math.ceil(FIRST_GAMES / len(groups)) * len(groups))
         return Round(fresh_boards(groups, seed, range(count)), 1)
     if max_games < len(chosen):
@@ -42,7 +43,7 @@ def first_round(chosen: Sequence[NamedBoard], seed: int, max_games: int) -> Roun
     return Round(chosen, min(repeats, max_games // len(chosen)))
 
 
-def next_round(plan: Plan, groups: Sequence[Group], max_games: int) -> Round | None:
+def next_round(plan: Plan, groups: Sequence[Supply], max_games: int) -> Round | None:
     """`groups` is empty if the boards are fixed. None if no more games are allowed."""
     boards = len(plan.boards)
     # A small, empty board has few forms, and a copy adds no game.
@@ -54,7 +55,7 @@ def next_round(plan: Plan, groups: Sequence[Group], max_games: int) -> Round | N
     return Round((), repeats) if repeats > plan.games else None
 
 
-def fresh_boards(groups: Sequence[Group], seed: int, positions: range) -> list[NamedBoard]:
+def fresh_boards(groups: Sequence[Supply], seed: int, positions: range) -> list[NamedBoard]:
     """The groups take turns."""
     places = (divmod(position, len(groups)) for position in positions)
-    return [random_board(groups[at], seed, _FIRST_INDEX + index) for index, at in places]
+    return [groups[at].board(seed, _FIRST_INDEX + index) for index, at in places]

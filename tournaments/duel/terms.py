@@ -1,10 +1,10 @@
 """What a duel is to decide, and how. Its run remembers them for a resume."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from mazekit.errors import InputError, quoted
-from mazekit.generators.suites import Group
+from mazekit.generators.supply import Supply
 from mazekit.tournaments.analysis.metric import Metric
 
 DEFAULT_MARGIN = 0.03
@@ -18,7 +18,7 @@ class Terms:
     metric: Metric = "mean"
     luck: bool | None = None
     """Whether luck is taken off; None until that is decided."""
-    groups: tuple[Group, ...] = ()
+    groups: tuple[Supply, ...] = ()
     """Those of the fresh boards; none if the boards are fixed."""
     games_judged: int = 0
     """In the rounds before the one that the run's plan ends with."""
@@ -27,11 +27,11 @@ class Terms:
         return replace(self, **{key: value for key, value in given.items() if value is not None})
 
     def stored(self) -> dict[str, Any]:
-        return {**asdict(self), "groups": [group[:2] for group in self.groups]}
+        return {**vars(self), "groups": [supply.stored() for supply in self.groups]}
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> Self:
-        return cls(**{**stored, "groups": tuple(Group(*group) for group in stored["groups"])})
+        return cls(**{**stored, "groups": tuple(map(Supply.from_stored, stored["groups"]))})
 
 
 def checked_margin(value: object) -> float:

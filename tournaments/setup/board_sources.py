@@ -14,17 +14,33 @@ from mazekit.game.board import Board
 from mazekit.game.board_file import read_boards
 from mazekit.generators.suites import NamedBoard, named
 from mazekit.progress import Progress, Silent
+from mazekit.tournaments.setup.board_settings import FamilyPath
 
-BoardSource = Path | Board | NamedBoard
+BoardSource = Path | FamilyPath | Board | NamedBoard
 
 _BOARD_SUFFIXES = (".txt", ".in", ".interaction")
+_FEWEST_FOR_A_SWEEP = 6
+_GEN_DENSITY = re.compile(r"-n\d+-d([\d.]+)-s\d+-\d+$")
 
 
 def load_boards(sources: Sequence[BoardSource], progress: Progress) -> list[NamedBoard]:
-    paths = [file for s in sources if isinstance(s, Path) for file in _files_of(s, progress)]
+    places = [FamilyPath("", s) if isinstance(s, Path) else s for s in sources]
+    files = [
+        FamilyPath(place.family, file)
+        for place in places
+        if isinstance(place, FamilyPath)
+        for file in _files_of(place.path, progress)
+    ]
+    read = [entry for name, file in _named_files(files) for entry in _boards_in(file, name)]
+    if _is_folded_sweep(read):
+        progress.note(
+            "Boards from files are grouped under the nearest of the densities 0, 0.1, 0.3, 0.5, "
+            "0.8 and 1. For a row a density, draw them with --kind and --density, "
+            "or give each set as --boards NAME=PATH."
+        )
     given = [source for source in sources if isinstance(source, Board)]
     return [
-        *(entry for name, path in _named_files(paths) for entry in _boards_in(path, name)),
+        *read,
         *(named(f"board-{index:03}", board) for index, board in enumerate(given)),
         *(source for source in sources if isinstance(source, NamedBoard)),
     ]
@@ -32,25 +48,37 @@ def load_boards(sources: Sequence[BoardSource], progress: Progress) -> list[Name
 
 def boards_still_at(sources: Sequence[Path]) -> list[NamedBoard]:
     """As `load_boards`, but passing over whatever has gone or is no board any more."""
-    paths, boards = [], []
+    files, boards = [], []
     for source in sources:
         with contextlib.suppress(InputError):
-            paths += [file for file in _files_of(source, Silent()) if file.is_file()]
-    for name, path in _named_files(paths):
+            files += [FamilyPath("", f) for f in _files_of(source, Silent()) if f.is_file()]
+    for name, file in _named_files(files):
         with contextlib.suppress(InputError):
-            boards += _boards_in(path, name)
+            boards += _boards_in(file, name)
     return boards
 
 
+def _is_folded_sweep(boards: Sequence[NamedBoard]) -> bool:
+    """Whether unnamed boards of several densities come back under other densities than theirs."""
+    boards = [entry for entry in boards if not entry.group.family]
+    asked = [(_GEN_DENSITY.search(entry.name), entry.group.density) for entry in boards]
+    if any(match and match[1] != f"{density:g}" for match, density in asked):
+        return True
+    groups = {entry.group for entry in boards}
+    has_several = len(groups) > len({group.size for group in groups})
+    far = sum(abs(entry.board.density - entry.group.density) > 0.05 for entry in boards)
+    return has_several and len(boards) >= _FEWEST_FOR_A_SWEEP and 3 * far >= len(boards)
+
+
 def is_present(source: Path) -> bool:
-    return source.exists() or bool(_matches(source))
+    return os.path.lexists(source) or bool(_matches(source))
 
 
-def _boards_in(path: Path, name: str) -> list[NamedBoard]:
-    boards = read_boards(path)
+def _boards_in(file: FamilyPath, name: str) -> list[NamedBoard]:
+    boards = read_boards(file.path)
     if len(boards) == 1:
-        return [named(name, boards[0])]
-    return [named(f"{name}-{index:03}", board) for index, board in enumerate(boards)]
+        return [named(name, boards[0], family=file.family)]
+    return [named(f"{name}-{at:03}", board, family=file.family) for at, board in enumerate(boards)]
 
 
 def _files_of(source: Path, progress: Progress) -> list[Path]:
@@ -71,6 +99,8 @@ def _matches(pattern: Path) -> list[Path]:
 
 
 def _files_in(folder: Path, progress: Progress) -> list[Path]:
+    if tests := _tests_of_package(folder):
+        return tests
     try:
         entries = [path for path in folder.iterdir() if not path.name.startswith(".")]
     except OSError as error:
@@ -79,23 +109,42 @@ def _files_in(folder: Path, progress: Progress) -> list[Path]:
     wanted = ", ".join(_BOARD_SUFFIXES)
     if not files:
         raise InputError(f"{folder}: no board files ({wanted}) in this folder")
-    if others := sorted(set(entries) - set(files)):
-        skipped = others[0].name + f" and {len(others) - 1} more" * (len(others) > 1)
+    # An adversarial search and a package keep these beside each board.
+    companions = {file.with_suffix(suffix) for file in files for suffix in (".yaml", ".ans")}
+    if others := sorted(set(entries) - set(files) - companions):
+        skipped = others[0].name + (f" and {len(others) - 1} more" if others[1:] else "")
         progress.note(f"{folder}: skipped {skipped}; a board's name ends in one of {wanted}")
     return sorted(files, key=_natural_order)
+
+
+def _tests_of_package(folder: Path) -> list[Path]:
+    """For a problem package, its `data` or `data/secret`. A scored one has a folder a group."""
+    here = folder.absolute()
+    if (here / "problem.yaml").is_file():
+        folder /= "data"
+    elif not (here.name == "data" and (here.parent / "problem.yaml").is_file()):
+        is_secret = here.parts[-2:] == ("data", "secret")
+        return sorted(folder.rglob("*.in"), key=_natural_order) if is_secret else []
+    tests = [test for part in ("sample", "secret") for test in (folder / part).rglob("*.in")]
+    return sorted(tests, key=_natural_order)
 
 
 def _natural_order(path: Path) -> tuple[str, str]:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path)), str(path)
 
 
-def _named_files(paths: Sequence[Path]) -> list[tuple[str, Path]]:
-    """Each file once, under its stem; where stems clash, its name, and then its path."""
-    paths = list({os.path.normpath(path.absolute()): path for path in paths}.values())
-    names = ["stdin" if str(path) == STDIN else path.stem for path in paths]
-    for longer in (lambda p: p.name, lambda p: "/".join(p.absolute().parts[-2:]), Path.as_posix):
+def _named_files(files: Sequence[FamilyPath]) -> list[tuple[str, FamilyPath]]:
+    """Each file once a family, under its stem; where those clash, under ever more of its path."""
+    files = list({(f.family, os.path.normpath(f.path.absolute())): f for f in files}.values())
+    names = ["stdin" if str(file.path) == STDIN else file.path.stem for file in files]
+    for longer in (
+        lambda file: file.path.name,
+        lambda file: "/".join(file.path.absolute().parts[-2:]),
+        lambda file: file.path.as_posix(),
+        lambda file: f"{file.family}={file.path.as_posix()}".removeprefix("="),
+    ):
         uses = Counter(names)
-        names = [longer(p) if uses[n] > 1 else n for n, p in zip(names, paths, strict=True)]
+        names = [longer(f) if uses[n] > 1 else n for n, f in zip(names, files, strict=True)]
     return [
-        (n if n.isprintable() else ascii(n)[1:-1], p) for n, p in zip(names, paths, strict=True)
+        (n if n.isprintable() else ascii(n)[1:-1], f) for n, f in zip(names, files, strict=True)
     ]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +12,13 @@ from numpy.typing import NDArray
 from mazekit.errors import InputError, unknown
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
+from mazekit.generators.kinds import KINDS
 from mazekit.generators.suites import DEFAULT_SUITE, Group, NamedBoard, load_suite, sliced
+from mazekit.generators.supply import Supply, drawn_boards
 from mazekit.players.entrants.entrant import Entrant, parse_entrant
 from mazekit.progress import Progress
 from mazekit.strategies.builtins import BUILTINS
+from mazekit.tournaments.setup.board_settings import DEFAULT_COUNT, DEFAULT_SIZE
 from mazekit.tournaments.setup.board_sources import load_boards
 from mazekit.tournaments.setup.settings import DEFAULT_GAMES, Settings
 
@@ -59,11 +63,11 @@ class Plan:
 
     @cached_property
     def groups(self) -> dict[Group, Indices]:
-        """The rows of each group, by size and then density."""
+        """The rows of each group, by family, size and density."""
         rows: dict[Group, list[int]] = {}
         for row, entry in enumerate(self.boards):
             rows.setdefault(entry.group, []).append(row)
-        return {group: np.array(rows[group]) for group in sorted(rows)}
+        return {group: np.array(rows[group]) for group in sorted(rows, key=lambda g: (g.family, g))}
 
     @property
     def names(self) -> list[str]:
@@ -98,17 +102,52 @@ def make_plan(settings: Settings, progress: Progress) -> Plan:
     return plan_of(settings, *chosen_boards(settings, progress))
 
 
-def chosen_boards(
-    settings: Settings, progress: Progress
-) -> tuple[tuple[NamedBoard, ...], str | None, int]:
-    """The boards, the suite's name, and how many of the first boards are the suite's."""
-    suite = settings.suite or (None if settings.boards else DEFAULT_SUITE)
-    of_suite = load_suite(suite, settings.seed or 0) if suite else []
-    boards = [*of_suite, *load_boards(settings.boards or (), progress)]
-    _refuse_twins("board", [entry.name for entry in boards])
-    boards = sliced(boards, settings.sizes, settings.density)
+class ChosenBoards(NamedTuple):
+    boards: tuple[NamedBoard, ...]
+    suite: str | None
+    suite_size: int
+    """How many of the first boards are the suite's."""
+
+
+def chosen_boards(settings: Settings, progress: Progress) -> ChosenBoards:
+    """Those of the suite, then those of files, then those drawn from kinds."""
+    seed, kinds = settings.seed or 0, settings.kinds or ()
+    if settings.count and not kinds:
+        if settings.names_boards:
+            raise InputError("--count goes with --kind; a suite and files have their own counts")
+        kinds = (KINDS["random"],)
+    suite = settings.suite or (None if settings.boards or kinds else DEFAULT_SUITE)
+    of_suite = load_suite(suite, seed) if suite else []
+    if boards := [*of_suite, *load_boards(settings.boards or (), progress)]:
+        _refuse_twins("board", [entry.name for entry in boards])
+        boards = sliced(boards, settings.sizes, settings.densities)
+    if kinds:
+        families = {entry.group.family for entry in boards}
+        _refuse_twins("family", [*families, *(kind.name for kind in kinds)])
+        sizes = settings.sizes or [range(DEFAULT_SIZE, DEFAULT_SIZE + 1)]
+        count = settings.count or DEFAULT_COUNT
+        boards += drawn_boards(kinds, sizes, settings.densities, count, seed)
     names = {entry.name for entry in of_suite}
-    return tuple(boards), suite, sum(entry.name in names for entry in boards)
+    return ChosenBoards(tuple(boards), suite, sum(entry.name in names for entry in boards))
+
+
+def drawn_like(settings: Settings, earlier: Sequence[NamedBoard | Supply]) -> Settings:
+    """For a resume that draws from kinds: what it leaves out is as in the earlier boards."""
+    drawn = [(entry.kind, entry.group) for entry in earlier if entry.kind]
+    if not drawn or not settings.chooses_boards or settings.suite or settings.boards:
+        return settings
+    kinds = settings.kinds or tuple({kind.name: kind for kind, _ in drawn}.values())
+    densities = sorted({group.density for kind, group in drawn if kind.takes_density})
+    if not any(kind.takes_density for kind in kinds):
+        densities = []
+    sizes = sorted({group.size for _, group in drawn})
+    return replace(
+        settings,
+        kinds=kinds,
+        sizes=settings.sizes or tuple(range(size, size + 1) for size in sizes),
+        densities=settings.densities or tuple(densities) or None,
+        count=settings.count or max(Counter(group for _, group in drawn).values()),
+    )
 
 
 def plan_of(

@@ -14,6 +14,7 @@ _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "
 
 WHOLE_NUMBER_RANGES = {
     "games": (1, 100_000_000),
+    "count": (1, 1_000_000),
     "repeat": (0, 100_000_000),
     "seed": (0, 2**64 - 1),
     "jobs": (1, 1024),

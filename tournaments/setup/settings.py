@@ -63,8 +63,7 @@ class Settings(BoardSettings):
 
     def over(self, lower: Self) -> Self:
         """These settings, with the gaps filled from `lower`. Boards come from one of the two."""
-        if self.names_boards:
-            lower = lower.without_boards()
+        lower = lower.giving_way_to(self)
         said = {f.name: value for f in fields(self) if (value := getattr(self, f.name)) is not None}
         return replace(lower, **said)
 

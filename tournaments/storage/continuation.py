@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from mazekit.errors import InputError
 from mazekit.generators.suites import NamedBoard
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
-from mazekit.tournaments.setup.board_sources import boards_still_at, is_present
+from mazekit.tournaments.setup.board_sources import boards_still_at
 from mazekit.tournaments.setup.differences import listed, setting_differences
-from mazekit.tournaments.setup.plan import Plan, chosen_boards, plan_of
+from mazekit.tournaments.setup.plan import Plan, plan_of
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.manifest import Manifest
+from mazekit.tournaments.storage.resumed_boards import resumed_boards
 
 
 def resumed_plan(settings: Settings, earlier: Manifest, progress: Progress) -> Plan:
@@ -21,20 +21,7 @@ def resumed_plan(settings: Settings, earlier: Manifest, progress: Progress) -> P
     known = {entrant.name: entrant for entrant in earlier.everyone}
     entrants = tuple(_as_before(e, known.get(e.name)) for e in settings.strategies or ())
     settings = replace(settings, strategies=entrants or stored.entrants).over(stored.terms())
-    is_gone = [
-        isinstance(source, Path)
-        and source.absolute() in earlier.board_paths
-        and not is_present(source)
-        for source in settings.boards or ()
-    ]
-    sources = tuple(s for s, gone in zip(settings.boards or (), is_gone, strict=True) if not gone)
-    is_slice = not settings.boards and (settings.sizes or settings.density is not None)
-    suite = settings.suite or (stored.suite if is_slice else None)
-    boards = stored.boards, stored.suite, stored.suite_size
-    if (suite or sources) and settings.seed == stored.seed:
-        given = chosen_boards(replace(settings, suite=suite, boards=sources), progress)
-        boards = _joined(stored, *given, progress)
-    return plan_of(settings, *boards)
+    return plan_of(settings, *resumed_boards(settings, earlier, progress))
 
 
 def _as_before(entrant: Entrant, before: Entrant | None) -> Entrant:
@@ -42,28 +29,6 @@ def _as_before(entrant: Entrant, before: Entrant | None) -> Entrant:
         return entrant
     entrant = entrant.resuming(before)
     return entrant.with_generation(before.generation) if before.generation else entrant
-
-
-def _joined(
-    stored: Plan,
-    given: Sequence[NamedBoard],
-    suite: str | None,
-    suite_size: int,
-    progress: Progress,
-) -> tuple[tuple[NamedBoard, ...], str | None, int]:
-    """A list that has all the stored boards stands as given; any other adds to them."""
-    if stored.slot_of.keys() <= {entry.board.digest for entry in given}:
-        return tuple(given), suite, suite_size
-    taken = {entry.name for entry in stored.boards}
-    added = [
-        entry._replace(name=f"{entry.name}-{entry.board.digest[:6]}")
-        if entry.name in taken
-        else entry
-        for entry in given
-        if entry.board.digest not in stored.slot_of
-    ]
-    progress.note(f"The run keeps its {len(stored.boards):,} boards, and gains {len(added):,}.")
-    return (*stored.boards, *added), stored.suite, stored.suite_size
 
 
 def continued(manifest: Manifest, earlier: Manifest, progress: Progress) -> Manifest:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from mazekit.game.board import Board
 from mazekit.game.seeds import derive
-from mazekit.generators.suites import Group, NamedBoard, random_board
+from mazekit.generators.suites import Group, NamedBoard
+from mazekit.generators.supply import Supply, supplies_of
 
-Source = Group | NamedBoard
-"""A group stands for a new random board each time."""
+Source = Supply | NamedBoard
+"""A supply gives a new board each time."""
 
 # The search numbers its boards and repeats from here, far beyond those of the measurement.
 _SEARCH_FROM = 10_000_000
@@ -27,14 +28,15 @@ class Game(NamedTuple):
 
 
 def sources_of(boards: Sequence[NamedBoard]) -> list[Source]:
-    return [entry.group if entry.by_quota else entry for entry in boards]
+    supplies = supplies_of(boards)
+    return [supplies[entry.group] if entry.by_quota else entry for entry in boards]
 
 
 class Lineup:
     def __init__(self, sources: Sequence[Source], seed: int) -> None:
         self._seed = seed
         mixed = _mixed(sources, random.Random(derive("lineup", seed)))
-        given = sorted((s for s in mixed if isinstance(s, NamedBoard)), key=_group_of)
+        given = sorted((s for s in mixed if isinstance(s, NamedBoard)), key=lambda s: s.group)
         digests = list(dict.fromkeys(entry.board.digest for entry in given))
         is_split = len(digests) >= _FEWEST_TO_SPLIT
         held_back = set(digests[::_HELD_BACK_ONE_IN] if is_split else ())
@@ -42,7 +44,7 @@ class Lineup:
         self._is_endless = not given
         self._searched = [s for s in mixed if _digest_of(s) not in held_back]
         # The groups are thinned like the given boards, so that the mix stays the same.
-        groups = [s for s in mixed if isinstance(s, Group)][::_HELD_BACK_ONE_IN]
+        groups = [s for s in mixed if isinstance(s, Supply)][::_HELD_BACK_ONE_IN]
         kept = _mixed(
             [*groups, *(s for s in given if s.board.digest in held_back)], random.Random(0)
         )
@@ -72,19 +74,19 @@ class Lineup:
         numbers: dict[Group, int] = defaultdict(int)
         boards = []
         for source in islice(cycle(self._measured), count):
-            boards.append(self._board(source, numbers[_group_of(source)]))
-            numbers[_group_of(source)] += 1
+            boards.append(self._board(source, numbers[source.group]))
+            numbers[source.group] += 1
         return boards, repeats if self._is_endless else games // count
 
     def _board(self, source: Source, index: int) -> NamedBoard:
-        return random_board(source, self._seed, index) if isinstance(source, Group) else source
+        return source.board(self._seed, index) if isinstance(source, Supply) else source
 
 
 def _mixed(sources: Sequence[Source], chance: random.Random) -> list[Source]:
     """In an order where any stretch has each group in about its share."""
     by_group: dict[Group, list[Source]] = defaultdict(list)
     for source in chance.sample(sources, len(sources)):
-        by_group[_group_of(source)].append(source)
+        by_group[source.group].append(source)
     places = [
         ((at + 0.5) / len(members), source)
         for members in by_group.values()
@@ -93,9 +95,5 @@ def _mixed(sources: Sequence[Source], chance: random.Random) -> list[Source]:
     return [source for _, source in sorted(places, key=lambda place: place[0])]
 
 
-def _group_of(source: Source) -> Group:
-    return source if isinstance(source, Group) else source.group
-
-
 def _digest_of(source: Source) -> str | None:
-    return None if isinstance(source, Group) else source.board.digest
+    return None if isinstance(source, Supply) else source.board.digest

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mazekit.errors import InputError
-from mazekit.generators.suites import Group
+from mazekit.generators.supply import Supply
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.metric import checked_metric
-from mazekit.tournaments.setup.plan import chosen_boards
+from mazekit.tournaments.setup.plan import chosen_boards, drawn_like
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.tuning.lineup import sources_of
 from mazekit.tournaments.tuning.parameters import Values
@@ -53,11 +53,13 @@ def requested_state(
 
 def _resumed(request: Request, settings: Settings, earlier: State, progress: Progress) -> State:
     settings = settings.over(earlier.terms())
-    names_boards = settings.suite or settings.boards
-    is_sliced = settings.sizes or settings.density is not None
     sources = earlier.sources
-    if names_boards or (is_sliced and all(isinstance(source, Group) for source in sources)):
-        sources = sources_of(chosen_boards(settings, progress)[0])
+    is_drawn = all(isinstance(source, Supply) for source in sources)
+    if settings.names_boards or (settings.chooses_boards and is_drawn):
+        sources = sources_of(chosen_boards(drawn_like(settings, sources), progress).boards)
+    else:
+        for supply in {source for source in sources if isinstance(source, Supply)}:
+            supply.check_unchanged()
     state = replace(
         earlier,
         template=request.template or earlier.template,

@@ -12,6 +12,7 @@ from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.seeds import derive
 from mazekit.generators.suites import Group, NamedBoard
+from mazekit.generators.supply import Supply
 from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.setup.differences import setting_differences
 from mazekit.tournaments.setup.settings import Settings
@@ -83,18 +84,20 @@ def read_state(path: Path) -> State:
 
 
 def _identities(sources: list[Source]) -> list[object]:
-    return [source if isinstance(source, Group) else source.board for source in sources]
+    return [s if isinstance(s, Supply) else (s.board, s.group.family) for s in sources]
 
 
 def _stored(source: Source) -> list[object]:
-    if isinstance(source, Group):
-        return [source.size, source.density]
-    board = source.board
-    return [*source.group[:2], source.name, source.optimum, board.rows, board.target, board.start]
+    if isinstance(source, Supply):
+        return source.stored()
+    board, (size, density, family) = source.board, source.group
+    stored = [size, density, source.name, source.optimum, board.rows, board.target, board.start]
+    return [*stored, family] if family else stored
 
 
 def _source(stored: list[Any]) -> Source:
-    group = Group(*stored[:2])
-    if not stored[2:]:
-        return group
-    return NamedBoard(stored[2], Board(*stored[4:]), group, optimum=stored[3])
+    if not stored[3:]:
+        return Supply.from_stored(stored)
+    size, density, name, optimum, rows, target, start, *family = stored
+    group = Group(size, density, *family)
+    return NamedBoard(name, Board(rows, target, start), group, optimum=optimum)

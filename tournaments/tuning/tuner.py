@@ -151,12 +151,8 @@ class Tuner:
         entrants = candidates.entrant(winner, _TUNED), candidates.start
         given = self._settings
         settings = replace(
-            given.over(state.terms()),
+            given.over(state.terms()).with_only(boards),
             strategies=entrants,
-            suite=None,
-            boards=tuple(boards),
-            sizes=None,
-            density=None,
             games=games,
             out=self.folder.path,
             report=False,

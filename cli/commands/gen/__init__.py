@@ -12,15 +12,12 @@ from mazekit.cli.paths import PATH
 from mazekit.errors import InputError, unknown
 from mazekit.game.board import check_size
 from mazekit.game.seeds import derive
-from mazekit.generators.kinds import KINDS, generate, size_in
+from mazekit.generators.kinds import GEN_ONLY_KINDS, KINDS, generate, size_in
 from mazekit.generators.reindeer import reindeer_maze
 from mazekit.generators.suites import load_suite, sliced
 from mazekit.tournaments.setup.readers import size_range
 
-OTHER_KINDS = {
-    "adversarial": "searched for, to cost the --against strategy the most queries",
-    "reindeer": "a maze for `maze solve reindeer`",
-}
+OTHER_KINDS = GEN_ONLY_KINDS
 _MOST_BOARDS = 1_000_000
 _DEFAULT_SIZES = range(10, 11)
 
@@ -62,7 +59,11 @@ def command(
     seed, output = seed or 0, BoardOutput(out, overwrite)
     if suite:
         _refuse({"kind": kind, "count": count, **search}, "does not go with --suite")
-        boards = sliced(load_suite(suite, seed), sizes, density)
+        boards = sliced(
+            load_suite(suite, seed),
+            [sizes] if sizes else None,
+            None if density is None else [density],
+        )
         output.write_all([entry.name for entry in boards], lambda at: boards[at].board.text())
         return
     kind, sizes, count = kind or "random", sizes or _DEFAULT_SIZES, count or 1

@@ -117,7 +117,7 @@ def check_strategy(strategy: Any, name: str, parameters: Mapping[str, Any]) -> N
 
 
 def _load_class(path: Path, name: str, parameters: Mapping[str, Any]) -> Callable[[], Strategy]:
-    members = _run_module(path)
+    members = run_module(path, PLAYER_MODULE)
     classes = [key for key, value in members.items() if hasattr(value, "choose_coin")]
     strategy: Any = members.get(name)
     if not callable(strategy):
@@ -129,9 +129,9 @@ def _load_class(path: Path, name: str, parameters: Mapping[str, Any]) -> Callabl
     return partial(strategy, **parameters)
 
 
-def _run_module(path: Path) -> dict[str, Any]:
+def run_module(path: Path, name: str) -> dict[str, Any]:
     # Not under its own name: a file called random.py must not replace that module.
-    spec = importlib.util.spec_from_file_location(PLAYER_MODULE, path)
+    spec = importlib.util.spec_from_file_location(name, path)
     assert spec and spec.loader
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     sys.path.append(str(path.parent))

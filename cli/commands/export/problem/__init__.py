@@ -166,7 +166,13 @@ def command(
             bar.note(f"Warning: {warning}")
         chosen = []
         if suite or boards:
-            settings = Settings(suite=suite, boards=boards, sizes=sizes, density=density, seed=seed)
+            settings = Settings(
+                suite=suite,
+                boards=boards,
+                sizes=(sizes,) if sizes else None,
+                densities=None if density is None else (density,),
+                seed=seed,
+            )
             chosen += listed_boards(settings, count, bar)
         if against:
             chosen += searched_boards(against, searches or _SEARCHES, sizes, budget, seed, jobs)
