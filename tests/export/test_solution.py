@@ -18,6 +18,14 @@ from mazekit.players.entrants.entrant import parse_entrant
 
 WARNINGS = "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"
 SANITIZERS = "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
+CLOCK = """
+extern "C" std::clock_t clock() noexcept {
+  static int searches = 0;
+  const char* calm = std::getenv("CALM_SEARCHES");
+  if (!calm || searches++ < std::atoi(calm)) return 0;
+  return std::clock_t(std::atof(std::getenv("LATE_SECONDS")) * CLOCKS_PER_SEC);
+}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -26,9 +34,10 @@ def source():
 
 
 def built(source, folder, compiler, *flags):
+    """With a clock that stands still for CALM_SEARCHES searches and then shows LATE_SECONDS."""
     if not shutil.which(compiler):
         pytest.skip(f"{compiler} is not installed")
-    (folder / "solution.cpp").write_text(source)
+    (folder / "solution.cpp").write_text(source + CLOCK)
     command = [compiler, *WARNINGS, *flags, "solution.cpp", "-o", "solution"]
     subprocess.run(command, cwd=folder, check=True)
     return folder / "solution"
@@ -66,6 +75,26 @@ def test_plays_the_games_of_the_python_player(program):
     )
 
 
+def test_stops_looking_ahead_after_a_third_of_the_time_limit(program):
+    def games(calm, late):
+        clock = f"env CALM_SEARCHES={calm} LATE_SECONDS={late}"
+        return games_of(f"exec:{clock} {program}", [generate("empty", 12)], limit=60)
+
+    usual = games_of(SOLUTION_STRATEGY, [generate("empty", 12)], limit=60)
+    hasty = games_of("champion:model=compact,effort=0", [generate("empty", 12)], limit=60)
+    assert games(0, 3.99) == usual != hasty == games(0, 4)
+    assert games(1000, 4) == usual
+
+
+@pytest.mark.slow
+def test_plays_them_without_avx2_or_optimisation(source, tmp_path):
+    program = built(source, tmp_path, "g++", "-std=c++14", "-DNO_AVX2")
+    boards = [generate("random", size, 0.1) for size in (5, 12, 40)]
+    assert games_of(f"exec:{program}", boards, limit=40) == games_of(
+        SOLUTION_STRATEGY, boards, limit=40
+    )
+
+
 @pytest.mark.slow
 def test_clang_plays_them_too_at_a_high_effort(source, tmp_path):
     program = built(source, tmp_path, "clang++", "-O2", "-march=native", "-DEFFORT=100")
@@ -75,8 +104,8 @@ def test_clang_plays_them_too_at_a_high_effort(source, tmp_path):
 
 
 @pytest.mark.slow
-def test_is_clean_under_the_sanitizers(source, root, tmp_path):
-    program = built(source, tmp_path, "g++", "-std=c++17", "-O0", *SANITIZERS)
+def test_the_portable_build_is_clean_under_the_sanitizers(source, root, tmp_path):
+    program = built(source, tmp_path, "g++", "-std=c++17", "-O0", "-DPORTABLE", *SANITIZERS)
     boards = [generate(kind, 6) for kind in ("empty", "full", "walled-target")]
     assert games_of(f"exec:{program}", boards, limit=30) == games_of(
         SOLUTION_STRATEGY, boards, limit=30

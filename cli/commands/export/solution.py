@@ -14,7 +14,7 @@ from mazekit.files import STDIN, write_text
 @click.option("--out", type=PATH, help="Write it to this file.  [default: standard output]")
 @click.option("--overwrite", is_flag=True, help="Replace the file in --out.")
 def command(out: Path | None, overwrite: bool) -> None:
-    """The champion as one C++17 file, weights included, ready to submit."""
+    """The champion as one C++ file, weights included, ready to submit."""
     source = solution_source()
     if out is None or str(out) == STDIN:
         click.echo(source, nl=False)

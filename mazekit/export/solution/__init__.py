@@ -1,15 +1,23 @@
 """The champion as one C++ file. `templates/` holds its source, all but what was learned."""
 
+from mazekit.game.result import Limits
+
 SOLUTION_EFFORT = 4
 
-SOLUTION_STRATEGY = f"champion:model=compact,effort={SOLUTION_EFFORT}"
+
+def twin_strategy(effort: float) -> str:
+    return f"champion:model=compact,effort={effort}"
+
+
+SOLUTION_STRATEGY = twin_strategy(SOLUTION_EFFORT)
 """The built-in whose games the C++ plays, move for move."""
 
 SOLUTION_SEED = 0
 """Its player seed where MAZE_SEED is not set."""
 
 
-def solution_source() -> str:
+def solution_source(seconds: float = Limits.seconds) -> str:
+    """For a contest that allows a game so many seconds."""
     from mazekit.export.solution.source import assembled  # loads numba, which takes a second
 
-    return assembled(SOLUTION_EFFORT, SOLUTION_SEED)
+    return assembled(SOLUTION_EFFORT, SOLUTION_SEED, seconds)

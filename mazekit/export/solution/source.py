@@ -11,19 +11,20 @@ from mazekit.strategies.champion import lookahead
 from mazekit.strategies.champion.settings import COMPACT, DEFAULTS
 from mazekit.strategies.champion.weights import IntegerLayer, integer_layers, shipped_path
 
-_DIGITS = [chr(code) for code in range(ord("@"), ord("~") + 1) if chr(code) != "\\"] + ["0", "1"]
-"""Sixty-four characters that a string literal takes as they are."""
+_DIGITS = [chr(code) for code in range(ord("!"), ord("~") + 1) if chr(code) not in '"?\\']
+"""The 91 characters that a string literal takes as they are. Two of them hold 13 bits."""
+_PAIR_BITS = 13
 _LINE = 240
 _INCLUDE = re.compile(r'^#include "(.+)"\n', re.MULTILINE)
 _INDENT = re.compile(r"^ +", re.MULTILINE)
 
 
-def assembled(effort: int, seed: int) -> str:
+def assembled(effort: int, seed: int, seconds: float) -> str:
     """A tab indents each level, to save bytes."""
 
     def part(include: re.Match[str]) -> str:
         if include[1] == "learned.hpp":
-            return "\n".join([*_learned(effort, seed), "", ""])
+            return "\n".join([*_learned(effort, seed, seconds), "", ""])
         return _read(include[1])
 
     text = _INCLUDE.sub(part, _read("main.cpp"))
@@ -34,10 +35,11 @@ def _read(name: str) -> str:
     return (resources.files(__package__) / "templates" / name).read_text("utf-8") + "\n"
 
 
-def _learned(effort: int, seed: int) -> Iterator[str]:
+def _learned(effort: int, seed: int, seconds: float) -> Iterator[str]:
     least_gains, options = DEFAULTS[COMPACT]
     yield "// ---- The search's settings, and all that was learned ----\n"
     yield f"#ifndef EFFORT\n#define EFFORT {effort}  // of look-ahead, within BUDGET\n#endif"
+    yield f"#ifndef TIME_LIMIT\n#define TIME_LIMIT {seconds:g}  // seconds a game\n#endif"
     yield f"constexpr std::uint64_t SEED = {seed};"
     for name, value in options._asdict().items():
         if name != "least_gain":
@@ -60,9 +62,9 @@ def _network(name: str, layers: Sequence[IntegerLayer]) -> Iterator[str]:
     shapes = (_braced([len(levels) - 1, levels.shape[1], f"{step!s}f"]) for levels, step in layers)
     yield f"constexpr Shape {name}_SHAPES[] = {_braced(shapes)};"
     bits = "".join(_rice_code(level) for layer in layers for level in layer.levels.ravel().tolist())
-    text = "".join(
-        _DIGITS[int(bits[at : at + 6].ljust(6, "0"), 2)] for at in range(0, len(bits), 6)
-    )
+    starts = range(0, len(bits), _PAIR_BITS)
+    pairs = (int(bits[at : at + _PAIR_BITS].ljust(_PAIR_BITS, "0"), 2) for at in starts)
+    text = "".join(_DIGITS[digit] for pair in pairs for digit in divmod(pair, len(_DIGITS)))
     lines = (f'"{text[start : start + _LINE]}"' for start in range(0, len(text), _LINE))
     yield "\n".join([f"const char {name}_WEIGHTS[] =", *lines]) + ";"
 

@@ -7,8 +7,9 @@ struct Successor {
 };
 
 // The maps' values are still those of the position before; their grid already shows the query.
+template <class Lanes>
 struct Features {
-  const Maps& maps;
+  const Maps<Lanes>& maps;
   const Successor& next;
   Inputs& row;
   const Grid& grid = maps.grid;
@@ -16,12 +17,12 @@ struct Features {
   const Lanes here = maps.value[next.pawn], unit = here * .25f + 2;
 
   // Fills the row. Returns the maps' mean estimate, which the network scales.
-  double describe() {
+  INLINE double describe() {
     row.clear();
     const double estimate = pawn_rays();
-    change(next.emptied), change(next.filled);
+    for (int cell : {next.emptied, next.filled}) change(cell);
     target_rays();
-    window(next.pawn), window(maps.target);
+    for (int cell : {next.pawn, maps.target}) window(cell);
     for (int cell : {next.pawn, maps.target})
       for (int margin : maps.margins(cell, frame)) {
         row.put(6. / (6 + margin));
@@ -35,18 +36,18 @@ struct Features {
   }
 
   // How much worse `there` is, between -1 and 1.
-  void contrast(const Lanes& there) {
+  INLINE void contrast(const Lanes& there) {
     row.put((there - here) / (greater(there - here, here - there) + unit));
   }
 
-  int empty_run(int cell, int step) const {
+  INLINE int empty_run(int cell, int step) const {
     int length = 0;
     while (grid[cell + (length + 1) * step] == EMPTY) length++;
     return length;
   }
 
-  double pawn_rays() {
-    Lanes slides, rams, straight, best = here;
+  INLINE double pawn_rays() {
+    Lanes slides = 0, rams = 0, straight = 0, best = here;
     for (int way = 0, exits = 0; way < 8; way++) {
       const int step = frame.step(way), beside = next.pawn + step;
       if (grid[beside] == EDGE) {
@@ -70,21 +71,22 @@ struct Features {
     const Lanes moving = here + straight, fresh = lesser(moving, here + unit);
     row.put(here / (here + 30)), row.put(here / (here + 400));
     contrast(moving), contrast(maps.prices[next.pawn][GUESS]), contrast(best);
-    float total = 0;
-    for (float lane : fresh.lane) total += lane;
+    float total = 0, lanes[LANES];
+    fresh.store(lanes);
+    for (float lane : lanes) total += lane;
     return double(total) / LANES;
   }
 
   // The stops that a block in this cell makes, weighted by the traffic that meets it.
-  void change(int cell) {
+  INLINE void change(int cell) {
     if (cell == NOWHERE) return row.skip(3 * LANES + 2);
-    Lanes effect, promise, best = here;
+    Lanes effect = 0, promise = 0, best = here;
     float all_traffic = 0;
     for (int way = 0; way < 8; way++) {
       const int step = maps.step[way], stop = cell - step;
       if (grid[stop] != EMPTY) continue;
       float traffic = 0;
-      for (int from = stop - step; grid[from] == EMPTY; from -= step) traffic += maps.traffic[from];
+      for (int from = stop - step; grid[from] == EMPTY; from -= step) traffic += maps.flow[from].traffic;
       traffic *= way < 4 ? 4.f : 2.f;
       effect = effect + (maps.value[stop] - maps.value[maps.slide[cell][way]]) * traffic;
       promise = promise + lesser(maps.value[stop] - here, 0) * traffic;
@@ -109,10 +111,13 @@ struct Features {
   void window(int cell) {
     const auto rooms = maps.margins(cell, frame);
     const int up = rooms[0], down = rooms[1], left = rooms[2], right = rooms[3];
-    for (int y = -3; y <= 3; y++)
-      for (int x = -3; x <= 3; x++)
-        row.put(y >= -up && y <= down && x >= -left && x <= right &&
-                grid[cell + y * frame.down + x * frame.across] == BLOCK);
+    const int middle = row.width + 24;
+    for (int y = -min(up, 3); y <= min(down, 3); y++)
+      for (int x = -min(left, 3); x <= min(right, 3); x++) {
+        row.width = middle + 7 * y + x;
+        row.put(grid[cell + y * frame.down + x * frame.across] == BLOCK);
+      }
+    row.width = middle + 25;
   }
 
   // The density of blocks on the whole board, and in each ring around the target.

@@ -1,5 +1,5 @@
 // "Game with coins", played by a learned value function and a selective expectimax search.
-// Build it with g++ -O2 or clang++ -O2, as C++14 or later.
+// It builds as C++14 or later. Once it has used a third of TIME_LIMIT, it leaves out step 3.
 //
 // For each new position, it
 //  1. improves eight maps of the queries left from every cell, as if the blocks stayed put;
@@ -7,25 +7,48 @@
 //  3. looks deeper at those that may change the choice;
 //  4. takes the coin and the dice with the least expected cost.
 // Floats are never fused or reordered, so a game is the same on every CPU.
+// -DNO_AVX2 keeps to vectors of four floats, and -DPORTABLE to standard C++.
+#if defined(__GNUC__) && !defined(PORTABLE)
+#define VECTORS
+#endif
 #if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
+#elif defined(VECTORS)
+#pragma GCC optimize("O2", "inline", "fp-contract=off")  // whatever the command line says
 #elif defined(__GNUC__)
-#pragma GCC optimize("tree-vectorize", "fp-contract=off")
-#define UNROLLED _Pragma("GCC unroll 4")  // or g++ keeps vectors in memory, and takes twice as long
-#endif
-#ifndef UNROLLED
-#define UNROLLED
+#pragma GCC optimize("fp-contract=off")
 #endif
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
+#include <ctime>
 #include <iostream>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
+#ifdef VECTORS
+#define ALWAYS __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 8")  // or g++ keeps vectors in memory
+#if !defined(NO_AVX2) && (defined(__x86_64__) || defined(__i386__))
+#define TRY_AVX2
+#endif
+#if defined(__i386__) && !defined(__clang__)
+#pragma GCC target("sse2", "fpmath=sse")  // x87 arithmetic is slow, and rounds otherwise
+#endif
+constexpr int USUAL_WIDTH = 4;
+#else
+#define ALWAYS
+#define UNROLLED
+constexpr int USUAL_WIDTH = 1;
+#endif
+#define INLINE ALWAYS inline
+
 #include "learned.hpp"
+#include "lanes.hpp"
 #include "network.hpp"
 #include "maps.hpp"
 #include "features.hpp"
@@ -49,7 +72,8 @@ int read_cell(int size) {
   return row * (size + 2) + column;
 }
 
-int main() {
+template <class Lanes>
+int play() {
   int size = 0;
   if (!(std::cin >> size) || size < 2) return 0;
   const int width = size + 2;
@@ -64,7 +88,7 @@ int main() {
   if (target == NOWHERE) return 0;
   const char* given_seed = std::getenv("MAZE_SEED");
   const std::uint64_t seed = given_seed ? std::strtoull(given_seed, nullptr, 10) : SEED;
-  Search search(grid, width, target);
+  static Search<Lanes> search(grid, width, target);
   for (int queries = 0, best = 0, searched_pawn = NOWHERE;; queries++) {
     const int pawn = read_cell(size);
     if (pawn == NOWHERE || pawn == target) return 0;
@@ -90,4 +114,11 @@ int main() {
       grid[beside] = action == "PLACE" ? BLOCK : EMPTY;
     }
   }
+}
+
+int main() {
+#ifdef TRY_AVX2
+  if (__builtin_cpu_supports("avx2")) return play<LanesOf<8>>();
+#endif
+  return play<LanesOf<USUAL_WIDTH>>();
 }

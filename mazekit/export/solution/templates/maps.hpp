@@ -15,6 +15,7 @@ struct Frame {
   int step(int way) const { return ROW_STEP[way] * down + COLUMN_STEP[way] * across; }
 };
 
+template <class Lanes>
 struct Maps {
   Grid grid;
   const int width, size, cells, target;
@@ -24,13 +25,16 @@ struct Maps {
   std::vector<std::array<Lanes, PRICES>> prices;
   std::vector<Lanes> value;
   std::vector<int> ring, outward, busy;  // outward: by distance to the target
-  Floats traffic, waiting;
-  Network pricing{PRICE_SHAPES, {PRICE_WEIGHTS}};
+  struct Flow { float traffic, waiting; };
+  std::vector<Flow> flow;
+  std::unordered_map<int, std::array<Lanes, PRICES>> known_prices;  // by cell and neighbours
+  Network<Lanes> pricing{PRICE_SHAPES, {PRICE_WEIGHTS}};
   Inputs inputs;
+  Lanes as_lanes[3] = {EMPTY, BLOCK, EDGE};  // g++ is slow to spread a number over lanes
 
   Maps(const Grid& first, int side, int goal)
       : grid(first), width(side), size(side - 2), cells(side * side), target(goal), slide(cells),
-        ram(cells), prices(cells), value(cells, 1e9f), ring(cells) {
+        ram(cells), prices(cells), value(cells, 1e9f), ring(cells), flow(cells) {
     for (int way = 0; way < 8; way++) step[way] = Frame{width, 1, 0, 0}.step(way);
     for (int cell = 0; cell < cells; cell++) {
       if (grid[cell] == EDGE) continue;
@@ -83,8 +87,16 @@ struct Maps {
     row.put(min(size, 56) / 32.), row.put(5. / min(size, 56));
   }
 
-  // A network scales the usual prices, by where the cell lies and by its neighbours.
   void set_prices(int cell) {
+    int key = cell;
+    for (int i = 0; i < 9; i++) key = 2 * key + (grid[cell + (i / 3 - 1) * width + i % 3 - 1] == BLOCK);
+    const auto known = known_prices.find(key);
+    if (known != known_prices.end()) prices[cell] = known->second;
+    else VECTORIZED(this->predict_prices(cell)), known_prices[key] = prices[cell];
+  }
+
+  // A network scales the usual prices, by where the cell lies and by its neighbours.
+  INLINE void predict_prices(int cell) {
     const Frame frame = orient(cell);
     const auto own = margins(cell, frame), goal = margins(target, frame);
     inputs.clear();
@@ -95,15 +107,15 @@ struct Maps {
     for (int side : {0, 2}) inputs.put(nearness(2 * min(goal[side], goal[side + 1])));
     for (int i = 0; i < 9; i++)
       inputs.put(grid[cell + (i / 3 - 1) * frame.down + (i % 3 - 1) * frame.across] == BLOCK);
-    const Floats& outputs = pricing.run(inputs);
+    const float* outputs = pricing.run(inputs);
     const double far = distance(cell);
-    Lanes guess;
+    float guess[LANES];
     for (int i = 0; i < LANES; i++)
-      guess.lane[i] = float(GUESSES[0][i] + GUESSES[1][i] * far + GUESSES[2][i] * min(far, 2.5));
+      guess[i] = float(GUESSES[0][i] + GUESSES[1][i] * far + GUESSES[2][i] * min(far, 2.5));
     for (int price = 0; price < PRICES; price++) {
       Lanes scale = lesser(greater(Lanes::at(&outputs[price * LANES]), -8), 8) / 16 + 1;
       for (int i = 0; i < 4; i++) scale = scale * scale;  // about exp(output)
-      scale = scale * (price == GUESS ? guess : Lanes::at(USUAL[price]));
+      scale = scale * Lanes::at(price == GUESS ? guess : USUAL[price]);
       prices[cell][price] = scale / (scale * Lanes::at(SOFTNESS[price]) + 1);
     }
   }
@@ -131,37 +143,42 @@ struct Maps {
 
   // Traffic is how often a random mover comes to a cell; busy cells get extra sweeps.
   void spread_traffic(int pawn) {
-    traffic.assign(cells, 0), waiting.assign(cells, 0);
-    std::vector<int> queue{pawn};
-    waiting[pawn] = 1;
-    for (int done = 0; done < int(queue.size()); done++) {
+    Flow* const at = flow.data();
+    std::memset(at, 0, sizeof(Flow) * flow.size());
+    const int most = min(192, cells);
+    int queue[192 + 16] = {pawn}, queued = 1;
+    at[pawn].waiting = 1;
+    for (int done = 0; done < min(queued, most); done++) {
       const int cell = queue[done];
-      const float share = waiting[cell] * float(0.85 / 24);
-      waiting[cell] = 0;
-      for (int way = 0; way < 8; way++)
-        for (int end : {slide[cell][way], ram[cell][way]}) {
-          const float amount = way < 4 ? share + share : share, before = waiting[end];
-          waiting[end] += amount, traffic[end] += amount;
-          if (before < 0.003f && waiting[end] >= 0.003f && int(queue.size()) < min(192, cells))
-            queue.push_back(end);
-        }
+      const float share = at[cell].waiting * float(0.85 / 24);
+      at[cell].waiting = 0;
+      queued = min(queued, most);
+      UNROLLED for (int way = 0; way < 8; way++) {
+        const float amount = way < 4 ? share + share : share;
+        const auto arrive = [&](int end) ALWAYS {
+          const float before = at[end].waiting, after = before + amount;
+          at[end] = {at[end].traffic + amount, after};
+          queue[queued] = end, queued += (before < 0.003f) & (after >= 0.003f);  // no branch to miss
+        };
+        arrive(slide[cell][way]), arrive(ram[cell][way]);
+      }
     }
     busy.clear();
-    for (int cell : queue)
-      if (waiting[cell] >= 0) busy.push_back(cell), waiting[cell] = -1;
+    for (int i = 0; i < min(queued, most); i++)
+      if (at[queue[i]].waiting >= 0) busy.push_back(queue[i]), at[queue[i]].waiting = -1;
   }
 
   struct Survey {  // of the four straight or the four diagonal directions
-    Lanes slides, rams, best = 1e30f, nearest = 1e30f;
+    Lanes slides, rams, best, nearest;
   };
 
-  Survey survey(int cell, int first) const {
-    Survey seen;
-    Lanes losses;  // RAM pushes away the block that made a stop
-    for (int way = first; way < first + 4; way++) {
+  INLINE Survey survey(int cell, int first) const {
+    Survey seen{0, 0, 1e30f, 1e30f};
+    Lanes losses = 0;  // RAM pushes away the block that made a stop
+    UNROLLED for (int way = first; way < first + 4; way++) {
       const int ahead = cell + step[way];
       const Lanes &slid = value[slide[cell][way]], &rammed = value[ram[cell][way]];
-      const Lanes opened = value[slide[ahead][way]] + prices[cell][DIG] * grid[ahead];
+      const Lanes opened = value[slide[ahead][way]] + prices[cell][DIG] * as_lanes[grid[ahead]];
       seen.slides = seen.slides + slid, seen.rams = seen.rams + rammed;
       losses = losses + greater(rammed - slid, 0);
       seen.best = lesser(seen.best, lesser(rammed, opened));
@@ -174,7 +191,8 @@ struct Maps {
   // Value iteration. A cell is worth a query more than the mean of where moves end. Steering, by
   // digging and blocking, draws that towards the best stop; staying to build draws it towards a
   // guess, or towards the best neighbour, to which the pawn may creep.
-  void improve(int sweeps) {
+  void improve(int sweeps) { VECTORIZED(this->sweep_all(sweeps)); }
+  INLINE void sweep_all(int sweeps) {
     for (int sweep = 0; sweep < sweeps + BUSY_SWEEPS; sweep++)
       for (int cell : sweep < sweeps ? outward : busy) {
         if (cell == target) continue;

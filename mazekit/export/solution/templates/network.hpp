@@ -1,49 +1,37 @@
-// ---- Eight floats that count as one number, and small neural networks ----
+// ---- Small neural networks ----
 
-using std::max;
-using std::min;
-using Floats = std::vector<float>;
+// A row of inputs, written from left to right. Zeros are left out, as about half are.
+struct Inputs {
+  int width = 0, count = 0;
+  short place[512];
+  float signal[512];
 
-constexpr int LANES = 8;
-struct Lanes {
-  float lane[LANES];
-  Lanes(float number = 0) { std::fill_n(lane, LANES, number); }
-  static Lanes at(const float* source) {
-    Lanes made;
-    std::copy_n(source, LANES, made.lane);
-    return made;
+  INLINE void clear() { width = count = 0; }
+  INLINE void skip(int zeros) { width += zeros; }
+  INLINE void put(double number) {
+    place[count] = short(width++), signal[count] = float(number);
+    count += float(number) != 0;
+  }
+  INLINE void put(bool flag) { place[count] = short(width++), signal[count] = 1, count += flag; }
+  template <int WIDTH>
+  INLINE void put(const LanesOf<WIDTH>& lanes) {
+    lanes.store(signal + count);
+    UNROLLED for (int i = 0; i < LANES; i++) place[count + i] = short(width + i);
+    count += LANES, width += LANES;
   }
 };
 
-#define LANE_BY_LANE(name, result)                  \
-  inline Lanes name(Lanes left, const Lanes& right) { \
-    UNROLLED for (int i = 0; i < LANES; i++) {      \
-      const float a = left.lane[i], b = right.lane[i]; \
-      left.lane[i] = result;                        \
-    }                                               \
-    return left;                                    \
-  }
-LANE_BY_LANE(operator+, a + b)
-LANE_BY_LANE(operator-, a - b)
-LANE_BY_LANE(operator*, a * b)
-LANE_BY_LANE(operator/, a / b)
-LANE_BY_LANE(lesser, a < b ? a : b)
-LANE_BY_LANE(greater, a > b ? a : b)
-
-// A row of inputs, written from left to right.
-struct Inputs : Floats {
-  void put(double number) { push_back(float(number)); }
-  void put(const Lanes& lanes) { insert(end(), lanes.lane, lanes.lane + LANES); }
-  void skip(int zeros) { resize(size() + zeros); }
-};
-
-// Reads the integers 0, -1, 1, -2, ... from a Rice code, with six bits to a character.
+// Reads the integers 0, -1, 1, -2, ... from a Rice code, with 13 bits to two characters.
 struct Levels {
   const char* text;
-  int at = 0;
+  int pair = 0, left = 0;
+  int digit() {
+    const char c = *text++;
+    return c - '!' - (c > '"') - (c > '?') - (c > '\\');
+  }
   int bit() {
-    const char c = text[at / 6];
-    return (c < '@' ? 62 + c - '0' : c - '@' - (c > '\\')) >> (5 - at++ % 6) & 1;
+    if (!left) pair = 91 * digit(), pair += digit(), left = 13;
+    return pair >> --left & 1;
   }
   int next() {
     int code = 0;
@@ -53,57 +41,61 @@ struct Levels {
   }
 };
 
+template <class Lanes>
 class Network {
   struct Layer {
     int inputs, outputs;
-    Floats weights;  // a row for each input, then one of biases
+    const float* weights;  // a row for each input, then one of biases
   };
   std::vector<Layer> layers;
-  Floats signals, sums;
-  std::vector<int> live;
+  alignas(64) float all_weights[1 << 16];
+  float sums[128];  // of the last layer, and then their negatives
+
+  template <int TILE>  // so many Lanes stay in registers
+  INLINE void add_terms(const Layer& layer, const Inputs& row) {
+    for (int column = 0; column < layer.outputs; column += TILE * LANES) {
+      const float* weights = layer.weights + column;
+      Lanes tile[TILE];
+      UNROLLED for (int i = 0; i < TILE; i++)
+        tile[i] = Lanes::at(weights + layer.inputs * layer.outputs + i * LANES);
+      for (int k = 0; k < row.count; k++) {
+        const float* own = weights + row.place[k] * layer.outputs;
+        const Lanes signal = row.signal[k];
+        UNROLLED for (int i = 0; i < TILE; i++) tile[i] = tile[i] + Lanes::at(own + i * LANES) * signal;
+      }
+      UNROLLED for (int i = 0; i < TILE; i++) tile[i].store(sums + column + i * LANES);
+    }
+  }
 
  public:
   template <int DEPTH>
-  Network(const Shape (&shapes)[DEPTH], Levels levels) {
+  Network(const Shape (&shapes)[DEPTH], Levels levels) : all_weights() {
+    float* row = all_weights;
     for (const Shape& shape : shapes) {
-      Floats weights((shape.inputs + 1) * shape.outputs);
-      for (float& weight : weights) weight = float(levels.next()) * shape.step;
-      layers.push_back({shape.inputs, shape.outputs, weights});
+      const int padded = max(shape.outputs, LANES);
+      layers.push_back({shape.inputs, padded, row});
+      for (int i = 0; i <= shape.inputs; i++, row += padded)
+        for (int j = 0; j < shape.outputs; j++) row[j] = float(levels.next()) * shape.step;
     }
   }
 
-  // A layer with twice as many inputs as the last had outputs gets max(x, 0), then max(-x, 0).
-  const Floats& run(const Floats& inputs) {
-    signals = inputs;
+  // Uses up the row. A layer with twice as many inputs as the last had outputs gets max(x, 0),
+  // then max(-x, 0).
+  INLINE const float* run(Inputs& row) {
+    int given = 0;
     for (const Layer& layer : layers) {
-      const int width = layer.outputs, given = int(sums.size());
-      if (&layer != &layers[0]) {
-        signals.resize(layer.inputs);
+      if (given) {
+        int count = 0;
+        for (int i = 0; i < given; i += LANES) (Lanes(0) - Lanes::at(sums + i)).store(sums + given + i);
         for (int i = 0; i < layer.inputs; i++)
-          signals[i] = max(0.f, i < given ? sums[i] : -sums[i - given]);
+          row.place[count] = short(i), row.signal[count] = sums[i], count += sums[i] > 0;
+        row.count = count;
       }
-      live.resize(layer.inputs);
-      int count = 0;  // about half of the inputs are zero
-      for (int i = 0; i < layer.inputs; i++) live[count] = i, count += signals[i] != 0;
-      sums.assign(layer.weights.end() - width, layer.weights.end());
-      if (width % 16) add_terms<1>(layer, count);
-      else add_terms<16>(layer, count);
+      given = layer.outputs;
+      if (given == 48) add_terms<6>(layer, row);
+      else if (given == LANES) add_terms<1>(layer, row);
+      else add_terms<4>(layer, row);
     }
     return sums;
-  }
-
- private:
-  template <int TILE>  // so many sums stay in registers
-  void add_terms(const Layer& layer, int count) {
-    for (int column = 0; column < layer.outputs; column += TILE) {
-      float tile[TILE];
-      std::copy_n(&sums[column], TILE, tile);
-      for (int k = 0; k < count; k++) {
-        const float signal = signals[live[k]];
-        const float* weights = &layer.weights[live[k] * layer.outputs + column];
-        UNROLLED for (int i = 0; i < TILE; i++) tile[i] += weights[i] * signal;
-      }
-      std::copy_n(tile, TILE, &sums[column]);
-    }
   }
 };

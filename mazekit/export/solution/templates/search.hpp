@@ -23,14 +23,15 @@ struct Node {
   int count() const { return int(successors.size()); }
 };
 
+template <class Lanes>
 class Search {
-  Maps maps;
-  Network network{VALUE_SHAPES, {VALUE_WEIGHTS}};
+  Maps<Lanes> maps;
+  Network<Lanes> network{VALUE_SHAPES, {VALUE_WEIGHTS}};
   Inputs inputs;
   Node root;
-  Floats correction;  // by cell, for building and for arriving: how hopeful costs there have been
+  std::vector<float> correction;  // by cell, for building and for arriving: how hopeful costs there have been
   int last_pawn = NOWHERE;
-  double work = 0;
+  double work = 0, budget = BUDGET;
 
   int outcome_of(Node& node, int pawn, int action, int way, int of_slide) const {
     const int step = maps.step[way], slid = maps.slide[pawn][way], rammed = maps.ram[pawn][way];
@@ -54,9 +55,10 @@ class Search {
     for (Successor& next : node.successors) {
       Grid& grid = maps.grid;
       grid[next.emptied] = EMPTY, grid[next.filled] = BLOCK, grid[NOWHERE] = EDGE;
-      const double estimate = Features{maps, next, inputs}.describe();
+      double estimate = 0, output = 0;
+      VECTORIZED(estimate = Features<Lanes>{maps, next, inputs}.describe(), output = *network.run(inputs));
       grid[next.emptied] = BLOCK, grid[next.filled] = EMPTY, grid[NOWHERE] = EDGE;
-      double factor = 1 + min(max(double(network.run(inputs)[0]), -8.), 8.) / 64;
+      double factor = 1 + min(max(output, -8.), 8.) / 64;
       for (int i = 0; i < 6; i++) factor *= factor;  // about exp(output)
       next.cost = next.searched = next.corrected = estimate * factor;
     }
@@ -108,7 +110,7 @@ class Search {
     Node node = expand(next.pawn);
     work += 1 + maps.cells * (1 + 10 * sweeps) / 1e4;
     double least = node.rank_choices();
-    while (level > 0 && depth < MAX_DEPTH && work < BUDGET) {
+    while (level > 0 && depth < MAX_DEPTH && work < budget) {
       double most = 0;
       int heaviest = NONE;
       for (int choice = 0; choice < CHOICES; choice++) {
@@ -151,7 +153,9 @@ class Search {
     root = expand(last_pawn = pawn);
     for (Successor& next : root.successors) correct(next, pawn);
     double cost = root.rank_choices();
-    const double allowed = work + (BUDGET - work) / (cost + 10);
+    // A slow build or machine stops looking ahead. This is CPU time: waiting does not use it up.
+    if (3. * double(std::clock()) / CLOCKS_PER_SEC >= TIME_LIMIT) budget = 0;
+    const double allowed = work + (budget - work) / (cost + 10);
     for (int telling; work < allowed && (telling = most_telling()) != NONE;) {
       Successor& next = root.successors[telling];
       examine(next, next.level, 1, 1);
