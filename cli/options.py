@@ -12,7 +12,7 @@ from mazekit.tournaments.setup.settings import KEYS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-STRATEGY_FORMS = "a built-in, BUILTIN:key=value, FILE.py:Class or exec:COMMAND"
+STRATEGY_FORMS = "a source file, ./PROGRAM, a built-in, FILE.py:Class or exec:COMMAND"
 
 
 class Checked(click.ParamType):  # type: ignore[type-arg,unused-ignore]

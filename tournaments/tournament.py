@@ -32,6 +32,11 @@ from mazekit.tournaments.storage.folder import RunFolder, is_same_file
 from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.origin import origin_now
 from mazekit.tournaments.storage.results import Results
+from mazekit.tournaments.storage.stored_entrants import (
+    check_sources_folder,
+    drop_sources,
+    keep_sources,
+)
 
 _log = logging.getLogger(__name__)
 
@@ -68,11 +73,13 @@ def open_tournament(
         workers.admit(plan.entrants, [board for board in plan.distinct if board.digest in probes])
 
         folder = stack.enter_context(claim.held())
+        check_sources_folder(folder.path, plan.entrants)
         manifest = Manifest(plan, origin_now(settings.label), probes, settings.board_paths)
         if claim.earlier:
             manifest = continued(manifest, claim.earlier, progress)
         else:
             _clear(folder, settings.baseline)
+        keep_sources(folder.path, plan.entrants)
         logs.enter_context(gathering_logs(folder.log))
         tournament = Tournament(settings, folder, manifest, baseline, workers, progress)
         stack.callback(tournament.close)
@@ -184,3 +191,4 @@ def _clear(folder: RunFolder, baseline: Path | None) -> None:
             if not is_same_file(file, baseline):
                 file.unlink()
         shutil.rmtree(folder.work, ignore_errors=True)
+        drop_sources(folder.path)

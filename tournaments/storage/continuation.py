@@ -6,6 +6,7 @@ from dataclasses import replace
 from mazekit.errors import InputError
 from mazekit.generators.suites import NamedBoard
 from mazekit.players.entrants.entrant import Entrant
+from mazekit.players.entrants.source import SourceEntrant
 from mazekit.progress import Progress
 from mazekit.tournaments.setup.board_sources import boards_still_at
 from mazekit.tournaments.setup.differences import listed, setting_differences
@@ -20,6 +21,11 @@ def resumed_plan(settings: Settings, earlier: Manifest, progress: Progress) -> P
     stored = earlier.plan
     known = {entrant.name: entrant for entrant in earlier.everyone}
     entrants = tuple(_as_before(e, known.get(e.name)) for e in settings.strategies or ())
+    for entrant in entrants or stored.entrants:
+        if isinstance(entrant, SourceEntrant) and entrant.is_outdated():
+            progress.note(
+                f"{entrant.file} has been edited; the run goes on with the version it kept."
+            )
     settings = replace(settings, strategies=entrants or stored.entrants).over(stored.terms())
     return plan_of(settings, *resumed_boards(settings, earlier, progress))
 

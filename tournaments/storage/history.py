@@ -8,18 +8,27 @@ from pathlib import Path
 from typing import Any
 
 from mazekit.errors import InputError
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.progress import Progress
 from mazekit.tournaments.storage.folder import RunFolder
-from mazekit.tournaments.storage.manifest import read_stored
+from mazekit.tournaments.storage.manifest import origin_from, read_stored
 from mazekit.tournaments.storage.origin import Origin
+from mazekit.tournaments.storage.stored_entrants import entrant_from
+
+TOURNAMENT = "tournament"
 
 _DEEPEST = 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class PastRun:
     folder: Path
     origin: Origin
+    kind: str
+    """A tournament, a duel or a tuning."""
+    verdict: str | None
+    """Of a duel or a tuning that has ended."""
+    entrants: tuple[Entrant, ...]
     boards: int
     games_per_board: int
     seed: int
@@ -32,31 +41,47 @@ class PastRun:
     """Its entrants that are the best of their series; see `_with_best_marked`."""
 
 
-def past_runs(parent: Path, progress: Progress) -> list[PastRun]:
-    """A run that cannot be read is left out, with a note."""
+def past_runs(parent: Path, progress: Progress, also: RunFolder | None = None) -> list[PastRun]:
+    """A run that cannot be read is left out, with a note. `also` is one that may lie elsewhere."""
+    folders = {folder.path.resolve(): folder for folder in _run_folders(parent, _DEEPEST)}
+    if also:
+        folders[also.path.resolve()] = also
     found = []
-    for folder in _run_folders(parent, _DEEPEST):
+    for folder in folders.values():
         try:
             stored = read_stored(folder.manifest)
-            found.append((_origin(folder, stored), folder, stored, _means(folder, stored)))
+            found.append((_past_run(folder, stored), _games_of(stored)))
         except (InputError, LookupError, TypeError) as error:
             progress.note(f"Left out {folder.path}: {error}")
-    found.sort(key=lambda run: (datetime.fromisoformat(run[0].started or ""), run[1].path))
+    found.sort(
+        key=lambda pair: (datetime.fromisoformat(pair[0].origin.started or ""), pair[0].folder)
+    )
     series: dict[str, int] = {}
-    runs = [
-        PastRun(
-            folder.path,
-            origin,
-            len(stored["boards"]),
-            stored["games"],
-            stored["seed"],
-            stored["suite"],
-            means,
-            series.setdefault(_games_of(stored), len(series) + 1),
-        )
-        for origin, folder, stored, means in found
-    ]
+    runs = [replace(run, series=series.setdefault(games, len(series) + 1)) for run, games in found]
     return [_with_best_marked(run, runs) for run in runs]
+
+
+def _past_run(folder: RunFolder, stored: dict[str, Any]) -> PastRun:
+    conclusion = stored["extras"].get("conclusion", {})
+    return PastRun(
+        folder=folder.path,
+        origin=_origin(folder, stored),
+        kind=conclusion.get("kind") or _kind(folder, stored),
+        verdict=conclusion.get("verdict"),
+        entrants=tuple(entrant_from(each, folder.path) for each in stored["entrants"]),
+        boards=len(stored["boards"]),
+        games_per_board=stored["games"],
+        seed=stored["seed"],
+        suite=stored["suite"],
+        means=_means(folder, stored),
+        series=0,
+    )
+
+
+def _kind(folder: RunFolder, stored: dict[str, Any]) -> str:
+    if "duel" in stored["extras"]:
+        return "duel"
+    return "tuning" if (folder.path / "tuning.json").is_file() else TOURNAMENT
 
 
 def _run_folders(path: Path, depth: int) -> Iterator[RunFolder]:
@@ -69,7 +94,7 @@ def _run_folders(path: Path, depth: int) -> Iterator[RunFolder]:
 
 def _origin(folder: RunFolder, stored: dict[str, Any]) -> Origin:
     """Format 1 has no start time, so that of its manifest's last change stands in."""
-    origin = Origin(**stored["origin"])
+    origin = origin_from(stored["origin"])
     written = datetime.fromtimestamp(folder.manifest.stat().st_mtime).astimezone()
     return origin._replace(started=origin.started or written.isoformat(timespec="milliseconds"))
 
@@ -91,15 +116,21 @@ def _games_of(stored: dict[str, Any]) -> str:
 
 
 def _with_best_marked(run: PastRun, runs: list[PastRun]) -> PastRun:
-    """An entrant whose mean is the same in every run of the series is a yardstick, not a version.
+    """Only a version can be best. Beside a user's player, a built-in is a yardstick.
 
-    So `champion` beside each version of a solution does not take the mark from them all.
+    So is an entrant whose mean is the same in every run of the series.
     """
-    rivals = [other.means for other in runs if other.series == run.series and other.means]
-    if not run.means or len(rivals) < 2:
+    rivals = [r for r in runs if r.series == run.series and r.means and r.kind == TOURNAMENT]
+    if len(rivals) < 2 or not any(rival is run for rival in rivals):
         return run
-    entries = [set(means.items()) for means in rivals]
-    versions = set.union(*entries) - set.intersection(*entries) or set.union(*entries)
+    has_users = any(not isinstance(e, BuiltinEntrant) for rival in rivals for e in rival.entrants)
+
+    def entries(rival: PastRun) -> set[tuple[str, float]]:
+        kept = (e for e in rival.entrants if not (has_users and isinstance(e, BuiltinEntrant)))
+        return {(entrant.name, (rival.means or {})[entrant.name]) for entrant in kept}
+
+    everywhere = set.intersection(*map(entries, rivals))
+    versions = set.union(*map(entries, rivals)) - everywhere or everywhere
     least = min(mean for _, mean in versions)
-    best = (name for name, mean in run.means.items() if mean == least and (name, mean) in versions)
+    best = sorted(name for name, mean in entries(run) & versions if mean == least)
     return replace(run, best=tuple(best))

@@ -79,7 +79,7 @@ def read_manifest(path: Path) -> Manifest:
     stored = read_stored(path)
     with _reading(path):
         plan = Plan(
-            tuple(map(entrant_from, stored["entrants"])),
+            tuple(entrant_from(each, path.parent) for each in stored["entrants"]),
             tuple(map(board_from, stored["boards"])),
             int(stored["games"]),
             int(stored["seed"]),
@@ -89,10 +89,10 @@ def read_manifest(path: Path) -> Manifest:
         )
         return Manifest(
             plan,
-            _origin_from(stored["origin"]),
+            origin_from(stored["origin"]),
             tuple(stored["probe_boards"]),
             tuple(map(Path, stored["board_paths"])),
-            tuple(map(entrant_from, stored["retired"])),
+            tuple(entrant_from(each, path.parent) for each in stored["retired"]),
             stored["means"],
             stored["extras"],
             stored["rules_version"],
@@ -137,7 +137,7 @@ def _stored_origin(origin: Origin) -> dict[str, object]:
     }
 
 
-def _origin_from(stored: dict[str, Any]) -> Origin:
+def origin_from(stored: dict[str, Any]) -> Origin:
     return Origin(
         started=stored.get("started"),
         version=stored.get("version"),

@@ -1,6 +1,7 @@
 """From a STRATEGY text, or a Python object, to an `Entrant`."""
 
 import inspect
+import os
 import re
 import sys
 import unicodedata
@@ -13,6 +14,9 @@ from mazekit.players.entrants.commands import split_command
 from mazekit.players.entrants.loading import PickledSource, check_strategy, parse_parameters
 from mazekit.players.entrants.program import ProgramEntrant
 from mazekit.players.entrants.python import ClassEntrant, ObjectEntrant
+from mazekit.players.entrants.source import SourceEntrant
+from mazekit.players.entrants.specs import file_spec, is_source
+from mazekit.players.sources.languages import LANGUAGES, Languages, extension_of
 from mazekit.strategies.builtins import BUILTINS
 
 __all__ = [
@@ -21,6 +25,7 @@ __all__ = [
     "BuiltinEntrant",
     "Entrant",
     "entrant_of",
+    "is_command_line",
     "parse_entrant",
 ]
 
@@ -30,9 +35,12 @@ OBJECT_PREFIX = "object:"
 _CLASS_SPEC = re.compile(r"(?P<file>.+?\.py):(?P<name>\w+)(?::(?P<parameters>.*))?")
 
 
-def parse_entrant(spec: str, name: str | None = None, folder: Path | None = None) -> Entrant:
+def parse_entrant(
+    spec: str, name: str | None = None, folder: Path | None = None, languages: Languages = LANGUAGES
+) -> Entrant:
     """The entrant for a STRATEGY of the command line."""
-    common = _checked_name(spec if name is None else name), spec, (folder or Path.cwd()).absolute()
+    folder = (folder or Path.cwd()).absolute()
+    common = _checked_name(spec if name is None else name), spec, folder
     if spec.startswith((PROGRAM_PREFIX, COPY_PREFIX)):
         command = split_command(spec.partition(":")[2])
         return ProgramEntrant(*common, command, in_copy=spec.startswith(COPY_PREFIX))
@@ -47,11 +55,24 @@ def parse_entrant(spec: str, name: str | None = None, folder: Path | None = None
     if builtin == "human":
         raise InputError("the strategy human is for `maze play` only")
     if "/" in builtin or "." in builtin:
-        raise InputError(
-            f"unknown strategy {quoted(spec)}; write exec:COMMAND for a program, "
-            "or FILE.py:Class for a Python class"
-        )
+        named = file_spec(spec, folder)
+        if is_source(named, languages):
+            language = languages.get(extension_of(named.file))
+            return SourceEntrant(*common, **named._asdict(), language=language)
+        if "/" in named.file:
+            return ProgramEntrant(*common, (os.path.expanduser(named.file), *named.arguments))  # noqa: PTH111
+        raise InputError(f"unknown strategy {quoted(spec)}; write exec:COMMAND for a command")
+    if os.path.isfile(folder / builtin):  # noqa: PTH113 (a spec may be too long a name)
+        raise InputError(f"unknown strategy {quoted(spec)}; write ./{spec} for that program")
     raise unknown("strategy", builtin, BUILTINS)
+
+
+def is_command_line(spec: str) -> bool:
+    """Whether a STRATEGY is words, as a shell splits them: a source file, a program or exec:."""
+    start = spec.partition(":")[0]
+    if f"{start}:" in (PROGRAM_PREFIX, COPY_PREFIX):
+        return True
+    return ("/" in start or "." in start) and not re.match(r"[^:]+?\.py:", spec)
 
 
 def entrant_of(strategy: object, name: str | None = None) -> Entrant:

@@ -1,0 +1,1 @@
+"""A player as source files: which they are, their old versions, and how they are built."""

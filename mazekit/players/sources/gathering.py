@@ -1,0 +1,113 @@
+"""From a source file to a snapshot of all that it needs."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from mazekit.errors import InputError
+from mazekit.files import MEGABYTE
+from mazekit.players.sources.languages import Language, words_of
+from mazekit.players.sources.modules import modules_of, text_of
+from mazekit.players.sources.snapshot import Snapshot, content_digest
+from mazekit.players.sources.trees import Tree
+
+MOST_BYTES = 64 * MEGABYTE
+
+_QUOTED_NAME = re.compile(r"""(?=["'`]([^"'`\n\0]{1,200})["'`])""")
+
+
+def gather(
+    main: Path,
+    folder: Path,
+    tree: Tree,
+    language: Language,
+    listed: Iterable[Path] = (),
+    takes_quoted: bool = True,
+) -> Snapshot:
+    """`folder` is the current one. `listed` are files that the user names; they need not exist.
+
+    With `takes_quoted`, so is any file whose relative path stands in quotes in the code.
+    """
+    tree = _Bounded(tree, main)
+    include_folders = [_normal(folder / each) for each in _include_folders(language)]
+    modules = modules_of(main, tree, include_folders)
+    contents = {path: tree.read(path) for path in modules.files}
+    absolute = _included_by_absolute_path(contents.values(), language)
+    outside = {p: contents[p] for p in modules.files[1:] if any(map(p.is_relative_to, absolute))}
+    for path in outside:
+        if not path.is_relative_to(main.parent):
+            del contents[path]
+
+    from_folder, beside = set(map(_normal, listed)), set()
+    for path, content in contents.items() if takes_quoted else ():
+        for name in set(_QUOTED_NAME.findall(text_of(content))):
+            if not name.startswith("/"):
+                from_folder.add(_normal(folder / name))
+            beside.add(_normal(path.parent / name.lstrip("/")))
+    data = [path for path in sorted(from_folder | beside) if tree.size_of(path) is not None]
+    contents |= {path: tree.read(path) for path in data if path not in outside}
+
+    needs_folder = main.is_relative_to(folder) or include_folders or from_folder.intersection(data)
+    start = folder if needs_folder else main.parent
+    root = Path(os.path.commonpath([start, *(path.parent for path in contents)]))
+    named = {path.relative_to(root).as_posix(): content for path, content in contents.items()}
+    return Snapshot(
+        main=main.relative_to(root).as_posix(),
+        units=tuple(p.relative_to(root).as_posix() for p in modules.units if p in contents),
+        start=start.relative_to(root).as_posix(),
+        digests={name: content_digest(named[name]) for name in sorted(named)},
+        outside={str(path): content_digest(content) for path, content in outside.items()},
+        language=language,
+        contents=named,
+    )
+
+
+def files_in_arguments(arguments: Sequence[str], folder: Path) -> Iterator[Path]:
+    for argument in arguments:
+        for name in (argument, argument.partition("=")[2]):
+            if name and not name.startswith("/"):
+                yield folder / name
+
+
+def _include_folders(language: Language) -> list[str]:
+    words = " ".join(word.replace(" ", "\0") for word in words_of(language.build))
+    return [each.replace("\0", " ") for each in re.findall(r"(?:^| )-(?:I|iquote) ?(\S+)", words)]
+
+
+def _included_by_absolute_path(contents: Iterable[bytes], language: Language) -> list[Path]:
+    """The folders whose headers the compiler reads in place."""
+    pattern = re.compile(r'#[ \t]*include[ \t]*["<](/[^">\n\0]+)')
+    headers = [name for content in contents for name in pattern.findall(text_of(content))]
+    folders = [Path(each) for each in _include_folders(language) if each.startswith("/")]
+    return [*(_normal(Path(header)).parent for header in headers), *map(_normal, folders)]
+
+
+def _normal(path: Path) -> Path:
+    return Path(os.path.normpath(path))
+
+
+class _Bounded:
+    """It reads each file once, so that an edit meanwhile cannot mix two versions of it."""
+
+    def __init__(self, tree: Tree, main: Path) -> None:
+        self._tree, self._main = tree, main
+        self._contents: dict[Path, bytes] = {}
+        self._room = MOST_BYTES
+
+    def size_of(self, path: Path) -> int | None:
+        return self._tree.size_of(path)
+
+    def files_in(self, folder: Path) -> list[Path]:
+        return self._tree.files_in(folder)
+
+    def read(self, path: Path) -> bytes:
+        if path not in self._contents:
+            self._room -= self.size_of(path) or 0
+            if self._room < 0:
+                raise InputError(
+                    f"with {path.name}, the files of {self._main.name} pass the limit of "
+                    f"{MOST_BYTES // MEGABYTE} MB; name large data by an absolute path"
+                )
+            self._contents[path] = self._tree.read(path)
+        return self._contents[path]

@@ -1,0 +1,1 @@
+constexpr int START = 1;

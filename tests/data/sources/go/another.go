@@ -1,0 +1,5 @@
+package main
+
+func nextChoice() int { return 1 }
+
+func main() {}
