@@ -126,9 +126,9 @@ class Recheck:
         for row, repeat in games:
             one = GameRange(row, self._results.plan.boards[row].board, range(repeat, repeat + 1))
             (batch,) = self._rounds.stream([(self._entrant, [one])])
-            queries, outcomes, _, choices = batch.pieces[0].played
-            moves = choices.of_game(0) if choices else None
-            endings[row, repeat] = _Ending(int(outcomes[0]), int(queries[0]), moves)
+            played = batch.pieces[0].played
+            moves = played.choices.of_game(0) if played.choices else None
+            endings[row, repeat] = _Ending(int(played.outcomes[0]), int(played.queries[0]), moves)
         return endings
 
     def _differing(self, endings: dict[Game, _Ending]) -> list[Game]:

@@ -1,5 +1,6 @@
 """How a game ends."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -49,9 +50,27 @@ class GameResult:
             object.__setattr__(self, "message", printable(self.message))
 
 
+@dataclass(frozen=True)
+class WrongWord(GameResult):
+    """A protocol error."""
+
+    words: tuple[str, ...] = ()
+    """Those of the unfinished query: the wrong one, after a coin and its action if it was a die."""
+
+
+def result_with_words(result: GameResult, words: Sequence[str]) -> GameResult:
+    if not words:
+        return result
+    return WrongWord(result.queries, result.outcome, result.message, result.stderr, tuple(words))
+
+
+def unfinished_words(result: GameResult | None) -> tuple[str, ...]:
+    return result.words if isinstance(result, WrongWord) else ()
+
+
 class PlayerError(Exception):
     """The player has lost the game by its own fault."""
 
-    def __init__(self, outcome: Outcome, message: str) -> None:
+    def __init__(self, outcome: Outcome, message: str, words: Sequence[str] = ()) -> None:
         super().__init__(message)
-        self.outcome = outcome
+        self.outcome, self.words = outcome, words

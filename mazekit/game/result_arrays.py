@@ -51,3 +51,5 @@ class GameResults(NamedTuple):
     """By repeat: the games lost in another way than by the query limit."""
     choices: PackedChoices | None = None
     """None for the built-ins whose games are quicker to play again than to store."""
+    resources: NDArray[np.float32] | None = None
+    """A row for each game of a user's code: CPU seconds and peak megabytes, NaN where unknown."""

@@ -10,7 +10,7 @@ from mazekit.game.rules import COIN1
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import State, Strategy
 from mazekit.game.step import play_query
-from mazekit.game.words import ACTIONS, COIN_INDEX, DIE_INDEX
+from mazekit.game.words import ACTIONS, COIN_INDEX, COINS, DIE_INDEX
 from mazekit.kernels.jit import interpreted, is_jit_disabled, lean, native, worth_compiling
 
 Recorder = Callable[[int], object]
@@ -82,7 +82,14 @@ def play(
             try:
                 die = DIE_INDEX[answer]
             except (KeyError, TypeError):
-                raise _bad_answer("choose_die", "DICE1 or DICE2", answer, queries) from None
+                raise _bad_answer(
+                    "choose_die",
+                    "DICE1 or DICE2",
+                    answer,
+                    queries,
+                    COINS[coin],
+                    ACTIONS[2 * coin + face],
+                ) from None
             pawn, face = resolve(grid, view, width, pawn, coin, die, dice_key, queries)
             state.pawn_index = pawn
             state.queries = queries = queries + 1
@@ -98,6 +105,8 @@ def finished(queries: int, won: bool) -> GameResult:
     return GameResult(queries, Outcome.SOLVED if won else Outcome.QUERY_LIMIT)
 
 
-def _bad_answer(method: str, expected: str, answer: object, queries: int) -> PlayerError:
+def _bad_answer(
+    method: str, expected: str, answer: object, queries: int, *before: str
+) -> PlayerError:
     message = f"query {queries + 1}: expected {expected} from {method}, got {answer!r:.60}"
-    return PlayerError(Outcome.PROTOCOL_ERROR, message)
+    return PlayerError(Outcome.PROTOCOL_ERROR, message, (*before, f"{answer!s:.60}"))

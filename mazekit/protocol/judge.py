@@ -5,7 +5,7 @@ from collections.abc import Callable
 from mazekit.errors import quoted
 from mazekit.game.board import Board
 from mazekit.game.recording import Recording
-from mazekit.game.result import GameResult, Outcome, PlayerError
+from mazekit.game.result import GameResult, Outcome, PlayerError, result_with_words
 from mazekit.game.simulate import finished
 from mazekit.game.words import COINS, DICE
 from mazekit.protocol.judge_state import NO_COIN, JudgeState
@@ -35,13 +35,14 @@ def judge_game(
         try:
             word = ask(game.reply)
             if word not in expected:
-                raise PlayerError(
-                    Outcome.PROTOCOL_ERROR, f"got {quoted(word.decode(errors='replace'))}"
-                )
+                wrong = word.decode(errors="replace")
+                said = *game.words_of_query, wrong
+                raise PlayerError(Outcome.PROTOCOL_ERROR, f"got {quoted(wrong)}", said)
         except PlayerError as error:
             words = b" or ".join(expected).decode()
             fault = f"query {game.queries + 1}: expected {words}, but {error}"
-            return GameResult(game.queries, error.outcome, fault), b""
+            lost = GameResult(game.queries, error.outcome, fault)
+            return result_with_words(lost, error.words), b""
         game.apply_choice(expected[word])
         if run_compiled:
             run_compiled(game)

@@ -7,7 +7,7 @@ from mazekit.game.rules import RAM
 from mazekit.game.step import play_query
 from mazekit.game.tokens import WON
 from mazekit.game.turn import opening
-from mazekit.game.words import ACTIONS, DIRECTIONS
+from mazekit.game.words import ACTIONS, COINS, DIRECTIONS
 from mazekit.kernels.jit import interpreted
 
 NO_COIN = -1
@@ -38,6 +38,13 @@ class JudgeState:
     @property
     def is_over(self) -> bool:
         return self.pawn == self.target or self.queries >= self.max_queries
+
+    @property
+    def words_of_query(self) -> tuple[str, ...]:
+        """The coin and its action, while a die is awaited."""
+        if self.coin == NO_COIN:
+            return ()
+        return COINS[self.coin], ACTIONS[_toss(self.coin, _draw(self.dice_key, self.queries))]
 
     def apply_choice(self, choice: int) -> None:
         """Take the coin or the die, whichever is awaited."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mazekit.errors import InputError, quoted
+from mazekit.errors import InputError, printable, quoted
 from mazekit.game.board import Board
 from mazekit.game.board_file import skip_titles, take_board
 from mazekit.game.state import State
@@ -21,11 +21,14 @@ class Replay(NamedTuple):
     fault: str | None
 
 
-def transcript_text(board: Board, turns: Iterable[Turn]) -> str:
+def transcript_text(board: Board, turns: Iterable[Turn], unfinished: Iterable[str] = ()) -> str:
+    """`unfinished` has the words of a last query, the player's and the judge's in turn."""
     parts = [f"<{line}\n" for line in opening(board).splitlines()]
     for turn in turns:
         report = "".join(f"<{row} {column}\n" for _, (row, column) in turn.report())
         parts.append(f">{turn.coin}\n<{turn.action}\n>{turn.die}\n<{turn.direction}\n{report}")
+    for mark, word in zip("><>", unfinished, strict=False):
+        parts.append(f"{mark}{''.join(printable(word).split()) or repr(word)}\n")
     return "".join(parts)
 
 

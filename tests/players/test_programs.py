@@ -195,14 +195,17 @@ for query in range(5):
     if query == 3: os.abort()
     os.write(2, b"die\\n")
     print("DICE1", flush=True)
-    input()
+    input(); os.write(2, b"direction\\n"); input()
 """
 
 
 def test_a_lost_game_keeps_its_queries_and_what_was_written_in_each(play_script):
     assert play_script(CHATTY, recording=(recording := Recording(stderr={}))).queries == 3
     assert recording.choices == bytes([2, 2, 2])
-    assert recording.stderr == {**{q: f"coin {q}\ndie\n" for q in range(3)}, 3: "coin 3\n"}
+    assert recording.stderr == {
+        **{q: f"coin {q}\ndie\ndirection\n" for q in range(3)},
+        3: "coin 3\n",
+    }
 
 
 @pytest.mark.skipif(sys.platform != "linux" or not shutil.which("g++"), reason="needs Linux, g++")

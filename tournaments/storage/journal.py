@@ -6,7 +6,6 @@ import struct
 import time
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import astuple
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Self
 
@@ -14,11 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.errors import InputError
-from mazekit.game.result import GameResult, Outcome
+from mazekit.files import atomic_file
+from mazekit.game.result import GameResult, Outcome, result_with_words, unfinished_words
 from mazekit.game.result_arrays import GameResults, PackedChoices
 from mazekit.tournaments.storage import format_1
 
 QUERIES, OUTCOME, PLAYED = "queries", "outcome", "played"
+CPU_SECONDS, PEAK_MB = "cpu_seconds", "peak_mb"
 
 _HEADER = struct.Struct("<II")
 _SYNC_SECONDS = 5.0
@@ -53,6 +54,11 @@ class Record(NamedTuple):
             QUERIES: np.concatenate([part.queries for part in games.values()]).astype("<i4"),
             OUTCOME: np.concatenate([part.outcomes for part in games.values()]),
         }
+        if any(part.resources is not None for part in games.values()):
+            unknown = [np.full((key.games, 2), np.nan) for key in games]
+            known = [part.resources for part in games.values()]
+            rows = [u if k is None else k for u, k in zip(unknown, known, strict=True)]
+            columns[CPU_SECONDS], columns[PEAK_MB] = np.concatenate(rows).astype("<f4").T
         faults = {(k.digest, r): f for k, part in games.items() for r, f in part.faults.items()}
         choices = [part.choices for part in games.values() if part.choices and keep_choices]
         if len(choices) < len(games):
@@ -81,6 +87,20 @@ class Journal:
 
     def records(self) -> Iterator[tuple[int, Record]]:
         """Each whole record with its offset. The games of a damaged one count as not played."""
+        return ((offset, self._decode(data)) for offset, data in self._whole_records())
+
+    def forget(self, entrant_name: str) -> None:
+        """Drop all that is stored of an entrant. `Results` read before this are then void."""
+        self.close()
+        if not self.path.exists():
+            return
+        with atomic_file(self.path) as file:
+            for _, data in self._whole_records():
+                if self._decode(data).entrant_name != entrant_name:
+                    file.write(_framed(data))
+            self.size = file.tell()
+
+    def _whole_records(self) -> Iterator[tuple[int, bytes]]:
         if not self.path.exists():
             return
         size = self.path.stat().st_size
@@ -91,7 +111,7 @@ class Journal:
                     break
                 if zlib.crc32(data := file.read(length)) == checksum:
                     self.size = file.tell()
-                    yield self.size - length - _HEADER.size, self._decode(data)
+                    yield self.size - length - _HEADER.size, data
 
     def record_at(self, offset: int) -> Record:
         with self.path.open("rb") as file:
@@ -104,7 +124,7 @@ class Journal:
     def append(self, record: Record) -> int:
         """Returns its offset. Only whoever holds the folder's lock may call this."""
         data, offset = self._encode(record), self.size
-        unwritten = _HEADER.pack(len(data), zlib.crc32(data)) + data
+        unwritten = _framed(data)
         try:
             if self._file is None:
                 self._file = self.path.open("ab", buffering=0)
@@ -131,7 +151,17 @@ class Journal:
             "seconds": record.seconds,
             "games": record.keys,
             "columns": {name: column.dtype.str for name, column in record.columns.items()},
-            "faults": [[*key, *astuple(fault)] for key, fault in record.faults.items()],
+            "faults": [
+                [
+                    *key,
+                    lost.queries,
+                    lost.outcome,
+                    lost.message,
+                    lost.stderr,
+                    *unfinished_words(lost),
+                ]
+                for key, lost in record.faults.items()
+            ],
         }
         columns = (column.tobytes() for column in record.columns.values())
         line = json.dumps(head, separators=(",", ":")).encode()
@@ -150,7 +180,13 @@ class Journal:
             columns[name] = np.frombuffer(body, dtype, games, at)
             at += columns[name].nbytes
         faults = {
-            (digest, repeat): GameResult(queries, Outcome(outcome), message, stderr)
-            for digest, repeat, queries, outcome, message, stderr in head["faults"]
+            (digest, repeat): result_with_words(
+                GameResult(queries, Outcome(outcome), message, stderr), words
+            )
+            for digest, repeat, queries, outcome, message, stderr, *words in head["faults"]
         }
         return Record(head["entrant"], keys, columns, head["seconds"], faults, body[at:])
+
+
+def _framed(data: bytes) -> bytes:
+    return _HEADER.pack(len(data), zlib.crc32(data)) + data

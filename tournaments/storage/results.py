@@ -15,7 +15,16 @@ from mazekit.game.result import OUTCOMES, GameResult, Outcome
 from mazekit.game.result_arrays import PackedChoices, out_of_queries
 from mazekit.tournaments.execution.batches import BatchResult, GameRange
 from mazekit.tournaments.setup.plan import Plan
-from mazekit.tournaments.storage.journal import OUTCOME, PLAYED, QUERIES, GameKeys, Journal, Record
+from mazekit.tournaments.storage.journal import (
+    CPU_SECONDS,
+    OUTCOME,
+    PEAK_MB,
+    PLAYED,
+    QUERIES,
+    GameKeys,
+    Journal,
+    Record,
+)
 
 MOST_FAULTS_KEPT = 1000
 MOST_JOURNAL_BYTES = 1 << 30
@@ -31,6 +40,13 @@ class _Place(NamedTuple):
     repeats: range
     offset: int
     key: int
+
+
+class Resources(NamedTuple):
+    """By row and repeat. NaN where unknown: for a built-in, or a game of an earlier release."""
+
+    cpu_seconds: NDArray[np.floating[Any]]
+    peak_mb: NDArray[np.floating[Any]]
 
 
 class Results:
@@ -79,6 +95,9 @@ class Results:
     def outcomes(self, entrant: int) -> NDArray[np.uint8]:
         """By row and repeat, as positions in OUTCOMES."""
         return self.column(OUTCOME, entrant)
+
+    def resources(self, entrant: int) -> Resources:
+        return Resources(self.column(CPU_SECONDS, entrant), self.column(PEAK_MB, entrant))
 
     def is_played(self, entrant: int) -> NDArray[np.bool_]:
         """By row and repeat. The other arrays mean nothing where this is false."""
@@ -145,7 +164,7 @@ class Results:
         self.seconds[entrant] += record.seconds
         names = record.columns.keys() - {PLAYED}
         for name in names - self._columns.keys():
-            self._columns[name] = np.full(self._shape, np.nan)
+            self._columns[name] = np.full(self._shape, np.nan, record.columns[name].dtype)
         slot_of, end = self.plan.slot_of, 0
         for position, (digest, first, games) in enumerate(record.keys):
             start, end, count = end, end + games, min(games, self.plan.games - first)

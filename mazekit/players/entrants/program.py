@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from mazekit.errors import InputError
 from mazekit.game.board import Board
@@ -15,6 +15,9 @@ from mazekit.players.entrants.commands import code_files
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.progress import Progress
 from mazekit.unix import require_unix
+
+if TYPE_CHECKING:
+    from mazekit.players.fingerprint.program_files import Program
 
 _WHAT = "playing a program"
 
@@ -31,9 +34,22 @@ class ProgramEntrant(Entrant):
 
     def runner(self, limits: Limits, echo: bool = False) -> GameRunner:
         require_unix(_WHAT)
+        from mazekit.players.fingerprint.program_files import shown_files
         from mazekit.players.hosting.program import ProgramRunner
+        from mazekit.players.hosting.sandbox import Sandbox
 
-        return ProgramRunner(self.command, self._working_folder, limits, echo, self.in_copy)
+        folder, sandbox = self._working_folder, None
+        if self.is_sandboxed:
+            whole = filter(Path.is_dir, map(folder.joinpath, self.inputs))
+            sandbox = Sandbox.of_files([*whole, *shown_files(self._program).values()])
+        return ProgramRunner(self.command, folder, limits, echo, self.in_copy, sandbox)
+
+    @property
+    def _program(self) -> "Program":
+        from mazekit.players.fingerprint.program_files import Program
+
+        folder = self._working_folder
+        return Program(self.command, folder, self.inputs, self.in_copy, self.is_sandboxed)
 
     def maker(self) -> Callable[[], Strategy]:
         raise InputError("a program speaks the protocol already; run it as it is")
@@ -41,15 +57,16 @@ class ProgramEntrant(Entrant):
     def prepare(self, boards: Sequence[Board], progress: Progress) -> None:
         require_unix(_WHAT)
         code_files(self.command, self._working_folder)
+        if self.is_sandboxed:
+            from mazekit.players.hosting.sandbox import require_sandbox
+
+            require_sandbox()
 
     def checked(self, boards: Sequence[Board], progress: Progress) -> Self:
         self.prepare(boards, progress)
-        from mazekit.players.fingerprint.program_inputs import inputs_in_copy, program_inputs
-        from mazekit.players.hosting.link import load_kernels
+        from mazekit.players.fingerprint.program_files import program_files
 
-        load_kernels()
-        find = inputs_in_copy if self.in_copy else program_inputs
-        digests, outputs = find(self.command, self._working_folder, boards)
+        digests, outputs = program_files(self._program, boards)
         return replace(self, fingerprint=digests, outputs=outputs)
 
     def file_of(self, label: str) -> Path:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE, expand_home
@@ -22,6 +22,9 @@ from mazekit.players.hosting import janitor
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.progress import Progress, Silent
 from mazekit.unix import require_unix
+
+if TYPE_CHECKING:
+    from mazekit.players.hosting.hosted_class import ClassRunner
 
 _FROM_HERE = "./"
 """Starts the label of a file that the player finds in the current folder, whichever that is."""
@@ -40,11 +43,20 @@ class _PythonEntrant(Entrant):
     def _home(self) -> Path:
         """Where its fingerprint's labels start from."""
 
+    def _shown_files(self) -> list[Path]:
+        """Its own files in a sandbox."""
+        return []
+
     def runner(self, limits: Limits, echo: bool = False) -> GameRunner:
+        return self._class_runner(limits, echo, reports_files=False)
+
+    def _class_runner(self, limits: Limits, echo: bool, reports_files: bool) -> "ClassRunner":
         self.prepare([], Silent())
         from mazekit.players.hosting.hosted_class import ClassRunner
+        from mazekit.players.hosting.sandbox import Sandbox
 
-        return ClassRunner(self._source(), limits, echo)
+        sandbox = Sandbox.of_files(self._shown_files()) if self.is_sandboxed else None
+        return ClassRunner(self._source(), limits, echo, reports_files, sandbox)
 
     def maker(self) -> Callable[[], Strategy]:
         return self._source().load()
@@ -52,17 +64,19 @@ class _PythonEntrant(Entrant):
     def prepare(self, boards: Sequence[Board], progress: Progress) -> None:
         require_unix("playing a class in a process of its own")
         self._source()
+        if self.is_sandboxed:
+            from mazekit.players.hosting.sandbox import require_sandbox
+
+            require_sandbox()
 
     def file_of(self, label: str) -> Path | None:
         return (Path.cwd() if label.startswith(_FROM_HERE) else self._home) / label
 
     def _digests_of_inputs(self, boards: Sequence[Board], named: Sequence[str]) -> dict[str, str]:
         """What it reads and never writes in two short games. Compiled code may read `named`."""
-        self.prepare(boards, Silent())
         from mazekit.players.fingerprint.opened_files import Opened
-        from mazekit.players.hosting.hosted_class import ClassRunner
 
-        with ClassRunner(self._source(), PROBE_LIMITS, echo=False, reports_files=True) as runner:
+        with self._class_runner(PROBE_LIMITS, echo=False, reports_files=True) as runner:
             runner.start()
             if boards and answers_in_time(runner, largest(boards)):
                 answers_in_time(runner, EASY_BOARD)
@@ -110,9 +124,20 @@ class ClassEntrant(_PythonEntrant):
             raise InputError(f"{self.file}: no such file")
         return ClassSource(path, self.class_name, self.parameters)
 
+    @property
+    def _named(self) -> list[str]:
+        """The parameters that may be files."""
+        return [value for value in self.parameters.values() if isinstance(value, str)]
+
+    def _shown_files(self) -> list[Path]:
+        from mazekit.players.fingerprint.mentions import sources
+
+        path = self._source().path
+        named = filter(os.path.isfile, map(Path, self._named))
+        return [path, *sources((), [path], path.parent), *named]
+
     def checked(self, boards: Sequence[Board], progress: Progress) -> Self:
-        named = [value for value in self.parameters.values() if isinstance(value, str)]
-        digests, path = self._digests_of_inputs(boards, named), self._source().path
+        digests, path = self._digests_of_inputs(boards, self._named), self._source().path
         return replace(self, fingerprint={path.name: file_digest(path), **digests})
 
     def packed(self) -> Self:

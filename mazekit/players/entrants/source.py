@@ -14,7 +14,6 @@ from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.state import Strategy
 from mazekit.players.entrants.base import Entrant
-from mazekit.players.entrants.program import ProgramEntrant
 from mazekit.players.fingerprint.digests import normal
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.players.sources.builds import Build, built
@@ -66,16 +65,12 @@ class SourceEntrant(Entrant):
 
     def runner(self, limits: Limits, echo: bool = False) -> GameRunner:
         build = self.build(Silent())
-        program = ProgramEntrant(
-            self.name,
-            self.spec,
-            build.start,
-            (*build.command(limits.megabytes), *self.arguments),
-            in_copy=True,
-            inputs=(glob.escape(str(build.folder)),),
-            is_sandboxed=self.is_sandboxed,
-        )
-        return program.runner(limits, echo)
+        from mazekit.players.hosting.program import ProgramRunner
+        from mazekit.players.hosting.sandbox import Sandbox
+
+        command = (*build.command(limits.megabytes), *self.arguments)
+        sandbox = Sandbox((build.folder,)) if self.is_sandboxed else None
+        return ProgramRunner(command, build.start, limits, echo, in_copy=True, sandbox=sandbox)
 
     def maker(self) -> Callable[[], Strategy]:
         raise InputError(f"{self.file} speaks the protocol already; build it and run it as it is")

@@ -69,11 +69,15 @@ def is_users_file(path: Path, folder: Path) -> bool:
     return path.parts[1] not in _SYSTEM.split() and not any(p[0] == "." for p in path.parts)
 
 
+def package_folders() -> list[Path]:
+    """Where this package's code lies: in one folder, or in several of a checkout."""
+    package = Path(inspect.getfile(InputError)).parent
+    return [package, *(part.resolve() for part in package.iterdir() if part.is_symlink())]
+
+
 @cache
 def _libraries() -> list[Path]:
-    package = Path(inspect.getfile(InputError)).parent
-    parts = [part.resolve() for part in package.iterdir() if part.is_symlink()]
-    return [package, *parts, cache_folder(), Path(sys.prefix, "bin"), Path(os.__file__).parent]
+    return [*package_folders(), cache_folder(), Path(sys.prefix, "bin"), Path(os.__file__).parent]
 
 
 def normal(path: str | Path) -> Path:

@@ -16,7 +16,7 @@ from mazekit.files import MEGABYTE
 from mazekit.game.result import Limits, PlayerError
 from mazekit.players.hosting import janitor
 from mazekit.players.hosting.meter import TICK_SECONDS, ProcessMeter
-from mazekit.players.hosting.sandbox import Sandbox, inner_exit_code, require_sandbox
+from mazekit.players.hosting.sandbox import Sandbox, inner_exit_code
 
 _READ_BYTES = 65536
 
@@ -39,7 +39,6 @@ def run_bounded(
 ) -> Finished:
     """Time and memory count as in a game. `variables` are added to its environment."""
     if sandbox:
-        require_sandbox()
         argv = replace(sandbox, scratch_bytes=megabytes * MEGABYTE).command(argv, cwd, variables)
     tag = janitor.player_tag()
     try:

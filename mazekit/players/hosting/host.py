@@ -8,14 +8,22 @@ import json
 import os
 import pickle
 import sys
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from types import TracebackType
 
 from mazekit.errors import InputError, InternalError, printable
+from mazekit.files import MEGABYTE
 from mazekit.game import simulate
 from mazekit.game.board import Board, mid_game_board
-from mazekit.game.result import GameResult, Outcome, PlayerError
+from mazekit.game.result import (
+    GameResult,
+    Outcome,
+    PlayerError,
+    result_with_words,
+    unfinished_words,
+)
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import State
 from mazekit.game.words import COINS, DICE, Action, Coin, Die
@@ -39,6 +47,7 @@ class Host:
         self._pid = os.getpid()
         self._own_bytes = 0
         """What the simulator holds, which is not charged to the player."""
+        self._resting_bytes = 0
         self._has_kernels = False
 
     def answer(self, message: object) -> None:
@@ -81,6 +90,7 @@ class Host:
     def _play(self, board: Board, seeds: GameSeeds, max_queries: int, marks_queries: bool) -> None:
         record = self._choices.recorder()
         record = _marking(record) if marks_queries else record
+        started = time.process_time()
         seed_generators(seeds.player)
         try:
             result = simulate.play(
@@ -93,9 +103,19 @@ class Host:
             result = self._lost(error, board, seeds)
         self._leave_if_forked()
         _flush()
-        wants_kernels = not self._has_kernels and worth_compiling()
-        peak = own_peak_bytes() - self._own_bytes
-        self.answer({"game": [result.outcome, result.message, peak, wants_kernels]})
+        cpu_seconds, peak = time.process_time() - started, own_peak_bytes()
+        if peak > self._resting_bytes + MEGABYTE:  # or it would count for the next game too
+            self._resting_bytes = restart_own_peak()
+        self.answer(
+            {
+                "outcome": result.outcome,
+                "message": result.message,
+                "words": unfinished_words(result),
+                "cpu_seconds": cpu_seconds,
+                "peak_bytes": max(0, peak - self._own_bytes),
+                "wants_kernels": not self._has_kernels and worth_compiling(),
+            }
+        )
 
     def _leave_if_forked(self) -> None:
         if os.getpid() != self._pid:
@@ -104,7 +124,9 @@ class Host:
     def _lost(self, error: BaseException, board: Board, seeds: GameSeeds) -> GameResult:
         choices = self._choices.so_far()
         if isinstance(error, PlayerError):
-            return GameResult(len(choices), error.outcome, str(error))
+            return result_with_words(
+                GameResult(len(choices), error.outcome, str(error)), error.words
+            )
         trace = _without_our_frames(error)
         if trace is None or _is_ours(trace):
             _check_simulator(board, seeds, choices)

@@ -1,24 +1,29 @@
 """A user's class or object as a player. It lives in a host process, replaced whenever it dies."""
 
 import json
+import math
+import os
 import pickle
 import sys
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from mazekit.errors import InputError, InternalError
-from mazekit.files import MEGABYTE
+from mazekit.files import MEGABYTE, cache_folder
 from mazekit.game.board import Board
 from mazekit.game.recording import Recording
-from mazekit.game.result import GameResult, Limits, Outcome, PlayerError
+from mazekit.game.result import GameResult, Limits, Outcome, PlayerError, result_with_words
 from mazekit.game.seeds import GameSeeds
 from mazekit.players.entrants.loading import Source
+from mazekit.players.fingerprint.digests import package_folders
 from mazekit.players.fingerprint.opened_files import Opened
 from mazekit.players.hosting import janitor
-from mazekit.players.hosting.child import Child
+from mazekit.players.hosting.child import Child, Launch
 from mazekit.players.hosting.generators import HASH_SEED
-from mazekit.players.hosting.meter import OutOfMemory
+from mazekit.players.hosting.meter import OutOfMemory, Usage
 from mazekit.players.hosting.process_runner import PROBE_PARENT, Attempt, ProcessRunner
+from mazekit.players.hosting.sandbox import Sandbox
 from mazekit.players.hosting.shared_choices import SharedChoices, unnamed_file
 
 _HOST = sys.executable, "-P", "-m", "mazekit.players.hosting.host"
@@ -28,12 +33,21 @@ _LOADING_SECONDS, _LOADING_MEGABYTES = 60, 8192
 
 class ClassRunner(ProcessRunner):
     def __init__(
-        self, source: Source, limits: Limits, echo: bool, reports_files: bool = False
+        self,
+        source: Source,
+        limits: Limits,
+        echo: bool,
+        reports_files: bool = False,
+        sandbox: Sandbox | None = None,
     ) -> None:
         super().__init__(limits, echo)
         self._source, self._reports_files = source, reports_files
-        self._environment.setdefault(b"OPENBLAS_NUM_THREADS", b"1")
-        self._environment[b"PYTHONHASHSEED"] = HASH_SEED.encode()
+        self._sandbox = sandbox and _with_simulator(sandbox)
+        self._variables = {
+            "OPENBLAS_NUM_THREADS": os.environ.get("OPENBLAS_NUM_THREADS", "1"),
+            "PYTHONHASHSEED": HASH_SEED,
+            "MAZE_CACHE_DIR": str(cache_folder().absolute()),
+        }
         self._loading_limits = Limits(
             seconds=_LOADING_SECONDS, megabytes=max(_LOADING_MEGABYTES, limits.megabytes)
         )
@@ -51,17 +65,19 @@ class ClassRunner(ProcessRunner):
             self._choices = SharedChoices(choices.fileno(), self.limits.max_queries)
             shared = source.fileno(), choices.fileno()
             command = [*(PROBE_PARENT if self._reports_files else ()), *_HOST, *map(str, shared)]
-            host = Child(command, None, self._environment, self.limits, self._echo, shared)
+            sandboxed = self._sandbox and self._sandbox.prepared(command, Path.cwd())
+            launch = Launch(sandboxed or command, None, self._variables, self._tag, shared)
+            host = Child(launch, self.limits, self._echo)
         self._host = host
         self._have_host_prepare(host, [self.limits.max_queries, self._reports_files])
         try:
             refusal = self._answer(host).get("refusal")
         except PlayerError as error:
-            refusal = f"{self._source}: while loading, {error}\n{host.take_stderr()}"
+            refusal = f"{self._source}: while loading, {error}\n{host.last_words()}"
         if refusal:
             self.close()
             raise InputError(refusal.rstrip())
-        host.take_stderr()
+        host.last_words()
         return host
 
     def _have_host_prepare(self, host: Child, request: object) -> None:
@@ -71,7 +87,7 @@ class ClassRunner(ProcessRunner):
             host.link.send(json.dumps(request).encode() + b"\n")
             self._own_bytes: int = self._answer(host)["own_bytes"]
         except PlayerError as error:
-            raise self._failure(f"{error}\n{host.take_stderr()}") from None
+            raise self._failure(f"{error}\n{host.last_words()}") from None
 
     def _answer(self, host: Child) -> dict[str, Any]:
         while "opened" in (answer := json.loads(host.link.line())):
@@ -97,13 +113,17 @@ class ClassRunner(ProcessRunner):
         host = self._ready_host()
         was_used, self._is_used = self._is_used, True
         self._choices.clear()
-        host.stderr.record_into(recording, marked=True)
+        host.stderr.start_game(recording, marked=True)
         try:
-            outcome, message = self._ask_for_game(host, board, seeds, recording.stderr is not None)
+            ending, usage = self._ask_for_game(host, board, seeds, recording.stderr is not None)
             is_doubtful = False
         except PlayerError as error:
+            host.meter.read()
             self.close()
-            outcome, message = error.outcome, f"expected a choice, but {error}"
+            ending = GameResult(0, error.outcome, f"expected a choice, but {error}")
+            # Of a host that died, only what the last tick saw is known.
+            used = host.meter.cpu_seconds, host.meter.peak_bytes / MEGABYTE
+            usage = Usage(*(figure or math.nan for figure in used))
             # The memory may be what earlier games left behind, which a contest would not charge.
             inherited = was_used and isinstance(error, OutOfMemory)
             is_doubtful = inherited or host.was_killed_from_outside
@@ -112,23 +132,34 @@ class ClassRunner(ProcessRunner):
             raise
         finally:
             recording.choices += (choices := self._choices.take())
-        result, stderr = GameResult(len(choices), outcome, message), host.take_stderr()
-        return Attempt(replace(result, stderr=stderr) if message else result, is_doubtful)
+            stderr = host.last_words()
+        result = replace(ending, queries=len(choices), stderr=stderr if ending.message else "")
+        return Attempt(result, usage, is_doubtful)
 
     def _ask_for_game(
         self, host: Child, board: Board, seeds: GameSeeds, marks_queries: bool
-    ) -> tuple[Outcome, str]:
+    ) -> tuple[GameResult, Usage]:
         fields = None if board is self._board_sent else (board.rows, board.target, board.start)
         self._board_sent = board
         host.measure_anew(self.limits, self._own_bytes)
         host.link.send(json.dumps([fields, *seeds, marks_queries]).encode() + b"\n")
-        outcome, message, peak_bytes, self._wants_kernels = self._answer(host)["game"]
+        answer = self._answer(host)
+        self._wants_kernels = answer["wants_kernels"]
+        peak_bytes = max(answer["peak_bytes"], host.meter.peak_bytes)
         if peak_bytes > self.limits.megabytes * MEGABYTE:
             raise OutOfMemory(self.limits.megabytes)
-        return Outcome(outcome), message
+        usage = Usage(max(answer["cpu_seconds"], host.meter.cpu_seconds), peak_bytes / MEGABYTE)
+        return result_with_words(
+            GameResult(0, Outcome(answer["outcome"]), answer["message"]), answer["words"]
+        ), usage
 
     def close(self) -> None:
         if self._host:
             self._host.stop()
             self._host = None
         janitor.kill_tagged(self._tag)
+
+
+def _with_simulator(sandbox: Sandbox) -> Sandbox:
+    ours = *package_folders(), cache_folder().absolute() / "kernels"
+    return replace(sandbox, readable=(*sandbox.readable, *filter(Path.exists, ours)))

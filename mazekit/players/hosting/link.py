@@ -94,12 +94,22 @@ class Link:
         line, _, self._unread = self._unread.partition(b"\n")
         return line
 
-    def discard_until_end(self, seconds: float) -> None:
-        """Give the player a moment to finish by itself."""
+    def has_unread_input(self) -> bool:
+        """Whether the player has yet to read some of what was sent."""
+        import fcntl
+        import termios
+
+        return any(fcntl.ioctl(self._outgoing, termios.FIONREAD, bytes(4)))
+
+    def discard_until_end(self, seconds: float, side_readers_too: bool = False) -> bool:
+        """Give the player a moment to finish by itself. False if it does not."""
         deadline = monotonic() + seconds
-        while monotonic() < deadline:
-            if self._is_readable() and not os.read(self._incoming, _READ_BYTES):
-                return
+        self.also_read(self._incoming, lambda: bool(os.read(self._incoming, _READ_BYTES)))
+        while self._incoming in self._side_readers or (side_readers_too and self._side_readers):
+            if monotonic() > deadline:
+                return False
+            self._is_readable()
+        return True
 
     def _word(self) -> bytes:
         self._tick()

@@ -7,6 +7,8 @@ import threading
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from mazekit.files import MEGABYTE
+
 _stack_lock = threading.RLock()  # Ctrl-C can leave it held, by the very thread that goes on
 
 
@@ -26,6 +28,13 @@ def own_peak_bytes() -> int:
     if sys.platform == "darwin":
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak_bytes(os.getpid())
+
+
+def peak_bytes_at_exit(reported: int) -> int:
+    """A child's peak from its `ru_maxrss`, or 0 where that may be ours instead."""
+    if sys.platform == "darwin":
+        return reported
+    return 1024 * reported if 1024 * reported > own_peak_bytes() + MEGABYTE else 0
 
 
 def restart_own_peak() -> int:

@@ -10,52 +10,73 @@ from mazekit.game.recording import Recording
 from mazekit.game.result import GameResult, Limits, Outcome, PlayerError
 from mazekit.game.seeds import GameSeeds
 from mazekit.players.hosting import janitor
-from mazekit.players.hosting.child import Child
+from mazekit.players.hosting.child import Child, Launch
+from mazekit.players.hosting.conversation import Conversation
 from mazekit.players.hosting.folder_copy import FolderCopy
 from mazekit.players.hosting.process_runner import Attempt, ProcessRunner
+from mazekit.players.hosting.sandbox import Sandbox, SandboxedCommand
 from mazekit.protocol.judge import judge_game
 
 
 class ProgramRunner(ProcessRunner):
     def __init__(
-        self, command: Sequence[str], folder: Path, limits: Limits, echo: bool, in_copy: bool
+        self,
+        command: Sequence[str],
+        folder: Path,
+        limits: Limits,
+        echo: bool,
+        in_copy: bool = False,
+        sandbox: Sandbox | None = None,
     ) -> None:
-        """With `in_copy`, each game runs in a copy of the folder that no other game has touched."""
+        """With `in_copy`, each game runs in a copy of the folder that no other game has touched.
+
+        A `sandbox` gives each game a folder of its own anyway.
+        """
         super().__init__(limits, echo)
-        self._command, self._folder, self._copy = command, folder, None
-        if in_copy:
+        self._words, self._folder, self._copy = command, folder, None
+        self._command: Sequence[str] | SandboxedCommand = command
+        if sandbox:
+            self._command = sandbox.prepared(command, folder)
+        elif in_copy:
             self._copy = FolderCopy(folder, janitor.scratch_folder(self._tag))
             self._command, self._folder = self._copy.adapted(command), self._copy.path
-            self._environment[b"TMPDIR"] = bytes(self._copy.temporary)
-            self._environment[b"PWD"] = bytes(self._copy.path)
+            self._variables |= {"TMPDIR": str(self._copy.temporary), "PWD": str(self._folder)}
 
     def _attempt(self, board: Board, seeds: GameSeeds, recording: Recording) -> Attempt:
         if self._copy:
             self._copy.restore()
-        self._environment[b"MAZE_SEED"] = b"%d" % seeds.player
-        child = Child(self._command, self._folder, self._environment, self.limits, self._echo)
+        variables = {**self._variables, "MAZE_SEED": str(seeds.player)}
+        launch = Launch(self._command, self._folder, variables, self._tag)
+        child = Child(launch, self.limits, self._echo)
         try:
-            child.stderr.record_into(recording)
-            link, most = child.link, self.limits.max_queries
+            talk, most = Conversation(child, recording), self.limits.max_queries
             result, last_message = judge_game(
-                board, seeds.dice_key, most, link.ask, link.run_compiled, recording=recording
+                board, seeds.dice_key, most, talk.ask, talk.run_compiled, recording=recording
             )
-            result = self._finish(child, result, last_message)
+            result = self._finish(child, talk, result, last_message)
         finally:
             child.stop()
+            stderr = child.last_words()
         if result.message:
-            result = replace(result, stderr=child.take_stderr())
-        return Attempt(result, child.was_killed_from_outside)
+            advice = _jvm_advice(self._words, result.message, stderr, self.limits)
+            result = replace(result, message=result.message + advice, stderr=stderr)
+        return Attempt(result, child.usage(), child.was_killed_from_outside)
 
-    def _finish(self, child: Child, result: GameResult, last_message: bytes) -> GameResult:
-        if result.outcome is Outcome.SOLVED:
-            try:
-                child.meter.check_peak_memory()
-            except PlayerError as error:
-                return GameResult(result.queries, error.outcome, str(error))
-            with contextlib.suppress(PlayerError):
-                child.link.send(last_message)
-                child.let_finish()
+    def _finish(
+        self, child: Child, talk: Conversation, result: GameResult, last_message: bytes
+    ) -> GameResult:
+        if result.outcome is not Outcome.SOLVED:
+            talk.hear_out()
+            if not child.has_ended():
+                child.meter.read()
+            return result
+        try:
+            child.meter.check_peak_memory()
+        except PlayerError as error:
+            return GameResult(result.queries, error.outcome, str(error))
+        with contextlib.suppress(PlayerError):
+            child.link.send(talk.close_query(last_message))
+            child.let_finish()
         return result
 
     def tidy(self) -> None:
@@ -63,3 +84,15 @@ class ProgramRunner(ProcessRunner):
 
     def close(self) -> None:
         janitor.sweep(self._tag)
+
+
+def _jvm_advice(command: Sequence[str], message: str, stderr: str, limits: Limits) -> str:
+    """A JVM sizes its heap by the machine and its stack at 1 MB, whatever the limits are."""
+    has_heap, has_stack = (flag in " ".join(command) for flag in ("-Xmx", "-Xss"))
+    is_jvm = any(Path(word).name in ("java", "kotlin", "scala") for word in command)
+    if is_jvm and "memory limit" in message and not has_heap:
+        heap = f"-Xmx{limits.megabytes * 3 // 4}m"
+        return f"; a JVM keeps its garbage unless it is given a limit, such as {heap} -Xss64m"
+    if "java.lang.StackOverflowError" in stderr and not has_stack:
+        return "; a JVM's stack is small unless it is given a size, such as -Xss64m"
+    return ""

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Self
 
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
@@ -52,48 +53,60 @@ class Sandbox:
     scratch_bytes: int = 64 * MEGABYTE
     """The size of /tmp, and of each other private folder."""
 
+    @classmethod
+    def of_files(cls, files: Iterable[Path]) -> Self:
+        """Shows these, and no other file of their folders."""
+        paths = (Path(os.path.abspath(file)) for file in files)  # noqa: PTH100 (links must stay)
+        return cls(tuple(paths))
+
     def command(
         self, argv: Sequence[str], cwd: Path, variables: Mapping[str, str] | None = None
     ) -> list[str]:
-        """What runs `argv` inside. A `cwd` that is not shown is a private, empty folder."""
+        """What runs `argv` inside. Unless `cwd` is writable, what is written there is private."""
         return self.prepared(argv, cwd).with_variables(variables or {})
 
     def prepared(self, argv: Sequence[str], cwd: Path) -> "SandboxedCommand":
+        require_sandbox()
+        return self._prepared(argv, cwd)
+
+    def _prepared(self, argv: Sequence[str], cwd: Path) -> "SandboxedCommand":
         tools = tools_of(argv, cwd)
         folders = [str(tool.program.parent) for tool in tools if not is_system(tool.program)]
         variables = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
         variables |= {"PATH": ":".join(dict.fromkeys([*folders, *_SYSTEM_PATH])), "HOME": str(_TMP)}
         installations = [path for tool in tools for path in tool.installation]
         options = [*_system_mounts(), *self._mounts(installations, cwd), "--chdir", str(cwd)]
-        return SandboxedCommand([*options, *_settings(variables)], list(argv))
+        return SandboxedCommand(_bubblewrap(), [*options, *_settings(variables)], list(argv))
 
     def _mounts(self, installations: list[Path], cwd: Path) -> Iterator[str]:
-        shown = dict.fromkeys(_outermost([*installations, *self.readable]), "--ro-bind")
-        shown |= dict.fromkeys(self.writable, "--bind")
-        private = {_TMP, Path("/dev/shm"), *filter(is_system, [Path.home()])}
-        needed = (*SYSTEM_FOLDERS, *map(Path, _SYSTEM_PATH))
-        if not any(map(cwd.is_relative_to, [_TMP, *shown])):
-            private.add(cwd)
-        private = {path for path in private if not any(n.is_relative_to(path) for n in needed)}
-        for path in sorted({*shown, *private}):  # a folder comes before what lies in it
-            if path in shown:
-                yield from (shown[path], str(path), str(path))
-            else:
-                yield from ("--size", str(self.scratch_bytes), "--tmpfs", str(path))
+        own = [path for path in self.readable if not is_system(path) or _is_hidden(path, cwd)]
+        shown = _outermost([*installations, *own])
+        private = ["--size", str(self.scratch_bytes), "--tmpfs"]
+        mounts = {path: ["--ro-bind", str(path)] for path in shown}
+        hidden = filter(is_system, _hidden_folders(cwd))
+        mounts |= dict.fromkeys([_TMP, Path("/dev/shm"), *hidden], private)
+        if cwd in _hidden_folders(cwd) and not any(map(cwd.is_relative_to, self.writable)):
+            if any(map(cwd.is_relative_to, shown)):  # its files stay, and it takes new ones
+                mounts |= {path: _read_only(path) for path in cwd.iterdir()}
+            mounts[cwd] = private
+        mounts |= {path: ["--bind", str(path)] for path in self.writable}
+        for path in sorted(mounts):  # a folder comes before what lies in it
+            yield from (*mounts[path], str(path))
         # Both are memory that nothing else bounds.
-        yield from ("--dir", str(cwd), "--remount-ro", "/dev", "--remount-ro", "/")
+        yield from ("--remount-ro", "/dev", "--remount-ro", "/")
 
 
 @dataclass(frozen=True)
 class SandboxedCommand:
     """Worked out once, for a command that starts many times."""
 
+    bubblewrap: str
     options: list[str]
     argv: list[str]
 
     def with_variables(self, variables: Mapping[str, str]) -> list[str]:
         options = [*_ISOLATION, *self.options, *_settings(variables)]
-        return [*_OUTER_SHELL, "bwrap", *options, *_INNER_SHELL, *self.argv]
+        return [*_OUTER_SHELL, self.bubblewrap, *options, *_INNER_SHELL, *self.argv]
 
 
 def inner_exit_code(code: int) -> int:
@@ -103,6 +116,10 @@ def inner_exit_code(code: int) -> int:
 
 def require_sandbox() -> None:
     """Raise `InputError`, with the cause and the remedy, unless a sandbox works here."""
+    _try_sandbox(_bubblewrap())
+
+
+def _bubblewrap() -> str:
     if sys.platform != "linux":
         raise InputError(f"the sandbox needs Linux, or WSL 2 on Windows. {_WITHOUT}")
     if not (program := shutil.which("bwrap")):
@@ -110,13 +127,15 @@ def require_sandbox() -> None:
             "the sandbox needs bubblewrap, and there is no bwrap on the PATH. Install it, as with "
             f"`sudo apt install bubblewrap`. {_WITHOUT}"
         )
-    _try_sandbox(program)
+    return program
 
 
 @cache
 def _try_sandbox(program: str) -> None:
     trial = subprocess.run(
-        Sandbox().command(["true"], _TMP), stdin=subprocess.DEVNULL, capture_output=True
+        Sandbox()._prepared(["true"], _TMP).with_variables({}),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
     )
     if trial.returncode:
         cause = trial.stderr.decode(errors="replace").strip() or f"exit code {trial.returncode}"
@@ -136,11 +155,26 @@ def _system_mounts() -> list[str]:
     mounts = ["--proc", "/proc", "--dev", "/dev"]
     settings = [path for pattern in _SYSTEM_SETTINGS for path in Path("/etc").glob(pattern)]
     for path in (*SYSTEM_FOLDERS, *settings):
-        if path.is_symlink() and path in SYSTEM_FOLDERS:
-            mounts += "--symlink", str(path.readlink()), str(path)
-        elif path.exists():
-            mounts += "--ro-bind", str(path), str(path)
+        if path.exists():
+            mounts += _read_only(path) if path in SYSTEM_FOLDERS else ["--ro-bind", str(path)]
+            mounts.append(str(path))
     return mounts
+
+
+def _read_only(path: Path) -> list[str]:
+    """A link stays one, since a mount would show whatever it leads to."""
+    return ["--symlink", str(path.readlink())] if path.is_symlink() else ["--ro-bind", str(path)]
+
+
+def _hidden_folders(cwd: Path) -> list[Path]:
+    """The user's own, which may lie among the system's, as /usr/src/app does."""
+    needed = (*SYSTEM_FOLDERS, *map(Path, _SYSTEM_PATH))
+    places = cwd, Path.home(), Path.cwd()
+    return [place for place in places if not any(n.is_relative_to(place) for n in needed)]
+
+
+def _is_hidden(path: Path, cwd: Path) -> bool:
+    return any(map(path.is_relative_to, _hidden_folders(cwd)))
 
 
 def _outermost(paths: Iterable[Path]) -> list[Path]:

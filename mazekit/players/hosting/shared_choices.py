@@ -1,19 +1,23 @@
 """A game's choices in memory that a host shares with its runner, so that they survive its death."""
 
+import fcntl
 import mmap
 import os
 import tempfile
 from collections.abc import Callable
 from typing import BinaryIO
 
+from mazekit.players.hosting.sandbox import FIRST_FREE_DESCRIPTOR
+
 _END = b"\xff"
 _MOST_FILLED = 1 << 24
 
 
 def unnamed_file() -> BinaryIO:
-    if hasattr(os, "memfd_create"):
-        return os.fdopen(os.memfd_create("maze"), "w+b")
-    return tempfile.TemporaryFile()
+    """For a host to inherit."""
+    in_memory = hasattr(os, "memfd_create")
+    with os.fdopen(os.memfd_create("maze")) if in_memory else tempfile.TemporaryFile() as file:
+        return os.fdopen(fcntl.fcntl(file, fcntl.F_DUPFD_CLOEXEC, FIRST_FREE_DESCRIPTOR), "w+b")
 
 
 class SharedChoices:

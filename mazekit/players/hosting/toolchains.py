@@ -56,7 +56,8 @@ def _tool(name: str, folder: Path, search_path: str | None) -> Tool | None:
     needed = [_installation_of(real), program]
     if (settings := program.parent.parent / "pyvenv.cfg").is_file():
         homes = re.findall(r"^home *= *(.+)", settings.read_text(), re.MULTILINE)
-        needed += [settings.parent, *(_installation_of(Path(home, real.name)) for home in homes)]
+        needed += [_installation_of(Path(home, real.name)) for home in homes]
+        needed += [_installation_of(program), settings, settings.with_name("lib")]
     return Tool(program, tuple(path for path in needed if not is_system(path)))
 
 

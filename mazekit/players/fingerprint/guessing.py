@@ -21,15 +21,16 @@ from mazekit.players.fingerprint.probes import EASY_BOARD, PROBE_LIMITS, answers
 from mazekit.players.fingerprint.read_watch import Uses, watching
 from mazekit.players.hosting import janitor
 from mazekit.players.hosting.child import Child
+from mazekit.players.hosting.conversation import Conversation
 from mazekit.players.hosting.folder_copy import FolderCopy
 from mazekit.players.hosting.process_runner import PROBE_PARENT
 from mazekit.players.hosting.program import ProgramRunner
+from mazekit.players.hosting.toolchains import INTERPRETER
 
-_INTERPRETER = re.compile(r"(python|pypy|java|node|ruby|perl|lua)[\d.]*")
 _OUTPUT_NAME = re.compile(r"(?<![a-z])(log|out|err|trace|debug|dump|stats|result|report)", re.I)
 
 
-def program_inputs(
+def guessed_files(
     command: Sequence[str], folder: Path, boards: Sequence[Board]
 ) -> tuple[dict[str, str], frozenset[str]]:
     """Their digests by label, and the labels of the arguments that turned out to be outputs."""
@@ -61,7 +62,7 @@ def program_inputs(
     return digests, frozenset(outputs)
 
 
-def inputs_in_copy(
+def guessed_in_copy(
     command: Sequence[str], folder: Path, boards: Sequence[Board]
 ) -> tuple[dict[str, str], frozenset[str]]:
     """The same for a program that must not write in its folder."""
@@ -69,7 +70,7 @@ def inputs_in_copy(
     try:
         copy = FolderCopy(folder, janitor.scratch_folder(tag))
         copy.restore()
-        digests, outputs = program_inputs(copy.adapted(command), copy.path, boards)
+        digests, outputs = guessed_files(copy.adapted(command), copy.path, boards)
     finally:
         janitor.sweep(tag)
     kept = {k: v for k, v in digests.items() if k == command[0] or (folder / k).exists()}
@@ -78,11 +79,11 @@ def inputs_in_copy(
 
 def _may_be_wrapper(program: Path, folder: Path) -> bool:
     if commands.is_binary(program):
-        return not is_users_file(normal(program), folder) and not _INTERPRETER.fullmatch(
+        return not is_users_file(normal(program), folder) and not INTERPRETER.fullmatch(
             program.name
         )
     with program.open("rb") as file:
-        return not _INTERPRETER.search(os.fsdecode(file.readline(256)))
+        return not INTERPRETER.search(os.fsdecode(file.readline(256)))
 
 
 def _is_output_name(label: str, command: Sequence[str]) -> bool:
@@ -119,11 +120,13 @@ class _ObservedRunner(ProgramRunner):
         self.programs: set[Path] = set()
         self.words: list[str] = []
 
-    def _finish(self, child: Child, result: GameResult, last_message: bytes) -> GameResult:
+    def _finish(
+        self, child: Child, talk: Conversation, result: GameResult, last_message: bytes
+    ) -> GameResult:
         with contextlib.suppress(psutil.Error):
             leader = psutil.Process(child.pid)
             for process in (leader, *leader.children(recursive=True)):
                 with contextlib.suppress(psutil.Error):
                     self.words += process.cmdline()
                     self.programs.add(Path(process.exe()))
-        return super()._finish(child, result, last_message)
+        return super()._finish(child, talk, result, last_message)
