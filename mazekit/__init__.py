@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from mazekit.strategies.evaluation.evaluator import Evaluator
     from mazekit.strategies.evaluation.results import Evaluation, GameEvaluation
     from mazekit.tournaments.analysis.comparison import Comparison
-    from mazekit.tournaments.analysis.leaderboard import GroupResult, Leaderboard, Standing
+    from mazekit.tournaments.analysis.leaderboard import Leaderboard
+    from mazekit.tournaments.analysis.standing import GroupResult, Standing
     from mazekit.tournaments.analysis.statistics import Estimate
     from mazekit.tournaments.duel.result import Duel
     from mazekit.tournaments.tuning.result import Tuning
@@ -90,7 +91,8 @@ _HOMES = {
     "generators.kinds": ("generate",),
     "strategies.evaluation.evaluator": ("Evaluator",),
     "strategies.evaluation.results": ("Evaluation", "GameEvaluation"),
-    "tournaments.analysis.leaderboard": ("GroupResult", "Leaderboard", "Standing"),
+    "tournaments.analysis.leaderboard": ("Leaderboard",),
+    "tournaments.analysis.standing": ("GroupResult", "Standing"),
 }
 
 register_environment()

@@ -25,8 +25,9 @@ def test_a_half_finished_run_resumes_to_the_same_games(maze, tmp_path):
     gate = "--baseline", RELEASE / "finished/leaderboard.yaml", "--exact"
     done = maze("tournament", "--resume", "--out", "half-finished", "--no-report", *gate)
     assert "Resuming: 52 of 132" in done.stderr
-    games = (tmp_path / "half-finished/games.csv").read_bytes()
-    assert games == (RELEASE / "finished/games.csv").read_bytes()
+    games = (tmp_path / "half-finished/games.csv").read_text().splitlines()
+    released = (RELEASE / "finished/games.csv").read_text().splitlines()
+    assert [line.rsplit(",", 2)[0] for line in games] == released  # two columns came later
 
 
 def test_its_config_passes_its_baseline_exactly(maze):

@@ -16,7 +16,7 @@ from mazekit.tournaments.analysis.comparison import Comparison, Scores, compare_
 from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.luck import LuckMeter, results_for_luck
-from mazekit.tournaments.reports.failures import replay_command
+from mazekit.tournaments.reports.commands import replay_command
 from mazekit.tournaments.setup.differences import listed
 from mazekit.tournaments.setup.plan import Indices, Plan
 from mazekit.tournaments.storage.folder import RunFolder

@@ -1,20 +1,27 @@
 """From a run's games to its result and its files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
+from mazekit.errors import InputError
 from mazekit.files import write_text
-from mazekit.progress import Progress
-from mazekit.tournaments.analysis.leaderboard import build_leaderboard
-from mazekit.tournaments.analysis.optima import known_optima
-from mazekit.tournaments.analysis.regression import Baseline
+from mazekit.players.entrants.entrant import BuiltinEntrant
+from mazekit.players.entrants.source import SourceEntrant
+from mazekit.progress import Progress, Silent
+from mazekit.tournaments.analysis.comparison import compare_scores
+from mazekit.tournaments.analysis.regression import Baseline, GateVerdict
+from mazekit.tournaments.analysis.statistics import SamplingDesign
+from mazekit.tournaments.compare import Entry, compare_entries, scores_of
 from mazekit.tournaments.execution.workers import Workers
+from mazekit.tournaments.luck import LuckMeter
+from mazekit.tournaments.reports.data_files import write_data_files
 from mazekit.tournaments.reports.failures import failures_text
-from mazekit.tournaments.reports.run_files import write_run_files
-from mazekit.tournaments.reports.summary import RunSummary
+from mazekit.tournaments.reports.summary import AdjustedMean, RunSummary, VersionGap, summarize
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.folder import RunFolder, is_same_file
 from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.results import Results
+from mazekit.tournaments.storage.versions import earlier_versions
 
 Page = Callable[[], str]
 """Makes a feature's own `report.html`, in place of the tournament's."""
@@ -31,26 +38,28 @@ def conclude(
     page: Page | None,
 ) -> RunSummary:
     """For a run that has all its games."""
-    leaderboard = build_leaderboard(results, known_optima(results.plan))
-    verdict = None
+    summary = summarize(folder, manifest, results)
     if baseline:
-        verdict = baseline.judge(results, bool(settings.exact), settings.loss_tolerance)
-    has_failed = verdict is not None and not verdict.passed
-    spare = has_failed and is_same_file(folder.leaderboard_yaml, settings.baseline)
-    if verdict and spare:
-        verdict = verdict.with_renewal(folder.failed_leaderboard)
-    elif verdict and not is_same_file(folder.leaderboard_yaml, settings.baseline):
-        verdict = verdict.with_renewal(folder.leaderboard_yaml)
-    has_report = settings.report is not False
-    write_run_files(folder, results, leaderboard, has_report and not page, spare)
-    if has_report and page:
-        write_text(folder.report, page())
-    if spare:
+        summary = replace(summary, verdict=_judged(summary, baseline, settings))
+    has_failed = summary.verdict is not None and not summary.verdict.passed
+    keeps_baseline = has_failed and is_same_file(folder.leaderboard_yaml, settings.baseline)
+    _write_data(summary, keeps_baseline)
+    if keeps_baseline:
         progress.note(
             f"The baseline {settings.baseline} is kept; "
             f"this run's figures are in {folder.failed_leaderboard}."
         )
-    return RunSummary(folder, manifest, results, leaderboard, verdict)
+    if not page:
+        summary = _with_versions(summary, progress)
+        if settings.luck:
+            meter = LuckMeter(workers, progress)
+            summary = replace(summary, adjusted=tuple(_adjusted_means(summary, meter)))
+    if settings.report is not False:
+        # The page's modules are slow to import.
+        from mazekit.tournaments.reports.pages.report import report_page
+
+        write_text(folder.report, page() if page else report_page(summary))
+    return summary
 
 
 def conclude_early(
@@ -61,5 +70,62 @@ def conclude_early(
         if not is_same_file(file, settings.baseline):
             file.unlink()
     write_text(folder.failures, failures_text(folder.path, results))
-    if page and settings.report is not False:
-        write_text(folder.report, page())
+    if settings.report is not False:
+        from mazekit.tournaments.reports.pages.report import stopped_page
+
+        write_text(folder.report, page() if page else stopped_page(folder, results))
+
+
+def _judged(summary: RunSummary, baseline: Baseline, settings: Settings) -> GateVerdict:
+    folder = summary.folder
+    verdict = baseline.judge(summary.results, bool(settings.exact), settings.loss_tolerance)
+    if not is_same_file(folder.leaderboard_yaml, settings.baseline):
+        return verdict.with_renewal(folder.leaderboard_yaml)
+    return verdict if verdict.passed else verdict.with_renewal(folder.failed_leaderboard)
+
+
+def _write_data(summary: RunSummary, keeps_baseline: bool) -> None:
+    """With `keeps_baseline`, `leaderboard.yaml` stays as it is, and the new one goes beside it."""
+    folder = summary.folder
+    folder.own_files()  # the user may have saved something there while the games were played
+    for outdated in (folder.failures, folder.report, folder.resources, folder.failed_leaderboard):
+        outdated.unlink(missing_ok=True)
+    yaml_path = folder.failed_leaderboard if keeps_baseline else folder.leaderboard_yaml
+    write_data_files(summary, yaml_path)
+    if summary.losses:
+        write_text(folder.failures, failures_text(folder.path, summary.results))
+
+
+def _adjusted_means(summary: RunSummary, meter: LuckMeter) -> Iterator[AdjustedMean]:
+    plan, above = summary.results.plan, None
+    for name, entrant in summary.entrants.items():
+        if name in summary.losses and summary.losses[name].is_unbuilt:
+            continue
+        scores = scores_of(summary.folder.path, summary.results, entrant, meter)
+        assert scores.adjusted
+        mean = SamplingDesign.of(plan).mean(scores.adjusted.queries, plan.limits.max_queries)
+        yield AdjustedMean(name, mean, compare_scores(plan, scores, above) if above else None)
+        above = scores
+
+
+def _with_versions(summary: RunSummary, progress: Progress) -> RunSummary:
+    """Those of the one entrant that is the user's own work in progress, if there is just one."""
+    own = [
+        entrant
+        for entrant in summary.results.plan.entrants
+        if not isinstance(entrant, BuiltinEntrant)
+        and not (isinstance(entrant, SourceEntrant) and entrant.version)
+    ]
+    if len(own) != 1:
+        return summary
+    now, gaps = Entry(summary.folder.path, own[0].name), []
+    versions = earlier_versions(summary.folder, own[0])
+    for version in reversed(versions):
+        if version.is_last or version.is_best:
+            then = Entry(version.folder, version.name)
+            try:
+                comparison = compare_entries(now, then, "mean", False, None, Silent())
+                gaps.append(VersionGap(version, comparison))
+            except InputError as error:
+                progress.note(f"Not compared with {version.folder}: {error}")
+    return replace(summary, versions=tuple(versions), version_gaps=tuple(gaps))

@@ -13,15 +13,10 @@ from mazekit.cli.paths import PATH
 from mazekit.cli.resuming import offering_resume, resume_words
 from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
 from mazekit.progress import ProgressBar
-from mazekit.tournaments.analysis.leaderboard import Leaderboard
-from mazekit.tournaments.compare import scores_of
-from mazekit.tournaments.luck import LuckMeter
-from mazekit.tournaments.reports.text.comparison import luck_table
-from mazekit.tournaments.reports.text.gate import gate_text
 from mazekit.tournaments.reports.text.summary import summary_text
 from mazekit.tournaments.setup.config import read_config
 from mazekit.tournaments.setup.naming import named_entrant
-from mazekit.tournaments.tournament import Tournament, open_tournament
+from mazekit.tournaments.tournament import open_tournament
 
 
 @click.command("tournament", cls=BoardsCommand)
@@ -64,18 +59,6 @@ def command(
         offering_resume(resume_words("tournament", tournament), bar),
     ):
         summary = tournament.run()
-        tables = [summary_text(summary)]
-        if settings.luck:
-            tables.append(_with_luck_off(tournament, summary.leaderboard))
-    click.echo("\n\n".join(tables))
-    if verdict := summary.verdict:
-        click.echo(f"\n{gate_text(verdict)}")
-        if not verdict.passed:
-            sys.exit(ANSWER_IS_NO)
-
-
-def _with_luck_off(tournament: Tournament, leaderboard: Leaderboard) -> str:
-    results, meter = tournament.results, LuckMeter(tournament.workers, tournament.progress)
-    entrants = (results.plan.entrant_index(s.strategy) for s in leaderboard.standings)
-    ranked = [scores_of(tournament.folder.path, results, entrant, meter) for entrant in entrants]
-    return luck_table(results.plan, ranked)
+    click.echo(summary_text(summary))
+    if summary.verdict and not summary.verdict.passed:
+        sys.exit(ANSWER_IS_NO)

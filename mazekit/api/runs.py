@@ -11,8 +11,9 @@ from mazekit.api.games import Game
 from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.game.result import OUTCOMES
-from mazekit.tournaments.analysis.leaderboard import Leaderboard, build_leaderboard
-from mazekit.tournaments.analysis.optima import known_optima
+from mazekit.tournaments.analysis.game_columns import BOARD_COLUMNS, GAME_COLUMNS
+from mazekit.tournaments.analysis.leaderboard import Leaderboard
+from mazekit.tournaments.reports.summary import summarize
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.games import stored_game
 
@@ -26,7 +27,8 @@ class Run:
         self.strategies = tuple(manifest.plan.names)
         self.boards: dict[str, Board] = {entry.name: entry.board for entry in manifest.plan.boards}
         self.seed = manifest.plan.seed
-        self.started, _, self.label, self.commit, _ = manifest.origin
+        origin = manifest.origin
+        self.started, self.label, self.commit = origin.started, origin.label, origin.commit
 
     @cached_property
     def games(self) -> dict[str, NDArray[Any]]:
@@ -35,21 +37,24 @@ class Run:
         is_played = np.array([results.is_played(entrant) for entrant in entrants])
         entrant, row, repeat = np.nonzero(is_played)
         outcomes = np.array([results.outcomes(entrant) for entrant in entrants])[is_played]
-        return {
-            "strategy": np.array(self.strategies, object)[entrant],
-            "board": np.array(list(self.boards), object)[row],
-            "repeat": repeat,
-            "queries": np.array([results.queries(e) for e in entrants], np.int64)[is_played],
-            "outcome": np.array([outcome.value for outcome in OUTCOMES], object)[outcomes],
-            "size": np.array([entry.group.size for entry in plan.boards])[row],
-            "density": np.array([entry.group.density for entry in plan.boards])[row],
-        }
+        of_games = (
+            np.array(self.strategies, object)[entrant],
+            np.array(list(self.boards), object)[row],
+            repeat,
+            np.array([results.queries(e) for e in entrants], np.int64)[is_played],
+            np.array([outcome.value for outcome in OUTCOMES], object)[outcomes],
+        )
+        columns: dict[str, NDArray[Any]] = dict(zip(GAME_COLUMNS, of_games, strict=True))
+        for key, column in BOARD_COLUMNS.items():
+            values = [column(entry) for entry in plan.boards]
+            columns[key] = np.array(values, object if isinstance(values[0], str) else None)[row]
+        return columns
 
     @cached_property
     def leaderboard(self) -> Leaderboard:
         """An `InputError` if the run is unfinished."""
-        results = self._folder.read_results()
-        return build_leaderboard(results, known_optima(results.plan))
+        folder = self._folder
+        return summarize(folder, folder.read_manifest(), folder.read_results()).leaderboard
 
     def game(self, strategy: str, board: str, repeat: int = 0) -> Game:
         plan, repeat = self._results.plan, whole_number("repeat", repeat)

@@ -1,7 +1,5 @@
 """The pages in headless Chromium, offline, and at a phone's width unless a test says otherwise."""
 
-import re
-import shlex
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +10,7 @@ from mazekit.game.caption import Caption
 from mazekit.game.seeds import game_seeds
 from mazekit.game.trace import trace_of_choices
 from mazekit.game.turn import turns_of
-from mazekit.tournaments.reports.pages.charts import LogAxis
 from mazekit.tournaments.reports.pages.game import game_data, player_page
-from mazekit.tournaments.storage.folder import RunFolder
 
 pytestmark = pytest.mark.slow
 
@@ -49,102 +45,6 @@ def run(run_maze, tmp_path_factory):
     options = "--size=5-10", "--games=1", "--max-queries=9999", "-j1"
     run_maze("tournament", folder / "t.yaml", *options, "--out", folder / "run")
     return folder / "run"
-
-
-def are_in_view(page, selector):
-    """Whether each is whole between the screen's sides, with no text cut off."""
-    return page.locator(selector).evaluate_all(
-        """all => all.length > 0 && all.every(element => {
-            const box = element.getBoundingClientRect();
-            return box.left >= 0 && box.right <= innerWidth && element.scrollWidth <= box.width + 1;
-        })"""
-    )
-
-
-def test_a_phone_shows_whole_names_and_the_whole_leaderboard(run, visit):
-    page = visit(run / "report.html")
-    names = page.locator(".ranking tbody th").all_inner_texts()
-    assert names == [HOSTILE, "twin", JAPANESE, HEBREW, "faulty"]
-    assert are_in_view(page, ".ranking tbody td, .ranking tbody th, .chart p, .chart p span")
-    assert page.locator(".chart p bdi").all_inner_texts() == names * 2
-    assert "To optimum" not in page.inner_text("main")
-    name, heading = (
-        page.locator(part, has_text=HEBREW).last
-        for part in ("h3:has-text(':') bdi", "h3:has-text(':')")
-    )
-    assert name.bounding_box()["x"] == heading.bounding_box()["x"]
-
-
-def test_who_beats_whom(run, visit):
-    page = visit(run / "report.html", width=1200)
-    rows = page.locator(".pairs tbody tr").evaluate_all(
-        "rows => rows.map(row => [...row.querySelectorAll('td')].map(cell => cell.className))"
-    )
-    assert rows[1] == ["loss", "", "tie", "win", "win"]
-    assert [row[1] for row in rows] == ["win", "", "tie", "loss", "loss"]
-    assert "The test is paired" in page.inner_text("main")
-
-
-def test_the_darkest_cell_is_where_an_entrant_trails_most(run, visit):
-    results = RunFolder(run).read_results()
-    groups = results.plan.groups.values()
-    means = np.array([[results.queries(e)[rows].mean() for rows in groups] for e in range(5)])
-    ratios = means[results.plan.entrant_index("twin")] / means.min(axis=0)
-    cells = visit(run / "report.html").locator(
-        "section:has(h3:text-is('twin'), h3 :text-is('twin')) .heat td"
-    )
-    shown = [float(text.split("\N{MULTIPLICATION SIGN}")[0]) for text in cells.all_inner_texts()]
-    assert shown == pytest.approx(ratios, rel=0.05)
-    reds = cells.evaluate_all("all => all.map(cell => parseInt(cell.style.background.slice(4)))")
-    assert np.argmin(reds) == ratios.argmax()
-
-
-def test_a_worst_game_opens_with_its_count_and_its_command_works_anywhere(run, visit, run_maze):
-    results, page = RunFolder(run).read_results([HOSTILE]), visit(run / "report.html")
-    longest = results.queries(0).max()
-    assert page.locator("figcaption b").first.inner_text() == f"{longest:,} queries"
-    page.locator("figure button").first.click()
-    page.keyboard.press("End")
-    assert page.inner_text("#player-name") == HOSTILE
-    assert page.inner_text("#ending") == f"Won: solved in {longest} queries"
-    command = page.locator(".boards + details pre").first.text_content()
-    assert f"solved in {longest} queries" in run_maze(*shlex.split(command)[1:]).stdout
-    page.keyboard.press("Escape")
-    assert not page.is_visible("#board")
-
-
-def test_each_kind_of_failure_opens_at_its_end_on_a_board_of_its_own(run, visit):
-    page = visit(run / "report.html")
-    failures = page.locator("h3:has-text('faulty:') ~ .failure")
-    kinds = failures.locator("p b").all_inner_texts()
-    assert kinds == ["query-limit", "crashed", "protocol-error"]
-    assert len({failures.nth(at).locator("bdi").first.inner_text() for at in range(3)}) == 3
-    failures.nth(1).locator("button").click()
-    assert re.fullmatch(r"Query 3 of 3, pawn at \d+ \d+: lost", page.inner_text("#position"))
-    assert re.match("Lost: crashed after 3 queries: .*ZeroDivision", page.inner_text("#ending"))
-    assert "<b>thought 4" in page.inner_text("#stderr")
-    page.click("#close")
-    failures.first.locator("button").click()
-    assert page.inner_text("#position").startswith("Query 2000 of 9999")
-    assert "holds no more" in page.inner_text("#ending")
-
-
-def test_a_sprawling_run_stays_small_and_names_every_loser_and_its_bands(run_maze, visit):
-    run_maze("gen", "--size", "390-400", "--count", 30, "--density", 0.21, "--out", "boards")
-    entrants = [f"--strategy=e{number}=random" for number in range(45)]
-    options = "--boards=boards", "--max-queries=5", "--games=1", "-j1"
-    run_maze("tournament", *entrants, *options, "--out=run")
-    assert 1_900_000 < Path("run/report.html").stat().st_size <= 2_000_000
-    page = visit("run/report.html")
-    assert page.locator("h3", has_text="30 query-limit").count() == 45
-    assert page.locator("h3 + .failure button").count() == 45
-    assert page.locator(".heat").first.locator("th").nth(1).inner_text() == "0.2 to 0.4"
-
-
-@pytest.mark.parametrize("values", [[0], [1.0, 1.01], [60, 110], [30, 1e6], [1, 1e9]])
-def test_an_axis_has_a_few_ticks(values):
-    places = [place for place, _ in LogAxis.around(values).ticks()]
-    assert 2 <= len(places) <= 7 and places == sorted(places) and 0 <= places[0] < places[-1] <= 100
 
 
 @pytest.fixture

@@ -39,7 +39,7 @@ def test_the_leaderboard_follows_from_the_games(maze, rows_of_csv, tmp_path):
         assert entry["median_queries"] == median(queries)
         assert entry["relative_score"] == pytest.approx(geometric_mean(ratios), abs=1e-3)
         assert entry["ci_low"] < entry["mean_queries"] < entry["ci_high"]
-    assert "mover lost games, each counted as 5,000 queries" in printed
+    assert "Lost games, each counted as 5,000 queries" in printed
 
     for game in (games[7], games[-1]):
         flags = "--strategy", game["strategy"], "--repeat", game["repeat"]

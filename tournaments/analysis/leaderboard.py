@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import geometric_mean
+from statistics import fmean, geometric_mean
 from typing import NamedTuple
 
 import numpy as np
@@ -11,53 +11,13 @@ import numpy as np
 from mazekit.game.result import OUTCOMES, Outcome
 from mazekit.game.result_arrays import SOLVED_CODE
 from mazekit.generators.suites import Group
-from mazekit.tournaments.analysis.figures import amount, factor, html_table, interval
+from mazekit.players.entrants.entrant import Entrant
+from mazekit.tournaments.analysis.figures import html_table
+from mazekit.tournaments.analysis.standing import GroupResult, Standing, shown_columns
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, log_interval
 from mazekit.tournaments.storage.results import Results
 
 _DECIMALS = 3
-
-
-@dataclass(frozen=True)
-class Standing:
-    """One line of `leaderboard.csv`. An unsolved game counts as the query limit throughout."""
-
-    rank: int
-    strategy: str
-    games: int
-    solved: int
-    mean_queries: float
-    ci_low: float | None
-    ci_high: float | None
-    median_queries: float
-    p95_queries: float
-    query_limit: int
-    timeout: int
-    crashed: int
-    protocol_error: int
-    geomean_queries: float
-    """The geometric mean of the groups' means."""
-    relative_score: float
-    """The geometric mean over groups of the ratio to the group's best; 1 is best everywhere."""
-    optimum_ratio: float | None
-    """Queries over the optimum, on the boards whose optimum is known."""
-    optimum_low: float | None
-    optimum_high: float | None
-    tied_with_above: bool
-    """Whether the paired difference from the line above is within noise."""
-
-
-@dataclass(frozen=True)
-class GroupResult:
-    strategy: str
-    size: int
-    density: float
-    games: int
-    solved: int
-    mean_queries: float
-    ci_low: float | None
-    ci_high: float | None
-    ratio_to_best: float
 
 
 @dataclass(frozen=True)
@@ -68,26 +28,17 @@ class Leaderboard:
     boards_with_optimum: int
 
     def _repr_html_(self) -> str:
-        rows = [
-            (
-                f"{'=' * s.tied_with_above}{s.rank}",
-                s.strategy,
-                f"{s.solved:,}/{s.games:,}",
-                *map(amount, (s.mean_queries, s.median_queries, s.p95_queries)),
-                interval(s.ci_low, s.ci_high),
-                factor(s.relative_score),
-            )
-            for s in self.standings
-        ]
-        header = "rank", "strategy", "solved", "mean", "median", "p95", "mean's 95% interval"
-        return html_table("Queries to the target", (*header, "relative"), rows)
+        titles, cells, _ = zip(*shown_columns(self.standings), strict=True)
+        return html_table("Queries to the target", titles, zip(*cells, strict=True))
 
 
 def build_leaderboard(results: Results, optima: Sequence[float | None]) -> Leaderboard:
     """`optima` has an entry for each row of the plan."""
     plan = results.plan
-    everyone = range(len(plan.entrants))
-    order = sorted(everyone, key=lambda e: (results.queries(e).mean(), plan.names[e]))
+    order = sorted(
+        range(len(plan.entrants)),
+        key=lambda e: (is_unbuilt(plan.entrants[e]), results.queries(e).mean(), plan.names[e]),
+    )
     designs = {group: SamplingDesign.of(plan, rows) for group, rows in plan.groups.items()}
     means = {entrant: _group_means(results, entrant, designs) for entrant in order}
     best = {group: min(means[entrant][group].value for entrant in order) for group in designs}
@@ -95,8 +46,16 @@ def build_leaderboard(results: Results, optima: Sequence[float | None]) -> Leade
         _standing(results, entrant, place, means[entrant], best, optima)
         for entrant, place in zip(order, _places(results, order), strict=True)
     )
-    breakdown = (line for e in order for line in _breakdown(results, e, means[e], best))
+    densities = {
+        group: _round(fmean(plan.boards[row].board.density for row in rows))
+        for group, rows in plan.groups.items()
+    }
+    breakdown = (line for e in order for line in _breakdown(results, e, means[e], best, densities))
     return Leaderboard(tuple(standings), tuple(breakdown), sum(map(bool, optima)))
+
+
+def is_unbuilt(entrant: Entrant) -> bool:
+    return entrant.submission is not None and not entrant.submission.is_built
 
 
 class _Place(NamedTuple):
@@ -127,22 +86,28 @@ def _standing(
     count = {name: int(np.count_nonzero(outcomes == code)) for code, name in enumerate(OUTCOMES)}
     # Where every start is on the target, all take 0 queries and there is nothing to compare.
     own = {group: mean.value for group, mean in means.items() if best[group]}
+    mean, low, high = _rounded(SamplingDesign.of(plan).mean(queries, plan.limits.max_queries))
+    optimum_ratio, optimum_low, optimum_high = _optimum_ratio(results, entrant, optima)
     return Standing(
-        place.rank,
-        plan.names[entrant],
-        queries.size,
-        count[Outcome.SOLVED],
-        *_rounded(SamplingDesign.of(plan).mean(queries, plan.limits.max_queries)),
-        _round(float(np.median(queries))),
-        _round(float(np.percentile(queries, 95))),
-        count[Outcome.QUERY_LIMIT],
-        count[Outcome.TIMEOUT],
-        count[Outcome.CRASHED],
-        count[Outcome.PROTOCOL_ERROR],
-        _round(geometric_mean(own.values()) if own else 0),
-        _round(geometric_mean(own[group] / best[group] for group in own) if own else 1),
-        *_optimum_ratio(results, entrant, optima),
-        place.tied_with_above,
+        rank=place.rank,
+        strategy=plan.names[entrant],
+        games=queries.size,
+        solved=count[Outcome.SOLVED],
+        mean_queries=mean,
+        ci_low=low,
+        ci_high=high,
+        median_queries=_round(float(np.median(queries))),
+        p95_queries=_round(float(np.percentile(queries, 95))),
+        query_limit=count[Outcome.QUERY_LIMIT],
+        timeout=count[Outcome.TIMEOUT],
+        crashed=count[Outcome.CRASHED],
+        protocol_error=count[Outcome.PROTOCOL_ERROR],
+        geomean_queries=_round(geometric_mean(own.values()) if own else 0),
+        relative_score=_round(geometric_mean(own[g] / best[g] for g in own) if own else 1),
+        optimum_ratio=optimum_ratio,
+        optimum_low=optimum_low,
+        optimum_high=optimum_high,
+        tied_with_above=place.tied_with_above,
     )
 
 
@@ -153,29 +118,37 @@ def _optimum_ratio(
     rows = np.flatnonzero([bool(optimum) for optimum in optima])
     if not len(rows):
         return None, None, None
-    queries, perfect = (
-        results.queries(entrant)[rows],
-        np.array([optimum for optimum in optima if optimum]),
-    )
+    queries = results.queries(entrant)[rows]
+    perfect = np.array([optimum for optimum in optima if optimum])
     design, ratio = SamplingDesign.of(results.plan, rows), float(queries.mean() / perfect.mean())
     noise = design.dice_noise(queries) or design.noise(queries - ratio * perfect[:, None])
-    noise = noise and noise._replace(variance=noise.variance / perfect.mean() ** 2)
+    if noise:
+        noise = noise._replace(variance=noise.variance / perfect.mean() ** 2)
     return _rounded(log_interval(ratio, noise))
 
 
 def _breakdown(
-    results: Results, entrant: int, means: dict[Group, Estimate], best: dict[Group, float]
+    results: Results,
+    entrant: int,
+    means: dict[Group, Estimate],
+    best: dict[Group, float],
+    densities: dict[Group, float],
 ) -> Iterator[GroupResult]:
     plan, outcomes = results.plan, results.outcomes(entrant)
     for group, rows in plan.groups.items():
+        mean, low, high = _rounded(means[group])
         yield GroupResult(
-            plan.names[entrant],
-            group.size,
-            group.density,
-            len(rows) * plan.games,
-            int(np.count_nonzero(outcomes[rows] == SOLVED_CODE)),
-            *_rounded(means[group]),
-            _round(means[group].value / best[group] if best[group] else 1),
+            strategy=plan.names[entrant],
+            size=group.size,
+            density=group.density,
+            games=len(rows) * plan.games,
+            solved=int(np.count_nonzero(outcomes[rows] == SOLVED_CODE)),
+            mean_queries=mean,
+            ci_low=low,
+            ci_high=high,
+            ratio_to_best=_round(means[group].value / best[group] if best[group] else 1),
+            family=group.family,
+            measured_density=densities[group],
         )
 
 

@@ -21,7 +21,7 @@ from mazekit.tournaments.duel.result import Duel, DuelFailure
 from mazekit.tournaments.duel.sequential import Look, look
 from mazekit.tournaments.duel.terms import Terms
 from mazekit.tournaments.luck import LuckMeter, is_worth_trying
-from mazekit.tournaments.reports.failures import replay_command
+from mazekit.tournaments.reports.commands import replay_command
 from mazekit.tournaments.setup.plan import Plan, chosen_boards, drawn_like
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.folder import RunFolder

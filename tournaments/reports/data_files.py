@@ -1,43 +1,48 @@
-"""Writing a finished run's data files. All but the timings depend on the games alone."""
+"""Writing a finished run's data files. All but timings and resources depend on the games alone."""
 
 import csv
 import io
+import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, astuple, fields
 from pathlib import Path
+
+import numpy as np
 
 from mazekit.files import atomic_file, write_text
 from mazekit.game.result import OUTCOMES
 from mazekit.game.result_arrays import QUERY_LIMIT_CODE
-from mazekit.tournaments.analysis.leaderboard import Leaderboard, Standing
+from mazekit.tournaments.analysis.game_columns import BOARD_COLUMNS, GAME_COLUMNS
 from mazekit.tournaments.analysis.regression import FORMAT, regression_data, run_terms
+from mazekit.tournaments.analysis.standing import stored_line
+from mazekit.tournaments.reports.summary import RunSummary
 from mazekit.tournaments.setup.yaml_file import yaml_text
-from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.results import Results
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _GAMES_PER_WRITE = 50_000
 
 
-def write_data_files(
-    folder: RunFolder, results: Results, leaderboard: Leaderboard, yaml_path: Path
-) -> None:
+def write_data_files(summary: RunSummary, yaml_path: Path) -> None:
+    folder, results = summary.folder, summary.results
     with atomic_file(folder.games_csv) as file:
         for text in _games_csv(results):
-            file.write(text.encode())
-    header = [field.name for field in fields(Standing)]
-    write_text(folder.leaderboard_csv, _csv([header, *map(astuple, leaderboard.standings)]))
-    write_text(yaml_path, yaml_text(leaderboard_data(results, leaderboard)))
+            file.write(text.encode(errors="backslashreplace"))
+    lines = [stored_line(standing) for standing in summary.standings]
+    write_text(folder.leaderboard_csv, _csv([lines[0], *(line.values() for line in lines)]))
+    write_text(yaml_path, yaml_text(_leaderboard_data(summary)))
     write_text(folder.timings, _csv(_timings(results)))
+    if summary.usage:
+        write_text(folder.resources, _csv(_resources(summary)))
 
 
-def leaderboard_data(results: Results, leaderboard: Leaderboard) -> dict[str, object]:
+def _leaderboard_data(summary: RunSummary) -> dict[str, object]:
+    results, leaderboard = summary.results, summary.leaderboard
     return {
         "format": FORMAT,
-        "leaderboard": [asdict(standing) for standing in leaderboard.standings],
+        "leaderboard": [stored_line(standing) for standing in leaderboard.standings],
         "strategies": {entrant.name: entrant.spec for entrant in results.plan.entrants},
         "boards_with_optimum": leaderboard.boards_with_optimum,
-        "breakdown": [asdict(result) for result in leaderboard.breakdown],
+        "breakdown": [stored_line(result) for result in leaderboard.breakdown],
         **run_terms(results.plan),
         "regression": regression_data(results),
     }
@@ -50,7 +55,7 @@ def _cell(value: object) -> object:
     return str(value).lower() if isinstance(value, bool) else value
 
 
-def _csv(rows: Iterable[Sequence[object]]) -> str:
+def _csv(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([_cell(value) for value in row] for row in rows)
     return text.getvalue()
@@ -59,12 +64,16 @@ def _csv(rows: Iterable[Sequence[object]]) -> str:
 def _games_csv(results: Results) -> Iterator[str]:
     """Only the names go through the csv module; a million rows of it would take seconds."""
     plan = results.plan
-    yield "strategy,board,repeat,queries,outcome,size,density\n"
+    yield _csv([[*GAME_COLUMNS, *BOARD_COLUMNS]])
+    about_boards = [
+        _csv([[_plain(column(entry)) for column in BOARD_COLUMNS.values()]])
+        for entry in plan.boards
+    ]
     for entrant, name in enumerate(plan.names):
         all_queries, all_outcomes = results.queries(entrant), results.outcomes(entrant)
-        for row, (board_name, _, (size, density, _), *_) in enumerate(plan.boards):
-            start = _csv([[name, board_name]])[:-1]
-            ends = [f"{outcome},{size},{density:g}\n" for outcome in OUTCOMES]
+        for row, entry in enumerate(plan.boards):
+            start = _csv([[name, entry.name]])[:-1]
+            ends = [f"{outcome},{about_boards[row]}" for outcome in OUTCOMES]
             for first in range(0, plan.games, _GAMES_PER_WRITE):
                 part = row, slice(first, first + _GAMES_PER_WRITE)
                 repeats = range(first, plan.games)
@@ -72,9 +81,31 @@ def _games_csv(results: Results) -> Iterator[str]:
                 yield "".join([f"{start},{r},{queries},{ends[o]}" for r, queries, o in games])
 
 
+def _plain(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:g}"
+
+
+def _resources(summary: RunSummary) -> Iterator[Sequence[object]]:
+    """A reading that is unknown, as of a forfeited game, is an empty cell."""
+    yield "strategy", "board", "repeat", "cpu_seconds", "peak_mb"
+    plan = summary.results.plan
+    for entrant, name in enumerate(plan.names):
+        if name in summary.usage:
+            seconds, megabytes = (
+                summary.results.column(key, entrant) for key in ("cpu_seconds", "peak_mb")
+            )
+            for game in np.ndindex(seconds.shape):
+                readings = _reading(seconds[game], 4), _reading(megabytes[game], 1)
+                yield name, plan.boards[game[0]].name, game[1], *readings
+
+
+def _reading(value: float, decimals: int) -> str:
+    return "" if math.isnan(value) else f"{value:.{decimals}f}"
+
+
 def _timings(results: Results) -> Iterator[Sequence[object]]:
     """The time a query is left out after a fault, whose game is charged queries never played."""
-    yield "strategy", "games", "seconds", "microseconds_per_query"
+    yield "strategy", "games", "wall_seconds", "microseconds_per_query"
     plan = results.plan
     for entrant, name in enumerate(plan.names):
         queries, seconds = results.queries(entrant)[plan.first_rows], results.seconds[entrant]

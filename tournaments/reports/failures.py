@@ -1,30 +1,35 @@
 """Telling the user about lost games: at once while the run goes on, and in `failures.txt`."""
 
-import shlex
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from mazekit.errors import printable
 from mazekit.game.result import GameResult, Outcome
-from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE
+from mazekit.game.result_arrays import QUERY_LIMIT_CODE
 from mazekit.progress import Progress
+from mazekit.tournaments.analysis.losses import is_forfeit, losses_of
 from mazekit.tournaments.execution.batches import BatchResult
+from mazekit.tournaments.reports.commands import replay_command
 from mazekit.tournaments.storage.results import Results
 
 _QUERY_LIMIT_GAMES_LISTED = 20
 _HOPELESS_AFTER = 3
-_TAIL_LINES_AT_ONCE = 6
+_SECONDS_WORTH_STOPPING = 5
+_STDERR_LINES_AT_ONCE, _LONGEST_LINE = 10, 200
+_MOST_SHOWN_AT_ONCE = 5
 
 
-def replay_command(run: Path, strategy: str, board: str, repeat: int) -> str:
-    """The command that shows one row of `games.csv`."""
-    options = ["--run", str(run), "--strategy", strategy, "--repeat", str(repeat)]
-    words = [*options, "--", board] if board.startswith("-") else [board, *options]
-    return shlex.join(["maze", "play", *words])
+def abridged(text: str, most_lines: int) -> str:
+    """Its start and its end: a runtime puts the cause of a failure at one or the other."""
+    lines = [line[:_LONGEST_LINE] for line in text.strip("\n").splitlines()]
+    if (cut := len(lines) - most_lines) > 1:
+        lines[most_lines // 2 : most_lines // 2 + cut] = [f"[{cut:,} lines left out]"]
+    return "\n".join(lines)
 
 
 def describe(run: Path, strategy: str, board: str, repeat: int, result: GameResult) -> str:
@@ -33,7 +38,7 @@ def describe(run: Path, strategy: str, board: str, repeat: int, result: GameResu
         f"  {printable(result.message)}",
     ]
     if tail := printable(result.stderr).strip("\n"):
-        lines += ["  its standard error ended with:", textwrap.indent(tail, "  | ", lambda _: True)]
+        lines += ["  its standard error ended with:", _quoted(tail)]
     return "\n".join([*lines, f"  replay: {replay_command(run, strategy, board, repeat)}"])
 
 
@@ -41,25 +46,38 @@ def failures_text(run: Path, results: Results) -> str:
     return "\n".join(f"{entry}\n" for entry in _entries(run, results))
 
 
+def _quoted(text: str) -> str:
+    return textwrap.indent(text, "  | ", lambda _: True)
+
+
 def _entries(run: Path, results: Results) -> Iterator[str]:
     plan = results.plan
-    for entrant, name in enumerate(plan.names):
-        outcomes = results.outcomes(entrant)
-        listed = [(int(plan.first_rows[slot]), repeat) for slot, repeat in results.faults[entrant]]
-        for game in np.flatnonzero(outcomes == QUERY_LIMIT_CODE)[:_QUERY_LIMIT_GAMES_LISTED]:
-            listed.append(divmod(int(game), plan.games))
+    for entrant, player in enumerate(plan.entrants):
+        if not (losses := losses_of(results, entrant)):
+            continue
+        name = player.name
+        if player.submission and losses.is_unbuilt:
+            output = printable(player.submission.build_output).strip("\n")
+            yield f"{name} did not build:\n{_quoted(output)}"
+            continue
+        faults = (game for game, fault in results.faults[entrant].items() if not is_forfeit(fault))
+        listed = [(int(plan.first_rows[slot]), repeat) for slot, repeat in faults]
+        endless = np.argwhere(results.outcomes(entrant) == QUERY_LIMIT_CODE)
+        listed += map(tuple, endless[:_QUERY_LIMIT_GAMES_LISTED].tolist())
         for row, repeat in sorted(listed):
             result = results.loss(entrant, row, repeat)
             yield describe(run, name, plan.boards[row].name, repeat, result)
-        if (
-            more := np.count_nonzero(outcomes[results.is_played(entrant)] != SOLVED_CODE)
-            - len(listed)
-        ) > 0:
+        if more := losses.total - losses.forfeited - len(listed):
             yield f"{name} lost {more:,} more games; games.csv lists them, to replay the same way."
+        if losses.forfeited:
+            yield f"{name} lost {losses.forfeited:,} more games unplayed, as it only timed out."
 
 
 class Alarm:
-    """Shows each entrant's first fault of each kind, and warns of one that never wins."""
+    """Shows an entrant's first fault of each kind, and warns of one that never wins.
+
+    It shows only a few, and none of submissions: the table at the end sums them all up.
+    """
 
     def __init__(self, run: Path, jobs: int, progress: Progress) -> None:
         self._run, self._jobs, self._progress = run, jobs, progress
@@ -69,6 +87,13 @@ class Alarm:
         self._has_room = True
 
     def observe(self, batch: BatchResult, results: Results) -> None:
+        if not results.plan.entrants[results.plan.entrant_index(batch.entrant_name)].submission:
+            self._look_for_faults(batch, results)
+        if self._has_room and not results.keeps_choices:
+            self._has_room = False
+            self._progress.note("The journal is full: later games keep their results, not moves.")
+
+    def _look_for_faults(self, batch: BatchResult, results: Results) -> None:
         name, timed_out = batch.entrant_name, False
         for slot, _, played in batch.pieces:
             self._faults[name] += len(played.faults)
@@ -83,21 +108,23 @@ class Alarm:
         if name not in self._settled and (timed_out or self._faults[name] >= _HOPELESS_AFTER):
             self._settled.add(name)
             self._warn(batch, results)
-        if self._has_room and not results.keeps_choices:
-            self._has_room = False
-            self._progress.note("The journal is full: later games keep their results, not moves.")
 
     def _show(self, name: str, board: str, repeat: int, fault: GameResult) -> None:
-        tail = "\n".join(fault.stderr.splitlines()[-_TAIL_LINES_AT_ONCE:])[-600:]
-        brief = GameResult(fault.queries, fault.outcome, fault.message, tail)
-        self._progress.note(describe(self._run, name, board, repeat, brief))
+        if len(self._shown) <= _MOST_SHOWN_AT_ONCE:
+            brief = replace(fault, stderr=abridged(fault.stderr, _STDERR_LINES_AT_ONCE))
+            self._progress.note(describe(self._run, name, board, repeat, brief))
+        elif len(self._shown) == _MOST_SHOWN_AT_ONCE + 1:
+            self._progress.note("More games are being lost. They are summed up at the end.")
 
     def _warn(self, batch: BatchResult, results: Results) -> None:
         name = batch.entrant_name
         left = results.count_pending(results.plan.entrant_index(name))
         seconds = left * batch.seconds / batch.games / self._jobs
         wait = f"{seconds / 60:,.0f} min" if seconds > 90 else f"{seconds:.0f} s"
-        self._progress.note(
-            f"Warning: {name} has failed every game so far. At this rate its other {left:,} "
-            f"games take about {wait}; Ctrl-C stops the run and keeps its results."
-        )
+        warning = f"Warning: {name} has failed every game so far."
+        if seconds >= _SECONDS_WORTH_STOPPING:
+            warning += (
+                f" At this rate its other {left:,} games take about {wait}; "
+                "Ctrl-C stops the run and keeps its results."
+            )
+        self._progress.note(warning)

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from mazekit.tournaments.reports.failures import replay_command
-from mazekit.tournaments.reports.pages.heat_maps import size_bands
+from mazekit.tournaments.analysis.group_tables import size_bands
+from mazekit.tournaments.reports.commands import replay_command
 from mazekit.tournaments.reports.text.review_wording import DESCRIPTIONS
 from mazekit.tournaments.review.decisions import KINDS
 from mazekit.tournaments.review.findings import Example, LoopExample, Loops, MistakeKind

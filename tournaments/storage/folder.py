@@ -32,7 +32,7 @@ _FILE_STARTS = {
     "run.log": rb"[-\d]+ [:,\d]+ \S+ (INFO|WARNING) ",
     "report.html": rb'<!doctype html>.*(<title>Tournament report<|"generator" content="maze")',
     "resources.csv": rb"strategy,board,repeat,cpu_seconds,",
-    "failures.txt": rb"[^\n]* on [^\n]*, repeat \d+: |[^\n]* lost [,\d]+ more games",
+    "failures.txt": rb"[^\n]*( on [^\n]*, repeat \d+: | lost [,\d]+ more games| did not build:)",
 }
 _OPTIONAL = "report.html", "resources.csv", "failures.txt", "leaderboard.failed.yaml"
 _DRAFT = re.compile(rf"\.({'|'.join(map(re.escape, _FILE_STARTS))})\.\d+\.part")
@@ -110,7 +110,7 @@ class RunFolder:
             words = ["maze", "tournament", "--resume", "--out", str(self.path)]
             if set(plan.names) - set(manifest.plan.names):
                 for entrant in plan.entrants:
-                    name = f"{entrant.name}=" * (entrant.name != entrant.spec)
+                    name = "" if entrant.name == entrant.spec else f"{entrant.name}="
                     words += ["--strategy", name + entrant.spec]
             raise InputError(
                 f"{self.path} lacks {pending:,} games; finish it with: {shlex.join(words)}"

@@ -1,12 +1,12 @@
 """The geometry of the report's charts. The browser sets their text, so that any name fits."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from mazekit.tournaments.analysis.statistics import Values
+from mazekit.tournaments.analysis.statistics import Estimate, Values
 
 _BINS_PER_DOUBLING = 2
 _MOST_TICKS = 7
@@ -45,12 +45,36 @@ def _tick(value: float) -> str:
     return f"{value / unit:g}{suffix}"
 
 
-def histograms(queries: Sequence[Values]) -> tuple[LogAxis, list[str]]:
+class Bar(NamedTuple):
+    name: str
+    figure: str
+    estimate: Estimate
+    sets_scale: bool = True
+    """If not, it may lie beyond the axis, so that it does not squeeze the others together."""
+
+
+class IntervalChart(NamedTuple):
+    axis: LogAxis
+    bars: Sequence[Bar]
+
+
+def interval_chart(bars: Sequence[Bar]) -> IntervalChart:
+    setters = [bar for bar in bars if bar.sets_scale] or bars
+    ends = [value for bar in setters for value in bar.estimate if value is not None]
+    least = min((bar.estimate.value for bar in bars), default=1)
+    return IntervalChart(LogAxis.around([*ends, least]), bars)
+
+
+def histograms(queries: Mapping[str, Values]) -> tuple[LogAxis, dict[str, str]]:
     """An SVG outline, 100 by 100, for each entrant. Games won in 0 queries count as won in 1."""
-    logs = (np.log2(np.maximum(games.ravel(), 1), dtype=np.float32) for games in queries)
-    counts = [np.bincount((log * _BINS_PER_DOUBLING).astype(np.uint8)) for log in logs]
-    axis = LogAxis(1, max(10, 1.1 * 2 ** (max(map(len, counts)) / _BINS_PER_DOUBLING)))
-    return axis, [_outline(bins, axis) for bins in counts]
+    counts = {}
+    for name, games in queries.items():
+        if games.size:
+            logs = np.log2(np.maximum(games, 1), dtype=np.float32)
+            counts[name] = np.bincount((logs * _BINS_PER_DOUBLING).astype(np.uint8))
+    doublings = max(map(len, counts.values()), default=0) / _BINS_PER_DOUBLING
+    axis = LogAxis(1, max(10, 1.1 * 2**doublings))
+    return axis, {name: _outline(bins, axis) for name, bins in counts.items()}
 
 
 def _outline(bins: Values, axis: LogAxis) -> str:

@@ -14,7 +14,7 @@ _RIGHT_TO_LEFT_RUN = re.compile(f"[{_RIGHT_TO_LEFT}](?:[ {_RIGHT_TO_LEFT}]*[{_RI
 
 def _in_typed_order(text: str) -> Markup:
     """Hebrew or Arabic words would otherwise pull the numbers and signs near them out of order."""
-    return Markup(_RIGHT_TO_LEFT_RUN.sub(r"<bdi>\g<0></bdi>", escape(text)))
+    return Markup(_RIGHT_TO_LEFT_RUN.sub(r"<bdi>\g<0></bdi>", str(escape(text))))
 
 
 def script_json(value: object) -> Markup:

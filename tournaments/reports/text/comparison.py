@@ -1,7 +1,6 @@
 """A comparison of two entrants, as the terminal shows it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from mazekit.errors import printable
 from mazekit.terminal import styled, table
@@ -9,9 +8,7 @@ from mazekit.tournaments.analysis.comparison import (
     Comparison,
     GroupGap,
     LuckGain,
-    Scores,
     Side,
-    compare_scores,
 )
 from mazekit.tournaments.analysis.figures import (
     amount,
@@ -20,8 +17,6 @@ from mazekit.tournaments.analysis.figures import (
     saving,
 )
 from mazekit.tournaments.analysis.metric import Metric
-from mazekit.tournaments.analysis.statistics import SamplingDesign
-from mazekit.tournaments.setup.plan import Plan
 
 _GROUPS_SHOWN = 5
 _METRIC_WORDS = {"mean": "the mean", "geomean": "the geomean, where every group counts alike"}
@@ -49,30 +44,6 @@ def groups_table(groups: Sequence[GroupGap]) -> str:
     if any(gap.family for gap in groups):
         return table(rows, left={0, 5})
     return table([row[1:] for row in rows], left={4})
-
-
-def luck_table(plan: Plan, ranked: Sequence[Scores]) -> str:
-    """Each entrant's adjusted mean, and its comparison with the one above."""
-    design = SamplingDesign.of(plan)
-    gaps: list[Sequence[str]] = [[""] * 4]
-    for above, scores in pairwise(ranked):
-        comparison = compare_scores(plan, scores, above)
-        raw, gain = comparison.raw or comparison, comparison.luck_gain
-        gains = [f"{times:,.1f}" for times in gain] if gain else ["-", "-"]
-        gaps.append((*(amount_with_interval(gap.difference) for gap in (comparison, raw)), *gains))
-    rows = [
-        (scores.strategy, amount_with_interval(design.mean(scores.adjusted.queries)), *gap)
-        for scores, gap in zip(ranked, gaps, strict=True)
-        if scores.adjusted
-    ]
-    header = "strategy", "mean", "gap to the line above", "raw gap", "gain a game", "a second"
-    columns = len(header) if len(ranked) > 1 else 2
-    notes = (
-        "\n\ngain: how many times as much the gap tells with luck off, for each game and for each "
-        "second of CPU.\nBelow 1 a second it does not pay: more raw games tell more."
-    )
-    lines = table([row[:columns] for row in (header, *rows)])
-    return f"With luck taken off; 95% intervals in brackets\n\n{lines}{notes * (columns > 2)}"
 
 
 def _label(comparison: Comparison, side: Side) -> str:

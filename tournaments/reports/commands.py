@@ -1,0 +1,30 @@
+"""The commands that a run's output offers. Each must work as pasted, whatever the names are."""
+
+import shlex
+from pathlib import Path
+
+
+def replay_command(run: Path, strategy: str, board: str, repeat: int) -> str:
+    """The command that shows one row of `games.csv`."""
+    options = ["--run", str(run), "--strategy", strategy, "--repeat", str(repeat)]
+    words = [*options, "--", board] if board.startswith("-") else [board, *options]
+    return shlex.join(["maze", "play", *words])
+
+
+def review_command(run: Path, strategy: str) -> str:
+    return _with_arguments("review", str(run), strategy)
+
+
+def compare_command(run_a: Path, a: str, run_b: Path, b: str) -> str:
+    return _with_arguments("compare", str(run_a), str(run_b), a, b)
+
+
+def _with_arguments(command: str, *arguments: str) -> str:
+    separator = ["--"] if any(word.startswith("-") for word in arguments) else []
+    return shlex.join(["maze", command, *separator, *arguments])
+
+
+def from_parent(run: Path) -> Path:
+    """How a page in a run's folder names that folder, so that the run can be moved."""
+    name = run.resolve().name
+    return run.resolve() if name in ("~", "-", "") else Path(name)
