@@ -40,7 +40,7 @@ class Usage(NamedTuple):
 
 def usage_of(results: Results, entrant: int) -> Usage | None:
     """None for a built-in, and for games that were stored with no readings."""
-    seconds, megabytes = results.column("cpu_seconds", entrant), results.column("peak_mb", entrant)
+    seconds, megabytes = results.resources(entrant)
     limits, rows = results.plan.limits, np.sort(results.plan.first_rows)
     if not (slowest := _highest(seconds, rows, limits.seconds, _SLOWEST_KEPT)):
         return None

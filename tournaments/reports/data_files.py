@@ -91,9 +91,7 @@ def _resources(summary: RunSummary) -> Iterator[Sequence[object]]:
     plan = summary.results.plan
     for entrant, name in enumerate(plan.names):
         if name in summary.usage:
-            seconds, megabytes = (
-                summary.results.column(key, entrant) for key in ("cpu_seconds", "peak_mb")
-            )
+            seconds, megabytes = summary.results.resources(entrant)
             for game in np.ndindex(seconds.shape):
                 readings = _reading(seconds[game], 4), _reading(megabytes[game], 1)
                 yield name, plan.boards[game[0]].name, game[1], *readings
