@@ -14,7 +14,7 @@ from mazekit.cli.failures import failure_message
 from mazekit.errors import InputError, printable, unknown
 
 _FIRST_IN_HELP = (
-    *("tournament", "play", "compare", "duel", "tune", "review", "runs", "replay"),
+    *("init", "tournament", "play", "compare", "duel", "tune", "review", "runs", "replay"),
     *("gen", "list", "judge", "bot", "export", "solve"),
 )
 

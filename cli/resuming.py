@@ -1,15 +1,19 @@
 """Telling the user how to go on with a run that has stopped."""
 
+import contextlib
+import json
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from pathlib import Path
 
 import click
 
 from mazekit.cli.exit_codes import BAD_INPUT, INTERRUPTED
-from mazekit.errors import InputError, InternalError, printable
+from mazekit.cli.run_options import typed_arguments
+from mazekit.errors import InputError, InternalError, PlayerChanged, printable
 from mazekit.progress import ProgressBar
+from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.tournament import Tournament
 
 
@@ -20,13 +24,23 @@ def resume_words(command: str, tournament: Tournament) -> list[str]:
     for key in ("jobs", "scheduler", "baseline", "loss_tolerance"):
         if value := getattr(settings, key):
             words += [f"--{key.replace('_', '-')}", str(value)]
-    words += ["--exact"] * bool(settings.exact) + ["--luck"] * bool(settings.luck)
-    words += ["--no-report"] * (settings.report is False)
-    return words + ["--no-recheck"] * (settings.recheck is False)
+    switches = {
+        "--exact": settings.exact,
+        "--luck": settings.luck,
+        "--fail-fast": settings.fail_fast,
+        "--no-report": settings.report is False,
+        "--no-recheck": settings.recheck is False,
+    }
+    return words + [flag for flag, is_given in switches.items() if is_given]
 
 
-@contextmanager
+@contextlib.contextmanager
 def offering_resume(words: list[str], bar: ProgressBar) -> Iterator[None]:
+    """`words` is the command that resumes the run in its `--out`."""
+    folder = RunFolder(Path(words[words.index("--out") + 1]))
+    record = folder.work / "command.json"
+    if not record.exists():
+        _note_first_command(record, words[1])
     try:
         yield
     except (KeyboardInterrupt, InputError, InternalError) as stop:
@@ -34,5 +48,30 @@ def offering_resume(words: list[str], bar: ProgressBar) -> Iterator[None]:
         is_error = isinstance(stop, Exception)
         cause = f"Error: {stop}" if is_error else "Interrupted."
         advice = f"Finished games are kept. Resume with:\n  {shlex.join(words)}"
+        if isinstance(stop, PlayerChanged):
+            advice = _starting_over(record, folder.path)
         click.echo(printable(f"{cause}\n{advice}"), err=True)
         sys.exit(BAD_INPUT if is_error else INTERRUPTED)
+
+
+def _note_first_command(record: Path, command: str) -> None:
+    """A resume does not say what to play, and so cannot start the run over."""
+    if "--resume" not in (arguments := typed_arguments()):
+        with contextlib.suppress(OSError):
+            record.parent.mkdir(exist_ok=True)
+            stored = {"folder": str(Path.cwd()), "command": command, "arguments": arguments}
+            record.write_text(json.dumps(stored))
+
+
+def _starting_over(record: Path, out: Path) -> str:
+    hint = "A source file, such as sol.cpp, can be edited during a run; a program cannot."
+    try:
+        first = json.loads(record.read_bytes())
+    except (OSError, ValueError):
+        return f"{hint}\nTo play the new version, give the run's first command with --overwrite."
+    arguments, is_here = first["arguments"], Path(first["folder"]) == Path.cwd()
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    again = ["--out", str(out if is_here else out.absolute()), "--overwrite"]
+    words = ["maze", first["command"], *arguments[:end], *again, *arguments[end:]]
+    place = "" if is_here else f"cd {shlex.quote(first['folder'])} && "
+    return f"{hint}\nPlay the new version from the start with:\n  {place}{shlex.join(words)}"

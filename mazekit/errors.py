@@ -12,6 +12,10 @@ class InputError(ValueError):
     """Bad usage or input. The command line prints the message and exits with 2."""
 
 
+class PlayerChanged(InputError):
+    """A player changed while its run went on, so that no resume can finish the run."""
+
+
 class InternalError(RuntimeError):
     """A failure of this package itself, which must never count as a player's lost game."""
 

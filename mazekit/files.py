@@ -24,6 +24,11 @@ def expand_home(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises for an unknown user)
 
 
+def as_typed(path: Path) -> Path:
+    """Relative if it lies in the current folder, as a user would write it."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
 def read_text(path: str | Path, max_bytes: int) -> str:
     """The text of a file, or of standard input for `-`, with `\\n` line ends and no BOM."""
     name = source_name(path)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mazekit.errors import InputError
 from mazekit.files import write_text
-from mazekit.players.entrants.entrant import BuiltinEntrant
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.players.entrants.source import SourceEntrant
 from mazekit.progress import Progress, Silent
 from mazekit.tournaments.analysis.comparison import compare_scores
@@ -50,7 +50,7 @@ def conclude(
             f"this run's figures are in {folder.failed_leaderboard}."
         )
     if not page:
-        summary = _with_versions(summary, progress)
+        summary = _with_versions(summary, settings.solution, progress)
         if settings.luck:
             meter = LuckMeter(workers, progress)
             summary = replace(summary, adjusted=tuple(_adjusted_means(summary, meter)))
@@ -108,14 +108,15 @@ def _adjusted_means(summary: RunSummary, meter: LuckMeter) -> Iterator[AdjustedM
         above = scores
 
 
-def _with_versions(summary: RunSummary, progress: Progress) -> RunSummary:
-    """Those of the one entrant that is the user's own work in progress, if there is just one."""
+def _with_versions(summary: RunSummary, solution: Entrant | None, progress: Progress) -> RunSummary:
+    """Those of a project's solution, or of the one entrant that is the user's own."""
     own = [
         entrant
         for entrant in summary.results.plan.entrants
         if not isinstance(entrant, BuiltinEntrant)
         and not (isinstance(entrant, SourceEntrant) and entrant.version)
     ]
+    own = [entrant for entrant in own if solution and entrant.name == solution.name] or own
     if len(own) != 1:
         return summary
     now, gaps = Entry(summary.folder.path, own[0].name), []

@@ -2,17 +2,17 @@
 
 import logging
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from mazekit.cores import core_count
 from mazekit.errors import InputError
-from mazekit.files import write_text
+from mazekit.files import as_typed, write_text
 from mazekit.generators.suites import NamedBoard
 from mazekit.players.entrants.entrant import BuiltinEntrant
-from mazekit.progress import Progress
+from mazekit.progress import Progress, Silent
 from mazekit.signals import deferred_signals
 from mazekit.tournaments.analysis.regression import Baseline
 from mazekit.tournaments.conclusion import Page, conclude, conclude_early
@@ -21,13 +21,16 @@ from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds, open_workers
 from mazekit.tournaments.execution.run_log import gathering_logs
 from mazekit.tournaments.execution.workers import Workers
+from mazekit.tournaments.forfeits import forfeited_games, pending_trials
 from mazekit.tournaments.recheck import Recheck
 from mazekit.tournaments.reports.failures import Alarm
 from mazekit.tournaments.reports.summary import RunSummary
+from mazekit.tournaments.setup.entry_list import with_entrants
 from mazekit.tournaments.setup.plan import make_plan, with_boards
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.claim import Claim, RunContents
-from mazekit.tournaments.storage.continuation import continued, resumed_plan
+from mazekit.tournaments.storage.continuation import continued, resubmitted, resumed_plan
+from mazekit.tournaments.storage.faults import Fault, first_fault
 from mazekit.tournaments.storage.folder import RunFolder, is_same_file
 from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.origin import origin_now
@@ -38,6 +41,7 @@ from mazekit.tournaments.storage.stored_entrants import (
     keep_sources,
 )
 
+_SUBMISSIONS = "submissions"
 _log = logging.getLogger(__name__)
 
 
@@ -54,12 +58,14 @@ def open_tournament(
         settings.out,
         resume=resume,
         overwrite=overwrite,
-        says_what_to_play=bool(settings.strategies) or settings.names_boards,
+        says_what_to_play=bool(settings.strategies or settings.submissions)
+        or settings.names_boards,
     )
     earlier = claim.earlier
     baseline = Baseline(settings.baseline) if settings.baseline else None
     if baseline and not earlier:
         settings = baseline.filled(settings, progress)
+    settings = _with_entrants(settings, earlier, progress)
     plan = resumed_plan(settings, earlier, progress) if earlier else make_plan(settings, progress)
     if baseline:
         plan = replace(plan, entrants=tuple(map(baseline.pinned, plan.entrants)))
@@ -77,13 +83,29 @@ def open_tournament(
         manifest = Manifest(plan, origin_now(settings.label), probes, settings.board_paths)
         if claim.earlier:
             manifest = continued(manifest, claim.earlier, progress)
+            for name in resubmitted(plan, claim.earlier):
+                folder.journal_of(manifest).forget(name)
         else:
             _clear(folder, settings.baseline)
+        if settings.submissions:
+            remembered = {_SUBMISSIONS: str(settings.submissions.absolute())}
+            manifest = replace(manifest, extras={**manifest.extras, **remembered})
         keep_sources(folder.path, plan.entrants)
         logs.enter_context(gathering_logs(folder.log))
         tournament = Tournament(settings, folder, manifest, baseline, workers, progress)
         stack.callback(tournament.close)
         yield tournament
+
+
+def _with_entrants(settings: Settings, earlier: Manifest | None, progress: Progress) -> Settings:
+    if not earlier:
+        return with_entrants(settings, (), (), progress)
+    if not settings.submissions and (stored := earlier.extras.get(_SUBMISSIONS)):
+        if Path(stored).is_dir():
+            settings = replace(settings, submissions=as_typed(Path(stored)))
+        else:
+            progress.note(f"{stored} is gone; the run goes on with the submissions that it kept.")
+    return with_entrants(settings, earlier.plan.entrants, earlier.everyone, progress)
 
 
 class Tournament:
@@ -107,7 +129,7 @@ class Tournament:
         self._rounds = Rounds(workers, manifest.plan.seed, manifest.plan.limits)
         self._journal = folder.journal_of(manifest)
         self.results = Results(manifest.plan, self._journal)
-        self._alarm = Alarm(folder.path, self._jobs, progress)
+        self._alarm = Alarm(folder.path, self._jobs, Silent() if settings.fail_fast else progress)
         self._have_played: set[str] = set()
         if done := self.results.total - self.results.count_pending():
             for recheck in self._rechecks(manifest.plan.names):
@@ -121,12 +143,11 @@ class Tournament:
 
     def play(self, should_stop: Callable[[BatchResult], bool] = lambda _: False) -> None:
         """Play what the journal lacks, or until `should_stop` says so of a batch just stored."""
-        results, entrants = self.results, self.results.plan.entrants
+        results = self.results
         done = results.total - results.count_pending()
         _log.info("%d of %d games to play", results.total - done, results.total)
         self.progress.update(done, results.total)
-        games = [(entrant, results.pending(at)) for at, entrant in enumerate(entrants)]
-        with closing(self._rounds.stream(games)) as batches:
+        with closing(self._batches()) as batches:
             for batch in batches:
                 results.add(batch)
                 self._have_played.add(batch.entrant_name)
@@ -134,6 +155,19 @@ class Tournament:
                 self.progress.update(done := done + batch.games, results.total)
                 if should_stop(batch):
                     return
+
+    def play_until_fault(self) -> Fault | None:
+        """As `play`, but it stops at the first crash, timeout or protocol error."""
+        if not first_fault(results := self.results):
+            self.play(lambda _: any(results.faults) and bool(first_fault(results)))
+        return first_fault(results)
+
+    def _batches(self) -> Generator[BatchResult, None, None]:
+        results = self.results
+        yield from self._rounds.stream(pending_trials(results))
+        yield from forfeited_games(results)
+        entrants = enumerate(results.plan.entrants)
+        yield from self._rounds.stream((entrant, results.pending(at)) for at, entrant in entrants)
 
     def extend(self, boards: Sequence[NamedBoard] = (), games: int | None = None) -> None:
         """Add boards, or set the games a board, for the next `play`. `results` is replaced."""
@@ -175,7 +209,9 @@ class Tournament:
         self._journal.close()
 
     def _rechecks(self, names: Sequence[str]) -> list[Recheck]:
-        entrants = map(self.results.plan.entrant_index, names)
+        """A submission is known exactly, and one that plays oddly must not stop the rest."""
+        plan = self.results.plan
+        entrants = [at for at in map(plan.entrant_index, names) if not plan.entrants[at].submission]
         rechecks = [Recheck(self.results, at, self._rounds, self.progress) for at in entrants]
         return [] if self.settings.recheck is False else rechecks
 

@@ -9,8 +9,10 @@ import click
 from mazekit.cli.exit_codes import ANSWER_IS_NO
 from mazekit.cli.metric_option import metric_option
 from mazekit.cli.options import Checked, setting_option, whole
+from mazekit.cli.project import in_project
 from mazekit.cli.resuming import offering_resume, resume_words
 from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
+from mazekit.cli.strategies import with_duellists
 from mazekit.errors import printable
 from mazekit.progress import ProgressBar
 from mazekit.terminal import styled
@@ -19,13 +21,12 @@ from mazekit.tournaments.duel.duel import open_duel
 from mazekit.tournaments.duel.result import Duel
 from mazekit.tournaments.duel.terms import DEFAULT_MARGIN, DEFAULT_MAX_GAMES, checked_margin
 from mazekit.tournaments.reports.json_text import json_text
-from mazekit.tournaments.setup.naming import named_entrant
 
 UNDECIDED = 3
 
 
 @click.command("duel", cls=BoardsCommand)
-@click.argument("players", metavar="A B", nargs=-1)
+@click.argument("players", metavar="[A] [B]", nargs=-1)
 @click.option(
     "--margin",
     type=Checked("fraction", checked_margin),
@@ -50,11 +51,11 @@ def command(
 
     A is the new version and B the old; each is a STRATEGY or NAME=STRATEGY. The exit code is 0 if
     A is better or they are equal, 1 if B is better or either fails, and 3 if it is undecided.
+
+    In a project, A is its solution unless two are named, and B is the best other version.
     """
-    if len(players) != 2 and (players or not resume):
-        raise click.UsageError("Name two strategies, A and B; quote one that has spaces.")
     terms = {key: flags.pop(key) for key in ("margin", "max_games", "metric", "luck")}
-    settings = settings_of(strategies=tuple(map(named_entrant, players)), **flags)
+    settings = with_duellists(in_project(settings_of(**flags), "duel", resume), players, resume)
     with ProgressBar("game") as bar, open_duel(settings, bar, resume, overwrite, **terms) as duel:
         resuming = resume_words("duel", duel.tournament)
         with offering_resume(resuming, bar):

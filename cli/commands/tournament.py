@@ -2,25 +2,27 @@
 
 import multiprocessing
 import sys
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 import click
 
 from mazekit.cli.exit_codes import ANSWER_IS_NO
 from mazekit.cli.options import STRATEGY_FORMS, setting_options
-from mazekit.cli.paths import PATH
+from mazekit.cli.project import in_project
 from mazekit.cli.resuming import offering_resume, resume_words
 from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
+from mazekit.cli.strategies import config_and_strategies
 from mazekit.progress import ProgressBar
+from mazekit.tournaments.reports.failures import describe
 from mazekit.tournaments.reports.text.summary import summary_text
-from mazekit.tournaments.setup.config import read_config
-from mazekit.tournaments.setup.naming import named_entrant
+from mazekit.tournaments.setup.naming import named_entrants
+from mazekit.tournaments.storage.continuation import known_entrants
 from mazekit.tournaments.tournament import open_tournament
 
 
 @click.command("tournament", cls=BoardsCommand)
-@click.argument("config", type=PATH, required=False)
+@click.argument("words", metavar="[CONFIG] [STRATEGY]...", nargs=-1)
 @click.option(
     "--strategy",
     "strategies",
@@ -28,16 +30,16 @@ from mazekit.tournaments.tournament import open_tournament
     multiple=True,
     help=f"{STRATEGY_FORMS}; repeatable.  [default: the built-ins]",
 )
-@setting_options("games")
+@setting_options("submissions", "games")
 @run_options
-@setting_options("report", "baseline", "exact", "loss_tolerance", "luck")
+@setting_options("fail_fast", "report", "baseline", "exact", "loss_tolerance", "luck")
 @click.option(
     "--start-method",
     type=click.Choice(multiprocessing.get_all_start_methods()),
     help="How workers start.  [default: Python's]",
 )
 def command(
-    config: Path | None,
+    words: tuple[str, ...],
     strategies: tuple[str, ...],
     resume: bool,
     overwrite: bool,
@@ -46,11 +48,16 @@ def command(
 ) -> None:
     """Rank strategies by their mean queries over many games.
 
-    CONFIG is a YAML file whose keys are these options; flags override it.
+    A STRATEGY is a source file such as sol.cpp, a built-in, or any other form of --strategy.
+    CONFIG is a YAML file whose keys are these options; flags override it. Without one, a project's
+    maze.yaml is read.
     """
-    settings = settings_of(strategies=tuple(map(named_entrant, strategies)), **flags)
-    if config:
-        settings = settings.over(read_config(config))
+    config, named = config_and_strategies(words)
+    given = settings_of(**flags)
+    settings = given.over(config) if config else in_project(given, "tournament", resume)
+    if texts := (*named, *strategies):
+        known = known_entrants(settings.out if resume else None)
+        settings = replace(settings, strategies=named_entrants(texts, known))
     if start_method:
         multiprocessing.set_start_method(start_method, force=True)
     with (
@@ -58,6 +65,11 @@ def command(
         open_tournament(settings, bar, resume, overwrite) as tournament,
         offering_resume(resume_words("tournament", tournament), bar),
     ):
+        if settings.fail_fast and (fault := tournament.play_until_fault()):
+            tournament.finish_early()
+            bar.close()
+            click.echo(f"Stopped at the first failure.\n{describe(tournament.folder.path, *fault)}")
+            sys.exit(ANSWER_IS_NO)
         summary = tournament.run()
     click.echo(summary_text(summary))
     if summary.verdict and not summary.verdict.passed:

@@ -9,6 +9,7 @@ import click
 
 from mazekit.cli.exit_codes import BAD_INPUT, INTERRUPTED
 from mazekit.cli.options import whole
+from mazekit.cli.project import in_project
 from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
 from mazekit.errors import InputError, InternalError, printable, quoted
 from mazekit.progress import ProgressBar
@@ -61,7 +62,7 @@ def command(
     or 'mine.py:Mine:depth={depth}'. The winner is measured against the start on fresh boards.
     """
     request = Request(template, _pairs("--param", ranges), _pairs("--start", start), budget, metric)
-    settings = settings_of(**flags)
+    settings = in_project(settings_of(**flags), "tuning", resume)
     with (
         ProgressBar("game") as bar,
         open_tuning(request, settings, bar, resume, overwrite) as tuner,

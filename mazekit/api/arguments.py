@@ -43,13 +43,18 @@ def board_of(board: object) -> Board:
 
 def entrants_of(
     strategies: StrategyLike | Iterable[StrategyLike] | Mapping[str, StrategyLike],
+    known: Mapping[str, Entrant] = {},
 ) -> tuple[Entrant, ...]:
+    """`known` has a resumed run's entrants, by name."""
     if isinstance(strategies, Mapping):
         entrants = [entrant_of(strategy, str(name)) for name, strategy in strategies.items()]
     else:
         is_many = isinstance(strategies, Iterable) and not isinstance(strategies, str)
         listed: Any = strategies if is_many else [strategies]
-        entrants = [named_entrant(s) if isinstance(s, str) else entrant_of(s) for s in listed]
+        entrants = [
+            known.get(s) or named_entrant(s) if isinstance(s, str) else entrant_of(s)
+            for s in listed
+        ]
     if not entrants:
         raise InputError("no strategies were given")
     return tuple(entrants)

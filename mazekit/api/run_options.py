@@ -32,6 +32,7 @@ class RunOptions(BoardOptions, total=False):
     resume: bool
     overwrite: bool
     recheck: bool
+    sandbox: bool | None
     progress: bool
 
 

@@ -3,18 +3,15 @@
 import logging
 from collections import Counter, deque
 
-import numpy as np
-
 from mazekit.errors import InternalError
-from mazekit.game.result import OUTCOMES, GameResult, Outcome
-from mazekit.game.result_arrays import GameResults, PackedChoices
+from mazekit.game.result import GameResult, Outcome
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.tournaments.execution.batches import (
     BATCH_SECONDS,
     Batch,
     BatchResult,
     GameRange,
-    RangeResults,
+    lost_games,
 )
 from mazekit.tournaments.execution.workers import DEATHS_TO_BLAME_A_TASK
 
@@ -66,7 +63,7 @@ class Backlog:
         name = self.entrant.name
         _log.warning("a worker died while playing %s", name)
         self._quota = 1
-        slot, board, repeats = batch.ranges[0]
+        _, board, repeats = batch.ranges[0]
         game = board.digest, repeats.start
         self._deaths[game] += len(batch.ranges) == len(repeats) == 1
         if self._deaths[game] < DEATHS_TO_BLAME_A_TASK:
@@ -74,10 +71,4 @@ class Backlog:
         if isinstance(self.entrant, BuiltinEntrant):
             raise InternalError(f"worker processes keep dying in a game of the built-in {name}")
         fault = GameResult(0, Outcome.CRASHED, "it killed the process that was judging it")
-        played = GameResults(
-            np.array([batch.limits.max_queries], np.int32),
-            np.array([OUTCOMES.index(fault.outcome)], np.uint8),
-            {repeats.start: fault},
-            PackedChoices(np.zeros(1, np.int32), b""),
-        )
-        return BatchResult(name, [RangeResults(slot, repeats.start, played)], 0)
+        return BatchResult(name, [lost_games(batch.ranges[0], fault, batch.limits)], 0)

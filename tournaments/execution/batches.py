@@ -6,9 +6,11 @@ import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from mazekit.game.board import Board
-from mazekit.game.result import Limits
-from mazekit.game.result_arrays import GameResults
+from mazekit.game.result import OUTCOMES, GameResult, Limits
+from mazekit.game.result_arrays import GameResults, PackedChoices
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.hosting.runner import GameRunner
 
@@ -44,6 +46,18 @@ class RangeResults(NamedTuple):
     slot: int
     first_repeat: int
     played: GameResults
+
+
+def lost_games(games: GameRange, fault: GameResult, limits: Limits) -> RangeResults:
+    """Games that ended by this fault before their first query."""
+    count = len(games.repeats)
+    played = GameResults(
+        np.full(count, limits.max_queries, np.int32),
+        np.full(count, OUTCOMES.index(fault.outcome), np.uint8),
+        dict.fromkeys(games.repeats, fault),
+        PackedChoices(np.zeros(count, np.int32), b""),
+    )
+    return RangeResults(games.slot, games.repeats.start, played)
 
 
 class BatchResult(NamedTuple):

@@ -11,12 +11,14 @@ import yaml
 from mazekit.errors import InputError, unknown
 from mazekit.files import MEGABYTE, source_name
 from mazekit.players.entrants.entrant import Entrant, parse_entrant
+from mazekit.players.sources.languages import LANGUAGES, Language, changed_language
 from mazekit.tournaments.setup.naming import named_entrant
-from mazekit.tournaments.setup.settings import FIELD_OF_FLAG, KEYS, Settings
+from mazekit.tournaments.setup.settings import FIELD_OF_FLAG, KEYS, BuildStep, Settings
 from mazekit.tournaments.setup.yaml_file import read_nodes
 
 MAX_CONFIG_BYTES = MEGABYTE
 _KEYS = [field.name for field in fields(Settings)]
+_EXTENSION_OF = {"python": "py", "rust": "rs", "kotlin": "kt", "javascript": "js"}
 _AS_THE_FLAG = {"strategy": "strategies", **FIELD_OF_FLAG}
 
 
@@ -25,7 +27,11 @@ def read_config(path: Path) -> Settings:
     if root is None:
         return Settings()
     config = _Config(path)
-    return Settings(**{k: config.value(k, node) for k, node in config.keys(root, _KEYS).items()})
+    values = {key: config.value(key, node) for key, node in config.keys(root, _KEYS).items()}
+    if solution := values.get("solution"):
+        others = [each for each in values.get("strategies") or () if each != solution]
+        values["strategies"] = solution, *others
+    return Settings(**values)
 
 
 class _Config:
@@ -63,6 +69,13 @@ class _Config:
             return None
         if key == "strategies":
             return tuple(self._entrant(item) for item in self._items(key, node))
+        if key == "solution":
+            return self._entrant(node)
+        if key == "languages":
+            return {**LANGUAGES, **dict(self._languages(node))}
+        if key == "build":
+            with self._at(node, "build: "):
+                return BuildStep(_text(node), self._folder)
         if KEYS[key].is_repeatable:
             return tuple(self._read(key, item) for item in self._items(key, node))
         return self._read(key, node)
@@ -84,13 +97,42 @@ class _Config:
     def _entrant(self, node: yaml.Node) -> Entrant:
         parts = {"strategy": node}
         if isinstance(node, yaml.MappingNode):
-            parts = self.keys(node, ("name", "strategy"))
+            parts = self.keys(node, ("name", "strategy", "inputs"))
         with self._at(node):
             if "strategy" not in parts:
-                raise InputError("an entrant with a `name` also needs a `strategy`")
-            if "name" not in parts:
-                return named_entrant(_text(parts["strategy"]), self._folder)
-            return parse_entrant(_text(parts["strategy"]), _text(parts["name"]), self._folder)
+                raise InputError(
+                    f"an entrant with `{next(iter(parts), 'name')}` also needs a `strategy`"
+                )
+            if "name" in parts:
+                entrant = parse_entrant(
+                    _text(parts["strategy"]), _text(parts["name"]), self._folder
+                )
+            else:
+                entrant = named_entrant(_text(parts["strategy"]), self._folder)
+        if "inputs" not in parts:
+            return entrant
+        items = self._items("inputs", parts["inputs"])
+        with self._at(parts["inputs"]):
+            return entrant.with_inputs([_text(item) for item in items])
+
+    def _languages(self, node: yaml.Node) -> Iterator[tuple[str, Language]]:
+        with self._at(node, "languages: "):
+            if not isinstance(node, yaml.MappingNode):
+                raise InputError("expected an extension, such as `cpp:`, with its commands below")
+        for key, commands in node.value:
+            with self._at(key, "languages: "):
+                extension = _text(key).removeprefix(".").lower()
+                if extension in _EXTENSION_OF:
+                    raise InputError(
+                        f"write the extension {_EXTENSION_OF[extension]}, not {extension}"
+                    )
+                if not isinstance(commands, yaml.MappingNode):
+                    raise InputError(f"{extension} needs `build:` or `run:` below it")
+            parts = self.keys(commands, ("build", "run"))
+            with self._at(commands, f"languages: {extension}: "):
+                texts = {name: _text(part) for name, part in parts.items()}
+                language = changed_language(extension, texts.get("build"), texts.get("run"))
+            yield extension, language
 
 
 def _text(node: yaml.Node) -> str:

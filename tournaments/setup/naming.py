@@ -2,10 +2,16 @@
 
 import os
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from mazekit.errors import InputError, quoted
 from mazekit.players.entrants.entrant import Entrant, parse_entrant
+
+
+def named_entrants(texts: Iterable[str], known: Mapping[str, Entrant]) -> tuple[Entrant, ...]:
+    """`known` has a stored run's entrants, which need only their names."""
+    return tuple(known.get(text) or named_entrant(text) for text in texts)
 
 
 def named_entrant(text: str, folder: Path | None = None) -> Entrant:

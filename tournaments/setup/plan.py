@@ -20,7 +20,7 @@ from mazekit.progress import Progress
 from mazekit.strategies.builtins import BUILTINS
 from mazekit.tournaments.setup.board_settings import DEFAULT_COUNT, DEFAULT_SIZE
 from mazekit.tournaments.setup.board_sources import load_boards
-from mazekit.tournaments.setup.settings import DEFAULT_GAMES, Settings
+from mazekit.tournaments.setup.settings import DEFAULT_GAMES, PROJECT_SUITE, Settings
 
 MOST_GAMES = 200_000_000
 
@@ -116,7 +116,8 @@ def chosen_boards(settings: Settings, progress: Progress) -> ChosenBoards:
         if settings.names_boards:
             raise InputError("--count goes with --kind; a suite and files have their own counts")
         kinds = (KINDS["random"],)
-    suite = settings.suite or (None if settings.boards or kinds else DEFAULT_SUITE)
+    usual = PROJECT_SUITE if settings.solution else DEFAULT_SUITE
+    suite = settings.suite or (None if settings.boards or kinds else usual)
     of_suite = load_suite(suite, seed) if suite else []
     if boards := [*of_suite, *load_boards(settings.boards or (), progress)]:
         _refuse_twins("board", [entry.name for entry in boards])

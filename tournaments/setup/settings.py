@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from mazekit.game.result import Limits
 from mazekit.tournaments.setup import readers
@@ -19,8 +19,17 @@ from mazekit.tournaments.setup.loss_tolerance import LossTolerance, loss_toleran
 
 if TYPE_CHECKING:  # every command's options need this module, and most need no NumPy
     from mazekit.players.entrants.entrant import Entrant
+    from mazekit.players.sources.languages import Languages
 
 DEFAULT_GAMES = 5
+PROJECT_SUITE = "contest"
+
+
+class BuildStep(NamedTuple):
+    """A config's `build:`, for a shell in the config's folder."""
+
+    command: str
+    folder: Path
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +37,13 @@ class Settings(BoardSettings):
     """The one table of settings: a field here is a config key, and can be a flag or an argument."""
 
     strategies: "tuple[Entrant, ...] | None" = None
+    solution: "Entrant | None" = None
+    """A project's own player. A config puts it first among its `strategies`."""
+    languages: "Languages | None" = None
+    build: BuildStep | None = None
+    submissions: Path | None = path_setting("Enter each source file or folder in this folder")
+    sandbox: bool | None = switch("Build and play users' code in a sandbox", "for submissions")
+    fail_fast: bool | None = switch("Stop at the first crash, timeout or protocol error; exit 1")
     games: int | None = whole_setting("games", "Games a board", DEFAULT_GAMES)
     seed: int | None = whole_setting("seed", "Decides the dice, and the boards that are drawn", 0)
     max_queries: int | None = whole_setting(

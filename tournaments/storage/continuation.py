@@ -2,39 +2,39 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from mazekit.errors import InputError
 from mazekit.generators.suites import NamedBoard
 from mazekit.players.entrants.entrant import Entrant
-from mazekit.players.entrants.source import SourceEntrant
 from mazekit.progress import Progress
 from mazekit.tournaments.setup.board_sources import boards_still_at
 from mazekit.tournaments.setup.differences import listed, setting_differences
 from mazekit.tournaments.setup.plan import Plan, plan_of
 from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.resumed_boards import resumed_boards
 
 
 def resumed_plan(settings: Settings, earlier: Manifest, progress: Progress) -> Plan:
     """The stored plan, with what the command adds to it. No board's file need still exist."""
-    stored = earlier.plan
-    known = {entrant.name: entrant for entrant in earlier.everyone}
-    entrants = tuple(_as_before(e, known.get(e.name)) for e in settings.strategies or ())
-    for entrant in entrants or stored.entrants:
-        if isinstance(entrant, SourceEntrant) and entrant.is_outdated():
-            progress.note(
-                f"{entrant.file} has been edited; the run goes on with the version it kept."
-            )
-    settings = replace(settings, strategies=entrants or stored.entrants).over(stored.terms())
+    settings = settings.over(earlier.plan.terms())
     return plan_of(settings, *resumed_boards(settings, earlier, progress))
 
 
-def _as_before(entrant: Entrant, before: Entrant | None) -> Entrant:
-    if before is None:
-        return entrant
-    entrant = entrant.resuming(before)
-    return entrant.with_generation(before.generation) if before.generation else entrant
+def known_entrants(out: Path | None) -> dict[str, Entrant]:
+    """Those of a run that is to be resumed, by the names that are not their STRATEGY."""
+    if out is None or not (folder := RunFolder(out)).manifest.is_file():
+        return {}
+    return {each.name: each for each in folder.read_manifest().everyone if each.name != each.spec}
+
+
+def resubmitted(plan: Plan, earlier: Manifest) -> list[str]:
+    """The submissions whose stored games are those of another version."""
+    before = {each.name: each.fingerprint for each in earlier.everyone if each.submission}
+    submitted = (each for each in plan.entrants if each.submission)
+    return [e.name for e in submitted if before.get(e.name, e.fingerprint) != e.fingerprint]
 
 
 def continued(manifest: Manifest, earlier: Manifest, progress: Progress) -> Manifest:
@@ -77,6 +77,8 @@ def _changed_entrants(entrants: Sequence[Entrant], earlier: Manifest) -> Iterato
     known = {entrant.name: entrant for entrant in earlier.everyone}
     for now in entrants:
         before = known.get(now.name, now)
+        if before.submission and now.submission:
+            continue
         if before.spec != now.spec:
             yield f"the strategy {now.name} was {before.spec} and is now {now.spec}"
             continue

@@ -57,7 +57,7 @@ class Manifest:
         stored = {
             "format": FORMAT,
             "rules_version": self.rules_version,
-            "origin": _stored_origin(self.origin),
+            "origin": stored_origin(self.origin),
             "seed": plan.seed,
             "games": plan.games,
             "limits": stored_limits(plan.limits),
@@ -127,7 +127,7 @@ def limits_from(stored: dict[str, Any]) -> Limits:
     )
 
 
-def _stored_origin(origin: Origin) -> dict[str, object]:
+def stored_origin(origin: Origin) -> dict[str, object]:
     return {
         "started": origin.started,
         "version": origin.version,

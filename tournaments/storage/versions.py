@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mazekit.errors import InputError
-from mazekit.files import expand_home
+from mazekit.files import as_typed, expand_home
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.players.entrants.source import BEST, LAST, SourceEntrant
 from mazekit.players.sources.snapshot import Snapshot
@@ -46,7 +46,7 @@ def earlier_versions(folder: RunFolder, entrant: Entrant) -> list[Version]:
     """
     if isinstance(entrant, BuiltinEntrant) or entrant.submission:
         return []
-    runs = past_runs(_nearby(entrant.folder), Silent(), also=folder)
+    runs = past_runs(as_typed(entrant.folder), Silent(), also=folder)
     at = next(at for at, run in enumerate(runs) if is_same_file(run.folder, folder.path))
     earlier = [run for run in runs[:at] if run.kind == TOURNAMENT and run.series == runs[at].series]
     return _versions(earlier, entrant)
@@ -107,7 +107,7 @@ def _kept_by(run: Path, entrant: SourceEntrant) -> Snapshot:
 
 
 def _runs_with(entrant: SourceEntrant) -> list[PastRun]:
-    runs = past_runs(_nearby(entrant.folder), Silent())
+    runs = past_runs(as_typed(entrant.folder), Silent())
     return [run for run in runs if _versions_in(run, entrant)]
 
 
@@ -138,8 +138,3 @@ def _is_version_of(kept: Entrant, entrant: Entrant) -> bool:
     if isinstance(kept, SourceEntrant) and isinstance(entrant, SourceEntrant):
         return kept.path == entrant.path or Path(kept.file) == Path(entrant.file)
     return type(kept) is type(entrant) and kept.name == entrant.name
-
-
-def _nearby(folder: Path) -> Path:
-    """Runs are named as the user would type them."""
-    return folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder

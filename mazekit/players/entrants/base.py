@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, PlayerChanged
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.state import Strategy
@@ -76,6 +76,10 @@ class Entrant(ABC):
         """This entrant as an earlier run had it, unless its spec names a generation itself."""
         return self
 
+    def with_inputs(self, patterns: Sequence[str]) -> Self:
+        """With the files that a config lists as its own."""
+        raise InputError(f"`inputs` is for a source file or a program, which {self.spec} is not")
+
     def resuming(self, earlier: "Entrant") -> "Entrant":
         """What takes this one's place in a run that has `earlier` under the same name."""
         return self
@@ -92,4 +96,4 @@ class Entrant(ABC):
     def check_unchanged(self) -> None:
         """A rebuild during a long run must not mix two players' games."""
         if changed := self.changes_since(self.fingerprint):
-            raise InputError(f"{changed[0]} changed while {self.name} was playing")
+            raise PlayerChanged(f"{changed[0]} changed while {self.name} was playing")

@@ -74,6 +74,9 @@ class ProgramEntrant(Entrant):
         found = shutil.which(label) if is_on_path else None
         return Path(found) if found else self._working_folder / label
 
+    def with_inputs(self, patterns: Sequence[str]) -> Self:
+        return replace(self, inputs=tuple(patterns))
+
     def changes_since(self, fingerprint: Mapping[str, str]) -> list[str]:
         inputs = {label: value for label, value in fingerprint.items() if label not in self.outputs}
         return super().changes_since(inputs)

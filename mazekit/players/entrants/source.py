@@ -1,7 +1,6 @@
 """A user's source file as an entrant."""
 
 import glob
-import re
 import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -25,9 +24,6 @@ from mazekit.progress import Progress, Silent
 from mazekit.unix import require_unix
 
 LAST, BEST = "last", "best"
-
-_CLASS_OF_PLAYER = re.compile(rb"^class (\w+)(?:(?!^class ).)*def choose_coin", re.M | re.S)
-_SCRIPT_MARK = re.compile(rb"stdin|input\(|__main__|open\(0")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,6 +90,9 @@ class SourceEntrant(Entrant):
         is_same_source = (earlier.file, earlier.version) == (self.file, self.version)
         return replace(self, snapshot=earlier.snapshot) if is_same_source else self
 
+    def with_inputs(self, patterns: Sequence[str]) -> Self:
+        return replace(self, inputs=tuple(patterns))
+
     def changes_since(self, fingerprint: Mapping[str, str]) -> list[str]:
         return [self.file] if fingerprint and fingerprint != self.fingerprint else []
 
@@ -139,12 +138,7 @@ class SourceEntrant(Entrant):
         folder = normal(self.folder)
         listed = [*files_in_arguments(self.arguments, folder), *self._listed_inputs()]
         # A stranger's code must not choose which of the user's files it gets.
-        snapshot = gather(self.path, folder, tree, self.language, listed, not self.is_sandboxed)
-        code = snapshot.read()[snapshot.main]
-        if (found := _CLASS_OF_PLAYER.search(code)) and not _SCRIPT_MARK.search(code):
-            as_class = f"{self.file}:{found[1].decode()}"
-            raise InputError(f"{self.file} reads no input; to play its class, write {as_class}")
-        return snapshot
+        return gather(self.path, folder, tree, self.language, listed, not self.is_sandboxed)
 
     def _listed_inputs(self) -> Iterator[Path]:
         for pattern in self.inputs:

@@ -7,13 +7,15 @@ from pathlib import Path
 
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
-from mazekit.players.sources.languages import Language, words_of
+from mazekit.players.sources.languages import Language, extension_of, words_of
 from mazekit.players.sources.modules import modules_of, text_of
 from mazekit.players.sources.snapshot import Snapshot, content_digest
 from mazekit.players.sources.trees import Tree
 
 MOST_BYTES = 64 * MEGABYTE
 
+_PLAYER_CLASS = re.compile(rb"^class (\w+)(?:(?!^class ).)*def choose_coin", re.M | re.S)
+_SCRIPT_MARK = re.compile(rb"stdin|input\(|__main__|open\(0")
 _QUOTED_NAME = re.compile(r"""(?=["'`]([^"'`\n\0]{1,200})["'`])""")
 
 
@@ -33,6 +35,7 @@ def gather(
     include_folders = [_normal(folder / each) for each in _include_folders(language)]
     modules = modules_of(main, tree, include_folders)
     contents = {path: tree.read(path) for path in modules.files}
+    _refuse_class(main, contents[main])
     absolute = _included_by_absolute_path(contents.values(), language)
     outside = {p: contents[p] for p in modules.files[1:] if any(map(p.is_relative_to, absolute))}
     for path in outside:
@@ -68,6 +71,14 @@ def files_in_arguments(arguments: Sequence[str], folder: Path) -> Iterator[Path]
         for name in (argument, argument.partition("=")[2]):
             if name and not name.startswith("/"):
                 yield folder / name
+
+
+def _refuse_class(main: Path, code: bytes) -> None:
+    """As a script, a class's file would end at once, and lose every game."""
+    found = _PLAYER_CLASS.search(code) if extension_of(main) == "py" else None
+    if found and not _SCRIPT_MARK.search(code):
+        as_class = f"{main.name}:{found[1].decode()}"
+        raise InputError(f"{main.name} reads no input; to play its class, write {as_class}")
 
 
 def _include_folders(language: Language) -> list[str]:

@@ -15,7 +15,7 @@ from mazekit.files import MEGABYTE
 from mazekit.players.sources.languages import extension_of
 from mazekit.players.sources.trees import Tree
 
-_C_UNITS = "c", "cpp", "cc", "cxx", "c++"
+C_UNITS = "c", "cpp", "cc", "cxx", "c++"
 _LARGEST_SIBLING = 4 * MEGABYTE
 _MAIN = re.compile(
     r"\b(?:int|signed|int32_t|void|auto|fn|func|fun)\s+main\s*\(|^main\s*\(|__main__", re.MULTILINE
@@ -78,7 +78,7 @@ class _Search:
             self.units = list(self.texts)
 
     def _add(self, path: Path) -> None:
-        follow = _IMPORTS.get("c" if self._extension in _C_UNITS else self._extension)
+        follow = _IMPORTS.get("c" if self._extension in C_UNITS else self._extension)
         waiting = [path]
         while waiting:
             path = Path(os.path.normpath(waiting.pop()))
@@ -88,9 +88,9 @@ class _Search:
 
     def _linked(self) -> Iterator[Path]:
         """Files that are compiled together with the main one, though nothing imports them."""
-        if self._extension in _C_UNITS:
+        if self._extension in C_UNITS:
             for header in [path for path in self.texts if extension_of(path).startswith("h")]:
-                for unit in (header.with_suffix(f".{each}") for each in _C_UNITS):
+                for unit in (header.with_suffix(f".{each}") for each in C_UNITS):
                     if self._tree.size_of(unit) and not has_main(self._code_of(unit)):
                         yield unit
         elif self._extension in _DECLARATIONS:

@@ -1,0 +1,84 @@
+"""The arguments that say who plays: a tournament's CONFIG and strategies, and a duel's two."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from mazekit.cli.project import PROJECT_FILE
+from mazekit.errors import InputError, printable
+from mazekit.files import STDIN, expand_home
+from mazekit.players.entrants.commands import is_program
+from mazekit.players.entrants.entrant import Entrant, parse_entrant
+from mazekit.players.entrants.source import SourceEntrant
+from mazekit.players.sources.languages import LANGUAGES, extension_of
+from mazekit.progress import Silent
+from mazekit.tournaments.setup.config import read_config
+from mazekit.tournaments.setup.entrant_settings import configured
+from mazekit.tournaments.setup.naming import named_entrants
+from mazekit.tournaments.setup.project import read_project
+from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.storage.continuation import known_entrants
+from mazekit.tournaments.storage.versions import best_other_version
+
+_CONFIG_EXTENSIONS = "yaml", "yml", "json"
+_BOARD_EXTENSIONS = "txt", "in", "interaction"
+
+
+def config_and_strategies(words: Sequence[str]) -> tuple[Settings | None, Sequence[str]]:
+    """The first word is the CONFIG if it reads as one, or looks meant as one."""
+    if not words:
+        return None, words
+    path = expand_home(words[0])
+    extension = extension_of(path)
+    is_named_so = extension in _CONFIG_EXTENSIONS and not set(words[0]) & set(" :")
+    if words[0] != STDIN and not is_named_so and (not os.path.exists(path) or path.is_dir()):  # noqa: PTH110
+        return None, words
+    try:
+        config = read_config(path)
+    except InputError:
+        if is_player_file(path):
+            return None, words
+        raise
+    is_empty_source = extension in LANGUAGES and config == Settings()
+    return (None, words) if is_empty_source else (config, words[1:])
+
+
+def with_duellists(settings: Settings, texts: Sequence[str], resume: bool) -> Settings:
+    """A resume may name none. A project's solution is A, unless both are named."""
+    players = named_entrants(texts, known_entrants(settings.out if resume else None))
+    if settings.solution and len(players) < 2 and (players or not resume):
+        solution = configured(settings.solution, settings)
+        players = solution, *(players or [_best_other(solution)])
+    if len(players) != 2 and (players or not resume):
+        raise click.UsageError("Name two strategies, A and B; quote one that has spaces.")
+    return replace(settings, strategies=players or None)
+
+
+def _best_other(solution: Entrant) -> Entrant:
+    if not isinstance(solution, SourceEntrant):
+        raise InputError(
+            f"runs keep the old versions of a source file, but not of {solution.spec}; "
+            "name a rival, as in `maze duel champion`"
+        )
+    best = best_other_version(solution.fixed(Silent()))
+    assert isinstance(best.entrant, SourceEntrant)
+    which = "best version" if best.is_best else "best version besides this one"
+    click.echo(printable(f"Its rival is the {which}, from {best.folder}."), err=True)
+    spec = replace(best.entrant, file=solution.file).spec_at(str(best.folder))
+    return parse_entrant(spec, f"{solution.name}@{'best' if best.is_best else best.folder}")
+
+
+def is_player_file(path: Path) -> bool:
+    """A source file, in any language that a config may add, or a program."""
+    extension = extension_of(path)
+    if not path.is_file() or extension in (*_CONFIG_EXTENSIONS, *_BOARD_EXTENSIONS):
+        return False
+    return extension in LANGUAGES or is_program(path) or extension in _project_languages()
+
+
+def _project_languages() -> Sequence[str]:
+    project = read_project(PROJECT_FILE)
+    return list(project.languages or ()) if project else ()

@@ -1,0 +1,46 @@
+"""The settings that say how users' players are built and run."""
+
+from dataclasses import replace
+
+from mazekit.errors import InputError
+from mazekit.files import MEGABYTE
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
+from mazekit.players.entrants.program import ProgramEntrant
+from mazekit.players.entrants.source import SourceEntrant
+from mazekit.progress import Progress
+from mazekit.tournaments.setup.settings import Settings
+
+_BUILD_SECONDS, _BUILD_MEGABYTES = 3600, 16_384
+_LAST_LINES_SHOWN = 200
+
+
+def configured(entrant: Entrant, settings: Settings) -> Entrant:
+    """With the config's languages, and in or out of the sandbox if that is said."""
+    is_open = isinstance(entrant, SourceEntrant | ProgramEntrant) and not entrant.fingerprint
+    if settings.languages and is_open:
+        anew = parse_entrant(entrant.spec, entrant.name, entrant.folder, settings.languages)
+        assert isinstance(entrant, SourceEntrant | ProgramEntrant)
+        entrant = anew.with_inputs(entrant.inputs)
+    if settings.sandbox is None or isinstance(entrant, BuiltinEntrant):
+        return entrant
+    return replace(entrant, is_sandboxed=settings.sandbox)
+
+
+def run_build_step(settings: Settings, progress: Progress) -> None:
+    """A config's `build:`, if it has one."""
+    if not (step := settings.build):
+        return
+    from mazekit.players.hosting.bounded import run_bounded
+    from mazekit.players.hosting.sandbox import Sandbox
+
+    progress.note(f"Building: {step.command}")
+    folder = step.folder.absolute()
+    sandbox = Sandbox(writable=(folder,)) if settings.sandbox else None
+    shell = ["/bin/sh", "-c", step.command]
+    ending, output = run_bounded(
+        shell, folder, sandbox, _BUILD_SECONDS, _BUILD_MEGABYTES, 16 * MEGABYTE
+    )
+    if ending:
+        cause = ending if isinstance(ending, str) else f"it exited with code {ending}"
+        lines = output.splitlines()[-_LAST_LINES_SHOWN:]
+        raise InputError("\n".join([f"the build failed: {cause}", *lines]))

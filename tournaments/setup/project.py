@@ -1,0 +1,56 @@
+"""A project: a folder whose `maze.yaml` names a solution."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from mazekit.errors import InputError
+from mazekit.files import read_text
+from mazekit.tournaments.setup.config import MAX_CONFIG_BYTES, read_config
+from mazekit.tournaments.setup.settings import Settings
+
+_SOLUTION_KEY = re.compile(r"""^[^#\n]*?\bsolution["']?\s*:""", re.MULTILINE)
+
+
+def read_project(path: Path) -> Settings | None:
+    """None for a file without the key `solution`, which may be anybody's."""
+    try:
+        text = read_text(path, MAX_CONFIG_BYTES)
+    except InputError:
+        return None
+    if not _SOLUTION_KEY.search(text):
+        return None
+    project = read_config(path)
+    return project if project.solution else None
+
+
+def for_a_stored_run(project: Settings) -> Settings:
+    """What is left once the run says who plays which games."""
+    return replace(
+        project.with_only(()),
+        strategies=None,
+        submissions=None,
+        games=None,
+        seed=None,
+        max_queries=None,
+        time_limit=None,
+        memory_limit=None,
+        label=None,
+    )
+
+
+def for_other_commands(project: Settings) -> Settings:
+    """What a duel, a tuning or a game shares with the project's tournaments."""
+    return replace(
+        project,
+        strategies=None,
+        submissions=None,
+        games=None,
+        out=None,
+        label=None,
+        baseline=None,
+        exact=None,
+        loss_tolerance=None,
+        luck=None,
+        fail_fast=None,
+    )
