@@ -1,4 +1,4 @@
-"""Where the episodes' boards come from: a list, or a kind with its sizes and densities."""
+"""Where the episodes' boards come from: a list, or kinds with their sizes and densities."""
 
 import os
 from abc import ABC, abstractmethod
@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.errors import InputError, unknown
+from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.game.board_file import read_boards
 from mazekit.game.dice import draw, signed
 from mazekit.game.grid import EDGE, EMPTY, Grid, grid_of, index_of
 from mazekit.game.seeds import derive, word_at
-from mazekit.generators.kinds import KINDS, generate, size_in
+from mazekit.generators.kinds import KINDS, Kind, generate, kind_of, size_in
 from mazekit.generators.suites import NamedBoard, load_suite, sliced
 from mazekit.gym.games import Games, Indices, start_episodes
 from mazekit.kernels.jit import lean
 
 _DEFAULT_SIZE = 10
-_SCATTERED = {"random", "empty", "full"}
+_SCATTERED = [KINDS[name] for name in ("random", "empty", "full")]
 """The kinds that a kernel can make."""
 _TOP_BITS = np.uint64(11)
 
@@ -90,20 +90,25 @@ def _pick_boards(games: Games, copies: Indices, grids: Grid, numbers: Indices) -
 
 
 class GeneratedBoards(Boards):
-    def __init__(self, kind: str, sizes: list[Any], densities: list[Any]) -> None:
-        if kind not in KINDS:
-            raise unknown("kind", str(kind), KINDS)
-        self._kind, self._densities = kind, densities
+    def __init__(self, kinds: Sequence[Kind], sizes: list[Any], densities: list[Any]) -> None:
+        self._kinds, self._densities = kinds, densities
         # Making a board refuses what is wrong.
         self._sizes = [generate("empty", size).size for size in sizes]
         self.side = max(self._sizes)
         for density in densities:
-            generate(kind, self._sizes[0], density)
+            next((k for k in kinds if k.takes_density), kinds[0]).board(self.side, density, 0, 0)
 
     def first(self, seed: int) -> Board:
-        size = self._sizes[size_in(range(len(self._sizes)), seed, 0)]
+        kind = self._kinds[derive("kind", seed) % len(self._kinds)]
+        size = size_in(self._sizes, seed, 0)
         density = self._densities[derive("density", seed) % len(self._densities)]
-        return generate(self._kind, size, density, seed)
+        board = kind.board(size, density if kind.takes_density else None, seed, 0)
+        if board.start == board.target:
+            raise InputError(
+                f"the generator {kind.name} failed at size {size}, seed {seed}: "
+                "a board that starts on its target has no step to take"
+            )
+        return board
 
     def restart(self, games: Games, copies: Indices) -> None:
         for copy in copies.tolist():
@@ -117,10 +122,9 @@ class GeneratedBoards(Boards):
 class ScatteredBoards(GeneratedBoards):
     """Made by a kernel, since `generate` takes as long as two thousand steps."""
 
-    def __init__(self, kind: str, sizes: list[Any], densities: list[Any]) -> None:
-        super().__init__(kind, sizes, densities)
-        usual = KINDS[kind].usual_density
-        shares = [usual if density is None else density for density in densities]
+    def __init__(self, kind: Kind, sizes: list[Any], densities: list[Any]) -> None:
+        super().__init__([kind], sizes, densities)
+        shares = [kind.usual_density if density is None else density for density in densities]
         self._arrays = np.array(self._sizes, np.int64), np.array(shares, np.float64)
 
     def restart(self, games: Games, copies: Indices) -> None:
@@ -165,9 +169,7 @@ def _uniform(key: int, position: int) -> float:
     return float(np.int64(np.uint64(draw(key, position)) >> _TOP_BITS)) * 2.0**-53
 
 
-def chosen_boards(
-    board: Any, suite: str | None, kind: str | None, size: Any, density: Any
-) -> Boards:
+def chosen_boards(board: Any, suite: str | None, kind: Any, size: Any, density: Any) -> Boards:
     """By the environment's arguments."""
     if sum(source is not None for source in (board, suite, kind)) > 1:
         raise InputError("give only one of board, suite and kind")
@@ -183,9 +185,11 @@ def chosen_boards(
         sizes = None if size is None else _sizes(size)
         groups = (_slice(whole, sizes, share) for share in densities)
         return ListedBoards([entry.board for group in groups for entry in group])
-    kind = "random" if kind is None else kind
-    maker = ScatteredBoards if kind in _SCATTERED else GeneratedBoards
-    return maker(kind, _sizes(_DEFAULT_SIZE if size is None else size), densities)
+    kinds = [kind_of(each) for each in _several("kind", "random" if kind is None else kind)]
+    sizes = _sizes(_DEFAULT_SIZE if size is None else size)
+    if len(kinds) == 1 and kinds[0] in _SCATTERED:
+        return ScatteredBoards(kinds[0], sizes, densities)
+    return GeneratedBoards(kinds, sizes, densities)
 
 
 def _slice(suite: list[NamedBoard], sizes: list[Any] | None, density: Any) -> list[NamedBoard]:

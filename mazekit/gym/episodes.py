@@ -7,13 +7,13 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete
 
 from mazekit.errors import InputError, unknown
-from mazekit.game.dice import signed
+from mazekit.game.dice import bits_showing, signed
 from mazekit.game.grid import BLOCK
 from mazekit.game.result import DEFAULT_MAX_QUERIES, MOST_QUERIES
-from mazekit.game.seeds import board_seeds
+from mazekit.game.seeds import board_seeds, word_at
 from mazekit.gym.boards import boards_in, boards_key, chosen_boards, lay_out_board
 from mazekit.gym.games import Indices, new_games, start_episodes
-from mazekit.gym.observations import PLANES, Observation, View
+from mazekit.gym.observations import IMAGE, NO_ACTION, PLANES, WHITE, Interface, Observation, View
 from mazekit.gym.pictures import image_of, text_of
 
 RENDER_MODES = ["ansi", "rgb_array", "human"]
@@ -31,7 +31,7 @@ class Episodes:
         *,
         board: Any = None,
         suite: str | None = None,
-        kind: str | None = None,
+        kind: Any = None,
         size: Any = None,
         density: Any = None,
         max_queries: int = DEFAULT_MAX_QUERIES,
@@ -40,10 +40,8 @@ class Episodes:
     ) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise unknown("render_mode", str(render_mode), RENDER_MODES)
-        self._render_mode, self._boards = (
-            render_mode,
-            chosen_boards(board, suite, kind, size, density),
-        )
+        self._render_mode = render_mode
+        self._boards = chosen_boards(board, suite, kind, size, density)
         self.view = View(observation, two_step, self._boards.side).checked()
         self.games = new_games(
             whole("num_envs", copies, 1, MOST_QUERIES),
@@ -53,16 +51,36 @@ class Episodes:
         )
         self.seeds: list[int | None] = [None] * len(self.games.status)
         self.action_space: Discrete[np.int64] = Discrete(2 if two_step else 8)
-        one = self.view.blank()
-        self._shape = -1, *one.shape
-        self.observation_space = Box(
-            0 if observation == PLANES else -1, 1, one.shape, one.dtype.type
-        )
+        self._shape = -1, *self.view.blank().shape
+        one = self.view.shown(self.view.blank())
+        low, high = 0 if self.view.has_planes else -1, WHITE if observation == IMAGE else 1
+        self.observation_space = Box(low, high, one.shape, one.dtype.type)
 
     @property
     def observations(self) -> Observation:
-        is_planes = self.view.observation == PLANES
-        return self.games.planes.reshape(self._shape) if is_planes else self.games.features
+        if not self.view.has_planes:
+            return self.games.features
+        return self.view.shown(self.games.planes.reshape(self._shape))
+
+    @property
+    def interface(self) -> Interface:
+        return Interface(self.view, self.observation_space, self.action_space)
+
+    def leave_observations(self) -> None:
+        """Go on in new arrays, so that those handed out so far stay as they are."""
+        games = self.games
+        self.games = games._replace(planes=games.planes.copy(), features=games.features.copy())
+
+    def draw_future(self, generator: np.random.Generator) -> None:
+        """New dice for the running episodes, and new later episodes. A coin that shows, stays."""
+        for copy, seed in enumerate(self.seeds):
+            if seed is None:
+                continue
+            game = self.games.status[copy]
+            game["episodes_key"], game["boards_key"], key = generator.integers(2**63, size=3)
+            while not _shows(int(key), int(game["queries"]), int(game["action"])):
+                key = generator.integers(2**63)
+            game["dice_key"] = key
 
     def reset(self, copy: int, seed: int | None, options: dict[str, Any]) -> None:
         """With a seed or an option, the episode is a tournament's game; else it is the next one."""
@@ -107,6 +125,10 @@ class Episodes:
             f"an action is a whole number from 0 to {self.action_space.n - 1}, "
             f"one for each environment; got {actions!r:.60}"
         )
+
+
+def _shows(dice_key: int, query: int, action: int) -> bool:
+    return action == NO_ACTION or word_at(dice_key, query) & 1 == bits_showing(action, 0)
 
 
 def whole(name: str, value: Any, least: int, most: int = _NO_LIMIT) -> int:

@@ -11,7 +11,6 @@ from mazekit.game.step import play_query
 from mazekit.gym.observations import (
     NO_ACTION,
     PAWN_PLANE,
-    PLANES,
     Observation,
     View,
     fill_features,
@@ -60,8 +59,8 @@ def new_games(copies: int, view: View, max_queries: int, max_steps: int) -> Game
     return Games(
         np.zeros(copies, _STATUS),
         np.empty((copies, width * width), np.uint8),
-        seen.reshape(copies, -1) if view.observation == PLANES else np.empty((0, 0), np.uint8),
-        np.empty((0, 0), np.float32) if view.observation == PLANES else seen,
+        seen.reshape(copies, -1) if view.has_planes else np.empty((0, 0), np.uint8),
+        np.empty((0, 0), np.float32) if view.has_planes else seen,
         places.ravel(),
         width,
         view.two_step,

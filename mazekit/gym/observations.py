@@ -13,7 +13,7 @@ from mazekit.kernels.jit import lean
 
 Observation = NDArray[Any]
 
-PLANES, FEATURES = "planes", "features"
+PLANES, IMAGE, FEATURES = _OBSERVATIONS = "planes", "image", "features"
 NO_ACTION = -1
 """What is showing while a coin is awaited."""
 
@@ -22,6 +22,9 @@ PAWN_PLANE, TARGET_PLANE, BOARD_PLANE = 1, 2, 3
 POSITION_PLANES = 4
 _GENERAL_FEATURES, _FEATURES_PER_DIRECTION = 5, 8
 _POSITION_FEATURES = _GENERAL_FEATURES + _FEATURES_PER_DIRECTION * len(ROW_STEPS)
+# The usual network for Atari sees all of an image only if its side is 36 + 8k, and strides by 4.
+_LEAST_PIXELS, _PIXELS_STEP, _LEAST_PIXELS_PER_CELL = 36, 8, 4
+WHITE = 255
 
 
 class View(NamedTuple):
@@ -33,15 +36,39 @@ class View(NamedTuple):
     """Of the planes; smaller boards lie in their top left corner."""
 
     def checked(self) -> "View":
-        if self.observation not in (PLANES, FEATURES):
-            raise unknown("observation", str(self.observation), (PLANES, FEATURES))
+        if self.observation not in _OBSERVATIONS:
+            raise unknown("observation", str(self.observation), _OBSERVATIONS)
         return self._replace(two_step=bool(self.two_step))
 
+    @property
+    def has_planes(self) -> bool:
+        return self.observation != FEATURES
+
+    def shown(self, filled: Observation) -> Observation:
+        """What the agent gets of an array that the kernels have filled: it, or a new image."""
+        if self.observation != IMAGE:
+            return filled
+        scale = max(_LEAST_PIXELS_PER_CELL, _LEAST_PIXELS // self.side)
+        used = scale * self.side
+        pixels = used + (_LEAST_PIXELS - used) % _PIXELS_STEP
+        image = np.zeros((*filled.shape[:-2], pixels, pixels), np.uint8)
+        image[..., :used, :used] = (filled * np.uint8(WHITE)).repeat(scale, -1).repeat(scale, -2)
+        return image
+
     def blank(self, *copies: int) -> Observation:
-        showing = len(ACTIONS) * self.two_step
-        if self.observation == PLANES:
+        """For the kernels to fill."""
+        showing = len(ACTIONS) if self.two_step else 0
+        if self.has_planes:
             return np.zeros((*copies, POSITION_PLANES + showing, self.side, self.side), np.uint8)
         return np.zeros((*copies, _POSITION_FEATURES + showing), np.float32)
+
+
+class Interface(NamedTuple):
+    """What one copy of an environment shows and takes, before any wrapper."""
+
+    view: View
+    observation_space: object
+    action_space: object
 
 
 @lean

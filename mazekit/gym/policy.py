@@ -1,5 +1,6 @@
 """A policy, a function from observation to action, as a strategy."""
 
+import contextlib
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -12,6 +13,7 @@ from mazekit.gym.games import die_in
 from mazekit.gym.observations import (
     NO_ACTION,
     PLANES,
+    Interface,
     Observation,
     View,
     fill_features,
@@ -34,16 +36,28 @@ def as_strategy(policy: Policy, env: Any = None) -> Strategy:
         raise InputError(f"a policy is a function from observation to action, not {policy!r:.40}")
     if env is None:
         return PolicyStrategy(policy, View(PLANES, two_step=False, side=0))
-    inner = getattr(env, "unwrapped", None)
-    if not hasattr(inner, "episodes"):
-        raise InputError(f"expected a Coins-v0 environment from make or make_vec, not {env!r:.60}")
-    assert inner is not None
-    if env.observation_space != inner.observation_space or env.action_space != inner.action_space:
+    view, *own_spaces = _interface_of(env)
+    spaces = [
+        getattr(env, f"single_{name}", None) or getattr(env, name)
+        for name in ("observation_space", "action_space")
+    ]
+    # Stable-Baselines3's VecNormalize changes the observations, but not their space.
+    if spaces != own_spaces or getattr(env, "norm_obs", False):
         raise InputError(
             "a wrapper changes the observations or actions; "
-            "make the same change inside the policy, and pass env.unwrapped"
+            "make the same change inside the policy, and pass the environment without it"
         )
-    return PolicyStrategy(policy, inner.episodes.view)
+    return PolicyStrategy(policy, view)
+
+
+def _interface_of(env: Any) -> Interface:
+    """A vector of single environments, Gymnasium's or Stable-Baselines3's, has `get_attr`."""
+    inner: Any = getattr(env, "unwrapped", None)
+    with contextlib.suppress(AttributeError):
+        found = inner.get_attr("interface")[0] if hasattr(inner, "get_attr") else inner.interface
+        if isinstance(found, Interface):
+            return found
+    raise InputError(f"expected a Coins-v0 environment from make or make_vec, not {env!r:.60}")
 
 
 class PolicyStrategy:
@@ -65,10 +79,8 @@ class PolicyStrategy:
         return DICE[_die_in(self._choice, ACTION_INDEX[action])]
 
     def _ask(self, state: State, action: int) -> int:
-        answer, choices = (
-            self._policy(self._observe(state, action)),
-            2 if self._view.two_step else 8,
-        )
+        answer = self._policy(self._observe(state, action))
+        choices = 2 if self._view.two_step else 8
         try:
             # Stable-Baselines3's `predict` returns the action and a hidden state.
             choice = operator.index(answer[0] if isinstance(answer, tuple) else answer)
@@ -80,14 +92,14 @@ class PolicyStrategy:
 
     def _observe(self, state: State, action: int) -> Observation:
         view = self._view if self._view.side else self._view._replace(side=state.size)
-        if view.observation == PLANES and state.size > view.side:
+        if view.has_planes and state.size > view.side:
             raise InputError(
                 f"the policy sees planes of size {view.side}; the board's is {state.size}"
             )
         observation, cells = view.blank(), (state.pawn_index, state.target_index)
         position = state.grid, state.width, state.size, *cells, action
-        if view.observation == PLANES:
+        if view.has_planes:
             fill_planes(observation.ravel(), view.side, *position)
         else:
             fill_features(observation, *position)
-        return observation
+        return view.shown(observation)

@@ -12,7 +12,7 @@ from mazekit.game.grid import index_of
 from mazekit.game.state import State
 from mazekit.gym.episodes import METADATA, Episodes
 from mazekit.gym.games import step_games
-from mazekit.gym.observations import Observation
+from mazekit.gym.observations import Interface, Observation
 
 
 class CoinsEnv(gymnasium.Env[Observation, np.int64]):
@@ -34,6 +34,8 @@ class CoinsEnv(gymnasium.Env[Observation, np.int64]):
         super().reset(seed=seed)
         if seed is None and self._opening is None:
             seed = int(self.np_random.integers(2**63))
+        if not self._copies:  # a vector environment keeps the last observation across a reset
+            self.episodes.leave_observations()
         self.episodes.reset(0, seed, options or {})
         self._opening = self.episodes.position(0)
         return self._observe(), {}
@@ -54,6 +56,20 @@ class CoinsEnv(gymnasium.Env[Observation, np.int64]):
     def render(self) -> Any:
         self._require_reset()
         return self.episodes.render(0)
+
+    @property
+    def np_random(self) -> np.random.Generator:
+        return super().np_random
+
+    @np_random.setter
+    def np_random(self, generator: np.random.Generator) -> None:
+        """Gives a copy of the environment a future of its own."""
+        self._np_random, self._np_random_seed = generator, -1
+        self.episodes.draw_future(generator)
+
+    @property
+    def interface(self) -> Interface:
+        return self.episodes.interface
 
     @property
     def board(self) -> Board:

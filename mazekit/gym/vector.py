@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from mazekit.errors import InputError
 from mazekit.gym.episodes import METADATA, Episodes
 from mazekit.gym.games import Flags, step_games
-from mazekit.gym.observations import Observation
+from mazekit.gym.observations import Interface, Observation
 
 Info = dict[str, Any]
 
@@ -92,10 +92,30 @@ class CoinsVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             raise ResetNeeded("call reset first")
         return tuple(self.episodes.render(copy) for copy in range(self.num_envs))
 
+    @property
+    def np_random(self) -> np.random.Generator:
+        return super().np_random
+
+    @np_random.setter
+    def np_random(self, generator: np.random.Generator) -> None:
+        """Gives a copy of the environment a future of its own."""
+        self._np_random, self._np_random_seed = generator, -1
+        self.episodes.draw_future(generator)
+
+    @property
+    def np_random_seed(self) -> tuple[int | None, ...]:  # type: ignore[override]
+        """Each copy's, as `SyncVectorEnv` has it; None before the first reset."""
+        return tuple(self.episodes.seeds)
+
+    @property
+    def interface(self) -> Interface:
+        return self.episodes.interface
+
     def _restart_at_once(self, has_ended: Flags) -> Info:
         copies, last = np.flatnonzero(has_ended), np.full(self.num_envs, None, object)
+        observations = self.episodes.observations
         for copy in copies.tolist():
-            last[copy] = self.episodes.observations[copy].copy()
+            last[copy] = observations[copy].copy()
         self.episodes.restart(copies)
         masks = {"_final_obs": has_ended, "_final_info": has_ended.copy()}
         return {"final_obs": last, "final_info": {}, **masks}
