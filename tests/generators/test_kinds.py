@@ -44,6 +44,7 @@ def test_the_suites_are_pinned():
     assert {name: digest(e.board for e in load_suite(name)) for name in SUITES} == {
         "quick": "60a369c7fcee",
         "standard": "106bc2e46e35",
+        "contest": "1e9e46ffdecc",
         "tiny": "e14875107209",
         "hard": "e07868f82930",
     }
