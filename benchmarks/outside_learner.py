@@ -1,6 +1,6 @@
 """The environment under Stable-Baselines3's PPO, whose agent then enters a tournament.
 
-python benchmarks/outside_learner.py [STEPS]
+python benchmarks/outside_learner.py [features|image [STEPS]]
 
 It needs `pip install stable-baselines3`, which is not among the project's dependencies.
 """
@@ -8,6 +8,7 @@ It needs `pip install stable-baselines3`, which is not among the project's depen
 import sys
 import time
 
+import gymnasium
 import torch
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_checker import check_env
@@ -15,25 +16,26 @@ from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import VecNormalize
 
 from mazekit import run_tournament
-from mazekit.gym import CoinsEnv, as_strategy
+from mazekit.gym import as_strategy
 
+ID = "mazekit:Coins-v0"
 SIZE, DENSITY, COPIES = 5, 0.3, 16
 FIRST_SEED = 1000
+POLICIES = {"features": "MlpPolicy", "image": "CnnPolicy"}
 
 
-def environment() -> CoinsEnv:
-    return CoinsEnv(size=SIZE, density=DENSITY, observation="features", max_queries=200)
-
-
-def main(steps: int = 1_000_000) -> None:
+def main(observation: str = "features", steps: str = "1000000") -> None:
     torch.set_num_threads(1)
-    check_env(environment())
-    copies = VecNormalize(make_vec_env(environment, COPIES, FIRST_SEED), norm_obs=False)
-    model = PPO("MlpPolicy", copies, n_steps=256, batch_size=512, gae_lambda=0.5, seed=FIRST_SEED)
+    arguments = {"size": SIZE, "density": DENSITY, "observation": observation, "max_queries": 200}
+    check_env(gymnasium.make(ID, **arguments).unwrapped)
+    envs = VecNormalize(make_vec_env(ID, COPIES, FIRST_SEED, env_kwargs=arguments), norm_obs=False)
+    model = PPO(
+        POLICIES[observation], envs, n_steps=256, batch_size=512, gae_lambda=0.5, seed=FIRST_SEED
+    )
     started = time.process_time()
-    model.learn(steps)
-    print(f"{steps:,} steps in {time.process_time() - started:.0f} s")
-    agent = as_strategy(model.policy.predict, environment())
+    model.learn(int(steps))
+    print(f"{int(steps):,} steps in {time.process_time() - started:.0f} s")
+    agent = as_strategy(model.policy.predict, envs)
     entrants = {"PPO": agent, "champion": "champion", "greedy": "greedy", "random": "random"}
     ranking = run_tournament(entrants, suite="standard", size=SIZE, density=DENSITY, jobs=1)
     for row in ranking.standings:
@@ -41,4 +43,4 @@ def main(steps: int = 1_000_000) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:])

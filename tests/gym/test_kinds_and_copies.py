@@ -48,6 +48,7 @@ def test_a_coin_that_shows_stays_when_the_dice_are_new():
             assert env.unwrapped.state.rows == env.unwrapped.board.rows
 
 
+@pytest.mark.filterwarnings("ignore:.*share an object")
 @pytest.mark.parametrize("observation", ["planes", "features"])
 @pytest.mark.parametrize("limit", [{"max_queries": 9}, {"max_episode_steps": 9}])
 def test_the_last_observation_outlives_a_reset_without_copies(observation, limit):
