@@ -1,19 +1,21 @@
 """A duel's error rates and length, over simulated duels on `quick` drawn from real games.
 
-python benchmarks/duel.py [TRIALS]
+python benchmarks/duel.py [TRIALS [verdicts|losses]]
 """
 
 import sys
 from collections import Counter
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from real_games import GROUPS, LIMIT, population, with_rare
 
-from mazekit.tournaments.analysis.metric import Metric
+from mazekit.tournaments.analysis.loss_rate import loss_rate
+from mazekit.tournaments.analysis.metric import METRICS, Metric
 from mazekit.tournaments.analysis.statistics import SamplingDesign, Values
 from mazekit.tournaments.duel.schedule import FIRST_GAMES, grown
-from mazekit.tournaments.duel.sequential import look
+from mazekit.tournaments.duel.sequential import decision, look
 from mazekit.tournaments.duel.terms import DEFAULT_MARGIN as MARGIN
 from mazekit.tournaments.setup.plan import Indices
 
@@ -28,15 +30,30 @@ def layout(games: int) -> tuple[SamplingDesign, list[Indices]]:
     return SamplingDesign(np.arange(games), GROUP_OF_ROW[:games]), groups
 
 
-def duel(games: Values, metric: Metric, ratio: float, rare: tuple[float, int]) -> tuple[str, int]:
+class Matchup(NamedTuple):
+    metric: Metric = "mean"
+    ratio: float = 1
+    """Of A's queries to B's, in games that A wins."""
+    rare: tuple[float, int] = 0, 0
+    """How often each takes how many more queries."""
+    lost_by_a: float = 0
+    max_loss_rate: float | None = None
+    limit: int = LIMIT
+
+
+def duel(games: Values, matchup: Matchup) -> tuple[str, int]:
     boards = RANDOM.integers(games.shape[1], size=MOST_GAMES)
     repeats = RANDOM.integers(games.shape[2], size=(2, MOST_GAMES))
-    a, b = with_rare(RANDOM, games[GROUP_OF_ROW, boards, repeats], *rare)[..., None]
+    a, b = with_rare(RANDOM, games[GROUP_OF_ROW, boards, repeats], *matchup.rare)[..., None]
+    is_lost = (a == LIMIT) | (RANDOM.random(a.shape) < matchup.lost_by_a)
+    a = np.where(is_lost, matchup.limit, a * matchup.ratio)
     played = FIRST_GAMES
     while True:
-        verdict, _ = look(metric, MARGIN, *layout(played), a[:played] * ratio, b[:played])
-        if verdict != "undecided" or played == MOST_GAMES:
-            return verdict, played
+        by_queries, _ = look(matchup.metric, MARGIN, *layout(played), a[:played], b[:played])
+        rate = loss_rate(is_lost[:played], np.arange(played), are_boards_fixed=False)
+        decided = decision(by_queries, rate, matchup.max_loss_rate)
+        if not decided.needs_more_games or played == MOST_GAMES:
+            return decided.obstacle or decided.verdict, played
         played = min(MOST_GAMES, grown(played, len(GROUPS)))
 
 
@@ -46,36 +63,54 @@ def fixed_size(games: Values, metric: Metric) -> float:
     return float(2 * (games / scale).var(axis=2).mean() * ((1.96 + 0.84) / MARGIN) ** 2)
 
 
-def report(
-    label: str,
-    games: Values,
-    trials: int,
-    metric: Metric = "mean",
-    ratio: float = 1,
-    rare: tuple[float, int] = (0, 0),
-) -> None:
-    verdicts, played = zip(*(duel(games, metric, ratio, rare) for _ in range(trials)), strict=True)
+def report(label: str, games: Values, trials: int, matchup: Matchup) -> None:
+    verdicts, played = zip(*(duel(games, matchup) for _ in range(trials)), strict=True)
     shares = ", ".join(f"{v} {n / trials:.1%}" for v, n in sorted(Counter(verdicts).items()))
     length = f"{np.mean(played):,.0f} games"
-    if ratio != 1:
-        mean, high = np.array([np.mean(played), np.percentile(played, 90)]) / fixed_size(
-            games, metric
-        )
+    if matchup.ratio == 1 - 3 * MARGIN:
+        lengths = np.array([np.mean(played), np.percentile(played, 90)])
+        mean, high = lengths / fixed_size(games, matchup.metric)
         length += f", {mean:.0%} of the fixed size (9 in 10 within {high:.0%})"
-    print(f"{label}, {metric}: {shares}; {length}", flush=True)
+    print(f"{label}, {matchup.metric}: {shares}; {length}", flush=True)
+
+
+def verdicts(random: Values, dijkstra: Values, trials: int) -> None:
+    for metric in METRICS:
+        equal = Matchup(metric)
+        for name, games in (("random", random), ("dijkstra", dijkstra)):
+            report(f"{name}, equal", games, trials, equal)
+            report(f"{name}, A is 3 margins better", games, trials, Matchup(metric, 1 - 3 * MARGIN))
+        report("dijkstra, A is 1 margin worse", dijkstra, trials, Matchup(metric, 1 + MARGIN))
+        stalling, losing = (
+            Matchup(metric, rare=(1 / 60, 200_000)),
+            Matchup(metric, rare=(0.002, LIMIT)),
+        )
+        report("equal, 1 game in 60 stalls", random, trials, stalling)
+        report("equal, 1 game in 500 is lost", dijkstra, trials, losing)
+
+
+def losses(games: Values, trials: int) -> None:
+    """A halves B's queries. With a low limit its losses leave it ahead, which is the hard case."""
+    report(
+        "A loses 1 in 500, no --max-loss-rate", games, trials, Matchup(ratio=0.5, lost_by_a=0.002)
+    )
+    for limit in (LIMIT, 2000):
+        for times in (5, 1, 0.2, 0):
+            matchup = Matchup(ratio=0.5, lost_by_a=times * 0.001, max_loss_rate=0.001, limit=limit)
+            report(f"A loses at {times} times 0.1%, limit {limit:,}", games, trials, matchup)
+    report("equal, --max-loss-rate 0.1%", games, trials, Matchup(max_loss_rate=0.001))
 
 
 def main() -> None:
-    trials = int(sys.argv[1]) if sys.argv[1:] else 100
-    random, dijkstra = population("random", 40, 60), population("dijkstra", 16, 6)
-    metrics: tuple[Metric, ...] = ("mean", "geomean")
-    for metric in metrics:
-        for name, games in (("random", random), ("dijkstra", dijkstra)):
-            report(f"{name}, equal", games, trials, metric)
-            report(f"{name}, A is 3 margins better", games, trials, metric, 1 - 3 * MARGIN)
-        report("dijkstra, A is 1 margin worse", dijkstra, trials, metric, 1 + MARGIN)
-        report("equal, 1 game in 60 stalls", random, trials, metric, rare=(1 / 60, 200_000))
-        report("equal, 1 game in 500 is lost", dijkstra, trials, metric, rare=(0.002, LIMIT))
+    trials, parts = (
+        int(sys.argv[1]) if sys.argv[1:] else 100,
+        sys.argv[2:] or ["verdicts", "losses"],
+    )
+    dijkstra = population("dijkstra", 16, 6)
+    if "verdicts" in parts:
+        verdicts(population("random", 40, 60), dijkstra, trials)
+    if "losses" in parts:
+        losses(dijkstra, trials)
 
 
 if __name__ == "__main__":

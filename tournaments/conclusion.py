@@ -9,6 +9,7 @@ from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.players.entrants.source import SourceEntrant
 from mazekit.progress import Progress, Silent
 from mazekit.tournaments.analysis.comparison import compare_scores
+from mazekit.tournaments.analysis.leaderboard import Leaderboard
 from mazekit.tournaments.analysis.regression import Baseline, GateVerdict
 from mazekit.tournaments.analysis.statistics import SamplingDesign
 from mazekit.tournaments.compare import Entry, compare_entries, scores_of
@@ -26,6 +27,9 @@ from mazekit.tournaments.storage.versions import earlier_versions
 Page = Callable[[], str]
 """Makes a feature's own `report.html`, in place of the tournament's."""
 
+Ranking = Callable[[Leaderboard], Leaderboard]
+"""Puts a feature's own verdict in the ranks and ties."""
+
 
 def conclude(
     folder: RunFolder,
@@ -36,9 +40,12 @@ def conclude(
     workers: Workers,
     progress: Progress,
     page: Page | None,
+    ranking: Ranking | None = None,
 ) -> RunSummary:
     """For a run that has all its games."""
     summary = summarize(folder, manifest, results)
+    if ranking:
+        summary = replace(summary, leaderboard=ranking(summary.leaderboard))
     if baseline:
         summary = replace(summary, verdict=_judged(summary, baseline, settings))
     has_failed = summary.verdict is not None and not summary.verdict.passed
@@ -88,8 +95,9 @@ def _write_data(summary: RunSummary, keeps_baseline: bool) -> None:
     """With `keeps_baseline`, `leaderboard.yaml` stays as it is, and the new one goes beside it."""
     folder = summary.folder
     folder.own_files()  # the user may have saved something there while the games were played
-    for outdated in (folder.failures, folder.report, folder.resources, folder.failed_leaderboard):
-        outdated.unlink(missing_ok=True)
+    outdated = folder.failures, folder.report, folder.resources, folder.duel
+    for file in (*outdated, folder.failed_leaderboard):
+        file.unlink(missing_ok=True)
     yaml_path = folder.failed_leaderboard if keeps_baseline else folder.leaderboard_yaml
     write_data_files(summary, yaml_path)
     if summary.losses:

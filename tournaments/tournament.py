@@ -2,7 +2,7 @@
 
 import logging
 import shutil
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from mazekit.players.entrants.entrant import BuiltinEntrant
 from mazekit.progress import Progress, Silent
 from mazekit.signals import deferred_signals
 from mazekit.tournaments.analysis.regression import Baseline
-from mazekit.tournaments.conclusion import Page, conclude, conclude_early
+from mazekit.tournaments.conclusion import Page, Ranking, conclude, conclude_early
 from mazekit.tournaments.execution.admission import checked_entrants, probe_boards
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds, open_workers
@@ -169,18 +169,27 @@ class Tournament:
         entrants = enumerate(results.plan.entrants)
         yield from self._rounds.stream((entrant, results.pending(at)) for at, entrant in entrants)
 
-    def extend(self, boards: Sequence[NamedBoard] = (), games: int | None = None) -> None:
-        """Add boards, or set the games a board, for the next `play`. `results` is replaced."""
+    def extend(
+        self,
+        boards: Sequence[NamedBoard] = (),
+        games: int | None = None,
+        extras: Mapping[str, object] | None = None,
+    ) -> None:
+        """Add boards, or set the games a board, for the next `play`. `results` is replaced.
+
+        `extras` take the place of all that was remembered, in the same write.
+        """
         plan = self.manifest.plan
         plan = with_boards(plan, boards, games or plan.games)
-        self._save(replace(self.manifest, plan=plan, means=None))
+        extras = self.manifest.extras if extras is None else extras
+        self._save(replace(self.manifest, plan=plan, means=None, extras=extras))
         self.results = Results(plan, self._journal)
 
     def remember(self, key: str, data: object) -> None:
         """Store JSON data, which a resumed run finds in `manifest.extras`."""
         self._save(replace(self.manifest, extras={**self.manifest.extras, key: data}))
 
-    def finish(self, page: Page | None = None) -> RunSummary:
+    def finish(self, page: Page | None = None, ranking: Ranking | None = None) -> RunSummary:
         """Write the files of a run that has all its games."""
         results, plan, settings = self.results, self.results.plan, self.settings
         assert not results.count_pending()
@@ -196,6 +205,7 @@ class Tournament:
             self.workers,
             self.progress,
             page,
+            ranking,
         )
         means = {each.strategy: each.mean_queries for each in summary.leaderboard.standings}
         self._save(replace(self.manifest, means=means))

@@ -1,7 +1,7 @@
 """Which of two players is better."""
 
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Unpack
 
 from mazekit.api.arguments import (
     PathLike,
@@ -16,9 +16,9 @@ from mazekit.errors import InputError
 from mazekit.tournaments.analysis.comparison import Comparison
 from mazekit.tournaments.analysis.metric import Metric, checked_metric
 from mazekit.tournaments.compare import Entry, compare_entries, find_entries
-from mazekit.tournaments.duel.duel import open_duel
+from mazekit.tournaments.duel.opening import open_duel
 from mazekit.tournaments.duel.result import Duel
-from mazekit.tournaments.duel.terms import checked_margin
+from mazekit.tournaments.duel.terms import Request, checked_share
 from mazekit.tournaments.setup.readers import whole_number
 
 
@@ -56,22 +56,26 @@ def run_duel(
     max_games: int | None = None,
     metric: Metric | None = None,
     luck: bool | None = None,
+    max_loss_rate: float | None = None,
     **options: Unpack[RunOptions],
 ) -> Duel:
     """`maze duel`, with its defaults. Without `out`, no files are kept."""
     if margin is not None:
-        margin = checked("margin", margin, checked_margin)
+        margin = checked("margin", margin, checked_share)
+    if max_loss_rate is not None:
+        max_loss_rate = checked("max_loss_rate", max_loss_rate, checked_share)
     if max_games is not None:
         max_games = checked("max_games", max_games, lambda value: whole_number("games", value))
-    terms: dict[str, Any] = {
-        "metric": metric and checked_metric(metric),
-        "margin": margin,
-        "max_games": max_games,
-        "luck": luck if luck is None else bool(luck),
-    }
+    request = Request(
+        margin=margin,
+        max_games=max_games,
+        metric=metric and checked_metric(metric),
+        luck=luck if luck is None else bool(luck),
+        max_loss_rate=max_loss_rate,
+    )
     with (
         run_call(options, entrants_of([a, b])) as call,
-        open_duel(*call, **terms) as duel,
+        open_duel(*call, request) as duel,
     ):
         result = duel.run()
     if options.get("out"):

@@ -4,10 +4,12 @@ import shlex
 import numpy as np
 import pytest
 
-from mazekit import InputError
+from mazekit import InputError, generate
 from mazekit.api.comparison import compare, run_duel
+from mazekit.game.seeds import game_seeds
+from mazekit.tournaments.analysis.loss_rate import games_to_rule_out, most_loss_rate
 from mazekit.tournaments.analysis.statistics import SamplingDesign
-from mazekit.tournaments.duel import schedule
+from mazekit.tournaments.duel import luck_choice, schedule
 from mazekit.tournaments.duel.sequential import look
 from mazekit.tournaments.storage.folder import RunFolder
 
@@ -97,10 +99,70 @@ def test_a_crash_ends_it_at_once_with_the_same_replay(fight, invoke, tmp_path):
     assert "boom" in invoke(*shlex.split(found["failure"]["replay"])[1:], code=1)
 
 
-def test_a_group_with_few_boards_is_played_more_often(fight, tmp_path):
-    words = "--size", 5, "--density", 0, "--margin", 0.001, "--max-games", 3000, "--out", "run"
-    fight("random", "random", *words, code=3)
-    assert RunFolder(tmp_path / "run").read_results().plan.games > 1
+def test_a_board_that_is_drawn_again_gets_new_dice(fight, invoke, tmp_path, rows_of_csv):
+    """An empty 3 by 3 board has at most 81 forms."""
+    words = "--kind", "empty", "--size", 3, "--margin", 0.001, "--max-games", 300, "--out", "run"
+    fight("random", "p.py:Twin", *words, code=3)
+    assert fight("--resume", "--out", "run", "--max-games", 600, code=3)["games"] == 600
+    plan = RunFolder(tmp_path / "run").read_results().plan
+    assert len({entry.board.text() for entry in plan.boards}) <= 81
+    assert (plan.games, len({game_seeds(0, board) for board in plan.distinct})) == (1, 600)
+    first = plan.boards[0]
+    assert first.board == generate("empty", 3, seed=0, index=first.number)
+
+    again = max(rows_of_csv("run/games.csv")[300:600], key=lambda row: int(row["queries"]))
+    assert again["board"].startswith("again-empty-n3-")
+    replay = "play", again["board"], "--run", "run", "--strategy", again["strategy"]
+    for live in ([], ["--live"]):
+        assert f" {again['queries']} queries" in invoke(*replay, *live)
+    gate = "--baseline", "run/leaderboard.yaml", "--exact", "--no-report", "-j1"
+    invoke("tournament", "--strategy=random", "--strategy=p.py:Twin", *gate)
+
+
+def test_beyond_the_boards_that_a_run_stores_they_are_repeated(fight, monkeypatch):
+    monkeypatch.setattr(schedule, "_MOST_BOARDS", 160)
+    found = fight("random", "random", "--size", 5, "--margin", 0.001, "--max-games", 450, code=3)
+    assert [look["games"] for look in found["rounds"]] == [120, 150, 300, 450]
+
+
+def test_families_stay_apart(fight):
+    kinds = "--kind", "rooms", "--kind", "maze", "--size", 7
+    found = fight("greedy", "random", *kinds, "--metric", "geomean", "--max-games", 400)
+    assert sorted(group["family"] for group in found["groups"]) == ["maze", "rooms"]
+    ratios = [group["ratio"]["value"] for group in found["groups"]]
+    assert found["ratio"]["value"] == pytest.approx(np.sqrt(np.prod(ratios)))
+    assert found["queries"]["a"] / found["queries"]["b"] == pytest.approx(found["ratio"]["value"])
+
+
+def test_luck_is_decided_anew_in_each_round(fight, monkeypatch):
+    gains = {120: 1.4, 150: 1.6, 190: 1.3, 240: 1.1}
+    monkeypatch.setattr(luck_choice, "_gain", lambda results, *_: gains[results.queries(0).size])
+    words = "markov", "markov:rounds=2", "--size", 5, "--max-games", 240
+    assert [look["luck"] for look in fight(*words, code=3)["rounds"]] == [False, True, True, False]
+
+
+def test_it_plays_on_until_a_loss_rate_is_ruled_out(fight):
+    words = "greedy", "random", "--size", 10, "--out", "run"
+    quick = fight(*words)
+    assert quick["loss_rate"]["a"]["high"] == pytest.approx(1 - 0.025 ** (1 / quick["games"]))
+    resume = "--resume", "--out", "run", "--max-loss-rate", "0.5%", "--max-games"
+    assert fight(*resume, 700, code=3)["obstacle"] == "loss_rate_not_shown"
+    sure = fight(*resume, 5000)
+    assert (sure["verdict"], sure["lost"]) == ("a", {"a": 0, "b": 0})
+    assert sure["rounds"][-2]["games"] < games_to_rule_out(0.005) <= sure["games"]
+
+
+@pytest.mark.parametrize(("times", "most"), [(5, 0), (1, 0.05)])
+def test_a_player_that_loses_too_often_rarely_passes(times, most):
+    """Exactly, and for a look after every game: the chances of each count of losses so far."""
+    rate, chances, passed, allowed = 0.01, np.ones(1), 0, -1
+    for games in range(1, 4001):
+        chances = np.convolve(chances, [1 - times * rate, times * rate])
+        allowed += most_loss_rate(allowed + 1, games) < rate
+        passed += chances[: allowed + 1].sum()
+        chances[: allowed + 1] = 0
+    assert allowed > 10
+    assert 0 < passed < most + 1e-6
 
 
 def test_from_python(tmp_path):

@@ -35,7 +35,9 @@ int main(void) {
 def version(tmp_path):
     """A project whose solution is best when about half of its queries are moves."""
     (tmp_path / "sol.c").write_text(RANDOM)
-    (tmp_path / "maze.yaml").write_text("solution: sol.c\ngames: 2\nsize: 5\nmax_queries: 3000\njobs: 1\n")
+    (tmp_path / "maze.yaml").write_text(
+        "solution: sol.c\ngames: 2\nsize: 5\nmax_queries: 3000\njobs: 1\n"
+    )
 
     def write(moves, crash_size=0):
         (tmp_path / "odds.h").write_text(

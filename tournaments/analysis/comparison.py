@@ -13,7 +13,7 @@ from mazekit.tournaments.analysis.figures import (
     html_table,
     ratio_with_interval,
 )
-from mazekit.tournaments.analysis.luck import Adjusted
+from mazekit.tournaments.analysis.luck import Adjusted, are_possible
 from mazekit.tournaments.analysis.metric import METRICS, Metric, score, score_ratio
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Values
 from mazekit.tournaments.setup.plan import Plan
@@ -144,7 +144,8 @@ def compare_scores(plan: Plan, a: Scores, b: Scores, metric: Metric = "mean") ->
     elif np.array_equal(a.queries, b.queries):
         foregone = "identical"
     values, raw, gain = (a.queries, b.queries), None, None
-    if a.adjusted and b.adjusted:
+    limit = plan.limits.max_queries
+    if a.adjusted and b.adjusted and are_possible([a.adjusted.queries, b.adjusted.queries], limit):
         raw = _gap(plan, design, *values, foregone)
         values = a.adjusted.queries, b.adjusted.queries
         before, after = design.noise(a.queries - b.queries), design.noise(values[0] - values[1])
@@ -171,7 +172,7 @@ def compare_scores(plan: Plan, a: Scores, b: Scores, metric: Metric = "mean") ->
         ),
         more_games=_more_games(metric, design, gap, *values) if is_open else None,
         groups=group_gaps(plan, *values),
-        widest_boards=[] if foregone else board_gaps(plan, a, b, values),
+        widest_boards=[] if foregone else _board_gaps(plan, a, b, values),
         raw=raw,
         luck_gain=gain,
     )
@@ -237,11 +238,13 @@ def _more_games(
     return int(float(f"{a.size * (growth - 1):.2g}"))
 
 
-def group_gaps(plan: Plan, a: Values, b: Values) -> list[GroupGap]:
+def group_gaps(plan: Plan, a: Values, b: Values, on_these_boards: bool = False) -> list[GroupGap]:
     """The most lopsided first."""
     gaps = []
     for group, rows in plan.groups.items():
         design = SamplingDesign.of(plan, rows)
+        if on_these_boards:
+            design = design.on_these_boards()
         gaps.append(
             GroupGap(
                 size=group.size,
@@ -256,7 +259,7 @@ def group_gaps(plan: Plan, a: Values, b: Values) -> list[GroupGap]:
     return sorted(gaps, key=lambda gap: -abs(math.log((gap.mean_a + 1) / (gap.mean_b + 1))))
 
 
-def board_gaps(plan: Plan, a: Scores, b: Scores, values: tuple[Values, Values]) -> list[BoardGap]:
+def _board_gaps(plan: Plan, a: Scores, b: Scores, values: tuple[Values, Values]) -> list[BoardGap]:
     differences = values[0] - values[1]
     gaps, rows = differences.mean(axis=1), plan.first_rows
     widest = []

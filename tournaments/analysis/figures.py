@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from decimal import ROUND_CEILING, Context, Decimal
 from html import escape
 
 from mazekit.tournaments.analysis.statistics import Estimate
@@ -46,6 +47,16 @@ def saving(ratio: float) -> str:
     if 0.9995 <= share < 1:
         return "over 99.9%"
     return "under 0.1%" if share < 0.0005 else f"{share:.1%}"
+
+
+def percent(share: float) -> str:
+    """A share as it was typed, such as 3% or 0.001%."""
+    return f"{Decimal(f'{100 * share:.12g}'):f}%"
+
+
+def percent_at_most(share: float) -> str:
+    """An upper bound, rounded up to two digits."""
+    return f"{Context(2, ROUND_CEILING).create_decimal(f'{100 * share:.12g}'):f}%"
 
 
 def html_table(caption: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -2,7 +2,17 @@
 
 import math
 
-from mazekit.tournaments.analysis.statistics import CONFIDENCE
+from mazekit.tournaments.analysis.statistics import CONFIDENCE, Estimate, Values
+from mazekit.tournaments.setup.plan import Indices
+
+
+def loss_rate(is_lost: Values, distinct_rows: Indices, are_boards_fixed: bool) -> Estimate:
+    """`is_lost` is by row and repeat. Each bound holds with 95% confidence."""
+    rate, played = float(is_lost.mean()), is_lost[distinct_rows]
+    # The games on one board may be lost together, so for boards like these it counts once.
+    fewest, most = (played, played) if are_boards_fixed else (played[:, 0], played.any(axis=1))
+    low = least_loss_rate(int(fewest.sum()), fewest.size)
+    return Estimate(rate, min(rate, low), max(rate, most_loss_rate(int(most.sum()), most.size)))
 
 
 def most_loss_rate(lost: int, games: int) -> float:

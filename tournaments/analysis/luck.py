@@ -1,5 +1,6 @@
 """Scores with luck taken off: a control variate, whose mean is 0 for any player."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,11 @@ class Adjusted(NamedTuple):
     """By row and repeat; NaN for a game that was not asked for."""
     seconds: float
     """What working out the luck of these games took, whenever that was."""
+
+
+def are_possible(adjusted: Iterable[Values], limit: int) -> bool:
+    """The luck of very few games can take a mean out of range. Raw scores then decide."""
+    return all(0 < scores.mean() <= limit for scores in adjusted)
 
 
 def countable_luck(coin_luck: Values, die_luck: Values, is_fault: Values) -> Values:

@@ -34,6 +34,12 @@ def score(metric: Metric, groups: Iterable[Indices], values: Values) -> float:
     return geometric_mean(means) if means else 0.0
 
 
+def scores(metric: Metric, groups: Iterable[Indices], a: Values, b: Values) -> tuple[float, float]:
+    """The two figures whose ratio `score_ratio` gives."""
+    shared = [rows for rows in groups if min(a[rows].mean(), b[rows].mean()) > 0]
+    return max(0, score(metric, shared, a)), max(0, score(metric, shared, b))
+
+
 def score_ratio(
     metric: Metric,
     design: SamplingDesign,

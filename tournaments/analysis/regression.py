@@ -2,7 +2,7 @@
 
 import hashlib
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
@@ -14,6 +14,7 @@ from mazekit.errors import InputError, quoted
 from mazekit.files import MEGABYTE
 from mazekit.game.board_file import parse_board
 from mazekit.game.seeds import RULES_VERSION
+from mazekit.generators.copies import BoardCopy
 from mazekit.generators.suites import Group, NamedBoard, named
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
@@ -78,6 +79,7 @@ class _StoredBoard(NamedTuple):
     density: float | None
     family: str
     by_quota: bool
+    copy: str | None
 
 
 def run_terms(plan: Plan) -> dict[str, Any]:
@@ -121,7 +123,9 @@ def _stored_board(entry: NamedBoard, with_text: bool) -> dict[str, object]:
     if not with_text:
         return {"name": entry.name, "digest": entry.board.digest}
     stored: dict[str, object] = {"name": entry.name, "board": " ".join(entry.board.text().split())}
-    if entry.group.family:
+    if isinstance(entry.board, BoardCopy):
+        stored["copy"] = entry.board.name
+    if entry.group.family or entry.by_quota:
         stored |= {
             "density": entry.group.density,
             "family": entry.group.family,
@@ -137,6 +141,7 @@ def _board_from(stored: dict[str, Any]) -> _StoredBoard:
         density=float(_number(stored["density"])) if "density" in stored else None,
         family=str(stored.get("family", "")),
         by_quota=stored.get("by_quota") == "true",
+        copy=stored.get("copy"),
     )
 
 
@@ -190,22 +195,27 @@ class Baseline:
             if boards:
                 progress.note(f"Playing the {len(boards):,} boards that {self.path} keeps.")
             terms = replace(terms, suite=suite, boards=boards or None)
+        records = next(iter(self._records.values()), {})
+        if settings.kinds:
+            kinds = {kind.name: kind for kind in settings.kinds}
+            drawn = [group for group in records if group.family in kinds]
+            count = records[drawn[0]].games // self._settings["games_per_board"] if drawn else 0
+            densities = [g.density for g in drawn if kinds[g.family].takes_density]
+            terms = replace(_sliced(terms, drawn, densities), count=count or None)
         # A slice of the user's own files would hide a board that was added to them.
-        if suite and settings.suite in (None, suite) and not settings.boards:
-            groups = {group for records in self._records.values() for group in records}
-            sizes, densities = {g.size for g in groups}, {g.density for g in groups}
-            terms = replace(
-                terms,
-                sizes=tuple(range(size, size + 1) for size in sorted(sizes)) or None,
-                densities=tuple(sorted(densities)) or None,
-            )
+        elif suite and settings.suite in (None, suite) and not settings.boards:
+            terms = _sliced(terms, records, [group.density for group in records])
         return settings.over(terms)
 
     def _named_board(self, name: str) -> NamedBoard:
         stored = self._files[name]
         if not stored.text:
-            raise InputError(f"{self.path} has too many boards to keep them; name them again")
+            raise InputError(
+                f"{self.path} has too many boards to keep them; give --boards or --kind again"
+            )
         board = parse_board(stored.text, f"{self.path}: the board {name}")
+        if stored.copy:
+            board = BoardCopy.of(board, str(stored.copy))
         if stored.density is None:
             return named(name, board)
         group = Group(board.size, stored.density, stored.family)
@@ -268,6 +278,11 @@ class Baseline:
                 line = f"not in {'the baseline' if name in now else 'this run'}"
                 judgements[name] = Judgement(not exact, "unmatched", [line])
         return GateVerdict(self.path, judgements)
+
+
+def _sliced(terms: Settings, groups: Iterable[Group], densities: Iterable[float]) -> Settings:
+    sizes = tuple(range(size, size + 1) for size in sorted({group.size for group in groups}))
+    return replace(terms, sizes=sizes or None, densities=tuple(sorted(set(densities))) or None)
 
 
 def _stored_records(stored: list[dict[str, Any]]) -> dict[str, Records]:

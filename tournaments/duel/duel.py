@@ -1,87 +1,30 @@
 """The story of a duel: play a round, look, and stop or play a larger one."""
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
-import numpy as np
-
-from mazekit.errors import InputError
-from mazekit.game.result_arrays import QUERY_LIMIT_CODE
-from mazekit.generators.suites import NamedBoard
-from mazekit.generators.supply import supplies_of
-from mazekit.progress import Progress
-from mazekit.tournaments.analysis.figures import ratio_with_interval
+from mazekit.files import write_text
+from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.tournaments.analysis.comparison import group_gaps
+from mazekit.tournaments.analysis.figures import percent, ratio_with_interval
+from mazekit.tournaments.analysis.leaderboard import Leaderboard
+from mazekit.tournaments.analysis.loss_rate import games_to_rule_out, loss_rate
+from mazekit.tournaments.analysis.luck import are_possible
+from mazekit.tournaments.analysis.metric import scores
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Values
 from mazekit.tournaments.duel import schedule
-from mazekit.tournaments.duel.luck_choice import LEAST_GAIN
-from mazekit.tournaments.duel.result import Duel, DuelFailure
-from mazekit.tournaments.duel.sequential import Look, look
+from mazekit.tournaments.duel.luck_choice import luck_pays
+from mazekit.tournaments.duel.result import BySide, Duel, DuelFailure, DuelVerdict, Look
+from mazekit.tournaments.duel.sequential import Decision, decision, look
 from mazekit.tournaments.duel.terms import Terms
-from mazekit.tournaments.luck import LuckMeter, is_worth_trying
+from mazekit.tournaments.luck import LuckMeter
 from mazekit.tournaments.reports.commands import replay_command
-from mazekit.tournaments.setup.plan import Plan, chosen_boards, drawn_like
-from mazekit.tournaments.setup.settings import Settings
-from mazekit.tournaments.storage.folder import RunFolder
-from mazekit.tournaments.storage.manifest import Manifest
-from mazekit.tournaments.tournament import Tournament, open_tournament
+from mazekit.tournaments.reports.comparison_json import duel_json
+from mazekit.tournaments.tournament import Tournament
 
-_KEY = "duel"
-
-
-@contextmanager
-def open_duel(
-    settings: Settings, progress: Progress, resume: bool, overwrite: bool, **given: Any
-) -> Iterator["OpenDuel"]:
-    """`given` has fields of `Terms`, with None for those left out."""
-    if settings.strategies and settings.strategies[0].name == settings.strategies[1].name:
-        a, b = settings.strategies
-        settings = replace(settings, strategies=(a, replace(b, name=f"{b.name} (B)")))
-    folder = RunFolder(settings.out) if resume and settings.out else None
-    if folder and (folder.manifest.exists() or not settings.strategies):
-        terms = _earlier_terms(settings, folder, progress).with_given(**given)
-        settings = settings.with_only(())
-    elif settings.strategies or resume:
-        chosen = chosen_boards(settings, progress)[0]
-        terms = _terms_for(chosen).with_given(**given)
-        boards, repeats = schedule.first_round(chosen, settings.seed or 0, terms.max_games)
-        # Files stay files, so that a resume notices one that was edited.
-        if terms.groups:
-            settings = settings.with_only(boards)
-        settings = replace(settings, games=repeats)
-    else:
-        raise InputError("name two strategies")
-    with open_tournament(settings, progress, resume, overwrite) as tournament:
-        yield OpenDuel(tournament, terms)
-
-
-def _terms_for(chosen: Sequence[NamedBoard]) -> Terms:
-    return Terms(groups=tuple(supplies_of(chosen).values()) if schedule.is_drawn(chosen) else ())
-
-
-def _earlier_terms(settings: Settings, folder: RunFolder, progress: Progress) -> Terms:
-    earlier: Manifest = folder.read_manifest()
-    plan = earlier.plan
-    # The terms are stored before the first game, but a kill can come sooner still.
-    is_unplayed = not folder.journal.exists() and len(plan.entrants) == 2
-    if _KEY not in earlier.extras and not is_unplayed:
-        raise InputError(f"{folder.path} holds no duel; choose another --out")
-    stored = earlier.extras.get(_KEY)
-    terms = Terms.from_stored(stored) if stored else _terms_for(plan.boards)
-    names = [entrant.name for entrant in settings.strategies or plan.entrants]
-    if len(names) != 2 or sorted(names) != sorted(plan.names):
-        raise InputError(f"cannot resume: the players of {folder.path} are {', '.join(plan.names)}")
-    if settings.chooses_boards:
-        chosen = chosen_boards(drawn_like(settings, terms.groups), progress)[0]
-        are_same = terms.groups or {entry.board.digest for entry in chosen} == plan.slot_of.keys()
-        if _terms_for(chosen).groups != terms.groups or not are_same:
-            raise InputError(f"cannot resume: the duel in {folder.path} is on other boards")
-        return replace(terms, groups=_terms_for(chosen).groups)
-    for supply in terms.groups:
-        supply.check_unchanged()
-    return terms
+TERMS_KEY = "duel"
+_SIDES = 0, 1
 
 
 class OpenDuel:
@@ -89,83 +32,160 @@ class OpenDuel:
         self.tournament, self._progress = tournament, tournament.progress
         # Solved tables would make the verdict depend on what the cache holds.
         self._meter = LuckMeter(tournament.workers, self._progress, exact=False)
-        self._remember(terms)
+        self._terms = terms
+        tournament.remember(TERMS_KEY, terms.stored())
+        if (
+            terms.max_loss_rate
+            and (needed := games_to_rule_out(terms.max_loss_rate)) > terms.max_games
+        ):
+            self._progress.note(
+                f"A cannot pass: it takes {needed:,} games to rule out a loss rate of "
+                f"{percent(terms.max_loss_rate)}, and --max-games is {terms.max_games:,}."
+            )
 
     def run(self) -> Duel:
-        tournament = self.tournament
         while not (failure := self._play()):
-            verdict, ratio = self._look()
-            plan, terms = tournament.results.plan, self._terms
-            games = len(plan.boards) * plan.games
-            self._progress.note(f"{games:>7,} games: A / B {ratio_with_interval(ratio)}")
-            more = verdict == "undecided" and schedule.next_round(
-                plan, terms.groups, terms.max_games
-            )
+            duel, terms = self._judged(), self._terms
+            self._report(duel)
+            more = None
+            if Decision(duel.verdict, duel.obstacle).needs_more_games:
+                plan = self.tournament.results.plan
+                more = schedule.next_round(plan, terms.supplies, terms.max_games)
             if not more:
-                tournament.finish()
-                return self._result(Look(verdict, ratio), games)
-            self._remember(replace(terms, games_judged=games))
-            tournament.extend(*more)
-        return self._result(
-            Look("undecided", Estimate(math.nan)), self._terms.games_judged, failure
-        )
+                return self._concluded(duel)
+            self._terms = replace(terms, games_judged=duel.games, looks=duel.rounds)
+            self.tournament.extend(more.new_boards, more.repeats, {TERMS_KEY: self._terms.stored()})
+        return self._concluded(self._failed(failure))
 
     def _play(self) -> DuelFailure | None:
-        if not self._first_failure():
-            has_faults = self.tournament.results.faults
-            self.tournament.play(lambda _: any(has_faults) and bool(self._first_failure()))
-        return self._first_failure()
+        if (fault := self.tournament.play_until_fault()) is None:
+            return None
+        strategy, board, repeat, result = fault
+        replay = replay_command(self.tournament.folder.path, strategy, board, repeat)
+        return DuelFailure(strategy, board, repeat, result.outcome, result.message, replay)
 
-    def _first_failure(self) -> DuelFailure | None:
-        """Once every game before it is played, so that it is the same for any number of workers."""
-        results = self.tournament.results
-        plan = results.plan
-        for entrant, name in enumerate(plan.names):
-            is_played = results.is_played(entrant)[plan.first_rows]
-            is_open = ~is_played | (results.outcomes(entrant)[plan.first_rows] > QUERY_LIMIT_CODE)
-            if is_open.any():
-                slot, repeat = divmod(int(is_open.argmax()), plan.games)
-                if not is_played[slot, repeat]:
-                    return None
-                row = int(plan.first_rows[slot])
-                loss, board = results.loss(entrant, row, repeat), plan.boards[row].name
-                replay = replay_command(self.tournament.folder.path, name, board, repeat)
-                return DuelFailure(name, board, repeat, loss.outcome, loss.message, replay)
-        return None
-
-    def _look(self) -> Look:
+    def _judged(self) -> Duel:
+        """The result, if the duel were to end with this round."""
         results, terms = self.tournament.results, self._terms
-        plan, design = results.plan, self._design(results.plan)
-        raw = results.queries(0), results.queries(1)
+        plan, adjusted = results.plan, self._adjusted()
+        a, b = adjusted or map(results.queries, _SIDES)
+        by_queries, ratio = self._look(a, b)
+        lost, rates = self._lost(a.size), BySide(*map(self._loss_rate, _SIDES))
+        decided = decision(by_queries, rates.a, terms.max_loss_rate)
+        if lost.a == lost.b == a.size:
+            decided, ratio = Decision("undecided", "no_wins"), Estimate(ratio.value)
+        return replace(
+            self._undecided(),
+            verdict=decided.verdict,
+            obstacle=decided.obstacle,
+            games=a.size,
+            ratio=ratio,
+            luck=bool(adjusted),
+            lost=lost,
+            loss_rate=rates,
+            queries=BySide(*scores(terms.metric, plan.groups.values(), a, b)),
+            rounds=(*terms.looks, Look(a.size, ratio, bool(adjusted))),
+            groups=tuple(group_gaps(plan, a, b, on_these_boards=self._are_boards_fixed())),
+        )
 
-        def look_at(scores: Sequence[Values]) -> Look:
-            return look(terms.metric, terms.margin, design, plan.groups.values(), *scores)
+    def _failed(self, failure: DuelFailure) -> Duel:
+        duel = self._undecided()
+        a, b = self._lost(duel.games)
+        lost = BySide(a + 1, b) if failure.strategy == duel.a else BySide(a, b + 1)
+        return replace(duel, obstacle="failure", failure=failure, lost=lost)
 
-        if terms.luck is None and look_at(raw).verdict == "undecided":
-            self._remember(replace(terms, luck=self._does_luck_pay(design, *raw)))
-        return look_at(self._adjusted() if self._terms.luck else raw)
-
-    def _design(self, plan: Plan) -> SamplingDesign:
-        design = SamplingDesign.of(plan)
-        return design if self._terms.groups or plan.games == 1 else design.on_these_boards()
-
-    def _does_luck_pay(self, design: SamplingDesign, a: Values, b: Values) -> bool:
-        if np.array_equal(a, b) or not is_worth_trying(self.tournament.results):
-            return False
-        before, after = design.noise(a - b), design.noise(np.subtract(*self._adjusted()))
-        if not before or not after or before.variance < LEAST_GAIN * after.variance:
-            return False
-        self._progress.note("Taking luck off, which at least halves the games; --no-luck does not.")
-        return True
-
-    def _adjusted(self) -> list[Values]:
-        return [self._meter.adjusted(self.tournament.results, at).queries for at in (0, 1)]
-
-    def _remember(self, terms: Terms) -> None:
-        self._terms = terms
-        self.tournament.remember(_KEY, terms.stored())
-
-    def _result(self, last: Look, games: int, failure: DuelFailure | None = None) -> Duel:
+    def _undecided(self) -> Duel:
+        """As it stood before this round."""
         (a, b), terms = self.tournament.results.plan.names, self._terms
-        how = terms.metric, terms.margin, bool(terms.luck), str(self.tournament.folder.path)
-        return Duel(a, b, last.verdict, games, last.ratio, *how, failure)
+        return Duel(
+            a=a,
+            b=b,
+            verdict="undecided",
+            games=terms.games_judged,
+            ratio=Estimate(math.nan),
+            metric=terms.metric,
+            margin=terms.margin,
+            luck=self._took_luck_off(),
+            run=str(self.tournament.folder.path),
+            max_loss_rate=terms.max_loss_rate,
+            max_games=terms.max_games,
+            rounds=terms.looks,
+        )
+
+    def _adjusted(self) -> list[Values] | None:
+        """Both sides' scores, if this round takes luck off."""
+        if not self._takes_luck_off():
+            return None
+        results = self.tournament.results
+        both = [self._meter.adjusted(results, side).queries for side in _SIDES]
+        return both if are_possible(both, results.plan.limits.max_queries) else None
+
+    def _takes_luck_off(self) -> bool:
+        results, terms = self.tournament.results, self._terms
+        if terms.luck is not None:
+            return terms.luck
+        # A wide gap needs no luck. Later rounds choose without regard to the verdict.
+        if not terms.games_judged and self._look(*map(results.queries, _SIDES))[0] != "undecided":
+            return False
+        return luck_pays(results, self._meter, terms.metric, self._took_luck_off())
+
+    def _took_luck_off(self) -> bool:
+        looks = self._terms.looks
+        return looks[-1].luck if looks else bool(self._terms.luck)
+
+    def _look(self, a: Values, b: Values) -> tuple[DuelVerdict, Estimate]:
+        plan, terms = self.tournament.results.plan, self._terms
+        design = SamplingDesign.of(plan)
+        if self._are_boards_fixed():
+            design = design.on_these_boards()
+        return look(terms.metric, terms.margin, design, plan.groups.values(), a, b)
+
+    def _are_boards_fixed(self) -> bool:
+        """One game on each cannot show the dice's noise apart from the boards'."""
+        return not self._terms.supplies and self.tournament.results.plan.games > 1
+
+    def _lost(self, games: int) -> BySide[int]:
+        results = self.tournament.results
+        counted = schedule.first_games(results.plan, games)
+        losses = (results.outcomes(side)[counted] != SOLVED_CODE for side in _SIDES)
+        return BySide(*(int(is_lost.sum()) for is_lost in losses))
+
+    def _loss_rate(self, side: int) -> Estimate:
+        results = self.tournament.results
+        is_lost = results.outcomes(side) != SOLVED_CODE
+        return loss_rate(is_lost, results.plan.first_rows, self._are_boards_fixed())
+
+    def _report(self, duel: Duel) -> None:
+        if duel.luck != self._took_luck_off() and self._terms.luck is None:
+            note = "Taking luck off the scores, which saves games; --no-luck does not."
+            self._progress.note(note if duel.luck else "Taking luck off no longer saves games.")
+        line = f"{duel.games:>7,} games: A / B {ratio_with_interval(duel.ratio)}"
+        if any(duel.lost):
+            line += f"; lost: A {duel.lost.a:,}, B {duel.lost.b:,}"
+        self._progress.note(line)
+
+    def _concluded(self, duel: Duel) -> Duel:
+        tournament = self.tournament
+
+        def page() -> str:
+            from mazekit.tournaments.reports.pages.duel import duel_page  # slow to import
+
+            return duel_page(duel, tournament.manifest, tournament.results)
+
+        if duel.failure:
+            tournament.finish_early(page)
+        else:
+            tournament.finish(page, partial(_ranked_by, duel))
+        write_text(tournament.folder.duel, duel_json(duel) + "\n")
+        tournament.remember("conclusion", {"kind": "duel", "verdict": duel.phrase})
+        return duel
+
+
+def _ranked_by(duel: Duel, leaderboard: Leaderboard) -> Leaderboard:
+    """A tournament's single test of the raw means could contradict the verdict."""
+    winner = {"a": duel.a, "b": duel.b}.get(duel.verdict)
+    first, second = sorted(leaderboard.standings, key=lambda line: line.strategy != winner)
+    if winner:
+        first, second = replace(first, rank=1), replace(second, rank=2)
+    lines = replace(first, tied_with_above=False), replace(second, tied_with_above=not winner)
+    return replace(leaderboard, standings=lines)

@@ -1,19 +1,23 @@
 """Which games each round of a duel adds."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from mazekit.errors import InputError
+from mazekit.generators.copies import with_own_dice
 from mazekit.generators.suites import NamedBoard
-from mazekit.generators.supply import Supply, supplies_of
+from mazekit.generators.supply import Supply
+from mazekit.tournaments.analysis.statistics import Values
 from mazekit.tournaments.setup.plan import Plan
 
 FIRST_GAMES = 120
 _GROWTH = 1.25
 _FIRST_INDEX = 1000
 """Beyond the suites' own boards, which a player may have been tuned on."""
-_MOST_BOARDS = 25_000
+_MOST_BOARDS, _MOST_CELLS = 100_000, 40_000_000
 """A run stores its boards, so from here on they are played more often instead."""
 
 
@@ -31,31 +35,51 @@ def grown(count: int, step: int = 1) -> int:
     return math.ceil(count * _GROWTH / step) * step
 
 
-def first_round(chosen: Sequence[NamedBoard], seed: int, max_games: int) -> Round:
-    """A suite of random boards only lends its groups."""
-    if is_drawn(chosen):
-        groups = list(supplies_of(chosen).values())
-        count = min(max_games, math.ceil(FIRST_GAMES / len(groups)) * len(groups))
-        return Round(fresh_boards(groups, seed, range(count)), 1)
+def first_round(
+    chosen: Sequence[NamedBoard], supplies: Sequence[Supply], seed: int, max_games: int
+) -> Round:
+    """`supplies` is empty if the boards are fixed."""
+    if supplies:
+        count = min(max_games, math.ceil(FIRST_GAMES / len(supplies)) * len(supplies))
+        return Round(fresh_boards(supplies, seed, range(count), ()), 1)
     if max_games < len(chosen):
         raise InputError(f"at most {max_games:,} games are too few for {len(chosen):,} boards")
     repeats = max(2, math.ceil(FIRST_GAMES / len(chosen)))
     return Round(chosen, min(repeats, max_games // len(chosen)))
 
 
-def next_round(plan: Plan, groups: Sequence[Supply], max_games: int) -> Round | None:
-    """`groups` is empty if the boards are fixed. None if no more games are allowed."""
+def next_round(plan: Plan, supplies: Sequence[Supply], max_games: int) -> Round | None:
+    """None if no more games are allowed."""
     boards = len(plan.boards)
-    # A small, empty board has few forms, and a copy adds no game.
-    if groups and boards < _MOST_BOARDS and 2 * len(plan.distinct) > boards:
-        count = min(grown(boards, len(groups)), _MOST_BOARDS, max_games // plan.games)
-        more = fresh_boards(groups, plan.seed, range(boards, count))
-        return Round(more, plan.games) if more else None
+    if supplies and plan.games == 1:
+        count = min(grown(boards, len(supplies)), _most_boards(supplies, max_games))
+        if count > boards:
+            return Round(fresh_boards(supplies, plan.seed, range(boards, count), plan.slot_of), 1)
     repeats = min(grown(plan.games), max_games // boards)
     return Round((), repeats) if repeats > plan.games else None
 
 
-def fresh_boards(groups: Sequence[Supply], seed: int, positions: range) -> list[NamedBoard]:
-    """The groups take turns."""
-    places = (divmod(position, len(groups)) for position in positions)
-    return [groups[at].board(seed, _FIRST_INDEX + index) for index, at in places]
+def fresh_boards(
+    supplies: Sequence[Supply], seed: int, positions: range, digests: Collection[str]
+) -> list[NamedBoard]:
+    """The groups take turns. `digests` are those of the boards at earlier positions."""
+    boards, seen = [], set(digests)
+    for position in positions:
+        index, turn = divmod(position, len(supplies))
+        entry = supplies[turn].board(seed, _FIRST_INDEX + index)
+        boards.append(with_own_dice(entry) if entry.board.digest in seen else entry)
+        seen.add(entry.board.digest)
+    return boards
+
+
+def first_games(plan: Plan, count: int) -> Values:
+    """By row and repeat: whether a game is among the first `count` in the order of the rounds."""
+    order = np.arange(len(plan.boards) * plan.games).reshape(plan.games, -1).T
+    return order < count
+
+
+def _most_boards(supplies: Sequence[Supply], max_games: int) -> int:
+    """So many that whole repeats of them come close to `max_games`."""
+    cells = sum(supply.group.size**2 for supply in supplies) / len(supplies)
+    room = min(_MOST_BOARDS, max(_MOST_CELLS / cells, 4 * FIRST_GAMES))
+    return max_games // math.ceil(max_games / room)

@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from mazekit.tournaments.analysis.metric import Metric, score_ratio
 from mazekit.tournaments.analysis.statistics import CONFIDENCE, Estimate, SamplingDesign, Values
+from mazekit.tournaments.duel.result import DuelVerdict, Obstacle
 from mazekit.tournaments.setup.plan import Indices
-
-Verdict = Literal["a", "b", "equal", "undecided"]
 
 # Robbins's normal mixture is tightest after about eight times this many games.
 _MIXTURE_GAMES = 100
@@ -19,9 +18,13 @@ _MIXTURE_GAMES = 100
 _SIGHTINGS_FOR_EQUAL = 20
 
 
-class Look(NamedTuple):
-    verdict: Verdict
-    ratio: Estimate
+class Decision(NamedTuple):
+    verdict: DuelVerdict
+    obstacle: Obstacle | None = None
+
+    @property
+    def needs_more_games(self) -> bool:
+        return self.obstacle in ("max_games", "loss_rate_not_shown")
 
 
 def standard_errors(games: int) -> float:
@@ -37,7 +40,8 @@ def look(
     groups: Iterable[Indices],
     a: Values,
     b: Values,
-) -> Look:
+) -> tuple[DuelVerdict, Estimate]:
+    """The verdict by queries alone, and the ratio."""
     games = design.boards * a.shape[1]
     confidence = min(math.erf(standard_errors(games) / math.sqrt(2)), 1 - 1e-12)
     if np.array_equal(a, b):
@@ -46,7 +50,21 @@ def look(
         ratio = score_ratio(metric, design, groups, a, b, confidence)
     is_within = 1 / (1 + margin) < (ratio.low or 0) and (ratio.high or math.inf) < 1 + margin
     if is_within and games * margin >= _SIGHTINGS_FOR_EQUAL:
-        return Look("equal", ratio)
+        return "equal", ratio
     if ratio.excludes(1):
-        return Look("a" if ratio.value < 1 else "b", ratio)
-    return Look("undecided", ratio)
+        return "a" if ratio.value < 1 else "b", ratio
+    return "undecided", ratio
+
+
+def decision(by_queries: DuelVerdict, loss_rate: Estimate, max_loss_rate: float | None) -> Decision:
+    """`loss_rate` is A's."""
+    if by_queries == "b":
+        return Decision("b")
+    assert loss_rate.low is not None and loss_rate.high is not None
+    if max_loss_rate is not None and loss_rate.low > max_loss_rate:
+        return Decision("undecided", "loses_too_often")
+    if by_queries == "undecided":
+        return Decision("undecided", "max_games")
+    if max_loss_rate is not None and loss_rate.high >= max_loss_rate:
+        return Decision("undecided", "loss_rate_not_shown")
+    return Decision(by_queries)

@@ -2,6 +2,7 @@
 
 from mazekit.tournaments.analysis.comparison import BoardGap, Comparison, Gap, GroupGap, Side
 from mazekit.tournaments.analysis.statistics import Estimate
+from mazekit.tournaments.duel.result import Duel, DuelFailure
 from mazekit.tournaments.reports.json_text import json_text
 
 Data = dict[str, object]
@@ -27,6 +28,46 @@ def comparison_json(comparison: Comparison) -> str:
             "duel_verdict": comparison.duel_verdict,
         }
     )
+
+
+def duel_json(duel: Duel) -> str:
+    rates, queries = duel.loss_rate, duel.queries
+    return json_text(
+        {
+            "a": duel.a,
+            "b": duel.b,
+            "verdict": duel.verdict,
+            "obstacle": duel.obstacle,
+            "games": duel.games,
+            "ratio": _estimate(duel.ratio),
+            "queries": queries and {"a": queries.a, "b": queries.b},
+            "lost": {"a": duel.lost.a, "b": duel.lost.b},
+            "loss_rate": rates and {"a": _estimate(rates.a), "b": _estimate(rates.b)},
+            "metric": duel.metric,
+            "margin": duel.margin,
+            "max_games": duel.max_games,
+            "max_loss_rate": duel.max_loss_rate,
+            "luck": duel.luck,
+            "run": duel.run,
+            "failure": duel.failure and _failure(duel.failure),
+            "rounds": [
+                {"games": look.games, "ratio": _estimate(look.ratio), "luck": look.luck}
+                for look in duel.rounds
+            ],
+            "groups": [_group(group) for group in duel.groups],
+        }
+    )
+
+
+def _failure(failure: DuelFailure) -> Data:
+    return {
+        "strategy": failure.strategy,
+        "board": failure.board,
+        "repeat": failure.repeat,
+        "outcome": failure.outcome,
+        "message": failure.message,
+        "replay": failure.replay,
+    }
 
 
 def _estimate(estimate: Estimate) -> Data:

@@ -31,10 +31,11 @@ _FILE_STARTS = {
     "timings.csv": rb"strategy,games,\w*seconds,",
     "run.log": rb"[-\d]+ [:,\d]+ \S+ (INFO|WARNING) ",
     "report.html": rb'<!doctype html>.*(<title>Tournament report<|"generator" content="maze")',
+    "duel.json": rb'\{\s*"format": \d+,\s*"a": .*"obstacle"',
     "resources.csv": rb"strategy,board,repeat,cpu_seconds,",
     "failures.txt": rb"[^\n]*( on [^\n]*, repeat \d+: | lost [,\d]+ more games| did not build:)",
 }
-_OPTIONAL = "report.html", "resources.csv", "failures.txt", "leaderboard.failed.yaml"
+_OPTIONAL = "report.html", "duel.json", "resources.csv", "failures.txt", "leaderboard.failed.yaml"
 _DRAFT = re.compile(rf"\.({'|'.join(map(re.escape, _FILE_STARTS))})\.\d+\.part")
 
 
@@ -51,6 +52,7 @@ class RunFolder:
         self.failures = path / "failures.txt"
         self.timings = path / "timings.csv"
         self.resources = path / "resources.csv"
+        self.duel = path / "duel.json"
         self.log = path / "run.log"
         self.work = path / ".maze-work"
         """For what can be worked out again from the games, such as reviews. It goes with them."""

@@ -58,7 +58,7 @@ def lost_games(results: Results, entrant: int) -> list[ShownGame]:
         if turn < len(rarest_first) or (unused and len(chosen) < _FAILURES_EACH):
             chosen.append((code, (unused or boards_with[code])[0]))
     return [
-        _shown(results, entrant, int(rows[board]), int(np.argmax(outcomes[board] == code)))
+        shown_game(results, entrant, int(rows[board]), int(np.argmax(outcomes[board] == code)))
         for code, board in sorted(chosen)
     ]
 
@@ -69,14 +69,14 @@ def longest_games(results: Results, entrant: int) -> list[ShownGame]:
     queries = np.where(is_won, results.queries(entrant), -1)
     worst = rows[np.argsort(-queries.max(axis=1)[rows], kind="stable")[:_LONGEST_EACH]].tolist()
     return [
-        _shown(results, entrant, row, int(queries[row].argmax()))
+        shown_game(results, entrant, row, int(queries[row].argmax()))
         for row in worst
         if is_won[row].any()
     ]
 
 
 def slowest_games(results: Results, entrant: int, usage: Usage) -> list[ShownGame]:
-    return [_shown(results, entrant, reading.row, reading.repeat) for reading in usage.slowest]
+    return [shown_game(results, entrant, reading.row, reading.repeat) for reading in usage.slowest]
 
 
 def in_turns(lists: Iterable[Sequence[ShownGame]]) -> list[ShownGame]:
@@ -94,7 +94,7 @@ def _has_moves(results: Results, entrant: int) -> np.ndarray:
     return results.is_played(entrant) & ~forfeits(results, entrant)
 
 
-def _shown(results: Results, entrant: int, row: int, repeat: int) -> ShownGame:
+def shown_game(results: Results, entrant: int, row: int, repeat: int) -> ShownGame:
     plan, whole = results.plan, results.result(entrant, row, repeat)
     assert whole
     message, stderr = whole.message[:_LONGEST_MESSAGE], abridged(whole.stderr, _STDERR_LINES)
