@@ -45,7 +45,7 @@ class Rare(Plain):
 
 class Late(Plain):
     def choose_coin(self, state):
-        assert state.queries < 1500, "boom"
+        assert state.queries < 300, "boom"
         return super().choose_coin(state)
 """
 RUN = "-it's a <run> שלום"
@@ -59,7 +59,7 @@ def players(tmp_path):
 
 def text_of(page):
     main = re.search("<main>(.*)</main>", Path(page).read_text(), re.DOTALL)[1]
-    return html.unescape(re.sub("<[^>]*>", "", main))
+    return html.unescape(re.sub("<[^>]*>", "", main.replace("</pre>", "\n")))
 
 
 def commands_in(text):
@@ -132,7 +132,7 @@ def test_a_duels_advice_works(invoke):
 
 
 def test_a_crash_on_resume_replaces_the_files(invoke):
-    words = "p.py:Late", "random", "--size", 5, "--max-games", 120, "--out", "run", "-j1"
+    words = "p.py:Late", "random", "--size", 5, "--max-games", 10, "--out", "run", "-j1"
     invoke("duel", *words, code=3)
     invoke("duel", "--resume", "--out", "run", "--max-games", 3000, "-j1", code=1)
     assert not list(Path("run").glob("*.csv"))

@@ -32,7 +32,8 @@ def is_drawn(boards: Sequence[NamedBoard]) -> bool:
 
 
 def grown(count: int, step: int = 1) -> int:
-    return math.ceil(count * _GROWTH / step) * step
+    """The games after the next round."""
+    return _rounded_up(max(FIRST_GAMES, count * _GROWTH), step)
 
 
 def first_round(
@@ -40,7 +41,7 @@ def first_round(
 ) -> Round:
     """`supplies` is empty if the boards are fixed."""
     if supplies:
-        count = min(max_games, math.ceil(FIRST_GAMES / len(supplies)) * len(supplies))
+        count = min(max_games, _rounded_up(FIRST_GAMES, len(supplies)))
         return Round(fresh_boards(supplies, seed, range(count), ()), 1)
     if max_games < len(chosen):
         raise InputError(f"at most {max_games:,} games are too few for {len(chosen):,} boards")
@@ -55,7 +56,7 @@ def next_round(plan: Plan, supplies: Sequence[Supply], max_games: int) -> Round 
         count = min(grown(boards, len(supplies)), _most_boards(supplies, max_games))
         if count > boards:
             return Round(fresh_boards(supplies, plan.seed, range(boards, count), plan.slot_of), 1)
-    repeats = min(grown(plan.games), max_games // boards)
+    repeats = min(grown(boards * plan.games, boards), max_games) // boards
     return Round((), repeats) if repeats > plan.games else None
 
 
@@ -76,6 +77,10 @@ def first_games(plan: Plan, count: int) -> Values:
     """By row and repeat: whether a game is among the first `count` in the order of the rounds."""
     order = np.arange(len(plan.boards) * plan.games).reshape(plan.games, -1).T
     return order < count
+
+
+def _rounded_up(count: float, step: int) -> int:
+    return math.ceil(count / step) * step
 
 
 def _most_boards(supplies: Sequence[Supply], max_games: int) -> int:
