@@ -33,7 +33,9 @@ def whole_suite(folder: Path, seed: int) -> tuple[Seconds, Seconds]:
 
 
 def report(name: str, pairs: list[tuple[Seconds, Seconds]]) -> None:
-    ours, theirs = (statistics.median(each.wall for each in side) for side in zip(*pairs, strict=True))
+    ours, theirs = (
+        statistics.median(each.wall for each in side) for side in zip(*pairs, strict=True)
+    )
     ratios = sorted(a.wall / b.wall for a, b in pairs)
     cpu = statistics.median(a.cpu / b.cpu for a, b in pairs)
     print(
@@ -43,7 +45,9 @@ def report(name: str, pairs: list[tuple[Seconds, Seconds]]) -> None:
 
 
 def main(folder: Path, rounds: int) -> None:
-    subprocess.run(["c++", "-O2", ROOT / "examples/planner.cpp", "-o", folder / "planner"], check=True)
+    subprocess.run(
+        ["c++", "-O2", ROOT / "examples/planner.cpp", "-o", folder / "planner"], check=True
+    )
     timed(ONE_GAME, folder, "cache")
     report("240 games", [whole_suite(folder, seed) for seed in range(rounds)])
     pairs = [(timed(ONE_GAME, folder, "cache"), timed(IMPORT, folder, "")) for _ in range(rounds)]

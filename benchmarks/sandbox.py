@@ -44,7 +44,10 @@ def milliseconds_a_game(runner: GameRunner) -> list[float]:
 def main(folder: Path) -> None:
     (folder / "planner.cpp").write_bytes((ROOT / "examples/planner.cpp").read_bytes())
     entrant = parse_entrant("planner.cpp", folder=folder)
-    with entrant.runner(Limits()) as free, replace(entrant, is_sandboxed=True).runner(Limits()) as held:
+    with (
+        entrant.runner(Limits()) as free,
+        replace(entrant, is_sandboxed=True).runner(Limits()) as held,
+    ):
         rounds = [(milliseconds_a_game(free), milliseconds_a_game(held)) for _ in range(ROUNDS)]
     for at, whose in enumerate(("judge and player", "whole machine")):
         without = statistics.median(outside[at] for outside, _ in rounds)

@@ -36,6 +36,8 @@ class ProgressBar:
             self._bar.write(printable(message), file=sys.stderr)
 
     def update(self, done: int, total: int) -> None:
+        if "ipykernel" not in sys.modules and not sys.stderr.isatty():
+            return
         if self._bar is None or self._bar.total != total or done < self._bar.n:
             self.close()
             self._bar = self._new_bar(done, total)
@@ -45,8 +47,7 @@ class ProgressBar:
         from tqdm import tqdm  # slow to import, and a single game has no bar
 
         tqdm.monitor_interval = 0  # its monitor is a thread, and threads do not mix with forks
-        is_shown = "ipykernel" in sys.modules or sys.stderr.isatty()
-        return tqdm(total=total, initial=done, unit=self._unit, disable=not is_shown, leave=False)
+        return tqdm(total=total, initial=done, unit=self._unit, leave=False)
 
     def close(self) -> None:
         if self._bar is not None:

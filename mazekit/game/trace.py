@@ -27,6 +27,8 @@ _SECONDS_A_QUERY = 2e-6
 
 Bytes = NDArray[np.uint8]
 Cells = NDArray[np.int32]
+Queries = NDArray[np.uint8]
+"""A row for each query: its action, die and direction, each by its index."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,7 @@ class Trace:
     board: Board
     grid: Grid
     """Before the first of these queries."""
-    actions: Bytes
-    dice: Bytes
-    directions: Bytes
+    queries: Queries
     pawns: Cells
     """Before each query, and after the last."""
     flips: Cells
@@ -45,7 +45,19 @@ class Trace:
     """The game's queries before these."""
 
     def __len__(self) -> int:
-        return len(self.actions)
+        return len(self.queries)
+
+    @property
+    def actions(self) -> Bytes:
+        return self.queries[:, 0]
+
+    @property
+    def dice(self) -> Bytes:
+        return self.queries[:, 1]
+
+    @property
+    def directions(self) -> Bytes:
+        return self.queries[:, 2]
 
     @property
     def width(self) -> int:
@@ -74,9 +86,7 @@ class Trace:
         return replace(
             self,
             grid=self.grid_before(start),
-            actions=self.actions[start:stop],
-            dice=self.dice[start:stop],
-            directions=self.directions[start:stop],
+            queries=self.queries[start:stop],
             pawns=self.pawns[start : stop + 1],
             flips=self.flips[start:stop],
             skipped=self.skipped + start,
@@ -104,9 +114,8 @@ def _trace(board: Board, choices: Bytes, faces: NDArray[np.int64]) -> Trace:
         _follow(*arguments)
     else:
         interpreted(_follow)(*map(as_memoryviews, arguments))
-    return Trace(
-        board, grid, actions, choices & np.uint8(1), directions, pawns, flips.reshape(-1, 2)
-    )
+    queries = np.column_stack([actions, choices & np.uint8(1), directions])
+    return Trace(board, grid, queries, pawns, flips.reshape(-1, 2))
 
 
 @lean

@@ -57,7 +57,8 @@ def arrays_of(game: JudgeState) -> JudgeArrays:
 def update(game: JudgeState, arrays: JudgeArrays) -> None:
     """Bring the game to where the arrays are."""
     first_query = game.queries
-    *_, game.pawn, game.queries, game.coin, length = arrays.status.item()
+    *_, game.pawn, queries, coin, length = arrays.status.item()
+    game.go_to_query(queries, coin)
     game.reply = arrays.reply[:length].tobytes()
     if game.choices is not None:
         game.choices += arrays.choices[: game.queries - first_query].tobytes()

@@ -27,9 +27,12 @@ class JudgeState:
         self.target = index_of(board.target, self.width)
         self.pawn = index_of(board.start, self.width)
         self.dice_key, self.max_queries, self.choices = signed(dice_key), max_queries, choices
-        self.queries, self.coin = 0, NO_COIN
+        self.go_to_query(0)
         self.reply = opening(board).encode()
         """What is to be sent before the next choice."""
+
+    def go_to_query(self, query: int, coin: int = NO_COIN) -> None:
+        self.queries, self.coin, self._bits = query, coin, _draw(self.dice_key, query)
 
     @property
     def is_won(self) -> bool:
@@ -44,21 +47,21 @@ class JudgeState:
         """The coin and its action, while a die is awaited."""
         if self.coin == NO_COIN:
             return ()
-        return COINS[self.coin], ACTIONS[_toss(self.coin, _draw(self.dice_key, self.queries))]
+        return COINS[self.coin], ACTIONS[_toss(self.coin, self._bits)]
 
     def apply_choice(self, choice: int) -> None:
         """Take the coin or the die, whichever is awaited."""
-        bits, width = _draw(self.dice_key, self.queries), self.width
         if self.coin == NO_COIN:
-            self.coin, self.reply = choice, ACTION_LINES[_toss(choice, bits)]
+            self.coin, self.reply = choice, ACTION_LINES[_toss(choice, self._bits)]
             return
+        width = self.width
         self.pawn, action, direction, hit, pushed = _play_query(
             self.grid.data,  # type: ignore[arg-type]
             width,
             self.pawn,
             self.coin,
             choice,
-            bits,
+            self._bits,
         )
         if self.choices is not None:
             self.choices.append(2 * self.coin + choice)
@@ -66,4 +69,4 @@ class JudgeState:
         if action == RAM:
             reply += b"%d %d\n%d %d\n" % (*divmod(hit, width), *divmod(pushed, width))
         self.reply = reply + (WON_LINE if self.is_won else b"%d %d\n" % divmod(self.pawn, width))
-        self.queries, self.coin = self.queries + 1, NO_COIN
+        self.go_to_query(self.queries + 1)

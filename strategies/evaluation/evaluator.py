@@ -50,7 +50,7 @@ class Evaluator:
         self, board: Board, luck: int, choices: Iterable[int], limit: int | None = None
     ) -> GameEvaluation:
         """A game from its luck key and its choices, `2 * coin + die`; at most `limit` queries."""
-        return self.stretch(board, queries_of_choices(luck, islice(choices, limit)))
+        return self.stretch(board, queries_of_choices(board, luck, islice(choices, limit)))
 
     def stretch(self, start: Board | State, queries: ArrayLike) -> GameEvaluation:
         """Queries from any position on, as rows of action, die and direction, each from 0."""

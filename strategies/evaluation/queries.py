@@ -1,41 +1,36 @@
-"""A game's queries as an array with rows of action, die and direction, each by its index."""
+"""The queries that a caller gives the evaluator, checked before any kernel sees them."""
 
 import copy
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from mazekit.errors import InputError
 from mazekit.game import rules
-from mazekit.game.dice import draw, roll, signed, toss
+from mazekit.game.board import Board
 from mazekit.game.grid import Grid
 from mazekit.game.state import State
+from mazekit.game.trace import Queries, trace_of_choices, trace_of_turns
 from mazekit.game.turn import Turn, advance
-from mazekit.game.words import ACTION_INDEX, DIE_INDEX, DIRECTION_INDEX
 from mazekit.kernels.jit import kernel
-
-Queries = NDArray[np.uint8]
 
 
 def queries_of_turns(start: State, turns: Iterable[Turn]) -> Queries:
-    rows, state = [], copy.copy(start)
+    turns, state = list(turns), copy.copy(start)
     state.grid = start.grid.copy()
     for number, turn in enumerate(turns, 1):
         if advance(state, turn.action, turn.die, turn.direction) != turn:
             raise InputError(f"query {number} does not fit the board; is it of another game?")
-        rows.append(
-            (ACTION_INDEX[turn.action], DIE_INDEX[turn.die], DIRECTION_INDEX[turn.direction])
-        )
-    return np.array(rows, np.uint8).reshape(-1, 3)
+    return trace_of_turns(start.as_board(), turns).queries
 
 
-def queries_of_choices(luck: int, choices: bytes | bytearray | Iterable[int]) -> Queries:
+def queries_of_choices(board: Board, dice_key: int, choices: Iterable[int]) -> Queries:
     """The game that a `Recording` holds."""
-    numbers = np.array(bytearray(choices), np.uint8)
-    if (numbers > 3).any():
+    numbers = bytearray(choices)
+    if max(numbers, default=0) > 3:
         raise InputError("a recorded choice is 2 * coin + die, so it must be 0 to 3")
-    return _throw(signed(luck), numbers)
+    return trace_of_choices(board, dice_key, numbers).queries
 
 
 def checked_queries(state: State, rows: ArrayLike) -> Queries:
@@ -51,16 +46,6 @@ def checked_queries(state: State, rows: ArrayLike) -> Queries:
     position = state.grid.copy(), state.width, state.pawn_index, state.target_index
     if (length := _length(*position, queries)) < len(queries):
         raise InputError(f"the game is won after {length} queries, but {len(queries)} are given")
-    return queries
-
-
-@kernel
-def _throw(luck: int, choices: NDArray[np.uint8]) -> Queries:
-    queries = np.empty((len(choices), 3), np.uint8)
-    for query in range(len(choices)):
-        bits, coin, die = draw(luck, query), choices[query] >> 1, choices[query] & 1
-        queries[query, 0], queries[query, 1] = toss(coin, bits), die
-        queries[query, 2] = roll(die, bits)
     return queries
 
 

@@ -80,7 +80,8 @@ def test_a_fault_loses_one_game(tmp_path, sample, fault, outcome, message):
     board = read_board(sample)
     unlucky = game_seeds(0, board, 0)
     (tmp_path / "mine.py").write_text(PLAYER.format(unlucky=unlucky.player, fault=fault))
-    with parse_entrant("mine.py:Mine", folder=tmp_path).runner(Limits(10**6, 0.5, 100)) as player:
+    limits = Limits(10**6, 0.5 if outcome == "timeout" else 60, 100)
+    with parse_entrant("mine.py:Mine", folder=tmp_path).runner(limits) as player:
         result = player.play(board, unlucky, recording := Recording())
         assert result.outcome == outcome
         assert message in result.message

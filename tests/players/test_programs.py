@@ -15,6 +15,7 @@ from mazekit.game.recording import Recording
 from mazekit.game.result import Limits
 from mazekit.game.seeds import game_seeds
 from mazekit.players.entrants.entrant import parse_entrant
+from mazekit.players.hosting.link import load_kernels
 from mazekit.progress import Silent
 
 CRASHED, TIMEOUT, WRONG = Outcome.CRASHED, Outcome.TIMEOUT, Outcome.PROTOCOL_ERROR
@@ -59,7 +60,7 @@ def play_script(tmp_path, root, sample):
     ],
 )  # fmt: skip
 def test_a_fault_loses_the_game(play_script, survivors, code, outcome, message):
-    result = play_script(code, seconds=0.6, megabytes=60)
+    result = play_script(code, seconds=0.6 if outcome is TIMEOUT else 60, megabytes=60)
     assert result.outcome is outcome
     assert message in result.message
     assert len(result.stderr) <= 2000
@@ -178,7 +179,8 @@ def test_the_verdict_does_not_depend_on_who_is_quicker(play_script, sample):
 
 def test_keeping_standard_error_changes_no_game(root):
     """It also takes the judge from its compiled loop to its Python one."""
-    entrant = parse_entrant(f"exec:python3 -S {root}/examples/solution.py").checked([], Silent())
+    entrant = parse_entrant(f"exec:python3 -S {root}/examples/solution.py")
+    load_kernels()
     with entrant.runner(Limits(900)) as runner:
         for size in (6, 15, 120):
             board = generate("random", size)

@@ -1,5 +1,6 @@
 """A real Dask scheduler and two workers, all on 127.0.0.1."""
 
+import asyncio
 import contextlib
 import json
 import os
@@ -11,7 +12,7 @@ import sys
 
 import pytest
 
-from mazekit import InputError
+from mazekit import InputError, run_tournament
 from mazekit.progress import Silent
 from mazekit.tournaments.execution.cluster import Cluster
 
@@ -60,6 +61,21 @@ def cluster(tmp_path_factory):
             with contextlib.suppress(ProcessLookupError):
                 os.kill(process.pid, signal.SIGKILL)
             process.wait()
+
+
+def test_a_notebook_plays_on_a_cluster_and_gets_each_games_resources(
+    cluster, root, sample, tmp_path, rows_of_csv
+):
+    async def cell():
+        starter = f"{root}/examples/starter.py:Starter"
+        run_tournament(
+            [starter], boards=[sample], games=2, scheduler=cluster[0], out=tmp_path / "r"
+        )
+
+    asyncio.run(cell())
+    assert [float(game["cpu_seconds"]) >= 0 for game in rows_of_csv("r/resources.csv")] == [
+        True
+    ] * 2
 
 
 def test_a_cluster_writes_a_local_runs_bytes(

@@ -8,6 +8,7 @@ from mazekit.kernels.jit import has_new_kernels
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.progress import Progress
 from mazekit.tournaments.execution.pool import LocalPool
+from mazekit.tournaments.execution.probing import checked_apart
 from mazekit.tournaments.execution.rounds import Rounds
 from mazekit.tournaments.setup.plan import Plan
 
@@ -28,7 +29,8 @@ def checked_entrants(
     boards = plan.distinct
     probed = [board for board in boards if board.digest in probes] or boards
     builtins = [entrant for entrant in plan.entrants if isinstance(entrant, BuiltinEntrant)]
-    checked = {e.name: e.checked(boards, progress) for e in plan.entrants if e not in builtins}
+    users = [entrant for entrant in plan.entrants if entrant not in builtins]
+    checked = {e.name: e for e in checked_apart(users, boards, progress, jobs)}
     for entrant in builtins:
         entrant.prepare(boards, progress)
     if has_new_kernels() and len(builtins) > 1:

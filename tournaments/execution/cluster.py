@@ -1,12 +1,12 @@
 """Workers on a Dask cluster."""
 
-import asyncio
 import contextlib
 import importlib.util
 import logging
 import queue
 import uuid
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, Self
 
@@ -25,6 +25,8 @@ _INSTALL = 'install it from the checkout with: pip install ".[cluster]"'
 
 class Cluster:
     def __init__(self, address: str, progress: Progress) -> None:
+        import asyncio
+
         try:
             import distributed
         except ImportError:
@@ -33,7 +35,12 @@ class Cluster:
         self._address, self._progress = address, progress
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
-            asyncio.run(asyncio.wait_for(self._greet(), _CONNECT_SECONDS))
+            with ThreadPoolExecutor(
+                1
+            ) as thread:  # ours may have a running loop, as a notebook's does
+                thread.submit(
+                    asyncio.run, asyncio.wait_for(self._greet(), _CONNECT_SECONDS)
+                ).result()
             self._client = self._dask.Client(
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
             )
@@ -162,7 +169,7 @@ def _check(entrants: list[Entrant], boards: list[Board], rules_version: int) -> 
         return "its version of mazekit has other rules"
     for entrant in entrants:
         try:
-            here = entrant.checked(boards, Silent())
+            here = entrant.checked([] if entrant.plays_probe_games else boards, Silent())
         except InputError as error:
             return f"{error} (programs do not travel: install {entrant.name} on every worker)"
         if differing := here.changes_since(entrant.fingerprint):

@@ -50,6 +50,8 @@ def gathering_logs(path: Path) -> Iterator[None]:
         # A worker killed in the middle of a record would make it wait for seconds.
         closing = threading.Thread(target=gatherer.close, daemon=True)
         closing.start()
+        with contextlib.suppress(ValueError):  # this wakes it, which saves up to 0.2 s
+            gatherer.queue.put(logging.makeLogRecord({"msg": "the end", "levelname": "INFO"}))
         closing.join(_PARTING_SECONDS)
 
 

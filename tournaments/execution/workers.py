@@ -35,9 +35,15 @@ class Workers(Protocol):
 
 
 def parallel_map(
-    function: Callable[[Item], Result], items: Iterable[Item], workers: Workers
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    workers: Workers,
+    skip_deadly: bool = False,
 ) -> Iterator[tuple[int, Result]]:
-    """Each item's position and result, as they finish. The function must be picklable."""
+    """Each item's position and result, as they finish. The function must be picklable.
+
+    An item that keeps killing its worker is an error, or with `skip_deadly` has no result.
+    """
     waiting = deque(enumerate(partial(function, item) for item in items))
     running: dict[Task, int] = {}
     deaths: Counter[int] = Counter()
@@ -53,9 +59,10 @@ def parallel_map(
                 yield position, result
                 continue
             deaths[position] += 1
-            if deaths[position] == DEATHS_TO_BLAME_A_TASK:
+            if deaths[position] < DEATHS_TO_BLAME_A_TASK:
+                waiting.appendleft((position, task))
+            elif not skip_deadly:
                 raise InternalError("worker processes keep dying; is the machine out of memory?")
-            waiting.appendleft((position, task))
     finally:
         if running:
             workers.abandon()

@@ -66,7 +66,10 @@ def entrant_from(stored: dict[str, Any], run: Path) -> Entrant:
     if submission := stored.get("submission"):
         entrant = replace(entrant, submission=Submission(submission["output"], submission["built"]))
     return replace(
-        entrant, fingerprint=stored["fingerprint"], is_sandboxed=stored.get("sandbox", False)
+        entrant,
+        fingerprint=stored["fingerprint"],
+        is_sandboxed=stored.get("sandbox", False),
+        stored_in=run.absolute(),
     )
 
 

@@ -9,6 +9,7 @@ from mazekit.errors import InputError, unknown
 from mazekit.game.board import Board
 from mazekit.players.entrants.entrant import Entrant, parse_entrant
 from mazekit.progress import Progress
+from mazekit.tournaments.execution.probing import checked_apart
 from mazekit.tournaments.tuning.parameters import Parameter, Values
 from mazekit.tournaments.tuning.template import Template
 
@@ -64,7 +65,7 @@ class Candidates:
 
     def _check(self, values: Values) -> Entrant:
         entrant = parse_entrant(self._template.filled(values), "a candidate", self._folder)
-        return entrant.checked(self._boards, self._progress)
+        return checked_apart([entrant], self._boards, self._progress)[0]
 
     def _start(self, given: Values, middle: Values) -> tuple[Entrant, Values | None]:
         """Where none is given: the player's own default, or else the middle of the range."""
@@ -72,7 +73,7 @@ class Candidates:
         if unsaid and (shorter := self._template.without(unsaid)):
             with contextlib.suppress(InputError):  # a constructor that has no default
                 entrant = parse_entrant(shorter.filled(given), "start", self._folder)
-                return entrant.checked(self._boards, self._progress), None
+                return checked_apart([entrant], self._boards, self._progress)[0], None
         entrant = self.entrant(middle | given, "start")
         entrant.prepare(self._boards, self._progress)
         return entrant, middle | given

@@ -21,6 +21,7 @@ from mazekit.tournaments.adversarial.shrinking import Shrinker
 from mazekit.tournaments.adversarial.trials import Failure
 from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.execution.pool import LocalPool
+from mazekit.tournaments.execution.probing import checked_apart
 from mazekit.tournaments.reports.wording import amount, interval
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.setup.yaml_file import yaml_text
@@ -55,7 +56,7 @@ def search_boards(
     limits = Settings(**limit_flags).limits
     samples = [generate("random", size) for size in set(sizes.values())]
     with ProgressBar("game") as bar:
-        entrants = [parse_entrant(s).checked(samples, bar) for s in (against, regret) if s]
+        entrants = checked_apart([parse_entrant(s) for s in (against, regret) if s], samples, bar)
         output.claim(list(sizes))
         with LocalPool(jobs) as pool:
             victim, rival = entrants[0], entrants[1] if regret else None

@@ -1,10 +1,10 @@
 """What every kind of entrant has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 from mazekit.errors import InputError, PlayerChanged
 from mazekit.game.board import Board
@@ -38,10 +38,31 @@ class Entrant(ABC):
     is_sandboxed: bool = field(default=False, kw_only=True)
     """A user's code is built and played in the sandbox. It means nothing for a built-in."""
     submission: Submission | None = field(default=None, kw_only=True)
+    stored_in: Path | None = field(default=None, kw_only=True, compare=False)
+    """The run that it was read from."""
+
+    plays_probe_games: ClassVar[bool] = False
+    """Whether `checked` may run the user's code, which then belongs in a worker."""
 
     @property
     def _working_folder(self) -> Path:
         return self.folder if self.folder.is_dir() else Path.cwd()  # absent on a cluster's worker
+
+    def _note_other_copy(self, names: Iterable[str], progress: Progress) -> None:
+        """In a copy of a project, a stored run still plays the original's files."""
+        if self.stored_in is None:
+            return
+        for name in names:
+            played = self._working_folder / name
+            for other in (folder / name for folder in (*self.stored_in.parents, Path.cwd())):
+                if played.is_file() and other.is_file():
+                    if other.samefile(played):
+                        break
+                    progress.note(
+                        f"Note: {self.name} plays {played}, where its run began, and not {other}. "
+                        "To play that one, start a new run from its folder."
+                    )
+                    return
 
     @abstractmethod
     def runner(self, limits: Limits, echo: bool = False) -> GameRunner:

@@ -32,6 +32,8 @@ class ProgramEntrant(Entrant):
     outputs: frozenset[str] = field(default=frozenset(), compare=False)
     """Labels of the files that it was seen to write; an earlier fingerprint may have them."""
 
+    plays_probe_games = True
+
     def runner(self, limits: Limits, echo: bool = False) -> GameRunner:
         require_unix(_WHAT)
         from mazekit.players.fingerprint.program_files import shown_files
@@ -56,7 +58,8 @@ class ProgramEntrant(Entrant):
 
     def prepare(self, boards: Sequence[Board], progress: Progress) -> None:
         require_unix(_WHAT)
-        code_files(self.command, self._working_folder)
+        code = code_files(self.command, self._working_folder)
+        self._note_other_copy([*code, *self.fingerprint], progress)
         if self.is_sandboxed:
             from mazekit.players.hosting.sandbox import require_sandbox
 

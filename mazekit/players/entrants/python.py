@@ -34,6 +34,8 @@ _unpacking = threading.Lock()
 
 @dataclass(frozen=True)
 class _PythonEntrant(Entrant):
+    plays_probe_games = True
+
     @abstractmethod
     def _source(self) -> Source:
         """Raises `InputError` if the player is not to be had."""
@@ -123,6 +125,10 @@ class ClassEntrant(_PythonEntrant):
         if not path.is_file():
             raise InputError(f"{self.file}: no such file")
         return ClassSource(path, self.class_name, self.parameters)
+
+    def prepare(self, boards: Sequence[Board], progress: Progress) -> None:
+        super().prepare(boards, progress)
+        self._note_other_copy([self.file], progress)
 
     @property
     def _named(self) -> list[str]:

@@ -10,8 +10,6 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-import psutil
-
 from mazekit.game.board import Board
 from mazekit.game.result import GameResult
 from mazekit.players.entrants import commands
@@ -22,8 +20,8 @@ from mazekit.players.fingerprint.read_watch import Uses, watching
 from mazekit.players.hosting import janitor
 from mazekit.players.hosting.child import Child
 from mazekit.players.hosting.conversation import Conversation
+from mazekit.players.hosting.family import family_of
 from mazekit.players.hosting.folder_copy import FolderCopy
-from mazekit.players.hosting.process_runner import PROBE_PARENT
 from mazekit.players.hosting.program import ProgramRunner
 from mazekit.players.hosting.toolchains import INTERPRETER
 
@@ -33,15 +31,18 @@ _OUTPUT_NAME = re.compile(r"(?<![a-z])(log|out|err|trace|debug|dump|stats|result
 def guessed_files(
     command: Sequence[str], folder: Path, boards: Sequence[Board]
 ) -> tuple[dict[str, str], frozenset[str]]:
-    """Their digests by label, and the labels of the arguments that turned out to be outputs."""
+    """Their digests by label, and the labels of the arguments that turned out to be outputs.
+
+    Without boards, no game is played.
+    """
     code = commands.code_files(command, folder)
     named = {w: p for w, p in mentions.named_files(command, folder).items() if w not in code}
     certain = {*map(normal, code.values())}
     certain |= mentions.sources(command, [p for p in certain if is_users_file(p, folder)], folder)
     possible = mentions.mentioned_files(command, certain, folder) - certain
     possible |= {*map(normal, named.values())}
-    uses = Uses()
-    if possible or _may_be_wrapper(code[command[0]], folder):
+    uses = Uses(unwatched=set(possible))
+    if boards and (possible or _may_be_wrapper(code[command[0]], folder)):
         uses = _probe(command, folder, boards, possible)
     written = uses.changed | uses.opened_to_write - uses.read
     inputs = certain | {path for path in uses.read - written if is_users_file(path, folder)}
@@ -116,17 +117,18 @@ class _ObservedRunner(ProgramRunner):
     """Notes what is really running at the end of a game, behind any wrappers."""
 
     def __init__(self, command: Sequence[str], folder: Path) -> None:
-        super().__init__([*PROBE_PARENT, *command], folder, PROBE_LIMITS, echo=False, in_copy=False)
+        super().__init__(command, folder, PROBE_LIMITS, echo=False, in_copy=False)
         self.programs: set[Path] = set()
         self.words: list[str] = []
 
     def _finish(
         self, child: Child, talk: Conversation, result: GameResult, last_message: bytes
     ) -> GameResult:
-        with contextlib.suppress(psutil.Error):
-            leader = psutil.Process(child.pid)
-            for process in (leader, *leader.children(recursive=True)):
-                with contextlib.suppress(psutil.Error):
-                    self.words += process.cmdline()
-                    self.programs.add(Path(process.exe()))
+        import psutil
+
+        for pid in family_of(child.pid):
+            with contextlib.suppress(psutil.Error):
+                process = psutil.Process(pid)
+                self.words += process.cmdline()
+                self.programs.add(Path(process.exe()))
         return super()._finish(child, talk, result, last_message)

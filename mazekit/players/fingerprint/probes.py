@@ -13,7 +13,7 @@ EASY_BOARD = Board(("...",) * 3, (1, 1), (1, 2))
 
 
 def largest(boards: Sequence[Board]) -> Board:
-    return max(boards, key=lambda board: board.size, default=EASY_BOARD)
+    return max(boards, key=lambda board: board.size)
 
 
 def answers_in_time(runner: GameRunner, board: Board) -> bool:

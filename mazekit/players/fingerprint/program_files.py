@@ -51,7 +51,7 @@ def shown_files(program: Program) -> dict[str, Path]:
 
 
 def _listed_files(program: Program) -> dict[str, Path]:
-    files = {}
+    files: dict[str, Path] = {}
     for pattern in program.inputs:
         exact = program.folder / expand_home(pattern)
         names = glob.glob(str(expand_home(pattern)), root_dir=program.folder, recursive=True)  # noqa: PTH207

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
-from mazekit.game.result import Limits
+from mazekit.game.result import Limits, Outcome, PlayerError
+from mazekit.players.hosting.family import family_of, holds_open
 from mazekit.players.hosting.janitor import TAG_VARIABLE
 from mazekit.players.hosting.link import Link
 from mazekit.players.hosting.memory import peak_bytes_at_exit, stack_for_children
@@ -67,6 +68,13 @@ class Child:
         if self.has_ended():
             self._kill_group()  # what it left behind may be keeping its output open
         self.meter.check(exchanges)
+        if self._wrappers and not exchanges and self._has_closed_output():
+            raise PlayerError(Outcome.CRASHED, self._ending())
+
+    def _has_closed_output(self) -> bool:
+        """The wrappers keep it open, so its end is not seen. What it wrote comes first."""
+        players, output = family_of(self.pid)[self._wrappers :], self._stdout.fileno()
+        return not holds_open(players, output) and not self.link.is_answer_waiting()
 
     def usage(self) -> Usage:
         """Over its whole life, once it is stopped."""
@@ -88,8 +96,7 @@ class Child:
 
     def let_finish(self) -> None:
         self._stdin.close()
-        # In a sandbox, its CPU time is known only once the wrappers have ended too.
-        if not self.link.discard_until_end(_GRACE_SECONDS, side_readers_too=bool(self._wrappers)):
+        if not self.link.discard_until_end(_GRACE_SECONDS):
             self.meter.read()
 
     def stop(self) -> None:

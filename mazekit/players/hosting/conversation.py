@@ -11,7 +11,6 @@ import time
 from mazekit.game.recording import Recording
 from mazekit.players.hosting.child import Child
 from mazekit.players.hosting.family import is_at_rest
-from mazekit.protocol.judge_state import JudgeState
 
 _PATIENCE_SECONDS = 2.0
 _QUICK_LOOKS = 20
@@ -28,9 +27,6 @@ class Conversation:
         if len(self._choices) != self._child.stderr.query:
             message = self.close_query(message)
         return self._child.link.ask(message)
-
-    def run_compiled(self, game: JudgeState) -> None:
-        self._child.link.run_compiled(game)
 
     def close_query(self, reply: bytes) -> bytes:
         """Returns what is left to send of the reply to a die."""

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 _LISTS_CHILDREN = Path("/proc/thread-self/children").exists()
@@ -24,6 +24,16 @@ def is_at_rest(pid: int) -> bool:
     """Whether none of their threads could run now. Only Linux tells."""
     states = (stat for member in family_of(pid) for _, stat in thread_files(member, "stat"))
     return not any(stat.rpartition(b") ")[2].startswith(_BUSY_STATES) for stat in states)
+
+
+def holds_open(pids: Sequence[int], descriptor: int) -> bool:
+    """Whether one of them may have an end of our pipe open."""
+    pipe = f"pipe:[{os.fstat(descriptor).st_ino}]"
+    try:
+        links = (link for pid in pids for link in Path(f"/proc/{pid}/fd").iterdir())
+        return not pids or any(str(link.readlink()) == pipe for link in links)
+    except OSError:
+        return True
 
 
 def thread_files(pid: int, name: str) -> Iterator[tuple[str, bytes]]:

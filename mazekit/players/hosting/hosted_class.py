@@ -22,7 +22,7 @@ from mazekit.players.hosting import janitor
 from mazekit.players.hosting.child import Child, Launch
 from mazekit.players.hosting.generators import HASH_SEED
 from mazekit.players.hosting.meter import OutOfMemory, Usage
-from mazekit.players.hosting.process_runner import PROBE_PARENT, Attempt, ProcessRunner
+from mazekit.players.hosting.process_runner import Attempt, ProcessRunner
 from mazekit.players.hosting.sandbox import Sandbox
 from mazekit.players.hosting.shared_choices import SharedChoices, unnamed_file
 
@@ -64,7 +64,7 @@ class ClassRunner(ProcessRunner):
             source.seek(0)
             self._choices = SharedChoices(choices.fileno(), self.limits.max_queries)
             shared = source.fileno(), choices.fileno()
-            command = [*(PROBE_PARENT if self._reports_files else ()), *_HOST, *map(str, shared)]
+            command = [*_HOST, *map(str, shared)]
             sandboxed = self._sandbox and self._sandbox.prepared(command, Path.cwd())
             launch = Launch(sandboxed or command, None, self._variables, self._tag, shared)
             host = Child(launch, self.limits, self._echo)

@@ -16,7 +16,7 @@ from mazekit.protocol.judge_state import JudgeState
 _TICK_MILLISECONDS = int(TICK_SECONDS * 1000)
 _READ_BYTES = 65536
 _LONGEST_WORD = 64
-_SECONDS_LOST_PER_EXCHANGE = 8e-6
+_SECONDS_LOST_PER_EXCHANGE = 3e-6
 
 
 def load_kernels() -> None:
@@ -47,6 +47,7 @@ class Link:
         os.set_blocking(outgoing, False)
         self._waiter = select.poll()
         self._waiter.register(incoming, select.POLLIN)
+        self._only_an_answer = [(incoming, select.POLLIN)]
         self._side_readers: dict[int, Callable[[], bool]] = {}
         self._unread = b""
         self._meter, self._ending = meter, ending
@@ -63,6 +64,12 @@ class Link:
     def ask(self, message: bytes) -> bytes:
         """Send the message and return the player's next word."""
         self.send(message)
+        if not self._unread and self._waiter.poll(_TICK_MILLISECONDS) == self._only_an_answer:
+            word, newline, rest = (data := os.read(self._incoming, _READ_BYTES)).partition(b"\n")
+            if newline and not rest and word.isalnum() and len(word) <= _LONGEST_WORD:
+                self._tick()
+                return word
+            self._unread = data
         return self._word()
 
     def run_compiled(self, game: JudgeState) -> None:
@@ -101,15 +108,16 @@ class Link:
 
         return any(fcntl.ioctl(self._outgoing, termios.FIONREAD, bytes(4)))
 
-    def discard_until_end(self, seconds: float, side_readers_too: bool = False) -> bool:
+    def is_answer_waiting(self) -> bool:
+        return self._incoming in dict(self._waiter.poll(0))
+
+    def discard_until_end(self, seconds: float) -> bool:
         """Give the player a moment to finish by itself. False if it does not."""
         deadline = monotonic() + seconds
-        self.also_read(self._incoming, lambda: bool(os.read(self._incoming, _READ_BYTES)))
-        while self._incoming in self._side_readers or (side_readers_too and self._side_readers):
-            if monotonic() > deadline:
-                return False
-            self._is_readable()
-        return True
+        while monotonic() < deadline:
+            if self._is_readable() and not os.read(self._incoming, _READ_BYTES):
+                return True
+        return False
 
     def _word(self) -> bytes:
         self._tick()

@@ -16,9 +16,6 @@ from mazekit.players.hosting.generators import HASH_SEED
 from mazekit.players.hosting.meter import Usage
 from mazekit.players.hosting.runner import GameRunner
 
-PROBE_PARENT = "/bin/sh", "-c", '"$@"; exit', "maze-probe"
-"""Starts a probe game's player. No worker does, and a player may kill its parent."""
-
 
 class Attempt(NamedTuple):
     result: GameResult

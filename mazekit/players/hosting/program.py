@@ -51,7 +51,7 @@ class ProgramRunner(ProcessRunner):
         try:
             talk, most = Conversation(child, recording), self.limits.max_queries
             result, last_message = judge_game(
-                board, seeds.dice_key, most, talk.ask, talk.run_compiled, recording=recording
+                board, seeds.dice_key, most, talk.ask, child.link.run_compiled, recording=recording
             )
             result = self._finish(child, talk, result, last_message)
         finally:

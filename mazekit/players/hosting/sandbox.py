@@ -13,16 +13,23 @@ from typing import Self
 
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
-from mazekit.players.hosting.toolchains import SYSTEM_FOLDERS, is_system, tools_of
+from mazekit.players.hosting.toolchains import (
+    SYSTEM_FOLDERS,
+    interpreter_words,
+    is_system,
+    tools_of,
+)
 
 WRAPPERS = 2
 """The processes above a sandboxed command: bubblewrap, and the shell that is process 1."""
 FIRST_FREE_DESCRIPTOR = 10
-"""The shells that start a command use the lower ones."""
+"""The shell that starts a command uses a lower one."""
 
 _TMP = Path("/tmp")
 _SYSTEM_PATH = "/usr/local/bin", "/usr/bin", "/bin"
-_SYSTEM_SETTINGS = "ld.so.cache", "alternatives", "java*", "crypto-policies"
+_DEVICES = "null", "zero", "random", "urandom"
+_STREAMS = {"fd": "fd", "stdin": "fd/0", "stdout": "fd/1", "stderr": "fd/2"}
+_TOOL_SETTINGS = "java*", "crypto-policies"
 _KEPT_VARIABLES = "LANG", "LC_ALL", "LC_CTYPE", "PYTHONUNBUFFERED"
 _MOST_PROCESSES = 1024
 _LARGEST_FILE_BLOCKS = 256 * MEGABYTE // 512
@@ -30,15 +37,13 @@ _ISOLATION = (
     *("--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"),
     *("--new-session", "--die-with-parent", "--as-pid-1", "--clearenv"),
 )
-# bubblewrap keeps its own input and output open, which would hide that the command closed them.
-_OUTER_SHELL = "/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "maze-sandbox"
 # bubblewrap's own process 1 is never waited for, so the command's CPU time would be lost.
 _INNER_SHELL = (
     "/bin/sh",
     "-c",
     f"exec 5>&2 2>/dev/null; ulimit -c 0; ulimit -f {_LARGEST_FILE_BLOCKS}; "
     f"ulimit -u {_MOST_PROCESSES} || ulimit -p {_MOST_PROCESSES}; "
-    '"$@" <&3 >&4 2>&5 3<&- 4>&- 5>&- & exec 3<&- 4>&-; wait $!',
+    '(exec "$@" 2>&5 5>&-); exit $?',
     "maze-sandbox",
 )
 _WITHOUT = "To run the code with your own rights instead, pass --no-sandbox."
@@ -75,7 +80,15 @@ class Sandbox:
         variables = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
         variables |= {"PATH": ":".join(dict.fromkeys([*folders, *_SYSTEM_PATH])), "HOME": str(_TMP)}
         installations = [path for tool in tools for path in tool.installation]
-        options = [*_system_mounts(), *self._mounts(installations, cwd), "--chdir", str(cwd)]
+        is_script = bool(interpreter_words(cwd / argv[0]))
+        # Each mount costs a game time, so one that runs no tool is spared their settings.
+        options = [
+            *_system_mounts(),
+            *(_tool_settings() if tools or is_script else ()),
+            *self._mounts(installations, cwd),
+            "--chdir",
+            str(cwd),
+        ]
         return SandboxedCommand(_bubblewrap(), [*options, *_settings(variables)], list(argv))
 
     def _mounts(self, installations: list[Path], cwd: Path) -> Iterator[str]:
@@ -92,8 +105,7 @@ class Sandbox:
         mounts |= {path: ["--bind", str(path)] for path in self.writable}
         for path in sorted(mounts):  # a folder comes before what lies in it
             yield from (*mounts[path], str(path))
-        # Both are memory that nothing else bounds.
-        yield from ("--remount-ro", "/dev", "--remount-ro", "/")
+        yield from ("--remount-ro", "/")  # it is memory that nothing else bounds
 
 
 @dataclass(frozen=True)
@@ -106,7 +118,7 @@ class SandboxedCommand:
 
     def with_variables(self, variables: Mapping[str, str]) -> list[str]:
         options = [*_ISOLATION, *self.options, *_settings(variables)]
-        return [*_OUTER_SHELL, self.bubblewrap, *options, *_INNER_SHELL, *self.argv]
+        return [self.bubblewrap, *options, *_INNER_SHELL, *self.argv]
 
 
 def inner_exit_code(code: int) -> int:
@@ -152,13 +164,22 @@ def _try_sandbox(program: str) -> None:
 
 @cache
 def _system_mounts() -> list[str]:
-    mounts = ["--proc", "/proc", "--dev", "/dev"]
-    settings = [path for pattern in _SYSTEM_SETTINGS for path in Path("/etc").glob(pattern)]
-    for path in (*SYSTEM_FOLDERS, *settings):
-        if path.exists():
-            mounts += _read_only(path) if path in SYSTEM_FOLDERS else ["--ro-bind", str(path)]
-            mounts.append(str(path))
+    mounts = ["--proc", "/proc"]
+    for name in ("ld.so.cache", "alternatives"):
+        mounts += "--ro-bind-try", f"/etc/{name}", f"/etc/{name}"
+    for name in _DEVICES:
+        mounts += "--dev-bind", f"/dev/{name}", f"/dev/{name}"
+    for name, place in _STREAMS.items():
+        mounts += "--symlink", f"/proc/self/{place}", f"/dev/{name}"
+    for path in filter(Path.exists, SYSTEM_FOLDERS):
+        mounts += *_read_only(path), str(path)
     return mounts
+
+
+@cache
+def _tool_settings() -> list[str]:
+    found = [path for pattern in _TOOL_SETTINGS for path in Path("/etc").glob(pattern)]
+    return [word for path in found for word in ("--ro-bind", str(path), str(path))]
 
 
 def _read_only(path: Path) -> list[str]:

@@ -26,7 +26,7 @@ class Tool(NamedTuple):
 
 def tools_of(command: Sequence[str], folder: Path) -> list[Tool]:
     """Those that the command names, also within `sh -c` or on a script's first line."""
-    names = [command[0], *" ".join(command[1:]).split(), *_first_line(folder / command[0])]
+    names = [command[0], *" ".join(command[1:]).split(), *interpreter_words(folder / command[0])]
     names += [_ALSO_RUNS[name] for name in names if name in _ALSO_RUNS]
     found = (_tool(name, folder, os.environ.get("PATH")) for name in dict.fromkeys(names))
     return [tool for tool in found if tool]
@@ -36,7 +36,7 @@ def is_system(path: Path) -> bool:
     return any(map(path.is_relative_to, SYSTEM_FOLDERS))
 
 
-def _first_line(script: Path) -> list[str]:
+def interpreter_words(script: Path) -> list[str]:
     try:
         with script.open("rb") as file:
             line = file.readline(256)

@@ -7,6 +7,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from mazekit.game import words
+from mazekit.tournaments.reports.pages.template_cache import TemplateCache
 
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _RIGHT_TO_LEFT_RUN = re.compile(f"[{_RIGHT_TO_LEFT}](?:[ {_RIGHT_TO_LEFT}]*[{_RIGHT_TO_LEFT}])?")
@@ -24,6 +25,7 @@ def script_json(value: object) -> Markup:
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("mazekit.tournaments.reports.pages"),
+    bytecode_cache=TemplateCache(),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,

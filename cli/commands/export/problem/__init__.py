@@ -33,6 +33,7 @@ from mazekit.game.seeds import game_seeds
 from mazekit.players.entrants.entrant import Entrant, parse_entrant
 from mazekit.progress import ProgressBar
 from mazekit.terminal import table
+from mazekit.tournaments.execution.probing import checked_apart
 from mazekit.tournaments.execution.rounds import open_workers
 from mazekit.tournaments.reports.json_text import json_text
 from mazekit.tournaments.setup.naming import named_entrant
@@ -179,7 +180,7 @@ def command(
         tests = secret_tests(chosen, bar)
         played = {"sample": sample_board(), **tests}
         distinct = list(played.values())
-        players = [player.checked(distinct, bar) for player in players]
+        players = checked_apart(players, distinct, bar)
         with open_workers(jobs, scheduler, bar) as workers:
             workers.admit(players, distinct)
             search = LimitSearch(distinct, seed, limits, games, workers, bar)
