@@ -13,6 +13,7 @@ import sys
 import pytest
 
 from mazekit import InputError, run_tournament
+from mazekit.files import cache_folder
 from mazekit.progress import Silent
 from mazekit.tournaments.execution.cluster import Cluster
 
@@ -85,11 +86,15 @@ def test_a_cluster_writes_a_local_runs_bytes(
     (tmp_path / "mine.py").write_text(PLAYER)
     (tmp_path / "helper.py").write_text("COINS = ['COIN1', 'COIN2']")
     shutil.copy(root / "examples/solution.py", tmp_path)
+    shutil.copytree(root / "tests/data/sources/c", tmp_path / "c")
     maze("gen", "--size", "5-7", "--count", 8, "--out", "boards")
-    specs = "greedy", "mine.py:Mine", "exec:python3 -S solution.py"
+    specs = "greedy", "mine.py:Mine", "exec:python3 -S solution.py", "c/sol.c"
     flags = "tournament", "--boards", "boards", "--no-report", *(f"--strategy={s}" for s in specs)
     maze(*flags, "--out", "local")
-    maze(*flags, "--out", "whole", "--scheduler", address)
+    apart = {"MAZE_CACHE_DIR": str(tmp_path / "cache")}  # so a worker must build its own copy
+    (tmp_path / "cache").mkdir()
+    (tmp_path / "cache/kernels").symlink_to(cache_folder() / "kernels")
+    maze(*flags, "--out", "whole", "--scheduler", address, env=apart)
     assert data_files("whole") == data_files("local")
 
     (its_folder / "hold").touch()

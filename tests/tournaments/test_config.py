@@ -1,4 +1,9 @@
+from dataclasses import fields
+
 import pytest
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from mazekit import InputError
 from mazekit.players.entrants.entrant import parse_entrant
@@ -72,3 +77,37 @@ def test_flags_override_the_file_and_replace_its_boards(read, tmp_path):
     assert flags.over(read("suite: tiny\nseed: 4\ngames: 2")) == Settings(
         boards=(tmp_path,), seed=0, games=2
     )
+
+
+VALUES = {
+    "games": st.integers(1, 10**8),
+    "seed": st.integers(0, 2**64 - 1),
+    "time_limit": st.floats(1e-3, 1e6),
+    "label": st.text(st.characters(codec="utf-8", exclude_categories=["C", "Z"]), min_size=1),
+    "report": st.booleans(),
+    "suite": st.sampled_from(["quick", "contest"]),
+}
+ANY_VALUE = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["name", "strategy", "inputs", "c", "run"]), inner)
+    ),
+    max_leaves=5,
+)
+
+
+@given(st.fixed_dictionaries({}, optional=VALUES), st.sampled_from(["utf-8", "utf-16"]))
+def test_what_a_yaml_library_writes_is_read_back(read, values, encoding):
+    assert read(yaml.safe_dump(values, allow_unicode=True), encoding) == Settings(**values)
+
+
+@given(st.sampled_from([field.name for field in fields(Settings)]), ANY_VALUE)
+@settings(max_examples=300)
+def test_any_value_of_any_key_is_taken_or_refused_by_its_line(read, key, value):
+    try:
+        taken = read(yaml.safe_dump({key: value}))
+    except InputError as error:
+        assert "t.yaml, line " in str(error)
+    else:
+        assert (getattr(taken, key) is None) == (value is None)

@@ -121,3 +121,15 @@ def test_submissions_from_python(hand_in, tmp_path):
         submissions=tmp_path / "class", sandbox=False, size=5, density=0.3, games=1, jobs=1
     )
     assert [each.strategy for each in ranked.standings] == ["ann", "twin.py", "twin.c"]
+
+
+def test_a_stored_run_with_sources_resumes_and_lends_its_versions(
+    invoke, cases, tmp_path, rows_of_csv
+):
+    shutil.copytree(cases / "run-with-sources", tmp_path / "r")
+    before = rows_of_csv("r/games.csv")
+    invoke("tournament", "--resume", "--out", "r", "--games", 3, "-j", 1)
+    after = rows_of_csv("r/games.csv")
+    assert [row for row in after if row["repeat"] != "2"] == before
+    assert outcomes(after) == {"ann": {"solved"}, "bob": {"crashed"}, "sol.c": {"solved"}}
+    assert "solved in 129" in invoke("play", "sample", "--run", "r", "--strategy", "sol.c@r")

@@ -1,0 +1,1 @@
+int next_choice(void);
