@@ -17,7 +17,9 @@ def styled(text: str, **style: Any) -> str:
     return text
 
 
-def table(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> str:
+def table(
+    rows: Sequence[Sequence[str]], left: Collection[int] = (0,), is_plain: bool = False
+) -> str:
     """The first row is the header. The `left` columns are aligned left, the others right."""
     rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
@@ -27,7 +29,7 @@ def table(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> str:
         return cell + gap if column in left else gap + cell
 
     lines = ["  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows]
-    return "\n".join([styled(lines[0], bold=True), *lines[1:]])
+    return "\n".join([lines[0] if is_plain else styled(lines[0], bold=True), *lines[1:]])
 
 
 def _width(text: str) -> int:

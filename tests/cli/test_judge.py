@@ -7,8 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 from mazekit import play, read_board
-from mazekit.cli.commands.judge import command, games
+from mazekit.cli.commands.judge import command
 from mazekit.game.result import GameResult, Outcome
+from mazekit.judge import games
 
 
 @pytest.fixture
@@ -116,6 +117,16 @@ def test_kattis_arguments_and_scores(judge, tmp_path):
     assert not (tmp_path / "score.txt").exists()
     assert judge(Outcome.SOLVED, "kattis", "--score", "answer", ".", "--seed=6") == (42, "", 6)
     assert (tmp_path / "score.txt").read_text() == "17\n"
+
+
+def test_a_contests_judge_says_that_it_was_given_no_seed(judge, tmp_path):
+    for seed, warns in (((), True), (("--sed", "5"), True), (("--seed", "0"), False)):
+        assert judge(Outcome.SOLVED, "kattis", "answer", ".", *seed)[0] == 42
+        assert ("no --seed" in (tmp_path / "judgemessage.txt").read_text()) == warns
+    assert "no --seed" in judge(Outcome.TIMEOUT, "testlib", "out")[1]
+    assert "no --seed" not in judge(Outcome.SOLVED, "testlib", "out", "--seed", "5")[1]
+    judge(Outcome.SOLVED, "testlib", "out", "answer", "report")
+    assert "no --seed" in (tmp_path / "report").read_text()
 
 
 def test_a_loss_can_be_charged(judge):

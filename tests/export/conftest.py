@@ -11,7 +11,8 @@ from mazekit.generators.kinds import generate
 @pytest.fixture(scope="session")
 def problem():
     tests = {"01": generate("random", 6), "02": generate("maze", 40)}
-    return Problem(tests, 2**64 - 59, Limits(1500, 2.5), "// the solution\n", "the report")
+    solutions = {"accepted/champion.cpp": "// the solution\n"}
+    return Problem(tests, 2**64 - 59, Limits(1500, 2.5), solutions, "the report")
 
 
 @pytest.fixture(scope="session")

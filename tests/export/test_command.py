@@ -2,6 +2,7 @@ import json
 import re
 
 import pytest
+import yaml
 from click.testing import CliRunner
 
 from mazekit.cli.group import maze
@@ -87,6 +88,26 @@ def test_tests_come_from_a_suite_files_and_the_search_together(export_problem, t
     assert tests[1].read_text() == (tmp_path / "mine.txt").read_text()
 
 
+def test_a_scored_package_tells_the_same_points_everywhere(export, tmp_path):
+    tests = "--size", "5-10", "--tests", 4, "--seed", 1, "--time-limit", 6
+    options = "problem", "--format", "legacy", "--scored", *tests, *QUICK
+    scoring = json.loads(export(*options, "--out", "a", "--json").stdout)["scoring"]
+    assert [(g["max_size"], g["tests"], g["points"]) for g in scoring["groups"]] == [
+        (5, 2, 50),
+        (10, 2, 50),
+    ]
+    (champion, full), (weaker, less) = scoring["scores"].items()
+    assert full == 100 > less > 0
+    files = {str(path): data.decode() for path, data in files_of(tmp_path / "a").items()}
+    assert files[f"submissions/{champion}"] == solution_source(6)
+    assert files[f"submissions/{weaker}"] == solution_source(6, effort=0)
+    assert re.search(rf"{weaker} +{less:.1f}\n", files["README.md"])
+    assert r"10 & 2 & 50 \\" in files["problem_statement/problem.en.tex"]
+    assert "must win them all" not in files["problem_statement/problem.en.tex"]
+    assert yaml.safe_load(files["problem.yaml"])["validation"] == "custom interactive score"
+    assert yaml.safe_load(files["data/secret/size10/testdata.yaml"])["range"] == "0 50"
+
+
 def test_a_limit_that_the_solution_misses_is_no_success(export_problem, tmp_path):
     done = export_problem("low", *SMALL, "--seed", 1, "--max-queries", 1, "--json", code=1)
     assert "sample" in json.loads(done.stdout)["solution_fails"]
@@ -98,6 +119,7 @@ def test_a_limit_that_the_solution_misses_is_no_success(export_problem, tmp_path
     [
         (("--max-queries", 9, "--probability", 0.9), "not both"),
         (("--max-queries", 10**7), "at most 1,000,000"),
+        (("--scored",), "needs --format legacy"),
         (("--budget", 9), "need --against"),
         (("--against", "random", "--tests", 3), "need --suite or --boards"),
         (("--against", "random", "--size", 3), "leaves none"),

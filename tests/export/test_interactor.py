@@ -1,10 +1,13 @@
 import os
 import random
 import subprocess
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 
+from mazekit.export.problem.package import FORMATS, package_files
+from mazekit.export.problem.scoring import Scoring
 from mazekit.game.board import Board
 from mazekit.game.board_file import read_board
 from mazekit.game.seeds import game_seeds
@@ -67,6 +70,27 @@ def test_it_plays_the_games_of_our_judge(run, problem, tmp_path):
             assert replies.count(b"\n") - done.stdout.count(b"\n") in (2, 4)
         wins += bool(queries)
     assert 30 < wins < len(boards)
+
+
+def test_a_scored_win_gets_its_share_of_the_points(problem, sample, win, tmp_path):
+    files = package_files(replace(problem, scoring=Scoring((), {"sample": 1})), "legacy")
+    build = ["c++", "-std=c++17", "-Wall", "-Wextra", "-Werror", "-xc++", "-", "-o", "judge"]
+    subprocess.run(
+        build, input=files[FORMATS["legacy"].interactor], text=True, cwd=tmp_path, check=True
+    )
+    (words, queries), score = win, tmp_path / "score.txt"
+
+    def judged(answer, stdin):
+        (tmp_path / "answer").write_text(answer)
+        score.unlink(missing_ok=True)
+        call = ["./judge", sample, "answer", "."]
+        code = subprocess.run(call, input=stdin, cwd=tmp_path, capture_output=True).returncode
+        return code, float(score.read_text()) if score.exists() else None
+
+    assert judged("3 25\n", words) == (42, pytest.approx(25 * 3 / queries, abs=1e-6))
+    assert judged(f"{queries + 1} 25\n", words) == (42, 25)
+    assert judged("3 25\n", NEVER_MOVES) == (43, None)
+    assert judged("", words) == (3, None)
 
 
 def test_maze_judge_says_the_same(run, maze, problem, sample, win):

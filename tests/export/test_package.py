@@ -1,6 +1,7 @@
 import json
 import os
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 import yaml
@@ -8,8 +9,11 @@ import yaml
 from mazekit.errors import InputError
 from mazekit.export.problem.folder import RECORD, write_package
 from mazekit.export.problem.package import FORMATS, package_files, sample_board
+from mazekit.export.problem.scoring import Scoring, score_groups
 from mazekit.export.problem.secret_tests import secret_tests, spread
 from mazekit.game.board import Board
+from mazekit.game.board_file import parse_board
+from mazekit.game.result import Limits
 from mazekit.generators.kinds import generate
 from mazekit.generators.suites import load_suite, named
 from mazekit.progress import Silent
@@ -41,8 +45,87 @@ def test_each_format_states_the_time_in_its_own_way(problem):
     legacy, new = (package_files(problem, name) for name in FORMATS)
     assert yaml.safe_load(legacy["problem.yaml"])["validation"] == "custom interactive"
     assert legacy["domjudge-problem.ini"] == "timelimit = 2.5\n"
-    assert yaml.safe_load(new["problem.yaml"])["limits"] == {"time_limit": 2.5, "memory": 1024}
+    assert yaml.safe_load(new["problem.yaml"])["limits"] == {
+        "time_limit": 2.5,
+        "time_resolution": 0.5,
+        "memory": 1024,
+    }
     assert "\nTIME_LIMIT = 2.5\n" in new["attachments/testing_tool.py"]
+
+
+def limits_of(problem, format_name, limits):
+    files = package_files(replace(problem, limits=limits), format_name)
+    return yaml.safe_load(files["problem.yaml"])["limits"]
+
+
+@pytest.mark.parametrize("seconds", [12, 7.5, 7.3, 0.25, 0.001])
+def test_the_time_limit_is_a_multiple_of_its_resolution(problem, seconds):
+    limits = limits_of(problem, "2025-09", Limits(seconds=seconds))
+    assert limits["time_limit"] == seconds
+    assert seconds % limits.get("time_resolution", 1) == 0
+
+
+@pytest.mark.parametrize("format_name", FORMATS)
+@pytest.mark.parametrize("queries", [1500, 599_000, 600_000, 699_051, 1_000_000])
+def test_the_output_limit_has_room_for_every_query(problem, format_name, queries):
+    mebibytes = limits_of(problem, format_name, Limits(queries)).get("output", 8)
+    assert 8 <= mebibytes <= 14
+    assert mebibytes * 2**20 >= queries * len("COIN1\r\nDICE1\r\n")
+
+
+def with_sizes(problem, *sizes):
+    return replace(
+        problem, tests={f"{n:02}": generate("random", s, index=n) for n, s in enumerate(sizes)}
+    )
+
+
+@pytest.mark.parametrize(
+    ("sizes", "words"),
+    [
+        ((5, 10), r"($5 \le n \le 10$)"),
+        ((5,), "($n = 5$)"),
+        ((20, 33), r"($20 \le n \le 33$, except that the sample has $n = 5$)"),
+    ],
+)
+def test_the_statement_and_the_validator_have_the_tests_sizes(problem, sizes, words):
+    files = package_files(with_sizes(problem, *sizes), "legacy")
+    assert words in files[FORMATS["legacy"].statement]
+    assert f"MAX_SIZE = {sizes[-1]};" in files["input_validators/validator/validator.cpp"]
+
+
+@pytest.mark.parametrize("format_name", FORMATS)
+def test_contestants_get_boards_but_never_a_secret_one(problem, format_name):
+    def attached(problem):
+        files = package_files(problem, format_name)
+        names = (name for name in files if name.startswith("attachments/") and name.endswith(".in"))
+        return {parse_board(files[name]) for name in names}
+
+    boards = attached(problem)
+    assert sample_board() in boards
+    assert {board.size for board in boards} == {5, 6, 40}
+    taken = next(board for board in boards if board.size == 40)
+    assert attached(replace(problem, tests={**problem.tests, "03": taken})) == boards - {taken}
+
+
+@pytest.mark.parametrize(
+    ("sizes", "groups"),
+    [
+        ((7,), [("7", 1, 100)]),
+        ((40, 5, 11, 20), [("5", 1, 33), ("11 to 20", 2, 33), ("40", 1, 34)]),
+        ((5, 6, 10, 11, 21), [("5", 1, 25), ("6 to 10", 2, 25), ("11", 1, 25), ("21", 1, 25)]),
+    ],
+)
+def test_groups_by_size_share_100_points(problem, sizes, groups):
+    found = score_groups(with_sizes(problem, *sizes).tests)
+    assert [(group.sizes(), len(group.tests), group.points) for group in found] == groups
+
+
+def test_a_score_is_capped_and_a_lost_test_earns_nothing(problem):
+    reference = {"sample": 9, "00": 10, "01": 10, "02": 100}
+    scoring = Scoring(score_groups(with_sizes(problem, 5, 5, 40).tests), reference)
+    assert scoring.score(reference, limit=400) == 100
+    assert scoring.score({"sample": 400, "00": 1, "01": 401, "02": 400}, limit=400) == 25 + 12.5
+    assert scoring.score({**reference, "sample": 401}, limit=400) == 0
 
 
 def test_a_spread_covers_the_groups_evenly():

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from mazekit.export.solution import SOLUTION_SEED, SOLUTION_STRATEGY, solution_source
+from mazekit.export.solution import SOLUTION_SEED, SOLUTION_STRATEGY, solution_source, twin_strategy
 from mazekit.game.board import Board
 from mazekit.game.recording import Recording
 from mazekit.game.result import Limits
@@ -81,7 +81,7 @@ def test_stops_looking_ahead_after_a_third_of_the_time_limit(program):
         return games_of(f"exec:{clock} {program}", [generate("empty", 12)], limit=60)
 
     usual = games_of(SOLUTION_STRATEGY, [generate("empty", 12)], limit=60)
-    hasty = games_of("champion:model=compact,effort=0", [generate("empty", 12)], limit=60)
+    hasty = games_of(twin_strategy(0), [generate("empty", 12)], limit=60)
     assert games(0, 3.99) == usual != hasty == games(0, 4)
     assert games(1000, 4) == usual
 
@@ -99,17 +99,16 @@ def test_plays_them_without_avx2_or_optimisation(source, tmp_path):
 def test_clang_plays_them_too_at_a_high_effort(source, tmp_path):
     program = built(source, tmp_path, "clang++", "-O2", "-march=native", "-DEFFORT=100")
     boards = [generate("random", size, 0.1) for size in (5, 12, 24)]
-    python = "champion:model=compact,effort=100"
+    python = twin_strategy(100)
     assert games_of(f"exec:{program}", boards, limit=25) == games_of(python, boards, limit=25)
 
 
 @pytest.mark.slow
 def test_the_portable_build_is_clean_under_the_sanitizers(source, root, tmp_path):
-    program = built(source, tmp_path, "g++", "-std=c++17", "-O0", "-DPORTABLE", *SANITIZERS)
+    program = built(source, tmp_path, "g++", "-std=c++17", "-DPORTABLE", "-DEFFORT=1", *SANITIZERS)
     boards = [generate(kind, 6) for kind in ("empty", "full", "walled-target")]
-    assert games_of(f"exec:{program}", boards, limit=30) == games_of(
-        SOLUTION_STRATEGY, boards, limit=30
-    )
+    twin = twin_strategy(1)
+    assert games_of(f"exec:{program}", boards, limit=30) == games_of(twin, boards, limit=30)
     words = sample_words(root)
     for length in [*range(0, len(words), 5), len(words)]:
         subprocess.run(

@@ -1,21 +1,28 @@
 """`maze judge`"""
 
 import sys
-from typing import Any
+from typing import NoReturn
 
 import click
 
 from mazekit.cli.commands.judge.arguments import convention_in, positionals, without_foreign_flags
-from mazekit.cli.commands.judge.conventions import CONVENTIONS, Call
 from mazekit.cli.failures import failure_message
 from mazekit.cli.options import limit_options, seed_option
+from mazekit.cli.streams import was_closed
 from mazekit.errors import InputError, printable
 from mazekit.files import STDIN
 from mazekit.game.board_file import read_board
 from mazekit.game.result import Limits
+from mazekit.judge.conventions import CONVENTIONS, Announcement, Call
 from mazekit.unix import require_unix
 
 _SOLUTION, _IGNORED = "mazekit.solution", "mazekit.ignored"
+
+
+def _end(announcement: Announcement) -> NoReturn:
+    if announcement.message:
+        click.echo(announcement.message, err=True)
+    sys.exit(announcement.exit_code)
 
 
 class _JudgeCommand(click.Command):
@@ -35,7 +42,7 @@ class _JudgeCommand(click.Command):
             if convention not in ("testlib", "kattis"):
                 raise
             files = [args[at] for at in positionals(self, args)[1:]]
-            sys.exit(CONVENTIONS[convention].fail(printable(error.format_message()), files))
+            _end(CONVENTIONS[convention].fail(printable(error.format_message()), files))
 
 
 @click.command("judge", cls=_JudgeCommand)
@@ -61,7 +68,9 @@ def command(
     convention: str,
     charge_loss: bool,
     score: bool,
-    **flags: Any,
+    max_queries: int | None,
+    time_limit: float | None,
+    memory_limit: int | None,
 ) -> None:
     """Be the interactor for another tool.
 
@@ -71,9 +80,9 @@ def command(
     chosen, context = CONVENTIONS[convention], click.get_current_context()
     solution, (path, *files) = context.meta.get(_SOLUTION), arguments or (STDIN,)
     limits = Limits(
-        flags["max_queries"] or Limits.max_queries,
-        flags["time_limit"] or Limits.seconds,
-        flags["memory_limit"] or Limits.megabytes,
+        max_queries or Limits.max_queries,
+        time_limit or Limits.seconds,
+        memory_limit or Limits.megabytes,
     )
     try:
         if len(files) not in chosen.arguments or (path == STDIN and solution is None):
@@ -84,21 +93,30 @@ def command(
             raise InputError("--score is for --convention kattis")
         require_unix("`maze judge`")
         # Imported here so that even a broken installation gets the convention's code.
-        from mazekit.cli.commands.judge.games import judge_solution, judge_standard_streams
+        from mazekit.judge.games import judge_solution, judge_standard_streams
 
         board = read_board(path)
         if convention == "plain":
             click.echo(f"[DATA] size = {board.size}", err=True)
             click.echo(f"[DATA] density = {round(board.density, 3)}", err=True)
         if solution is None:
+            if was_closed(0) or was_closed(1):
+                raise InputError(
+                    "the player is to be on standard input and output, but one is closed"
+                )
             usual = None if sys.stdin.isatty() else chosen.default_seconds
-            seconds = flags["time_limit"] or usual
+            seconds = time_limit or usual
             result = judge_standard_streams(board, seed or 0, limits.max_queries, seconds)
         else:
             result = judge_solution(board, seed or 0, limits, solution)
-        loss_score = limits.max_queries if charge_loss else None
-        call = Call(files, loss_score, score, context.meta.get(_IGNORED, ()))
-        code = chosen.announce(result, call)
+        call = Call(
+            files=files,
+            loss_score=limits.max_queries if charge_loss else None,
+            wants_score_file=score,
+            ignored=context.meta.get(_IGNORED, ()),
+            has_seed=seed is not None,
+        )
+        announcement = chosen.announce(result, call)
     except Exception as error:
-        code = chosen.fail(failure_message(error), files)
-    sys.exit(code)
+        announcement = chosen.fail(failure_message(error), files)
+    _end(announcement)

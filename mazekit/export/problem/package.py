@@ -1,6 +1,7 @@
 """The files of a problem package, as text."""
 
 import hashlib
+import math
 import re
 import uuid
 from collections.abc import Mapping
@@ -10,13 +11,16 @@ from typing import NamedTuple
 
 import yaml
 
+from mazekit.export.problem.scoring import FULL_SCORE, SAMPLE, Scoring
 from mazekit.game.board import Board
 from mazekit.game.board_file import parse_board
 from mazekit.game.result import Limits
+from mazekit.game.seeds import derive
+from mazekit.generators.kinds import generate
 
 NAME = "Game with coins"
 SIZES = range(5, 41)
-"""Those that the statement allows."""
+"""Those that the original problem allows."""
 
 WRONG_SOLUTIONS = {
     "never_moves.cpp": "wrong_answer",
@@ -26,6 +30,9 @@ WRONG_SOLUTIONS = {
     "crashes.cpp": "run_time_error",
 }
 _SOURCE = "Restated from an earlier contest"
+_BYTES_A_QUERY = len("COIN1\r\nDICE1\r\n")
+_DEFAULT_OUTPUT_MIB = 8
+_EXAMPLE_DENSITIES = 0.0, 0.3
 _BREAKABLE_SAMPLE = r"""
 % BAPCtools keeps a sample on one page, and this one would run off it.
 \renewcommand{\nopagebreak}[1][]{}
@@ -57,10 +64,18 @@ class Problem:
     """The secret ones, by their files' stems."""
     seed: int
     limits: Limits
-    solution: str
-    """The source of the accepted solution."""
+    solutions: Mapping[str, str]
+    """The sources of those that win, by their paths under `submissions/`."""
     report: str
     """How the query limit came about, for the setter."""
+    scoring: Scoring | None = None
+    """None if the package is pass or fail."""
+
+    @property
+    def sizes(self) -> range:
+        """From the smallest secret test to the largest."""
+        sizes = [board.size for board in self.tests.values()]
+        return range(min(sizes), max(sizes) + 1)
 
 
 def sample_board() -> Board:
@@ -72,8 +87,12 @@ def package_files(problem: Problem, format_name: str) -> dict[str, str]:
     layout, limits, is_legacy = FORMATS[format_name], problem.limits, format_name == "legacy"
     public = {
         "NAME": NAME if is_legacy else "",  # 2025-09 takes it from problem.yaml
-        "MIN_SIZE": SIZES[0],
-        "MAX_SIZE": SIZES[-1],
+        "MIN_SIZE": sample_board().size,  # the smallest that the problem allows
+        "MAX_SIZE": problem.sizes[-1],
+        "SIZES_IN_TEX": _sizes_in_tex(problem.sizes),
+        "IS_SCORED": "true" if problem.scoring else "false",
+        "MUST_WIN": "" if problem.scoring else ", and must win them all",
+        "SCORING": _scoring_in_tex(problem.scoring) if problem.scoring else "",
         "TEST_COUNT": len(problem.tests),
         "QUERY_LIMIT": limits.max_queries,
         "QUERY_LIMIT_IN_TEX": f"{limits.max_queries:,}".replace(",", r"\,"),
@@ -84,6 +103,7 @@ def package_files(problem: Problem, format_name: str) -> dict[str, str]:
         "SEED": problem.seed,
         "INTERACTOR": layout.interactor,
         "VERIFICATION": layout.verification,
+        "AND_POINTS": " and the points" if problem.scoring else "",
         "REPORT": problem.report,
     }
     files = {
@@ -94,7 +114,8 @@ def package_files(problem: Problem, format_name: str) -> dict[str, str]:
         "testlib/checker.cpp": _filled("checker.cpp", public),
         "input_validators/validator/validator.cpp": _filled("validator.cpp", public),
         "attachments/testing_tool.py": _testing_tool(limits),
-        "submissions/accepted/champion.cpp": problem.solution,
+        **{f"attachments/{name}.in": board.text() for name, board in _examples(problem).items()},
+        **{f"submissions/{path}": source for path, source in problem.solutions.items()},
         "data/sample/1.interaction": _source("templates/sample.interaction"),
     }
     if is_legacy:  # whose problem.yaml has no key for it
@@ -106,20 +127,87 @@ def package_files(problem: Problem, format_name: str) -> dict[str, str]:
         files["data/sample/1.ans.download"] = ""
     for name, verdict in WRONG_SOLUTIONS.items():
         files[f"submissions/{verdict}/{name}"] = _source(f"templates/{name}")
+    if problem.scoring:
+        return files | _scored_tests(problem.tests, problem.scoring)
     secret = {f"secret/{stem}": board for stem, board in problem.tests.items()}
     for stem, board in {"sample/1": sample_board(), **secret}.items():
         files[f"data/{stem}.in"], files[f"data/{stem}.ans"] = board.text(), ""
     return files
 
 
+def _scored_tests(tests: Mapping[str, Board], scoring: Scoring) -> dict[str, str]:
+    """A lost test scores 0 and the others go on, but a lost sample ends the judging."""
+
+    def grading(on_reject: str, flags: str, points: int) -> str:
+        keys = {"on_reject": on_reject, "grader_flags": flags, "range": f"0 {points}"}
+        return yaml.safe_dump(keys, sort_keys=False)
+
+    files = {
+        "data/testdata.yaml": grading("break", "first_error sum", FULL_SCORE),
+        "data/sample/testdata.yaml": grading("break", "first_error sum", 0),
+        "data/sample/1.in": sample_board().text(),
+        "data/sample/1.ans": f"{scoring.reference[SAMPLE]} 0\n",
+        "data/secret/testdata.yaml": grading("continue", "accept_if_any_accepted sum", FULL_SCORE),
+    }
+    for group in scoring.groups:
+        folder, points = f"data/secret/{group.name}", group.points
+        files[f"{folder}/testdata.yaml"] = grading("continue", "accept_if_any_accepted avg", points)
+        for stem in group.tests:
+            files[f"{folder}/{stem}.in"] = tests[stem].text()
+            files[f"{folder}/{stem}.ans"] = f"{scoring.reference[stem]} {points}\n"
+    return files
+
+
+def _scoring_in_tex(scoring: Scoring) -> str:
+    rows = (rf"{g.sizes()} & {len(g.tests)} & {g.points} \\ \hline" for g in scoring.groups)
+    return _filled("scoring.en.tex", {"FULL_SCORE": FULL_SCORE, "GROUP_ROWS": "\n".join(rows)})
+
+
+def _sizes_in_tex(sizes: range) -> str:
+    bounds = rf"${sizes[0]} \le n \le {sizes[-1]}$" if len(sizes) > 1 else f"$n = {sizes[0]}$"
+    sample = sample_board().size
+    return bounds if sample in sizes else f"{bounds}, except that the sample has $n = {sample}$"
+
+
+def _examples(problem: Problem) -> dict[str, Board]:
+    """Boards for the testing tool. The legacy format hands out no sample of an interactive problem.
+
+    Their seed is public, so they tell nothing of the tests.
+    """
+    drawn = {
+        f"example-{size}-{round(100 * density)}": generate(
+            "random", size, density, derive("example")
+        )
+        for size in (problem.sizes[0], problem.sizes[-1])
+        for density in _EXAMPLE_DENSITIES
+    }
+    secret = set(problem.tests.values())
+    return {"sample": sample_board(), **{n: b for n, b in drawn.items() if b not in secret}}
+
+
 def _metadata(problem: Problem, is_legacy: bool) -> dict[str, object]:
     # Hashed from the seed, so that a seed gives the same package again and a fresh one another.
     identity = hashlib.blake2b(f"uuid/{problem.seed}".encode(), digest_size=16).digest()
     shared = {"name": NAME, "uuid": str(uuid.UUID(bytes=identity, version=4)), "source": _SOURCE}
-    memory = {"memory": problem.limits.megabytes}
+    limits: dict[str, float] = {"memory": problem.limits.megabytes}
+    output = math.ceil(problem.limits.max_queries * _BYTES_A_QUERY / 2**20)
+    if output > _DEFAULT_OUTPUT_MIB:
+        limits["output"] = output
+    if problem.scoring:
+        return {
+            **shared,
+            "type": "scoring",
+            "validation": "custom interactive score",
+            "grading": {"show_test_data_groups": True},
+            "limits": limits,
+        }
     if is_legacy:
-        return {**shared, "validation": "custom interactive", "limits": memory}
-    limits = {"time_limit": float(problem.limits.seconds), **memory}
+        return {**shared, "validation": "custom interactive", "limits": limits}
+    seconds = float(problem.limits.seconds)
+    if not seconds.is_integer():
+        # The limit must be a multiple of it, and a float such as 7.3 is no multiple of 0.1.
+        limits["time_resolution"] = next(step for step in (0.5, seconds) if seconds % step == 0)
+    limits = {"time_limit": seconds, **limits}
     return {"problem_format_version": "2025-09", "type": "interactive", **shared, "limits": limits}
 
 

@@ -9,19 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.errors import InputError
+from mazekit.export.problem.request import HIGHEST_LIMIT
 from mazekit.export.problem.tail import GameLengths, PassChance, pass_chance, smallest_limit
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.seeds import derive
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
-from mazekit.players.hosting.builtin_runner import CompiledRunner
 from mazekit.progress import Progress
+from mazekit.strategies.builtins import Pace
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds
 from mazekit.tournaments.execution.workers import Workers
 
-HIGHEST_LIMIT = 1_000_000
-"""More queries than this cannot pass through a judge's pipes in a contest's time."""
 NO_CHANCE = 1e-6
 
 _COMPILED_GAMES, _OTHER_GAMES = 100_000, 1500
@@ -121,6 +120,5 @@ class LimitSearch:
 
 
 def _default_games(player: Entrant) -> int:
-    is_builtin = isinstance(player, BuiltinEntrant)
-    is_compiled = is_builtin and isinstance(player.runner(Limits()), CompiledRunner)
+    is_compiled = isinstance(player, BuiltinEntrant) and player.pace is Pace.COMPILED
     return _COMPILED_GAMES if is_compiled else _OTHER_GAMES

@@ -1,14 +1,48 @@
-"""The query limit and its chances, in words and as data."""
+"""An export's result, in words and as data."""
 
 import math
 import textwrap
 
 from mazekit.export.problem.query_limit import NO_CHANCE, QueryLimit
+from mazekit.export.problem.result import ExportedProblem
 from mazekit.export.problem.tail import PassChance
+from mazekit.terminal import table
 
 _HEADER = "Player", "Passes all", "95% interval", "Extrapolated", "Games", "Longest win"
 _WIDTH = 90
 _QUERIES_IN_TIME = 100_000
+
+
+def text(result: ExportedProblem, is_plain: bool = False) -> str:
+    limit = result.limit
+    chances = table(table_rows(limit), is_plain=is_plain)
+    parts = [headline(limit, result.tests), chances, footnote(limit)]
+    if result.groups:
+        groups = [(g.sizes(), f"{len(g.tests):,}", str(g.points)) for g in result.groups]
+        scores = [(name, f"{score:.1f}") for name, score in result.scores.items()]
+        parts += [
+            "A win earns min(1, the champion's queries / the player's) of that test's points.",
+            table([("Board size", "Tests", "Points"), *groups], is_plain=is_plain),
+            table([("Solution", "Score"), *scores], is_plain=is_plain),
+        ]
+    return "\n\n".join(parts)
+
+
+def notes(result: ExportedProblem) -> list[str]:
+    """What became of the folder, and what the setter must know before using it."""
+    said = [f"Kept, as no export wrote it that way: {path}" for path in result.set_aside]
+    secret = "Its README.md and its interactor hold the secret seed."
+    said.append(f"Package written to {result.folder}. {secret}")
+    if result.groups:
+        said.append("DOMjudge cannot run a scored package, and testlib systems ignore its points.")
+    if failed := result.solution_fails:
+        outcome = "and misses full points" if result.groups else "so the package will not verify"
+        said.append(
+            f"With these dice the accepted solution fails {len(failed):,} of the tests, first "
+            f"{failed[0]}, {outcome}. Export it with a higher "
+            "limit or another seed."
+        )
+    return said
 
 
 def percentage(chance: float) -> str:
@@ -48,20 +82,21 @@ def _cells(chance: PassChance) -> tuple[str, ...]:
 
 
 def footnote(limit: QueryLimit) -> str:
-    text = (
+    words = (
         "Extrapolated is the share of a player's expected failures that falls on tests where none "
         "of its games failed, and so rests on a fitted tail alone."
     )
     name, good = next(iter(limit.chances.items()))
     if limit.queries > good.longest_win > 0:
         beyond = limit.queries - good.longest_win
-        text += f" The limit lies {beyond:,} queries beyond the longest win of {name}."
+        words += f" The limit lies {beyond:,} queries beyond the longest win of {name}."
     if limit.queries > _QUERIES_IN_TIME:
-        text += " With so many queries the time limit may come first; built-ins play without one."
-    return textwrap.fill(text, _WIDTH)
+        words += " With so many queries the time limit may come first; built-ins play without one."
+    return textwrap.fill(words, _WIDTH)
 
 
-def as_data(limit: QueryLimit) -> dict[str, object]:
+def as_data(result: ExportedProblem) -> dict[str, object]:
+    limit = result.limit
     players = [
         {
             "name": name,
@@ -72,4 +107,17 @@ def as_data(limit: QueryLimit) -> dict[str, object]:
         }
         for name, chance in limit.chances.items()
     ]
-    return {"max_queries": limit.queries, "probability": limit.probability, "players": players}
+    groups = [
+        {"min_size": g.smallest, "max_size": g.largest, "tests": len(g.tests), "points": g.points}
+        for g in result.groups
+    ]
+    return {
+        "folder": str(result.folder),
+        "package_format": result.format_name,
+        "tests": result.tests,
+        "max_queries": limit.queries,
+        "probability": limit.probability,
+        "players": players,
+        "solution_fails": list(result.solution_fails),
+        "scoring": {"groups": groups, "scores": result.scores} if groups else None,
+    }

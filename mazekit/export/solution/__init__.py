@@ -16,8 +16,8 @@ SOLUTION_SEED = 0
 """Its player seed where MAZE_SEED is not set."""
 
 
-def solution_source(seconds: float = Limits.seconds) -> str:
+def solution_source(seconds: float = Limits.seconds, effort: int = SOLUTION_EFFORT) -> str:
     """For a contest that allows a game so many seconds."""
     from mazekit.export.solution.source import assembled  # loads numba, which takes a second
 
-    return assembled(SOLUTION_EFFORT, SOLUTION_SEED, seconds)
+    return assembled(effort, SOLUTION_SEED, seconds)

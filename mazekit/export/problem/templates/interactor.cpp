@@ -7,6 +7,7 @@
 // The player is on standard input and output, and the contest system keeps the time.
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
@@ -15,6 +16,7 @@
 
 const std::string SEED = "@SEED@";
 const int QUERY_LIMIT = @QUERY_LIMIT@;
+const bool IS_SCORED = @IS_SCORED@;  // if so, ANSWER holds the jury's queries and the group's points
 
 @TESTLIB_CALL@
 
@@ -74,7 +76,7 @@ Word draw(Word key, Word position) {
 }
 
 // The key of a game's dice. It is hashed, so one game tells nothing of the seed or of another game.
-Word luck_of(const std::string& board_text) {
+Word dice_key_of(const std::string& board_text) {
     Word hash = blake2b(board_text);
     std::string digest;
     for (int byte = 0; byte < 8; byte++, hash >>= 8)
@@ -200,12 +202,12 @@ Result wrong_word(int queries, const std::string& stem, const std::string& word)
 
 Result play(Board board) {
     std::string unsent = board.text_up_to_start();
-    Word luck = luck_of(unsent + board.pawn.line());
+    Word dice_key = dice_key_of(unsent + board.pawn.line());
     int queries = 0;
     for (; !board.is_won(); queries++) {
         if (queries == QUERY_LIMIT)
             return {WRONG_ANSWER, queries, "not won within " + std::to_string(queries) + " queries"};
-        Word bits = draw(luck, Word(queries));
+        Word bits = draw(dice_key, Word(queries));
 
         std::string coin = ask(unsent + board.pawn.line());
         if (coin != "COIN1" && coin != "COIN2") return wrong_word(queries, "COIN", coin);
@@ -235,11 +237,26 @@ int own_failure(const std::string& message) {
     return JUDGE_FAILURE;
 }
 
-int judge_for_kattis(const Board& board, const std::string& feedback_folder) {
+int judge_for_kattis(const Board& board, const Call& call) {
+    const std::string &answer = call.files[1], &feedback_folder = call.files[2];
+    double reference = 0, points = 0;
+    if (IS_SCORED) {
+        std::FILE* file = std::fopen(answer.c_str(), "r");
+        bool has_both = file && std::fscanf(file, "%lf %lf", &reference, &points) == 2;
+        if (file) std::fclose(file);
+        if (!has_both || !(reference >= 1 && points >= 0))
+            return own_failure("cannot read the jury's queries and the points from " + answer);
+    }
     Result result = play(board);
     std::string path = feedback_folder + "/judgemessage.txt";
     if (!Call::write_line(path, result.message)) return own_failure("cannot write " + path);
     if (result.verdict != ACCEPTED) return 43;
+    if (IS_SCORED) {
+        double share = std::min(1.0, reference / result.queries);
+        path = feedback_folder + "/score.txt";
+        if (!Call::write_line(path, std::to_string(points * share)))
+            return own_failure("cannot write " + path);
+    }
     // These systems expect a winner to end first, and one that still writes must not hit a closed pipe.
     std::fclose(stdout);
     while (std::getchar() != EOF) continue;
@@ -271,5 +288,5 @@ int main(int count, char** words) {
         std::string fault = "cannot read a board from " + call.files[0];
         return is_kattis ? own_failure(fault) : call.announce(JUDGE_FAILURE, fault);
     }
-    return is_kattis ? judge_for_kattis(board, call.files[2]) : judge_for_testlib(board, call);
+    return is_kattis ? judge_for_kattis(board, call) : judge_for_testlib(board, call);
 }

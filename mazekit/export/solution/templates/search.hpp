@@ -76,7 +76,7 @@ class Search {
   // The successor whose examination promises most for its work: it weighs differently in the best
   // choice and in a rival, and the rival is behind by no more than errors could explain.
   int most_telling() const {
-    double least = least_gain(maps.size) / EFFORT;
+    double least = least_gain(maps.size) / double(EFFORT);
     int telling = NONE;
     for (int rival = 0; rival < CHOICES; rival++) {
       double variance = 0, heaviest = 0;
@@ -154,7 +154,7 @@ class Search {
     for (Successor& next : root.successors) correct(next, pawn);
     double cost = root.rank_choices();
     // A slow build or machine stops looking ahead. This is CPU time: waiting does not use it up.
-    if (3. * double(std::clock()) / CLOCKS_PER_SEC >= TIME_LIMIT) budget = 0;
+    if (EFFORT == 0 || 3. * double(std::clock()) / CLOCKS_PER_SEC >= TIME_LIMIT) budget = 0;
     const double allowed = work + (budget - work) / (cost + 10);
     for (int telling; work < allowed && (telling = most_telling()) != NONE;) {
       Successor& next = root.successors[telling];

@@ -6,6 +6,12 @@ from mazekit.cli.commands.gen.adversarial import search_boards
 from mazekit.cli.output.boards import BoardOutput
 from mazekit.errors import InputError
 from mazekit.export.problem.package import SIZES
+from mazekit.export.problem.request import (
+    DEFAULT_SEARCHES,
+    DEFAULT_SUITE,
+    DEFAULT_SUITE_TESTS,
+    ProblemRequest,
+)
 from mazekit.export.problem.secret_tests import check_allowed, spread
 from mazekit.game.board_file import parse_board
 from mazekit.game.seeds import derive
@@ -14,18 +20,30 @@ from mazekit.progress import Progress
 from mazekit.tournaments.setup.plan import chosen_boards
 from mazekit.tournaments.setup.settings import Settings
 
-DEFAULT_SUITE = "standard"
-DEFAULT_SUITE_TESTS = 40
+
+def requested_boards(request: ProblemRequest, seed: int, progress: Progress) -> list[NamedBoard]:
+    listed = _listed(request, seed, progress) if request.chosen_suite or request.boards else []
+    return [
+        *listed,
+        *(_searched(request, request.against, seed, progress) if request.against else []),
+    ]
 
 
-def listed_boards(settings: Settings, count: int | None, progress: Progress) -> list[NamedBoard]:
-    """`count` thins out the suite if there is one, and else the user's boards."""
+def _listed(request: ProblemRequest, seed: int, progress: Progress) -> list[NamedBoard]:
+    """`--tests` thins out the suite if there is one, and else the user's boards."""
+    settings = Settings(
+        suite=request.chosen_suite,
+        boards=request.boards,
+        sizes=(request.sizes,) if request.sizes else None,
+        densities=None if request.density is None else (request.density,),
+        seed=seed,
+    )
     boards, suite, suite_size = chosen_boards(settings, progress)
     check_allowed(boards)
     if not suite:
-        return spread(boards, count or len(boards))
+        return spread(boards, request.tests or len(boards))
     usual = DEFAULT_SUITE_TESTS if suite == DEFAULT_SUITE else suite_size
-    return [*spread(boards[:suite_size], count or usual), *boards[suite_size:]]
+    return [*spread(boards[:suite_size], request.tests or usual), *boards[suite_size:]]
 
 
 class _FoundBoards(BoardOutput):
@@ -37,11 +55,11 @@ class _FoundBoards(BoardOutput):
         self.boards.append(named(name, parse_board(text)))
 
 
-def searched_boards(
-    against: str, count: int, sizes: range | None, budget: int | None, seed: int, jobs: int | None
+def _searched(
+    request: ProblemRequest, against: str, seed: int, progress: Progress
 ) -> list[NamedBoard]:
     """Their sizes are spread evenly, from the largest down."""
-    sizes = sizes or SIZES
+    sizes, count = request.sizes or SIZES, request.searches or DEFAULT_SEARCHES
     smallest, largest = max(sizes[0], SIZES[0]), min(sizes[-1], SIZES[-1])
     if smallest > largest:
         raise InputError(f"--size leaves none of the problem's sizes, {SIZES[0]} to {SIZES[-1]}")
@@ -55,8 +73,8 @@ def searched_boards(
         found,
         against=against,
         regret=None,
-        budget=budget,
+        budget=request.budget,
         from_random=None,
-        jobs=jobs,
+        jobs=request.jobs,
     )
     return found.boards

@@ -5,14 +5,15 @@ import html
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-import click
-
-from mazekit.cli.exit_codes import ANSWER_IS_NO, BAD_INPUT
 from mazekit.errors import InputError, printable
 from mazekit.files import expand_home, write_text
 from mazekit.game.result import GameResult, Limits, Outcome
 
+_LOST, _OWN_FAILURE = 1, 2
 _KATTIS_ACCEPTED, _KATTIS_WRONG = 42, 43
+_NO_SEED = (
+    "warning: no --seed was given, so anyone can compute these dice, which are those of seed 0"
+)
 _TESTLIB_FILES = range(1, 5)
 
 
@@ -22,16 +23,24 @@ class Call(NamedTuple):
     loss_score: int | None
     wants_score_file: bool
     ignored: Sequence[str]
+    has_seed: bool
+
+
+class Announcement(NamedTuple):
+    """How the judge ends, once it has written the convention's files."""
+
+    exit_code: int
+    message: str = ""
+    """For standard error."""
 
 
 class Convention(NamedTuple):
     usage: str
     arguments: range
     """How many may follow the board."""
-    announce: Callable[[GameResult, Call], int]
-    """Gives the verdict and returns the exit code."""
-    fail: Callable[[str, Sequence[str]], int]
-    """The same for a failure of the judge itself, given its cause and the files."""
+    announce: Callable[[GameResult, Call], Announcement]
+    fail: Callable[[str, Sequence[str]], Announcement]
+    """For a failure of the judge itself, given its cause and the files."""
     default_seconds: float | None = None
     """Contest systems keep the time themselves."""
 
@@ -54,34 +63,43 @@ def verdict_text(result: GameResult) -> str:
     return f"{result.outcome}: {result.message or f'not won within {result.queries} queries'}"
 
 
-def _plain(result: GameResult, call: Call) -> int:
+def _contest_message(result: GameResult, call: Call) -> str:
+    """A system may pass the judge none of its flags, or a misspelt one: neither may go unseen."""
+    lines = [verdict_text(result)]
+    if call.ignored:
+        lines.append(f"ignored arguments: {printable(' '.join(call.ignored))}")
+    if not call.has_seed:
+        lines.append(_NO_SEED)
+    return "\n".join(lines)
+
+
+def _plain(result: GameResult, call: Call) -> Announcement:
     solved = result.outcome is Outcome.SOLVED
     score = result.queries if solved else call.loss_score or 0
-    click.echo(f"{verdict_text(result)}\nScore = {score}", err=True)
-    return 0 if solved or call.loss_score else ANSWER_IS_NO
+    code = 0 if solved or call.loss_score else _LOST
+    return Announcement(code, f"{verdict_text(result)}\nScore = {score}")
 
 
-def _plain_failure(cause: str, _files: Sequence[str]) -> int:
-    click.echo(f"Error: {cause}", err=True)
-    return BAD_INPUT
+def _plain_failure(cause: str, _files: Sequence[str]) -> Announcement:
+    return Announcement(_OWN_FAILURE, f"Error: {cause}")
 
 
-def _testlib(result: GameResult, call: Call) -> int:
+def _testlib(result: GameResult, call: Call) -> Announcement:
     verdict = _OK if result.outcome is Outcome.SOLVED else _WRONG_ANSWER
     if result.outcome in (Outcome.PROTOCOL_ERROR, Outcome.CRASHED):
         verdict = _WRONG_FORMAT
     expand_home(call.files[0]).write_text(f"{result.queries if verdict is _OK else -1}\n")
-    _write_report(verdict, verdict_text(result), call.files)
-    click.echo(f"{verdict.prefix} {verdict_text(result)}", err=True)
-    return verdict.code
+    _write_report(verdict, _contest_message(result, call), call.files)
+    # Standard error is the judge's message only where there is no report.
+    message = verdict_text(result) if call.files[2:] else _contest_message(result, call)
+    return Announcement(verdict.code, f"{verdict.prefix} {message}")
 
 
-def _testlib_failure(cause: str, files: Sequence[str]) -> int:
+def _testlib_failure(cause: str, files: Sequence[str]) -> Announcement:
     if len(files) in _TESTLIB_FILES:  # else there is no telling which is the report
         with contextlib.suppress(OSError):
             _write_report(_FAIL, cause, files)
-    click.echo(f"{_FAIL.prefix} {cause}", err=True)
-    return _FAIL.code
+    return Announcement(_FAIL.code, f"{_FAIL.prefix} {cause}")
 
 
 def _write_report(verdict: _TestlibVerdict, text: str, files: Sequence[str]) -> None:
@@ -92,18 +110,16 @@ def _write_report(verdict: _TestlibVerdict, text: str, files: Sequence[str]) -> 
         expand_home(files[2]).write_text(f"{text}\n", "utf-8")
 
 
-def _kattis(result: GameResult, call: Call) -> int:
+def _kattis(result: GameResult, call: Call) -> Announcement:
     solved, feedback = result.outcome is Outcome.SOLVED, expand_home(call.files[1])
-    message = f"{verdict_text(result)}\n"
-    if call.ignored:  # a misspelt --seed must not pass unseen
-        message += f"ignored arguments: {printable(' '.join(call.ignored))}\n"
+    message = f"{_contest_message(result, call)}\n"
     write_text(feedback / "judgemessage.txt", message, durable=False)
     if solved and call.wants_score_file:
         write_text(feedback / "score.txt", f"{result.queries}\n", durable=False)
-    return _KATTIS_ACCEPTED if solved else _KATTIS_WRONG
+    return Announcement(_KATTIS_ACCEPTED if solved else _KATTIS_WRONG)
 
 
-def _kattis_failure(cause: str, files: Sequence[str]) -> int:
+def _kattis_failure(cause: str, files: Sequence[str]) -> Announcement:
     if files[1:]:
         with contextlib.suppress(InputError, OSError):
             write_text(expand_home(files[1]) / "judgeerror.txt", f"{cause}\n", durable=False)

@@ -6,8 +6,6 @@ import os
 import shlex
 import sys
 
-from mazekit.cli.streams import was_closed
-from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits, PlayerError
 from mazekit.game.seeds import game_seeds
@@ -29,8 +27,6 @@ def judge_standard_streams(
     board: Board, seed: int, max_queries: int, seconds: float | None
 ) -> GameResult:
     incoming, outgoing = sys.stdin.fileno(), sys.stdout.fileno()
-    if was_closed(incoming) or was_closed(outgoing):
-        raise InputError("the player is to be on standard input and output, but one is closed")
     was_blocking = os.get_blocking(outgoing)
     try:
         link = Link(incoming, outgoing, WallClock(seconds or math.inf))

@@ -1,0 +1,1 @@
+"""Refereeing one game for another tool, such as a test runner or a contest system."""
