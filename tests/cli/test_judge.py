@@ -1,6 +1,8 @@
+import os
 import select
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -140,3 +142,14 @@ def test_without_unix_it_points_to_wsl(judge, monkeypatch):
     monkeypatch.delattr(select, "poll")
     code, said = judge(Outcome.SOLVED, "plain")
     assert code == 2 and "WSL" in said
+
+
+def test_the_docs_recipe_keeps_its_seed_where_no_flags_are_passed(root, tmp_path):
+    blocks = (root / "docs/judge.md").read_text().split("```")
+    [recipe] = (block.removeprefix("sh") for block in blocks if "output_validators" in block)
+    call = "coins/output_validators/judge/run coins/data/secret/1.in coins/data/secret/1.ans ./"
+    (tmp_path / "examples").symlink_to(root / "examples")
+    env = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    script = ["bash", "-ec", f"{recipe}echo HEADS | {call}"]
+    assert subprocess.run(script, cwd=tmp_path, env=env, capture_output=True).returncode == 43
+    assert "--seed" not in (tmp_path / "judgemessage.txt").read_text()

@@ -84,6 +84,7 @@ def test_stops_looking_ahead_after_a_third_of_the_time_limit(program):
     hasty = games_of(twin_strategy(0), [generate("empty", 12)], limit=60)
     assert games(0, 3.99) == usual != hasty == games(0, 4)
     assert games(1000, 4) == usual
+    assert games(0, 5) != hasty  # it sweeps less often too
 
 
 @pytest.mark.slow

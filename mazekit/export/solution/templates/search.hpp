@@ -2,6 +2,13 @@
 
 constexpr int WON = 24, UNCHANGED = 25, CHOICES = 8, PATIENCE = 100, MAX_DEPTH = 6;
 
+// After so much CPU time it stops looking ahead, and soon after it also sweeps less often.
+#if defined(__NO_INLINE__) && (defined(__clang__) || !defined(VECTORS))
+constexpr double CALM_SECONDS = TIME_LIMIT / 24.;  // not optimised, and so 30 times as slow
+#else
+constexpr double CALM_SECONDS = TIME_LIMIT / 3.;
+#endif
+
 // The share by which examining a successor usually changes such a cost.
 inline double doubt(double cost) { return DOUBT / (1 + cost / DOUBT_HALVING); }
 
@@ -30,7 +37,7 @@ class Search {
   Inputs inputs;
   Node root;
   std::vector<float> correction;  // by cell, for building and for arriving: how hopeful costs there have been
-  int last_pawn = NOWHERE;
+  int last_pawn = NOWHERE, late_searches = 0;
   double work = 0, budget = BUDGET;
 
   int outcome_of(Node& node, int pawn, int action, int way, int of_slide) const {
@@ -149,12 +156,13 @@ class Search {
           (moved || changed == next.emptied || changed == next.filled))
         foreseen = next.corrected;
     maps.spread_traffic(pawn);
-    maps.improve(last_pawn == NOWHERE ? FIRST_SWEEPS : SWEEPS);
+    const double seconds = double(std::clock()) / CLOCKS_PER_SEC;  // waiting does not count
+    const bool skips_sweep = seconds >= 1.25 * CALM_SECONDS && ++late_searches % 8;
+    maps.improve(last_pawn == NOWHERE ? FIRST_SWEEPS : skips_sweep ? 0 : SWEEPS);
     root = expand(last_pawn = pawn);
     for (Successor& next : root.successors) correct(next, pawn);
     double cost = root.rank_choices();
-    // A slow build or machine stops looking ahead. This is CPU time: waiting does not use it up.
-    if (EFFORT == 0 || 3. * double(std::clock()) / CLOCKS_PER_SEC >= TIME_LIMIT) budget = 0;
+    if (EFFORT == 0 || seconds >= CALM_SECONDS) budget = 0;
     const double allowed = work + (budget - work) / (cost + 10);
     for (int telling; work < allowed && (telling = most_telling()) != NONE;) {
       Successor& next = root.successors[telling];
