@@ -1,14 +1,16 @@
 """`maze play`"""
 
+import re
 import sys
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import click
 
 from mazekit.cli.exit_codes import ANSWER_IS_NO
 from mazekit.cli.human import play_by_hand
-from mazekit.cli.options import STRATEGY_FORMS, limit_options, seed_option, whole
+from mazekit.cli.options import STRATEGY_FORMS, limit_options, seed_option, setting_options, whole
 from mazekit.cli.output.games import (
     Viewing,
     check_outputs,
@@ -19,45 +21,41 @@ from mazekit.cli.output.games import (
 )
 from mazekit.cli.output.watch import animate
 from mazekit.cli.paths import PATH
+from mazekit.cli.project import in_project
 from mazekit.errors import InputError, printable
 from mazekit.files import STDIN, read_text, source_name
 from mazekit.game.board import Board
 from mazekit.game.board_file import MAX_FILE_BYTES, parse_board, read_board
-from mazekit.game.caption import Caption, ending_of
-from mazekit.game.recording import Recording
-from mazekit.game.result import GameResult, Outcome
-from mazekit.game.seeds import GameSeeds, game_seeds
-from mazekit.game.trace import trace_of_choices
+from mazekit.game.result import Outcome
 from mazekit.game.turn import turns_of
 from mazekit.generators.suites import suite_board
-from mazekit.players.entrants.entrant import Entrant, parse_entrant
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
+from mazekit.players.entrants.program import ProgramEntrant
+from mazekit.players.entrants.python import ClassEntrant
 from mazekit.progress import ProgressBar
-from mazekit.protocol.transcript import transcript_text
+from mazekit.tournaments.review.match import (
+    DEFAULT_STRATEGY,
+    HUMAN,
+    Match,
+    PlayedGame,
+    entrant_or_person,
+    match_of_run,
+    successor,
+)
+from mazekit.tournaments.setup.entrant_settings import run_build_step
 from mazekit.tournaments.setup.settings import Settings
 
-if TYPE_CHECKING:
-    from mazekit.tournaments.storage.games import StoredGame
-
-HUMAN = "human"
-_DEFAULT_STRATEGY = "champion"
 _DEFAULT_BOARD = "n10-d0.3-000"
-
-
-class _Match(NamedTuple):
-    board_name: str
-    board: Board
-    entrant: Entrant | None
-    """None for a person."""
-    settings: Settings
-    stored: "StoredGame | None" = None
 
 
 @click.command("play")
 @click.argument("board", required=False)
+@click.argument("player", metavar="[STRATEGY]", required=False)
 @click.option(
     "--strategy",
     metavar="STRATEGY",
-    help=f"{STRATEGY_FORMS}, or {HUMAN}.  [default: {_DEFAULT_STRATEGY}]",
+    help=f"{STRATEGY_FORMS}, or {HUMAN}.  "
+    f"[default: a run's only entrant, a project's solution, or {DEFAULT_STRATEGY}]",
 )
 @seed_option("Decides the dice.")
 @click.option(
@@ -72,15 +70,23 @@ class _Match(NamedTuple):
     help="Show the game that this run played; BOARD and STRATEGY are named as in its games.csv.",
 )
 @click.option("--live", is_flag=True, help="With --run: play the game anew, as for debugging.")
+@click.option(
+    "--continue-with",
+    metavar="STRATEGY",
+    help="With --query N: let this strategy play on from there, with the same dice.",
+)
 @limit_options
+@setting_options("sandbox")
 @click.option("--transcript", type=PATH, help="Save it as an .interaction.")
 @viewing_options
 def command(
     board: str | None,
+    player: str | None,
     strategy: str | None,
     repeat: int,
     run: Path | None,
     live: bool,
+    continue_with: str | None,
     transcript: Path | None,
     watch: bool,
     delay: float,
@@ -92,102 +98,123 @@ def command(
     """Play one game; exit 1 if it is lost.
 
     BOARD is a file, - for standard input, or a suite's id for a board. Without it, the board comes
-    from standard input, or is a random one if nothing comes.
+    from standard input, or is a random one if nothing comes. A source file alone is the STRATEGY.
     """
+    if continue_with is not None and not query:
+        raise InputError("--continue-with needs --query N, the query to play on from")
+    board, strategy = _board_and_strategy(board, player, strategy, is_of_run=run is not None)
     check_outputs(board, "board", transcript, html)
+    given, viewing = Settings(**flags), Viewing(html, review, query)
+    settings = in_project(given, "game")
     if run:
-        match = _match_of_run(run, board, strategy, repeat, Settings(**flags), live)
+        match = _match_of_run(run, board, strategy, repeat, given, settings, live)
     else:
-        match = _match(board, strategy, Settings(**flags))
-    seed, viewing = match.settings.seed or 0, Viewing(html, review, query)
-    seeds, choices = game_seeds(seed, match.board, repeat), bytearray()
-    recording = Recording(choices, {} if html or query else None)
-    player, dice = match.entrant.name if match.entrant else HUMAN, f"seed {seed}, repeat {repeat}"
-
-    def save(ending: str, viewing: Viewing) -> str:
-        if transcript:
-            turns = turns_of(match.board, seeds.dice_key, choices)
-            save_text(transcript, transcript_text(match.board, turns))
-        if not any(viewing):
-            return ""
-        trace = trace_of_choices(match.board, seeds.dice_key, choices)
-        caption = Caption(player, match.board_name, ending, dice)
-        return present(trace, caption, viewing, recording.stderr)
-
+        entrant = entrant_or_person(strategy, settings)
+        name, found = _board(board, settings.seed or 0, may_read_pipe=entrant is not None)
+        match = Match(name, found, entrant, settings.seed or 0, repeat, settings.limits)
+    next_entrant = None if continue_with is None else successor(continue_with, run, given, settings)
+    _prepare(match.board, settings, None if match.stored else match.entrant, next_entrant)
+    first = game = PlayedGame(match, keeps_stderr=bool(html or query))
     try:
-        result = _play(match, seeds, recording)
+        game.play(play_by_hand, ProgressBar("step"))
+        if query and continue_with is not None:
+            game = first.handed_over(query, next_entrant)
+            game.play(play_by_hand, ProgressBar("step"))
     except KeyboardInterrupt:
-        if choices:
-            save(ending_of(None, len(choices)), Viewing(html, False, None))
+        if game.choices:
+            _save(game, transcript, Viewing(html, False, None))
         raise
-    reviewed = save(ending := ending_of(result, len(choices)), viewing)
-    if watch and strategy != HUMAN:
-        animate(match.board, turns_of(match.board, seeds.dice_key, choices), delay)
-    moves = sum(choice < 2 for choice in choices)
-    click.echo(
-        reviewed
-        + printable(f"{player} on {match.board_name}: {ending}\n")
-        + f"size {match.board.size}, {dice}; "
-        f"COIN1 {moves} times, COIN2 {len(choices) - moves} times",
-        err=is_standard_output(transcript) or is_standard_output(html),
-    )
-    if result is None or result.outcome is not Outcome.SOLVED:
+    details = _save(game, transcript, viewing, None if game is first else first)
+    if watch and game.match.entrant:
+        animate(match.board, turns_of(match.board, match.seeds.dice_key, game.choices), delay)
+    is_crowded_out = is_standard_output(transcript) or is_standard_output(html)
+    click.echo("\n\n".join([_summary(game), *details]), err=is_crowded_out)
+    if game.result is None or game.result.outcome is not Outcome.SOLVED:
         sys.exit(ANSWER_IS_NO)
 
 
-def _entrant(strategy: str | None) -> Entrant | None:
-    return None if strategy == HUMAN else parse_entrant(strategy or _DEFAULT_STRATEGY)
+def _board_and_strategy(
+    first: str | None, second: str | None, option: str | None, is_of_run: bool
+) -> tuple[str | None, str | None]:
+    if second is not None and option is not None:
+        raise click.UsageError("Name the strategy once: after the BOARD, or with --strategy.")
+    strategy = option if second is None else second
+    if first and strategy is None and not is_of_run and _names_a_player(first):
+        return None, first
+    return first, strategy
 
 
-def _match(name: str | None, strategy: str | None, settings: Settings) -> _Match:
-    entrant = _entrant(strategy)
+def _names_a_player(word: str) -> bool:
+    """A source file or a program, also with a version or arguments."""
+    file = Path(word if Path(word).exists() else re.split("[@ :]", word)[0])
+    if not file.is_file() or file.suffix == ".txt":
+        return False
+    from mazekit.cli.strategies import is_player_file  # loads the YAML reader
+
+    return is_player_file(file)
+
+
+def _board(name: str | None, seed: int, may_read_pipe: bool) -> tuple[str, Board]:
     if name is None:
-        has_pipe = not sys.stdin.isatty() and entrant is not None
+        has_pipe = may_read_pipe and not sys.stdin.isatty()
         if has_pipe and (text := read_text(STDIN, MAX_FILE_BYTES)):
-            name = source_name(STDIN)
-            return _Match(name, parse_board(text, name), entrant, settings)
+            return source_name(STDIN), parse_board(text, source_name(STDIN))
         name = _DEFAULT_BOARD
-    board = None if Path(name).exists() else suite_board(name, settings.seed or 0)
-    return _Match(source_name(name), board or read_board(name), entrant, settings)
+    board = None if Path(name).exists() else suite_board(name, seed)
+    return source_name(name), board or read_board(name)
 
 
 def _match_of_run(
-    run: Path, name: str | None, strategy: str | None, repeat: int, flags: Settings, live: bool
-) -> _Match:
-    # Here, since a game without a run should start at once.
-    from mazekit.tournaments.storage.folder import RunFolder
-    from mazekit.tournaments.storage.games import stored_game
-
-    if name is None:
+    run: Path,
+    board: str | None,
+    strategy: str | None,
+    repeat: int,
+    flags: Settings,
+    project: Settings,
+    live: bool,
+) -> Match:
+    if board is None:
         raise InputError("--run needs a BOARD, named as in the run's games.csv")
-    results = RunFolder(run).read_everything()
-    plan, wanted = results.plan, strategy or _DEFAULT_STRATEGY
-    row, settings = plan.row_of(name), flags.over(plan.terms())
-    match = _Match(plan.boards[row].name, plan.boards[row].board, None, settings)
-    stored = None
-    if {wanted, wanted.removeprefix("'")} & set(plan.names):
-        at = plan.entrant_index(wanted)
-        match = match._replace(entrant=plan.entrants[at])
-        if (settings.seed, settings.limits) == (plan.seed, plan.limits):
-            stored = stored_game(results, at, row, repeat)
-    else:
-        match = match._replace(entrant=_entrant(wanted))
-    if not stored and not live:
-        click.echo("The run does not hold this game, so it is played now.", err=True)
-    return match if live else match._replace(stored=stored)
+    match = match_of_run(run, board, strategy, repeat, flags, project)
+    if match.stored and not live:
+        return match
+    if not live:
+        hint = "" if strategy else " Name one of the run's entrants with --strategy."
+        note = f"The run does not hold this game of {match.player}, so it is played now.{hint}"
+        click.echo(printable(note), err=True)
+    is_outside_the_run = isinstance(match.entrant, ProgramEntrant | ClassEntrant)
+    if match.entrant and is_outside_the_run and match.entrant.folder != Path.cwd():
+        note = f"{match.player} is played from {match.entrant.folder}, as in the run."
+        click.echo(printable(note), err=True)
+    return replace(match, stored=None)
 
 
-def _play(match: _Match, seeds: GameSeeds, recording: Recording) -> GameResult | None:
-    limits, choices = match.settings.limits, recording.choices
-    if match.stored:
-        choices += match.stored.choices()
-        if tail := printable(match.stored.result.stderr).strip("\n"):
-            click.echo(tail, err=True)
-            recording.stderr = {len(choices): tail}
-        return match.stored.result
-    if match.entrant is None:
-        return play_by_hand(match.board, seeds, limits.max_queries, choices)
+def _prepare(board: Board, settings: Settings, *players: Entrant | None) -> None:
+    entrants = [entrant for entrant in players if entrant]
     with ProgressBar("step") as bar:
-        match.entrant.prepare([match.board], bar)
-    with match.entrant.runner(limits, echo=True) as runner:
-        return runner.play(match.board, seeds, recording)
+        if not all(isinstance(entrant, BuiltinEntrant) for entrant in entrants):
+            run_build_step(settings, bar)
+        for entrant in entrants:
+            entrant.prepare([board], bar)
+
+
+def _save(
+    game: PlayedGame, transcript: Path | None, viewing: Viewing, earlier: PlayedGame | None = None
+) -> list[str]:
+    """Save the files that were asked for, and return what to print of the review."""
+    if transcript:
+        save_text(transcript, game.transcript())
+    if not any(viewing):
+        return []
+    before = (earlier.trace(), earlier.caption) if earlier else None
+    return present(game.trace(), game.caption, viewing, game.stderr, before)
+
+
+def _summary(game: PlayedGame) -> str:
+    caption, choices = game.caption, game.choices
+    moves = sum(choice < 2 for choice in choices)
+    return printable(
+        f"{caption.player} on {caption.board}: {caption.ending}\n"
+        f"size {game.match.board.size}, {caption.dice}; "
+        f"COIN1 {moves} times, COIN2 {len(choices) - moves} times"
+    )

@@ -17,7 +17,7 @@ from mazekit.cli.output.watch import animate
 from mazekit.errors import printable
 from mazekit.files import STDIN, read_text, source_name
 from mazekit.game.board_file import MAX_FILE_BYTES
-from mazekit.game.caption import Caption
+from mazekit.game.caption import caption_of_transcript
 from mazekit.game.trace import trace_of_turns
 from mazekit.protocol.transcript import replay
 
@@ -35,12 +35,11 @@ def command(
     check_outputs(transcript, "transcript", html)
     name, viewing = source_name(transcript), Viewing(html, review, query)
     board, turns, won, fault = replay(read_text(transcript, MAX_FILE_BYTES), name)
-    ending = f"{'solved in' if won else 'not won after'} {len(turns)} queries"
-    caption = Caption("", name, fault or ending)
-    reviewed = present(trace_of_turns(board, turns), caption, viewing) if any(viewing) else ""
+    caption = caption_of_transcript(name, len(turns), won, fault)
+    details = present(trace_of_turns(board, turns), caption, viewing) if any(viewing) else []
     if watch:
         animate(board, turns, delay)
-    verdict = printable(fault or f"{name}: follows the rules; {ending}")
-    click.echo(reviewed + verdict, err=is_standard_output(html))
+    verdict = printable(fault or f"{name}: follows the rules; {caption.ending}")
+    click.echo("\n\n".join([verdict, *details]), err=is_standard_output(html))
     if not won:
         sys.exit(ANSWER_IS_NO)

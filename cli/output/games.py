@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
@@ -12,6 +12,9 @@ from mazekit.errors import InputError, printable
 from mazekit.files import STDIN, check_writable, write_text
 from mazekit.game.caption import Caption
 from mazekit.game.trace import Trace
+
+if TYPE_CHECKING:
+    from mazekit.tournaments.review.game import GameReview
 
 
 class Viewing(NamedTuple):
@@ -47,36 +50,56 @@ def viewing_options(command: Command) -> Command:
 
 
 def present(
-    trace: Trace, caption: Caption, viewing: Viewing, stderr: Mapping[int, str] | None = None
-) -> str:
-    """Save the page, and return the review; each only if it was asked for."""
-    # Here, since a plain game should start at once.
-    from mazekit.tournaments.reports.pages.game import game_data, player_page
+    trace: Trace,
+    caption: Caption,
+    viewing: Viewing,
+    stderr: Mapping[int, str] | None = None,
+    earlier: tuple[Trace, Caption] | None = None,
+) -> list[str]:
+    """Save the page, and return the review's parts; each only if it was asked for.
 
+    `earlier` is the game that this one took over from at the viewing's query.
+    """
     html, is_reviewed, query = viewing
-    if query and query > len(trace):
+    if query and query > len(trace) and not earlier:
         raise InputError(f"there is no query {query}: the game has {len(trace)}")
-    texts, more = [], dict[str, object](openAt=query)
+    texts, review = [], None
     if is_reviewed or query:
-        from mazekit.tournaments.reports.pages.review import review_data
-        from mazekit.tournaments.reports.text.review import game_review_text, query_text
+        # Here, since a plain game should start at once.
+        from mazekit.tournaments.reports.text import review as text
         from mazekit.tournaments.review.game import review_game
         from mazekit.tournaments.review.sampling import GAME_BUDGET
 
         review = review_game(trace, GAME_BUDGET if is_reviewed or html else 0, query or 0)
-        if is_reviewed:
-            texts.append(game_review_text(review))
         if query:
-            texts.append(query_text(review, query))
-            if stderr and (written := stderr.get(query - 1)):
-                texts.append(
-                    f"Its standard error during that query:\n{printable(written).rstrip()}"
-                )
-        if html:
-            more["review"] = review_data(review)
+            reviews = [(review_game(earlier[0], 0, query), earlier[1])] if earlier else []
+            texts.append(text.query_text(query, [*reviews, (review, caption)]))
+            if stderr and (written := printable(stderr.get(query - 1, "")).rstrip()):
+                texts.append(f"Its standard error during that query:\n{written}")
+        if is_reviewed:
+            texts.append(text.game_review_text(review))
     if html:
-        save_page(html, player_page({**game_data(trace, caption, stderr=stderr), **more}))
-    return "".join(f"{text}\n\n" for text in texts)
+        save_game_page(html, trace, caption, review, stderr, query)
+    return texts
+
+
+def save_game_page(
+    path: Path,
+    trace: Trace,
+    caption: Caption,
+    review: "GameReview | None",
+    stderr: Mapping[int, str] | None = None,
+    query: int | None = None,
+) -> None:
+    from mazekit.tournaments.reports.pages.game import fitted_game_data, player_page, room_for
+
+    if review:
+        from mazekit.tournaments.reports.pages.game_review import reviewed_game_data
+
+        data = reviewed_game_data(review, caption, room_for(caption), stderr, query or 0)
+    else:
+        data = fitted_game_data(trace, caption, room_for(caption), stderr=stderr)
+    save_page(path, player_page(data))
 
 
 def check_outputs(source: str | None, role: str, *paths: Path | None) -> None:

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from mazekit.game.result import GameResult, Outcome
 
+# How a game can end besides its outcomes.
+STOPPED, UNFINISHED, WRONG_TRANSCRIPT = "stopped", "unfinished", "wrong-transcript"
+
 
 class Caption(NamedTuple):
     player: str
@@ -12,6 +15,16 @@ class Caption(NamedTuple):
     ending: str
     dice: str = ""
     """The seed and the repeat, if known."""
+    outcome: str = ""
+    """If empty, the last position tells whether the game was won or lost."""
+
+
+def caption_of_transcript(name: str, played: int, won: bool, fault: str | None) -> Caption:
+    if fault:
+        return Caption("", name, fault, outcome=WRONG_TRANSCRIPT)
+    if won:
+        return Caption("", name, f"solved in {played} queries", outcome=Outcome.SOLVED)
+    return Caption("", name, f"not won after {played} queries", outcome=UNFINISHED)
 
 
 def ending_of(result: GameResult | None, played: int) -> str:

@@ -1,12 +1,16 @@
 """The review of one game, by `review`, `play`, `replay` and the hint."""
 
+import re
+
 import numpy as np
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
 from mazekit import Board, State, generate
 from mazekit.game.seeds import game_seeds
 from mazekit.game.trace import trace_of_choices, trace_of_turns
-from mazekit.game.turn import turns_of
+from mazekit.game.turn import advance, turns_of
 from mazekit.optimum.choices import advise
 from mazekit.tournaments.reports.text.position import drawing_of
 from mazekit.tournaments.review.decisions import ESTIMATE_NOISE
@@ -16,6 +20,10 @@ from mazekit.tournaments.review.situations import side_of, situations_of
 
 SMALL = Board(("....", ".#..", "....", "..#."), (2, 3), (4, 1))
 EMPTY = Board(("." * 7,) * 7, (4, 4), (1, 1))
+
+
+def cells(size):
+    return st.tuples(st.integers(1, size), st.integers(1, size))
 
 
 @pytest.fixture
@@ -37,7 +45,7 @@ def test_a_trace_is_the_game_that_the_rules_give(queries):
     for query, turn in enumerate(turns):
         before = trace.part(query, query + 1).state_before(0)
         assert (before.rows, before.pawn, before.queries) == (state.rows, state.pawn, query)
-        state = state.after(turn.action, turn.direction)
+        advance(state, turn.action, turn.die, turn.direction)
     again = trace_of_turns(board, turns)
     for name in ("actions", "dice", "directions", "flips"):
         assert np.array_equal(getattr(again, name), getattr(trace, name)[:300])
@@ -76,17 +84,19 @@ def test_an_estimate_adds_up_with_its_revisions_and_ignores_noise(play, review):
     assert total - found["remaining"] == pytest.approx(60)
     assert sum(move["cost"] for move in found["moves"]) == pytest.approx(found["cost"])
     clear = [m for m in found["moves"] if m["cost"] > 2 * ESTIMATE_NOISE * m["expected"]]
-    close = [m for m in found["moves"] if 0 < m["cost"] < ESTIMATE_NOISE * m["expected"]]
     assert clear and all(move["mistakes"] for move in clear)
-    assert close and not any(move["mistakes"] for move in close)
+    assert any(move["cost"] and not move["mistakes"] for move in found["moves"])
+    for mistake in found["mistakes"]:
+        noise = ESTIMATE_NOISE * found["moves"][mistake["query"] - 1]["expected"]
+        assert mistake["expected_as_chosen"] - mistake["expected"] > noise
 
 
 def test_play_replay_and_review_print_the_same_review(play, run_maze):
-    played = play(SMALL, "greedy", "--review").split("\n\n")[:-1]
-    assert played[0].split()[:7] == ["query", "pawn", "coin", "die", "expected", "cost", "luck"]
-    assert "the champion's estimate" in played[-1]
+    played = play(SMALL, "greedy", "--review").split("\n\n")[1:]
+    assert re.match(r"\d+ mistakes? cost [\d.]+ queries, by the champion's estimate", played[0])
+    assert played[-1].split()[:7] == ["query", "pawn", "coin", "die", "expected", "cost", "luck"]
     for words in (("replay", "--review"), ("review",)):
-        assert run_maze(*words, "game.interaction").stdout.split("\n\n")[:-1] == played
+        assert run_maze(*words, "game.interaction").stdout.split("\n\n")[1:] == played
 
 
 def test_a_loop_is_named_and_a_budget_is_owned_up_to(play, review, run_maze):
@@ -124,10 +134,17 @@ def test_situations(rows, start, sides):
     assert [side_of(situation, split) for split in ("distance", "crowding", "win")] == sides
 
 
-def test_a_drawing_of_a_large_board_keeps_the_pawns_neighbours():
-    *lines, where = drawing_of(State(Board(("." * 40,) * 40, (40, 22), (20, 18))))
-    assert where == "pawn 20 18, target 40 22; rows 19 to 29 and columns 15 to 25 of 40"
-    assert lines[1].split().index("P") == 3
+@given(st.integers(3, 40).flatmap(lambda size: st.tuples(st.just(size), cells(size), cells(size))))
+def test_a_drawing_shows_the_pawn_and_the_target_under_their_numbers(case):
+    size, pawn, target = case
+    assume(pawn != target)
+    *lines, where = drawing_of(State(Board(("." * size,) * size, target, pawn)))
+    heads = [line for line in lines if not set(line) & set(".~")]
+    assert len(lines) - len(heads) <= 12 and where.startswith("pawn {} {}".format(*pawn))
+    for symbol, cell in (("P", pawn), ("T", target)):
+        (line,) = [line for line in lines if symbol in line]
+        column = "".join(head[line.index(symbol) :][:1] for head in heads)
+        assert (int(line.split()[0]), int(column)) == cell
 
 
 def test_a_game_that_starts_on_the_target(play, review):

@@ -7,7 +7,7 @@ import pytest
 pytestmark = pytest.mark.slow
 
 SCRIPT = """
-document.querySelector("button[data-game]")?.click();
+document.querySelector("button[data-game], #dearest button")?.click();
 const picture = () => document.getElementById("board").toDataURL();
 const press = (key) =>
   document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));

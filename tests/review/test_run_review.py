@@ -1,6 +1,7 @@
 """The review of an entrant's games."""
 
 import json
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -63,7 +64,10 @@ def test_a_planted_flaw_heads_its_review(flaws, review, kind):
 
 def test_the_headline_says_where_and_each_command_shows_its_example(flaws, review, run_maze):
     text = run_maze("review", flaws, "coin2").stdout
-    assert "a game: built instead of moving, within 2 cells of the target." in text
+    cost = review(flaws, "coin2")["mistakes"][0]["queries_per_game"]
+    headline = text.splitlines()[1]
+    assert headline.startswith(f"Dearest: {cost:.1f} queries a game: built instead of moving (")
+    assert headline.endswith("within 2 cells of the target).")
     assert "champion's estimate" in text and "measured gap" in text and "sample" not in text
     examples = review(flaws, "coin2")["mistakes"][0]["examples"]
     assert len({example["board"] for example in examples}) == 3
@@ -110,7 +114,7 @@ def test_loops_are_named_and_long_games_are_scaled_up(weak, review, run_maze):
     assert first["splits"]["loop"]["in loops"] > 0.99 * first["queries_per_game"]
     text = run_maze("review", weak, "mover").stdout
     assert "went round in a loop" in text and "Long games were sampled" in text
-    assert "queries a game: moved instead of building, in loops." in text
+    assert re.search(r"queries a game: moved instead of building \(.* in loops\)", text)
     loop = found["loops"]["examples"][0]
     shown = run_maze(*shlex.split(loop["command"])[1:], code=1).stdout
     assert f"There is a loop of {loop['queries']:,} queries" in shown
@@ -127,9 +131,9 @@ def test_a_sample_stands_for_the_whole_run(weak, review, run_maze):
 def test_a_sample_never_misses_the_long_games(weak):
     results = RunFolder(weak).read_results(["mover"])
     queries, picks = results.queries(0), sampling.pick_games(results, 0, budget=1)
-    assert sum(pick.is_blind for pick in picks) == 1
-    mean = sum(pick.weight * (queries[pick.row, pick.repeat] + 1) for pick in picks)
-    assert mean == pytest.approx(queries.mean() + 1)
+    assert sum(pick.is_blind for pick in picks) == 3
+    mean = sum(pick.weight * queries[pick.row, pick.repeat] for pick in picks)
+    assert mean == pytest.approx(queries.mean())
 
 
 @pytest.mark.parametrize(("held", "played"), [(0, 0), (2001, 2001), (9999, 9999), (5000, 10**9)])

@@ -13,7 +13,12 @@ from mazekit.optimum.table import MAX_ERROR
 from mazekit.strategies.evaluation.evaluator import Evaluator
 from mazekit.strategies.evaluation.results import GameEvaluation, Numbers, coin_means, die_means
 
-KINDS = ("coin1", "coin2", *(f"{action.lower()}-die" for action in ACTIONS))
+DESCRIPTIONS = {
+    "coin1": "moved instead of building",
+    "coin2": "built instead of moving",
+    **{f"{action.lower()}-die": f"took the worse die for {action}" for action in ACTIONS},
+}
+KINDS = tuple(DESCRIPTIONS)
 """The coin that was wrongly chosen, or the action whose die was."""
 
 COIN, DIE = 0, 1
@@ -33,6 +38,8 @@ class Mistake(NamedTuple):
     cost: float
     expected: float
     """The queries to come after the better choice, this one included."""
+    expected_as_chosen: float
+    """More by `cost`, unless only a share of that counts."""
 
 
 @dataclass(frozen=True)
@@ -66,15 +73,24 @@ class Decisions:
 
     def mistake(self, query: int, decision: int) -> Mistake:
         action, kind = self.trace.actions[query], KINDS[self.kinds[query, decision]]
+        dice = die_means(self.evaluation.outcomes[query])
         if decision == COIN:
-            chosen, better = COINS[action // 2].value, COINS[1 - action // 2].value
-            expected = self.evaluation.expected[query]
+            words, worths, chosen = (
+                list(map(str, COINS)),
+                coin_means(dice.min(axis=-1)),
+                action // 2,
+            )
         else:
-            die = self.trace.dice[query]
-            chosen, better = DICE[die].value, DICE[1 - die].value
-            expected = die_means(self.evaluation.outcomes[query])[action].min()
-        number, cost = self.trace.skipped + query + 1, float(self.costs[query, decision])
-        return Mistake(number, kind, chosen, better, cost, float(expected))
+            words, worths, chosen = list(map(str, DICE)), dice[action], self.trace.dice[query]
+        return Mistake(
+            query=self.trace.skipped + query + 1,
+            kind=kind,
+            chosen=words[chosen],
+            better=words[1 - chosen],
+            cost=float(self.costs[query, decision]),
+            expected=float(worths[1 - chosen]),
+            expected_as_chosen=float(worths[chosen]),
+        )
 
 
 def judge(trace: Trace, evaluator: Evaluator = EVALUATOR) -> Decisions:

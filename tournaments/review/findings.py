@@ -1,19 +1,18 @@
-"""What the review of a run says. `maze review --json` prints these under their own names."""
+"""What the review of a run says."""
 
 from dataclasses import dataclass
 
+from mazekit.game.result import Outcome
 from mazekit.tournaments.analysis.statistics import Estimate
+from mazekit.tournaments.review.decisions import Mistake
+from mazekit.tournaments.review.loops import Loop
 
 
 @dataclass(frozen=True)
 class Example:
     board: str
     repeat: int
-    query: int
-    chosen: str
-    better: str
-    cost: float
-    expected: float
+    mistake: Mistake
     drawing: list[str]
     command: str
 
@@ -37,9 +36,7 @@ class MistakeKind:
 class LoopExample:
     board: str
     repeat: int
-    query: int
-    queries: int
-    positions: int
+    loop: Loop
     command: str
 
 
@@ -49,6 +46,23 @@ class Loops:
     """Among those that were judged."""
     queries_per_game: float
     examples: list[LoopExample]
+
+
+@dataclass(frozen=True)
+class FaultExample:
+    board: str
+    repeat: int
+    message: str
+    stderr: str
+    command: str
+
+
+@dataclass(frozen=True)
+class FaultKind:
+    outcome: Outcome
+    games: int
+    """Among all the entrant's games."""
+    examples: list[FaultExample]
 
 
 @dataclass(frozen=True)
@@ -74,3 +88,4 @@ class RunReview:
     mistakes: list[MistakeKind]
     """The dearest first."""
     loops: Loops
+    faults: list[FaultKind]

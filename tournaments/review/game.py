@@ -2,18 +2,48 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from mazekit.game.board import Cell
 from mazekit.game.trace import Trace
-from mazekit.game.words import ACTIONS, COINS, DICE, DIRECTIONS
-from mazekit.tournaments.reports.text import review_wording as wording
+from mazekit.game.words import ACTIONS, COINS, DICE, DIRECTIONS, Action, Coin, Die, Direction
+from mazekit.strategies.evaluation.results import Numbers
+from mazekit.tournaments.review.costs import counted_shares
 from mazekit.tournaments.review.decisions import Decisions, Mistake, best_choices, judge
 from mazekit.tournaments.review.loops import TOO_LONG_FOR_LUCK, Loop, in_loops, loops_of
 from mazekit.tournaments.review.sampling import GAME_BUDGET, work_per_query
 
-_LOOPS_NAMED = 3
+
+class Account(NamedTuple):
+    """reviewed == expected + in_mistakes + within_noise - luck + revision - remaining"""
+
+    reviewed: int
+    expected: float
+    in_mistakes: float
+    within_noise: float
+    luck: float
+    revision: float
+    """With the costs that were not counted."""
+    remaining: float
+
+
+class Move(NamedTuple):
+    query: int
+    """Counted from 1."""
+    pawn: Cell
+    coin: Coin
+    action: Action
+    die: Die
+    direction: Direction
+    expected: float
+    cost: float
+    luck: float
+    best: int
+    """As `best_choices` gives it."""
+    mistakes: list[Mistake]
 
 
 @dataclass(frozen=True)
@@ -24,68 +54,84 @@ class GameReview:
     played: int
     """The whole game's queries, of which the trace may hold the first."""
 
+    @property
+    def reviewed(self) -> int:
+        return len(self.decisions.trace)
+
+    @property
+    def exact(self) -> bool:
+        return self.decisions.evaluation.exact
+
     @cached_property
     def loops(self) -> list[Loop]:
-        unjudged = len(self.trace) - len(self.decisions.trace)
+        unjudged = len(self.trace) - self.reviewed
         return loops_of(self.trace, np.pad(self.decisions.evaluation.cost, (0, unjudged)))
 
     @cached_property
-    def mistakes(self) -> list[Mistake]:
-        """In the order of play."""
-        marks = self.decisions.are_mistakes(in_loops(self.loops, len(self.trace)))
-        return [self.decisions.mistake(*place) for place in np.argwhere(marks).tolist()]
-
-    def loop_notes(self, query: int | None = None) -> list[str]:
-        """Of the longest loops, or of the one that holds this query."""
-        loops = [loop for loop in self.loops if not query or 0 < query - loop.first <= loop.queries]
-        longest = sorted(loops, key=lambda loop: -loop.queries)[:_LOOPS_NAMED]
-        return [f"There is {wording.loop_text(first + 1, *rest)}." for first, *rest in longest]
-
-    def account(self) -> list[str]:
-        return wording.account(self.decisions.evaluation, self.mistakes, self.played)
-
-    def data(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        evaluation = self.decisions.evaluation
-        return {
-            "queries": len(self.trace),
-            "won": self.trace.won,
-            "reviewed_queries": evaluation.queries,
-            "exact": evaluation.exact,
-            "expected": evaluation.start,
-            "cost": float(evaluation.cost.sum()),
-            "luck": float(evaluation.luck.sum()),
-            "revision": float(evaluation.revision.sum()),
-            "remaining": evaluation.remaining,
-            "mistakes": [m._asdict() for m in sorted(self.mistakes, key=lambda m: -m.cost)],
-            "loops": [
-                {"query": first + 1, "queries": queries, "positions": positions}
-                for first, queries, positions in self.loops
-            ],
-            "moves": self.moves,
-        }
+    def _in_loop(self) -> NDArray[np.bool_]:
+        return in_loops(self.loops, len(self.trace))
 
     @cached_property
-    def moves(self) -> list[dict[str, Any]]:
-        trace, evaluation = self.decisions.trace, self.decisions.evaluation
-        kinds: list[list[str]] = [[] for _ in range(len(trace))]
-        for mistake in self.mistakes:
-            kinds[mistake.query - 1].append(mistake.kind)
-        columns = {
-            "query": range(1, len(trace) + 1),
-            "pawn": np.column_stack(np.divmod(trace.pawns[:-1], trace.width)).tolist(),
-            "coin": [COINS[action // 2] for action in trace.actions],
-            "action": [ACTIONS[action] for action in trace.actions],
-            "die": [DICE[die] for die in trace.dice],
-            "direction": [DIRECTIONS[direction] for direction in trace.directions],
-            "expected": evaluation.expected.tolist(),
-            "cost": evaluation.cost.tolist(),
-            "luck": evaluation.luck.tolist(),
-            "best": best_choices(evaluation.outcomes).tolist(),
-            "mistakes": kinds,
-        }
+    def costs(self) -> Numbers:
+        """As far as they count, by [query, COIN or DIE]."""
+        decisions, in_loop = self.decisions, self._in_loop[: self.reviewed]
+        shares = counted_shares(
+            decisions.evaluation.cost, in_loop, in_loop.sum(), self.reviewed, decisions.trace.won
+        )
+        return decisions.costs * shares[:, None]
+
+    @cached_property
+    def are_mistakes(self) -> NDArray[np.bool_]:
+        """By [query, COIN or DIE]."""
+        return self.decisions.are_mistakes(self._in_loop)
+
+    @property
+    def mistake_count(self) -> int:
+        return int(self.are_mistakes.sum())
+
+    def mistakes_of(self, at: int) -> list[Mistake]:
+        """Of a query, counted from 0."""
+        return [self._mistake(at, decision) for decision in self.are_mistakes[at].nonzero()[0]]
+
+    def dearest(self, most: int | None = None) -> list[Mistake]:
+        order = np.argsort(-self.costs[self.are_mistakes], kind="stable")[:most]
+        return [self._mistake(*place) for place in np.argwhere(self.are_mistakes)[order].tolist()]
+
+    def _mistake(self, at: int, decision: int) -> Mistake:
+        return self.decisions.mistake(at, decision)._replace(cost=float(self.costs[at, decision]))
+
+    @cached_property
+    def account(self) -> Account:
+        evaluation = self.decisions.evaluation
+        return Account(
+            reviewed=self.reviewed,
+            expected=evaluation.start,
+            in_mistakes=float(self.costs[self.are_mistakes].sum()),
+            within_noise=float(self.costs[~self.are_mistakes].sum()),
+            luck=float(evaluation.luck.sum()),
+            revision=float(evaluation.revision.sum() + evaluation.cost.sum() - self.costs.sum()),
+            remaining=evaluation.remaining,
+        )
+
+    def moves(self, queries: range) -> list[Move]:
+        """Of these queries, counted from 0."""
+        trace, evaluation = self.trace, self.decisions.evaluation
+        best, luck = best_choices(evaluation.outcomes[queries]).tolist(), evaluation.luck
         return [
-            dict(zip(columns, move, strict=True)) for move in zip(*columns.values(), strict=True)
+            Move(
+                query=at + 1,
+                pawn=divmod(int(trace.pawns[at]), trace.width),
+                coin=COINS[trace.actions[at] // 2],
+                action=ACTIONS[trace.actions[at]],
+                die=DICE[trace.dice[at]],
+                direction=DIRECTIONS[trace.directions[at]],
+                expected=float(evaluation.expected[at]),
+                cost=float(self.costs[at].sum()),
+                luck=float(luck[at]),
+                best=choice,
+                mistakes=self.mistakes_of(at),
+            )
+            for at, choice in zip(queries, best, strict=True)
         ]
 
 

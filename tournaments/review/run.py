@@ -1,21 +1,23 @@
 """The review of one entrant of a run: pick games, tally them on workers, and add up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE
 from mazekit.progress import Progress
-from mazekit.tournaments.analysis.luck import adjusted_scores, countable_luck
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
 from mazekit.tournaments.execution.pool import LocalPool
-from mazekit.tournaments.execution.workers import parallel_map
+from mazekit.tournaments.execution.workers import Workers, parallel_map
+from mazekit.tournaments.luck import GameLuck, LuckMeter
+from mazekit.tournaments.review.faults import fault_kinds
 from mazekit.tournaments.review.findings import RunReview
+from mazekit.tournaments.review.gap import clipped, measured_gap
 from mazekit.tournaments.review.kept import KeptTallies, key_of
 from mazekit.tournaments.review.sampling import RUN_BUDGET, Pick, pick_games, work_of
 from mazekit.tournaments.review.tally import Tally, tally_games
-from mazekit.tournaments.review.totals import Reviewed, Totals
+from mazekit.tournaments.review.totals import Totals
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.games import StoredGame, stored_game
 from mazekit.tournaments.storage.results import Results
@@ -34,8 +36,12 @@ def review_run(
     plan, picks = results.plan, pick_games(results, entrant, budget)
     games = [game_of(results, entrant, pick.row, pick.repeat) for pick in picks]
     kept = KeptTallies(RunFolder(run), plan.names[entrant])
-    tallies = _tallies(games, kept, jobs, progress)
-    reviewed = list(zip(picks, tallies, strict=True))
+    with LocalPool(jobs) as pool:
+        tallies = _tallies(games, kept, pool, progress)
+        reviewed = list(zip(picks, tallies, strict=True))
+        blind = {(pick.row, pick.repeat): tally for pick, tally in reviewed if pick.is_blind}
+        luck = {game: tally.luck for game, tally in blind.items()}
+        adjusted = _adjusted(results, entrant, LuckMeter(pool, progress, keep=False), luck)
     totals = Totals(run, plan, plan.names[entrant], reviewed)
     queries, outcomes, kinds = results.queries(entrant), results.outcomes(entrant), totals.kinds()
     return RunReview(
@@ -43,7 +49,7 @@ def review_run(
         games=queries.size,
         solved=int(np.count_nonzero(outcomes == SOLVED_CODE)),
         mean_queries=float(queries.mean()),
-        adjusted=_adjusted(results, entrant, reviewed),
+        adjusted=adjusted,
         charged_per_game=sum(
             pick.weight * (plan.limits.max_queries - tally.played)
             for pick, tally in reviewed
@@ -55,9 +61,12 @@ def review_run(
         reviewed_queries=sum(tally.judged for tally in tallies),
         mistakes_per_game=sum(kind.queries_per_game for kind in kinds),
         within_noise_per_game=float(totals.within_noise.sum()),
-        measured_gap=_measured_gap(results, entrant, reviewed),
+        measured_gap=measured_gap(
+            results, entrant, {game: t.reference for game, t in blind.items()}
+        ),
         mistakes=kinds,
         loops=totals.loops(),
+        faults=fault_kinds(run, results, entrant),
     )
 
 
@@ -68,20 +77,19 @@ def game_of(results: Results, entrant: int, row: int, repeat: int) -> StoredGame
 
 
 def _tallies(
-    games: Sequence[StoredGame], kept: KeptTallies, jobs: int | None, progress: Progress
+    games: Sequence[StoredGame], kept: KeptTallies, workers: Workers, progress: Progress
 ) -> list[Tally]:
     keys, known = [key_of(game) for game in games], kept.read()
     tasks = list(_tasks(games, [at for at, key in enumerate(keys) if key not in known]))
     done = len(games) - sum(map(len, tasks))
     if tasks:
         progress.update(done, len(games))
-        with LocalPool(jobs) as pool:
-            work = ([games[at] for at in task] for task in tasks)
-            for number, tallies in parallel_map(tally_games, work, pool):
-                new = {keys[at]: tally for at, tally in zip(tasks[number], tallies, strict=True)}
-                kept.add(new.items())
-                known |= new
-                progress.update(done := done + len(new), len(games))
+        work = ([games[at] for at in task] for task in tasks)
+        for number, tallies in parallel_map(tally_games, work, workers):
+            new = {keys[at]: tally for at, tally in zip(tasks[number], tallies, strict=True)}
+            kept.add(new.items())
+            known |= new
+            progress.update(done := done + len(new), len(games))
     return [known[key] for key in keys]
 
 
@@ -89,7 +97,7 @@ def _tasks(games: Sequence[StoredGame], missing: list[int]) -> Iterator[list[int
     task, work = [], 0.0
     for at in missing:
         task.append(at)
-        work += work_of(games[at].result.queries, games[at].board.size)
+        work += float(work_of(games[at].result.queries, games[at].board.size))
         if work >= _WORK_PER_TASK or at == missing[-1]:
             yield task
             task, work = [], 0.0
@@ -101,25 +109,14 @@ def _count_games(results: Results, picks: list[Pick]) -> int:
     return int(np.bincount(slots)[slots[[pick.row for pick in picks]]].sum())
 
 
-def _adjusted(results: Results, entrant: int, reviewed: Reviewed) -> Estimate:
-    plan, blind = results.plan, [(pick, tally) for pick, tally in reviewed if pick.is_blind]
-    rows, repeats = np.transpose([(pick.row, pick.repeat) for pick, _ in blind])
-    coin_luck, die_luck, expected = np.transpose([(*t.luck, t.expected) for _, t in blind])
-    is_fault = results.outcomes(entrant)[rows, repeats] > QUERY_LIMIT_CODE
-    luck = countable_luck(coin_luck, die_luck, is_fault)
-    scores = results.queries(entrant).astype(float)
-    scores[rows, repeats] = adjusted_scores(scores[rows, repeats], luck, expected)
-    return SamplingDesign.of(plan).mean(scores[plan.first_rows[plan.slots]])
-
-
-def _measured_gap(results: Results, entrant: int, reviewed: Reviewed) -> Estimate:
-    """Board by board, on those that were picked whatever their results."""
-    plan = results.plan
-    totals, counts = np.zeros((2, len(plan.distinct)))
-    for pick, tally in reviewed:
-        totals[plan.slots[pick.row]] += tally.reference * pick.is_blind
-        counts[plan.slots[pick.row]] += pick.is_blind
-    rows = np.flatnonzero(counts[plan.slots])
-    references = totals[plan.slots[rows]] / counts[plan.slots[rows]]
-    own = results.queries(entrant)[rows].mean(axis=1)
-    return SamplingDesign.of(plan, rows).difference(own[:, None], references[:, None])
+def _adjusted(
+    results: Results, entrant: int, meter: LuckMeter, luck: Mapping[tuple[int, int], GameLuck]
+) -> Estimate:
+    """The other games count as they were played."""
+    plan, limit = results.plan, results.plan.limits.max_queries
+    wanted = np.zeros((len(plan.distinct), plan.games), bool)
+    for row, repeat in luck:
+        wanted[plan.slots[row], repeat] = True
+    scores = meter.adjusted(results, entrant, wanted, known=luck).queries
+    scores = np.where(wanted[plan.slots], scores, results.queries(entrant))
+    return clipped(SamplingDesign.of(plan).mean(scores), 0, limit)

@@ -1,13 +1,14 @@
 """Which games and which of their queries are judged, when there are too many."""
 
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mazekit.game.result_arrays import QUERY_LIMIT_CODE
 from mazekit.game.seeds import draws
+from mazekit.strategies.evaluation.results import Numbers
 from mazekit.tournaments.analysis import luck
 from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage.results import Results
@@ -23,6 +24,7 @@ _USUAL_SIZE, _USUAL_QUERIES = 40, 500
 _WORK_PER_GAME = 50
 _LEAST_PER_STRATUM = 3
 _FAULTS = -1
+_POWERS_OF_TEN = 10 ** np.arange(10)
 
 
 class Stretch(NamedTuple):
@@ -41,14 +43,14 @@ class Pick(NamedTuple):
     """Picked whatever its result, so that its luck averages 0."""
 
 
-def work_per_query(size: ArrayLike) -> Any:
-    return np.maximum(1, np.square(np.divide(size, _USUAL_SIZE)))
+def work_per_query(size: ArrayLike) -> Numbers:
+    return np.asarray(np.maximum(1, np.square(np.divide(size, _USUAL_SIZE))))
 
 
-def work_of(queries: ArrayLike, size: ArrayLike) -> Any:
+def work_of(queries: ArrayLike, size: ArrayLike) -> Numbers:
     """What a game of a run takes from the budget."""
     judged = np.minimum(queries, OPENING + _STRETCHES * _STRETCH)
-    return (judged + _WORK_PER_GAME) * work_per_query(size)
+    return np.asarray((judged + _WORK_PER_GAME) * work_per_query(size))
 
 
 def stretches_of(held: int, played: int, key: int) -> list[Stretch]:
@@ -79,14 +81,14 @@ def pick_games(results: Results, entrant: int, budget: int) -> list[Pick]:
     lengths = np.where(is_fault, 0, results.queries(entrant)[rows].T.ravel())
     sizes = np.tile([plan.boards[row].board.size for row in rows], plan.games)
     work = work_of(np.where(is_fault, _USUAL_QUERIES, lengths), sizes)
-    blind = int(np.searchsorted(work.cumsum(), budget)) + 1
-    strata = np.where(is_fault, _FAULTS, np.log10(lengths + 1).astype(np.int8))
+    blind = max(_LEAST_PER_STRATUM, int(np.searchsorted(work.cumsum(), budget)) + 1)
+    strata = np.where(is_fault, _FAULTS, np.searchsorted(_POWERS_OF_TEN, lengths, "right"))
     copies = np.tile(np.bincount(plan.slots)[plan.slots[rows]], plan.games)
     picks = []
     for stratum in np.unique(strata):
         members = np.flatnonzero(strata == stratum)
         count = max(_LEAST_PER_STRATUM, int(np.searchsorted(members, blind)))
-        queries = (lengths[members] + 1.0) * copies[members]
+        queries = np.maximum(lengths[members], 1.0) * copies[members]
         scale = queries.sum() / queries[:count].sum() / copies.sum()
         for game in members[:count].tolist():
             repeat, place = divmod(game, len(rows))

@@ -1,14 +1,18 @@
 """One game of a run, reduced to what the run's review needs. Workers make these."""
 
+import time
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.game.trace import LONGEST_FOLLOWED, Trace, trace_of_choices
 from mazekit.players.entrants.entrant import parse_entrant
+from mazekit.strategies.evaluation.results import Numbers
+from mazekit.tournaments.luck import GameLuck
 from mazekit.tournaments.reports.text.position import drawing_of
+from mazekit.tournaments.review.costs import counted_shares
 from mazekit.tournaments.review.decisions import KINDS, Decisions, Mistake, judge
 from mazekit.tournaments.review.loops import Loop, in_loops, loops_of
 from mazekit.tournaments.review.sampling import stretches_of
@@ -16,7 +20,7 @@ from mazekit.tournaments.review.situations import side_of, situations_of
 from mazekit.tournaments.storage.games import StoredGame
 
 
-class Cell(NamedTuple):
+class Subtotal(NamedTuple):
     """The mistakes of one kind in one situation."""
 
     kind: int
@@ -39,26 +43,24 @@ class Tally(NamedTuple):
     exact: bool
     played: int
     judged: int
-    expected: float
-    luck: tuple[float, float]
-    """Of the coins and of the dice, in the opening."""
+    luck: GameLuck
     reference: float
     """The optimum if `exact`, or else the champion's queries with the same dice."""
     within_noise: list[float]
     """By kind: the cost of the decisions that are not called mistakes."""
-    cells: list[Cell]
+    subtotals: list[Subtotal]
     candidates: list[Candidate]
     queries_in_loops: int
     longest_loop: Loop | None
 
-    @classmethod
-    def from_json(cls, fields: list[Any]) -> "Tally":
-        tally = cls(*fields)
-        return tally._replace(
-            cells=[Cell(*cell) for cell in tally.cells],
-            candidates=[Candidate(Mistake(*c[0]), c[1], c[2]) for c in tally.candidates],
-            longest_loop=tally.longest_loop and Loop(*tally.longest_loop),
-        )
+
+class _Judged(NamedTuple):
+    """A stretch of a game."""
+
+    decisions: Decisions
+    weight: float
+    costs: Numbers
+    """By [query, COIN or DIE]: as far as they count, and scaled up by `weight`."""
 
 
 def trace_of(game: StoredGame, most: int = LONGEST_FOLLOWED) -> Trace:
@@ -73,23 +75,32 @@ def _tally(game: StoredGame) -> Tally:
     trace = trace_of(game)
     played = max(len(trace), game.result.queries)
     stretches = stretches_of(len(trace), played, game.seeds.player)
-    judged = [(judge(trace.part(start, stop)), weight) for start, stop, weight in stretches]
-    costs = np.zeros(len(trace))
-    for (start, stop, _), (decisions, _) in zip(stretches, judged, strict=True):
-        costs[start:stop] = decisions.evaluation.cost
-    loops, opening = loops_of(trace, costs), judged[0][0]
-    in_loop, evaluation = in_loops(loops, len(trace)), opening.evaluation
+    started, parts = time.perf_counter(), [judge(trace.part(0, stretches[0].stop))]
+    opening = parts[0].evaluation
+    luck = GameLuck.of(opening, time.perf_counter() - started)
+    parts += [judge(trace.part(start, stop)) for start, stop, _ in stretches[1:]]
+    costs, weights = np.zeros((2, len(trace)))
+    for (start, stop, weight), decisions in zip(stretches, parts, strict=True):
+        costs[start:stop], weights[start:stop] = decisions.evaluation.cost, weight
+    loops = loops_of(trace, costs)
+    in_loop = in_loops(loops, len(trace))
+    loop_queries = round(in_loop.mean() * played) if loops else 0
+    scales = weights * counted_shares(weights * costs, in_loop, loop_queries, played, trace.won)
+    judged = [
+        _Judged(decisions, weight, decisions.costs * scales[start:stop, None])
+        for (start, stop, weight), decisions in zip(stretches, parts, strict=True)
+    ]
+    optimum = min(opening.start, game.limits.max_queries)
     return Tally(
-        exact=evaluation.exact,
+        exact=opening.exact,
         played=played,
         judged=sum(stop - start for start, stop, _ in stretches),
-        expected=evaluation.start,
-        luck=(float(evaluation.coin_luck.sum()), float(evaluation.die_luck.sum())),
-        reference=evaluation.start if evaluation.exact else _champion_queries(game),
+        luck=luck,
+        reference=optimum if opening.exact else _champion_queries(game),
         within_noise=_within_noise(judged, in_loop),
-        cells=_cells(judged, in_loop),
-        candidates=_candidates(opening, in_loop),
-        queries_in_loops=round(in_loop.mean() * played) if loops else 0,
+        subtotals=_subtotals(judged, in_loop),
+        candidates=_candidates(parts[0], in_loop),
+        queries_in_loops=loop_queries,
         longest_loop=max(loops, key=lambda loop: loop.queries, default=None),
     )
 
@@ -99,24 +110,32 @@ def _champion_queries(game: StoredGame) -> float:
         return runner.play(game.board, game.seeds).queries
 
 
-def _within_noise(judged: list[tuple[Decisions, float]], in_loop: NDArray[np.bool_]) -> list[float]:
-    costs = np.zeros(len(KINDS))
-    for decisions, weight in judged:
+def _within_noise(judged: list[_Judged], in_loop: NDArray[np.bool_]) -> list[float]:
+    totals = np.zeros(len(KINDS))
+    for decisions, _, costs in judged:
         close = ~decisions.are_mistakes(in_loop)
-        np.add.at(costs, decisions.kinds[close], weight * decisions.costs[close])
-    return list(map(float, costs))
+        np.add.at(totals, decisions.kinds[close], costs[close])
+    return list(map(float, totals))
 
 
-def _cells(judged: list[tuple[Decisions, float]], in_loop: NDArray[np.bool_]) -> list[Cell]:
-    totals: dict[tuple[int, int], list[float]] = defaultdict(lambda: [0, 0, 0])
-    for decisions, weight in judged:
+def _subtotals(judged: list[_Judged], in_loop: NDArray[np.bool_]) -> list[Subtotal]:
+    found: dict[tuple[int, int], list[tuple[float, float]]] = defaultdict(list)
+    for decisions, weight, costs in judged:
         marks = decisions.are_mistakes(in_loop)
         situations = situations_of(decisions, in_loop)[marks.nonzero()[0]]
-        columns = decisions.kinds[marks], situations, decisions.costs[marks]
+        columns = decisions.kinds[marks], situations, costs[marks]
         for kind, situation, cost in zip(*(column.tolist() for column in columns), strict=True):
-            total = totals[kind, situation]
-            total[:] = total[0] + 1, total[1] + weight, total[2] + weight * cost
-    return [Cell(*key, int(found), times, cost) for key, (found, times, cost) in totals.items()]
+            found[kind, situation].append((weight, cost))
+    return [
+        Subtotal(
+            kind=kind,
+            situation=situation,
+            found=len(mistakes),
+            times=sum(weight for weight, _ in mistakes),
+            cost=sum(cost for _, cost in mistakes),
+        )
+        for (kind, situation), mistakes in found.items()
+    ]
 
 
 def _candidates(decisions: Decisions, in_loop: NDArray[np.bool_]) -> list[Candidate]:

@@ -9,8 +9,8 @@ import numpy as np
 
 from mazekit.tournaments.analysis.group_tables import size_bands
 from mazekit.tournaments.reports.commands import replay_command
-from mazekit.tournaments.reports.text.review_wording import DESCRIPTIONS
-from mazekit.tournaments.review.decisions import KINDS
+from mazekit.tournaments.review.costs import share_within
+from mazekit.tournaments.review.decisions import DESCRIPTIONS, KINDS
 from mazekit.tournaments.review.findings import Example, LoopExample, Loops, MistakeKind
 from mazekit.tournaments.review.sampling import Pick
 from mazekit.tournaments.review.situations import SPLITS, side_of
@@ -27,7 +27,15 @@ _MOST_SIZE_BANDS = 4
 class Totals:
     def __init__(self, run: Path, plan: Plan, name: str, reviewed: Reviewed) -> None:
         self._run, self._plan, self._name, self._reviewed = run, plan, name, reviewed
-        self.within_noise = np.sum([p.weight * np.array(t.within_noise) for p, t in reviewed], 0)
+        played = sum(pick.weight * tally.played for pick, tally in reviewed)
+        cost = sum(
+            pick.weight * (sum(tally.within_noise) + sum(part.cost for part in tally.subtotals))
+            for pick, tally in reviewed
+        )
+        self._share = share_within(played, cost)
+        """Below 1 only if a few short games were won by luck."""
+        close = [pick.weight * np.array(tally.within_noise) for pick, tally in reviewed]
+        self.within_noise = self._share * np.sum(close, axis=0)
         """By kind, for each game."""
         bands = size_bands((entry.board.size for entry in plan.boards), _MOST_SIZE_BANDS)
         self._size_labels = {size: f"at size {band}" for size, band in bands.items()}
@@ -39,10 +47,10 @@ class Totals:
     def loops(self) -> Loops:
         loops = [(pick, t.longest_loop) for pick, t in self._reviewed if t.longest_loop]
         loops.sort(key=lambda item: -item[1].queries)
-        examples = []
-        for pick, (first, queries, positions) in _on_different_boards(loops):
-            place, command = self._place(pick, first + 1), self._command(pick, first + 1)
-            examples.append(LoopExample(*place, queries, positions, command))
+        examples = [
+            LoopExample(self._board(pick), pick.repeat, loop, self._command(pick, loop.first + 1))
+            for pick, loop in _on_different_boards(loops)
+        ]
         in_loops = sum(pick.weight * tally.queries_in_loops for pick, tally in self._reviewed)
         return Loops(len(loops), in_loops, examples)
 
@@ -53,20 +61,26 @@ class Totals:
         costs: dict[int, float] = defaultdict(float)
         count, times = 0, 0.0
         for pick, tally in self._reviewed:
-            for cell in (cell for cell in tally.cells if cell.kind == number):
-                count, times = count + cell.found, times + pick.weight * cell.times
-                costs[cell.situation] += pick.weight * cell.cost
-                splits["size"][self._size_of(pick)] += pick.weight * cell.cost
+            for part in (part for part in tally.subtotals if part.kind == number):
+                count, times = count + part.found, times + pick.weight * part.times
+                cost = self._share * pick.weight * part.cost
+                costs[part.situation] += cost
+                splits["size"][self._size_of(pick)] += cost
         for situation, cost in costs.items():
             for split in SPLITS:
                 splits[split][side_of(situation, split)] += cost
         if kind.startswith("coin"):
             del splits["die"]
         dearest = {split: max(sides, key=sides.__getitem__) for split, sides in splits.items()}
-        examples = self._examples(kind, dearest["distance"], dearest["size"])
-        total, within_noise = sum(costs.values()), float(self.within_noise[number])
         return MistakeKind(
-            kind, DESCRIPTIONS[kind], count, times, total, within_noise, splits, examples
+            kind=kind,
+            description=DESCRIPTIONS[kind],
+            count=count,
+            times_per_game=times,
+            queries_per_game=sum(costs.values()),
+            within_noise_per_game=float(self.within_noise[number]),
+            splits=splits,
+            examples=self._examples(kind, dearest["distance"], dearest["size"]),
         )
 
     def _examples(self, kind: str, distance: str, size: str) -> list[Example]:
@@ -77,13 +91,7 @@ class Totals:
         found.sort(key=lambda item: side_of(item[1].situation, "distance") != distance)
         return [
             Example(
-                *self._place(pick, mistake.query),
-                mistake.chosen,
-                mistake.better,
-                mistake.cost,
-                mistake.expected,
-                drawing,
-                self._command(pick, mistake.query),
+                self._board(pick), pick.repeat, mistake, drawing, self._command(pick, mistake.query)
             )
             for pick, (mistake, _, drawing) in _on_different_boards(found)
         ]
@@ -91,11 +99,11 @@ class Totals:
     def _size_of(self, pick: Pick) -> str:
         return self._size_labels[self._plan.boards[pick.row].board.size]
 
-    def _place(self, pick: Pick, query: int) -> tuple[str, int, int]:
-        return self._plan.boards[pick.row].name, pick.repeat, query
+    def _board(self, pick: Pick) -> str:
+        return self._plan.boards[pick.row].name
 
     def _command(self, pick: Pick, query: int) -> str:
-        board = self._plan.boards[pick.row].name
+        board = self._board(pick)
         command = replay_command(self._run, self._name, board, pick.repeat)
         if board.startswith("-"):  # it must stay last
             return command.replace("maze play", f"maze play --query {query}", 1)

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from mazekit.tournaments.reports.pages.game import GameData
-from mazekit.tournaments.reports.pages.rendering import render, script_json
+from mazekit.tournaments.reports.pages.rendering import MOST_PAGE_BYTES, render, script_json
 
-MOST_PAGE_BYTES = 2_000_000
 _MOST_QUERIES, _LEAST_QUERIES = 20_000, 200
-_SHARE_BYTES_A_QUERY = 5
+SHARE_BYTES_A_QUERY = 5
 _PLACE = "<!-- games -->"
 
 Excerpt = Callable[[int], GameData | None]
@@ -20,7 +19,7 @@ def page_with_games(template: str, excerpts: Sequence[Excerpt], **values: object
     room = MOST_PAGE_BYTES - len(page.encode(errors="backslashreplace")) - 5 * len(excerpts) - 100
     games = ["null"] * len(excerpts)
     for number, excerpt in enumerate(excerpts):
-        share = room // (len(excerpts) - number) // _SHARE_BYTES_A_QUERY
+        share = room // (len(excerpts) - number) // SHARE_BYTES_A_QUERY
         text = script_json(excerpt(min(_MOST_QUERIES, max(_LEAST_QUERIES, share))))
         if len(text) > room:
             break

@@ -1,13 +1,18 @@
 """The templates. Everything put into one is escaped, so names stay text."""
 
+import base64
 import json
 import re
+from importlib import resources
 
 import jinja2
 from markupsafe import Markup, escape
 
+from mazekit.errors import printable
 from mazekit.game import words
 from mazekit.tournaments.reports.pages.template_cache import TemplateCache
+
+MOST_PAGE_BYTES = 2_000_000
 
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _RIGHT_TO_LEFT_RUN = re.compile(f"[{_RIGHT_TO_LEFT}](?:[ {_RIGHT_TO_LEFT}]*[{_RIGHT_TO_LEFT}])?")
@@ -23,6 +28,17 @@ def script_json(value: object) -> Markup:
     return Markup(json.dumps(value, separators=(",", ":")).replace("<", "\\u003c"))
 
 
+def _scripts(main: str) -> Markup:
+    """Run one of the modules in `scripts/`. An import map holds them all, so a page is one file."""
+    imports = {
+        file.name.removesuffix(".js"): "data:text/javascript;charset=utf-8;base64,"
+        + base64.b64encode(file.read_bytes()).decode()
+        for file in sorted(resources.files(__package__).joinpath("scripts").iterdir(), key=str)
+    }
+    tags = '<script type="importmap">{}</script>\n<script type="module">import {};</script>'
+    return Markup(tags).format(script_json({"imports": imports}), script_json(main))
+
+
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("mazekit.tournaments.reports.pages"),
     bytecode_cache=TemplateCache(),
@@ -32,9 +48,12 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters.update(
-    in_typed_order=_in_typed_order, script_json=script_json, commas="{:,}".format
+    in_typed_order=_in_typed_order,
+    printable=printable,
+    script_json=script_json,
+    commas="{:,}".format,
 )
-_TEMPLATES.globals["words"] = words
+_TEMPLATES.globals.update(words=words, scripts=_scripts)
 
 
 def render(template: str, **values: object) -> str:

@@ -1,74 +1,75 @@
-"""A review as a page: of one game, or of a run with its examples' games inside."""
+"""A run's review as a page, or as a section of one, with its examples' games inside."""
 
-from collections.abc import Mapping
 from functools import partial
+from typing import NamedTuple
 
-import numpy as np
+from markupsafe import Markup
 
 from mazekit.game.caption import Caption, ending_of
-from mazekit.tournaments.reports.pages.gallery import page_with_games
-from mazekit.tournaments.reports.pages.game import (
-    GameData,
-    game_data,
-    position_data,
-)
+from mazekit.tournaments.reports.pages.gallery import SHARE_BYTES_A_QUERY, Excerpt, page_with_games
+from mazekit.tournaments.reports.pages.game import GameData, game_data
+from mazekit.tournaments.reports.pages.game_review import loop_data, reviewed_game_data
+from mazekit.tournaments.reports.pages.rendering import render
 from mazekit.tournaments.reports.text import review_wording as wording
 from mazekit.tournaments.reports.wording import amount
-from mazekit.tournaments.review.decisions import best_choices
 from mazekit.tournaments.review.findings import Example, LoopExample, RunReview
-from mazekit.tournaments.review.game import GameReview, review_game
+from mazekit.tournaments.review.game import review_game
 from mazekit.tournaments.review.run import game_of
 from mazekit.tournaments.review.sampling import OPENING
 from mazekit.tournaments.review.tally import trace_of
 from mazekit.tournaments.storage.results import Results
 
-_LONGER_WITH_A_REVIEW = 10
 _LOOP_QUERIES_SHOWN = 200
 
 
-def review_data(review: GameReview) -> GameData:
-    """What a game's page needs for its graph and its marks."""
-    evaluation, mistakes = review.decisions.evaluation, dict[int, str]()
-    for mistake in review.mistakes:
-        text = f"Mistake: {wording.mistake_text(mistake)}."
-        mistakes[mistake.query - 1] = f"{mistakes.get(mistake.query - 1, '')} {text}".strip()
-    return {
-        "expected": np.append(evaluation.expected, evaluation.remaining).round(1).tolist(),
-        "cost": evaluation.cost.round(1).tolist(),
-        "luck": evaluation.luck.round(1).tolist(),
-        "best": best_choices(evaluation.outcomes).tolist(),
-        "choices": wording.CHOICES,
-        "mistakes": mistakes,
-        "account": "\n".join([*review.account(), *review.loop_notes()]),
-    }
+class ReviewSection(NamedTuple):
+    html: Markup
+    """For a template that extends `gallery.html`."""
+    excerpts: list[Excerpt]
+    """Its games, which must be the page's first."""
 
 
-def run_review_page(review: RunReview, results: Results, entrant: int) -> str:
+def review_section(
+    review: RunReview, results: Results, entrant: int, is_handout: bool = False
+) -> ReviewSection:
+    """A handout has no seed, command or standard error."""
     examples: list[Example | LoopExample] = [
         *(example for kind in review.mistakes for example in kind.examples),
         *review.loops.examples,
     ]
-    numbers: Mapping[str, int] = {example.command: at for at, example in enumerate(examples)}
-    excerpts = [partial(_excerpt, results, entrant, example) for example in examples]
-    return page_with_games(
-        "review.html", excerpts, review=review, wording=wording, amount=amount, game_numbers=numbers
+    html = render(
+        "review_section.html",
+        review=review,
+        examples=examples,
+        is_handout=is_handout,
+        wording=wording,
+        amount=amount,
     )
+    excerpt = partial(_excerpt, results, entrant, is_handout)
+    return ReviewSection(Markup(html), [partial(excerpt, example) for example in examples])
 
 
-def _excerpt(results: Results, entrant: int, example: Example | LoopExample, most: int) -> GameData:
+def run_review_page(review: RunReview, results: Results, entrant: int) -> str:
+    html, excerpts = review_section(review, results, entrant)
+    return page_with_games("review.html", excerpts, strategy=review.strategy, section=html)
+
+
+def _excerpt(
+    results: Results, entrant: int, is_handout: bool, example: Example | LoopExample, most: int
+) -> GameData:
     plan = results.plan
     game = game_of(results, entrant, plan.row_of(example.board), example.repeat)
-    dice, length = f"seed {plan.seed}, repeat {example.repeat}", game.result.queries
-    caption = Caption(game.entrant.name, example.board, ending_of(game.result, length), dice)
+    dice = (
+        f"repeat {example.repeat}" if is_handout else f"seed {plan.seed}, repeat {example.repeat}"
+    )
+    length, outcome = game.result.queries, game.result.outcome
+    ending = ending_of(game.result, length)
+    caption = Caption(game.entrant.name, example.board, ending, dice, outcome)
     if isinstance(example, LoopExample):
-        first = example.query - 1
+        first = example.loop.first
         trace = trace_of(game, first + _LOOP_QUERIES_SHOWN)
         data = game_data(trace.part(first, len(trace)), caption, length)
-        return {**data, "openAt": example.query}
-    trace = trace_of(game, max(example.query, min(OPENING, most // _LONGER_WITH_A_REVIEW)))
-    return {
-        **game_data(trace, caption, length),
-        "review": review_data(review_game(trace, at_least=len(trace), played=length)),
-        "preview": position_data(trace, example.query - 1),
-        "openAt": example.query,
-    }
+        return {**data, "openAt": first + 1, "loops": [loop_data(example.loop)]}
+    query = example.mistake.query
+    review = review_game(trace_of(game), budget=OPENING, at_least=query, played=length)
+    return reviewed_game_data(review, caption, most * SHARE_BYTES_A_QUERY, open_at=query)

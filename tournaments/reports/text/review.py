@@ -1,35 +1,54 @@
 """Reviews in the terminal."""
 
 import textwrap
+from collections.abc import Sequence
 
 from mazekit.errors import printable
+from mazekit.game.caption import Caption
 from mazekit.game.state import State
 from mazekit.game.words import ACTION_INDEX, COINS, DICE, Action
+from mazekit.players.hosting.stderr import abridged
 from mazekit.strategies.evaluation.results import Numbers, coin_means, die_means
 from mazekit.terminal import styled, table
 from mazekit.tournaments.reports.text import review_wording as wording
 from mazekit.tournaments.reports.text.position import LEGEND, drawing_of
 from mazekit.tournaments.reports.wording import amount
 from mazekit.tournaments.review.decisions import EVALUATOR, best_choices
-from mazekit.tournaments.review.findings import MistakeKind, RunReview
-from mazekit.tournaments.review.game import GameReview
+from mazekit.tournaments.review.findings import FaultKind, MistakeKind, RunReview
+from mazekit.tournaments.review.game import GameReview, Move
 
 _MOST_MOVES_LISTED = 2000
 _DEAREST_LISTED = 3
+_LOOPS_LISTED = 3
+_STDERR_LINES = 10
 _WIDTH = 100
 
 
 def run_review_text(review: RunReview) -> str:
-    """The details come first, so that a terminal is left showing the summary."""
-    parts = [printable(f"Review of {review.strategy}"), *map(_kind_text, review.mistakes)]
+    summary = f"Review of {review.strategy}", wording.headline(review), wording.score(review)
+    parts = [printable("\n".join(summary))]
     if review.mistakes:
-        parts[0] += f"\nIn the pictures: {LEGEND}"
+        parts.append(_kinds_table(review.mistakes))
+    parts.append("\n".join(textwrap.fill(line, _WIDTH) for line in wording.caveats(review)))
+    parts += map(_faults_text, review.faults)
     if review.loops.games:
         parts.append(_loops_text(review))
     if review.mistakes:
-        parts.append(_kinds_table(review.mistakes))
-    lines = [wording.headline(review), wording.score(review), *wording.caveats(review)]
-    return "\n\n".join([*parts, "\n".join(textwrap.fill(line, _WIDTH) for line in lines)])
+        parts += [f"In the pictures: {LEGEND}", *map(_kind_text, review.mistakes)]
+    return "\n\n".join(parts)
+
+
+def _faults_text(kind: FaultKind) -> str:
+    lines = []
+    for example in kind.examples:
+        lines.append(f"{example.board}, repeat {example.repeat}: {example.message}")
+        written = abridged(example.stderr.strip("\n"), _STDERR_LINES).splitlines()
+        lines += [*(f"| {line}" for line in written), example.command]
+    return _section(wording.fault_heading(kind), lines)
+
+
+def _section(heading: str, lines: list[str]) -> str:
+    return styled(heading, bold=True) + "\n" + textwrap.indent(printable("\n".join(lines)), "  ")
 
 
 def _kinds_table(kinds: list[MistakeKind]) -> str:
@@ -51,60 +70,82 @@ def _kind_text(kind: MistakeKind) -> str:
     lines = wording.split_lines(kind)
     for example in kind.examples[:1]:
         lines += ["", *(f"  {line}" for line in example.drawing)]
-        lines += [f"It chose {example.chosen}. {wording.choice_text(example)}.", example.command]
-    heading = f"{amount(kind.queries_per_game)} queries a game: {kind.description}"
-    return styled(heading, bold=True) + "\n" + textwrap.indent(printable("\n".join(lines)), "  ")
+        choice = f"It chose {example.mistake.chosen}. {wording.choice_text(example.mistake)}."
+        lines += [choice, example.command]
+    return _section(f"{amount(kind.queries_per_game)} queries a game: {kind.description}", lines)
 
 
 def game_review_text(review: GameReview) -> str:
-    dearest = sorted(review.mistakes, key=lambda mistake: -mistake.cost)[:_DEAREST_LISTED]
-    notes = [f"Query {m.query}: {wording.mistake_text(m)}." for m in dearest]
-    figures = [line.split(" ", 1) for line in review.account()]
+    dearest = review.dearest(_DEAREST_LISTED)
+    loops = sorted(review.loops, key=lambda loop: -loop.queries)[:_LOOPS_LISTED]
+    summary = [
+        wording.game_summary(review),
+        *(f"Query {mistake.query}: {wording.mistake_text(mistake)}." for mistake in dearest),
+        *(f"There is {wording.loop_text(loop)}." for loop in loops),
+    ]
+    figures = wording.account_lines(review)
     widest = max(len(figure) for figure, _ in figures)
     account = "\n".join(f"{figure:>{widest}}  {words}" for figure, words in figures)
-    parts = _moves_table(review), "\n".join([*notes, *review.loop_notes()]), account
-    return "\n\n".join(filter(None, parts))
+    return "\n\n".join(["\n".join(summary), account, _moves_table(review)])
 
 
 def _moves_table(review: GameReview) -> str:
-    better: dict[int, list[str]] = {}
-    for mistake in review.mistakes:
-        better.setdefault(mistake.query, []).append(mistake.better)
     rows = [
         (
-            str(move["query"]),
-            "{} {}".format(*move["pawn"]),
-            "{coin} {action}".format(**move),
-            "{die} {direction}".format(**move),
-            amount(move["expected"]),
-            f"{move['cost']:.1f}",
-            f"{move['luck']:+z.1f}",
-            " and ".join(better.get(move["query"], ())),
+            str(move.query),
+            "{} {}".format(*move.pawn),
+            f"{move.coin} {move.action}",
+            f"{move.die} {move.direction}",
+            amount(move.expected),
+            f"{move.cost:.1f}",
+            f"{move.luck:+z.1f}",
+            " and ".join(mistake.better for mistake in move.mistakes),
         )
-        for move in review.moves[:_MOST_MOVES_LISTED]
+        for move in review.moves(range(min(review.reviewed, _MOST_MOVES_LISTED)))
     ]
     header = "query", "pawn", "coin", "die", "expected", "cost", "luck", "better"
     text = table([header, *rows], left=(1, 2, 3, 7))
-    if unlisted := len(review.moves) - len(rows):
+    if unlisted := review.reviewed - len(rows):
         text += f"\n... and {unlisted:,} more, which `maze review --json` lists"
     return text
 
 
-def query_text(review: GameReview, query: int) -> str:
-    """The position before a query, counted from 1, and what was made of it."""
-    evaluation, at = review.decisions.evaluation, query - 1
-    played = "Played {coin}, which gave {action}, and {die}, which gave {direction}"
-    return "\n".join(
-        [
-            f"Before query {query} ({LEGEND}):",
-            *drawing_of(review.trace.state_before(at), most_cells=40),
-            "",
-            _advice(evaluation.outcomes[at], evaluation.exact),
-            (played + ": cost {cost:.1f}, luck {luck:+z.1f}.").format(**review.moves[at]),
-            *(f"Mistake: {wording.mistake_text(m)}." for m in review.mistakes if m.query == query),
-            *review.loop_notes(query),
-        ]
-    )
+def query_text(query: int, games: Sequence[tuple[GameReview, Caption]]) -> str:
+    """A query, counted from 1, of one game or of one and of another that took over there."""
+    parts = [_position_text(games[0][0], query)]
+    for (review, caption), role in zip(
+        games, ("The original game", "With the same dice"), strict=False
+    ):
+        lines = [] if len(games) == 1 else [f"{role}, {caption.player}: {caption.ending}"]
+        parts.append(printable("\n".join(lines + _choice_lines(review, query))))
+    return "\n\n".join(parts)
+
+
+def _position_text(review: GameReview, query: int) -> str:
+    state = review.trace.state_before(query - 1)
+    if query <= review.reviewed:
+        outcomes = review.decisions.evaluation.outcomes[query - 1]
+    else:
+        outcomes = EVALUATOR.position(state).outcomes
+    heading = f"Before query {query} ({LEGEND}):"
+    drawing = drawing_of(state, most_cells=40)
+    return "\n".join([heading, *drawing, "", _advice(outcomes, review.exact)])
+
+
+def _choice_lines(review: GameReview, query: int) -> list[str]:
+    if query > review.reviewed:
+        return ["It did not finish this query."]
+    (move,) = review.moves(range(query - 1, query))
+    loops = [loop for loop in review.loops if loop.first < query <= loop.first + loop.queries]
+    return [
+        f"Played {_rolls(move)}: luck {move.luck:+z.1f}.",
+        *([f"Mistake: {wording.mistake_text(m)}." for m in move.mistakes] or ["No mistake."]),
+        *(f"There is {wording.loop_text(loop)}." for loop in loops),
+    ]
+
+
+def _rolls(move: Move) -> str:
+    return f"{move.coin}, which gave {move.action}, and {move.die}, which gave {move.direction}"
 
 
 def hint_text(state: State, action: Action | None) -> str:

@@ -1,20 +1,12 @@
 """A review in words, for the terminal and the pages alike."""
 
 from mazekit.game.words import COINS, DICE
-from mazekit.strategies.evaluation.results import GameEvaluation
 from mazekit.tournaments.reports.wording import amount, interval
-from mazekit.tournaments.review.decisions import ESTIMATE_NOISE, Mistake
-from mazekit.tournaments.review.findings import Example, LoopExample, MistakeKind, RunReview
+from mazekit.tournaments.review.decisions import DESCRIPTIONS, ESTIMATE_NOISE, Mistake
+from mazekit.tournaments.review.findings import FaultKind, LoopExample, MistakeKind, RunReview
+from mazekit.tournaments.review.game import GameReview
+from mazekit.tournaments.review.loops import Loop
 from mazekit.tournaments.review.situations import SPLITS
-
-DESCRIPTIONS = {
-    "coin1": "moved instead of building",
-    "coin2": "built instead of moving",
-    "slide-die": "took the worse die for SLIDE",
-    "ram-die": "took the worse die for RAM",
-    "place-die": "took the worse die for PLACE",
-    "remove-die": "took the worse die for REMOVE",
-}
 
 CHOICES = [
     f"{coin}, then {first} for {coin.actions[0]} and {second} for {coin.actions[1]}"
@@ -30,6 +22,11 @@ _NOISE = (
 )
 _IN_LOOPS = SPLITS["loop"][1]
 _SHOWN_ONLY_IF_MET = "win", "loop"
+_ROUNDS_TO_ZERO = 0.05
+
+
+def counted(number: int, one: str, several: str = "") -> str:
+    return f"1 {one}" if number == 1 else f"{number:,} {several or one + 's'}"
 
 
 def judge_name(exact: bool) -> str:
@@ -40,55 +37,76 @@ def mistake_text(mistake: Mistake) -> str:
     return f"{DESCRIPTIONS[mistake.kind]}: {choice_text(mistake)}"
 
 
-def choice_text(mistake: Mistake | Example) -> str:
-    better, chosen = amount(mistake.expected), amount(mistake.expected + mistake.cost)
+def choice_text(mistake: Mistake) -> str:
+    better, chosen = amount(mistake.expected), amount(mistake.expected_as_chosen)
     return f"{mistake.chosen} leaves {chosen} expected queries, and {mistake.better} {better}"
 
 
-def account(evaluation: GameEvaluation, mistakes: list[Mistake], played: int) -> list[str]:
-    """Lines that add up to the queries that were judged."""
-    cost, luck = sum(mistake.cost for mistake in mistakes), float(evaluation.luck.sum())
-    parts = [
-        (cost, f"in {len(mistakes):,} {'mistake' if len(mistakes) == 1 else 'mistakes'}"),
-        (float(evaluation.cost.sum()) - cost, "in choices within the noise"),
-        (-luck, "good luck" if luck > 0 else "bad luck"),
-        (float(evaluation.revision.sum()), "revisions of the estimate"),
-        (-evaluation.remaining, "still to come"),
+def game_summary(review: GameReview) -> str:
+    judge, count = judge_name(review.exact), review.mistake_count
+    part = f" in the first {review.reviewed:,} queries" if review.reviewed < review.played else ""
+    if not count:
+        return f"No mistake{part}, by {judge}."
+    cost = amount(review.account.in_mistakes)
+    return f"{counted(count, 'mistake')}{part} cost {cost} queries, by {judge}."
+
+
+def account_lines(review: GameReview) -> list[tuple[str, str]]:
+    """Figures that add up to the queries that were judged, each with what it is."""
+    account = review.account
+    revision = (
+        "in setbacks beyond the queries played"
+        if review.exact
+        else "corrections that the estimate made to itself on the way"
+    )
+    always = [
+        (account.in_mistakes, f"in {counted(review.mistake_count, 'mistake')}"),
+        (-account.luck, "good luck" if account.luck > 0 else "bad luck"),
     ]
-    shown = [part for place, part in enumerate(parts) if place in (0, 2) or abs(part[0]) >= 0.05]
-    total = "played" if evaluation.queries == played else f"reviewed, the first of {played:,}"
+    if_any = [
+        (account.within_noise, "in choices within the noise"),
+        (account.revision, revision),
+        (-account.remaining, "still to come"),
+    ]
+    parts = always + [part for part in if_any if abs(part[0]) >= _ROUNDS_TO_ZERO]
+    is_whole = review.reviewed == review.played
+    total = "played" if is_whole else f"reviewed, the first of {review.played:,}"
     return [
-        f"{amount(evaluation.start)} expected at the start, by {judge_name(evaluation.exact)}",
-        *(f"{'-' if value < 0 else '+'}{amount(abs(value))} {what}" for value, what in shown),
-        f"={evaluation.queries:,} queries {total}",
+        (amount(account.expected), "expected at the start"),
+        *((f"{'-' if value < 0 else '+'}{amount(abs(value))}", what) for value, what in parts),
+        (f"={review.reviewed:,}", f"queries {total}"),
     ]
 
 
-def loop_text(first: int, queries: int, positions: int) -> str:
-    places = "1 position" if positions == 1 else f"{positions:,} positions"
-    return f"a loop of {queries:,} queries in {places}, from query {first:,}"
+def loop_text(loop: Loop) -> str:
+    places = counted(loop.positions, "position")
+    return f"a loop of {loop.queries:,} queries in {places}, from query {loop.first + 1:,}"
 
 
-def loop_example_text(loop: LoopExample) -> str:
-    text = loop_text(loop.query, loop.queries, loop.positions)
-    return f"{loop.board}, repeat {loop.repeat}: {text}"
+def loop_example_text(example: LoopExample) -> str:
+    return f"{example.board}, repeat {example.repeat}: {loop_text(example.loop)}"
 
 
 def score(review: RunReview) -> str:
     value, low, high = review.adjusted
     lost = review.games - review.solved
     return (
-        f"Mean {amount(review.mean_queries)} queries in {review.games:,} games"
+        f"Mean {amount(review.mean_queries)} queries in {counted(review.games, 'game')}"
         + (f", {lost:,} of them lost" if lost else "")
-        + f"; with luck taken off, {amount(value)} (95% interval: {interval(low, high)})."
+        + f"; adjusted for luck, {amount(value)}{_with_interval(low, high)}."
     )
+
+
+def _with_interval(low: float | None, high: float | None) -> str:
+    return "" if low is None else f" (95% interval: {interval(low, high)})"
 
 
 def headline(review: RunReview) -> str:
     if review.charged_per_game > review.mistakes_per_game:
+        commonest = review.faults[0]
         return (
-            f"Dearest: {amount(review.charged_per_game)} queries a game are charged for crashes, "
-            "time-outs and protocol errors. See failures.txt."
+            f"Dearest: {amount(review.charged_per_game)} queries a game are charged for lost "
+            f"games. {fault_heading(commonest)}, as in {commonest.examples[0].message}"
         )
     if not review.mistakes:
         return "No mistake was found."
@@ -97,7 +115,13 @@ def headline(review: RunReview) -> str:
     if (in_loops := kind.splits["loop"][_IN_LOOPS]) > kind.queries_per_game / 2:
         sides = {_IN_LOOPS: in_loops}
     side, cost = max(sides.items(), key=lambda item: item[1])
-    return f"Dearest: {amount(cost)} queries a game: {kind.description}, {side}."
+    total, part = amount(kind.queries_per_game), amount(cost)
+    where = f"all {side}" if part == total else f"{part} of them {side}"
+    return f"Dearest: {total} queries a game: {kind.description} ({where})."
+
+
+def fault_heading(kind: FaultKind) -> str:
+    return f"{counted(kind.games, 'game')} ended as {kind.outcome}"
 
 
 def split_lines(kind: MistakeKind) -> list[str]:
@@ -105,7 +129,8 @@ def split_lines(kind: MistakeKind) -> list[str]:
     for split, sides in kind.splits.items():
         if split in _SHOWN_ONLY_IF_MET:
             met = SPLITS[split][1]
-            lines += [f"{amount(sides[met])} {met}"] * (sides[met] >= 0.05)
+            if sides[met] >= _ROUNDS_TO_ZERO:
+                lines.append(f"{amount(sides[met])} {met}")
         elif len(sides) > 1:
             ranked = sorted(sides.items(), key=lambda side: -side[1])
             lines.append(", ".join(f"{amount(cost)} {side}" for side, cost in ranked))
@@ -131,13 +156,13 @@ def caveats(review: RunReview) -> list[str]:
     else:
         judge, reference = f"{_ESTIMATE}. {_NOISE}", "the champion with the same dice"
     total = f"The mistakes add up to {amount(review.mistakes_per_game)} queries a game"
-    if review.within_noise_per_game >= 0.05:
+    if review.within_noise_per_game >= _ROUNDS_TO_ZERO:
         total += f", and choices within the noise to {amount(review.within_noise_per_game)} more"
     lines = [
-        f"Judged by {judge}",
         f"{total}.",
-        f"The measured gap to {reference} is {amount(gap.value)} "
-        f"(95% interval: {interval(gap.low, gap.high)}).",
+        f"The measured gap to {reference} is {amount(gap.value)}"
+        f"{_with_interval(gap.low, gap.high)}.",
+        f"Judged by {judge}",
     ]
     if exact < games:
         lines.append("The estimate overstates mistakes on sparse boards.")
@@ -149,7 +174,7 @@ def caveats(review: RunReview) -> list[str]:
     if games < review.games:
         lines.append(
             f"A sample: {games:,} of the {review.games:,} games were reviewed and scaled up, and "
-            "luck is taken off only those. A larger --budget reviews more."
+            "only those are adjusted for luck. A larger --budget reviews more."
         )
     if review.reviewed_queries < review.played_queries:
         lines.append(

@@ -1,0 +1,189 @@
+"""One game to play or to show: a new one, one that a run holds, or the rest of another."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from mazekit.errors import InputError, printable
+from mazekit.game.board import Board
+from mazekit.game.caption import STOPPED, Caption, ending_of
+from mazekit.game.recording import Recording
+from mazekit.game.result import GameResult, Limits, unfinished_words
+from mazekit.game.seeds import GameSeeds, game_seeds
+from mazekit.game.trace import Trace, trace_of_choices
+from mazekit.game.turn import turns_of
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
+from mazekit.progress import Progress
+from mazekit.protocol.transcript import transcript_text
+from mazekit.tournaments.setup.entrant_settings import configured
+from mazekit.tournaments.setup.settings import Settings
+
+if TYPE_CHECKING:
+    from mazekit.tournaments.storage.games import StoredGame
+
+HUMAN = "human"
+DEFAULT_STRATEGY = "champion"
+
+ByHand = Callable[[Board, GameSeeds, int, bytearray], GameResult | None]
+"""Lets a person play at most so many queries, and adds the choices. None if they leave."""
+
+
+@dataclass(frozen=True)
+class Match:
+    board_name: str
+    board: Board
+    entrant: Entrant | None
+    """None for a person."""
+    seed: int
+    repeat: int
+    limits: Limits
+    stored: "StoredGame | None" = None
+    opening: bytes = b""
+    """The choices that another player made before this one took over."""
+
+    @property
+    def player(self) -> str:
+        return self.entrant.name if self.entrant else HUMAN
+
+    @property
+    def seeds(self) -> GameSeeds:
+        return game_seeds(self.seed, self.board, self.repeat)
+
+
+def entrant_or_person(strategy: str | None, settings: Settings) -> Entrant | None:
+    if strategy == HUMAN:
+        return None
+    if not strategy and settings.solution:
+        return configured(settings.solution, settings)
+    return configured(parse_entrant(strategy or DEFAULT_STRATEGY), settings)
+
+
+def users_own(entrants: Sequence[Entrant], solution: Entrant | None) -> str | None:
+    """The entrant of a run that is meant if none is named: the only one, or else the user's."""
+    names = [entrant.name for entrant in entrants]
+    if solution and solution.name in names:
+        return solution.name
+    own = [entrant.name for entrant in entrants if not isinstance(entrant, BuiltinEntrant)]
+    return next((some[0] for some in (names, own) if len(some) == 1), None)
+
+
+class PlayedGame:
+    """It holds the completed queries however `play` ends, also by Ctrl-C."""
+
+    def __init__(self, match: Match, keeps_stderr: bool) -> None:
+        self.match = match
+        self.result: GameResult | None = None
+        self._recording = Recording(bytearray(), {} if keeps_stderr else None)
+
+    def play(self, by_hand: ByHand, progress: Progress) -> None:
+        match, recording, before = self.match, self._recording, len(self.match.opening)
+        if match.stored:
+            recording.choices += match.stored.choices()
+            if written := printable(match.stored.result.stderr).strip("\n"):
+                progress.note(written)
+                recording.stderr = {len(recording.choices): written}
+            self.result = match.stored.result
+            return
+        board = self.trace().state_before(before).as_board() if before else match.board
+        seeds = match.seeds.after(before)
+        limits = replace(match.limits, max_queries=match.limits.max_queries - before)
+        if match.entrant is None:
+            result = by_hand(board, seeds, limits.max_queries, recording.choices)
+        else:
+            with match.entrant.runner(limits, echo=True) as runner:
+                result = runner.play(board, seeds, recording)
+        self.result = result and _counted_from(before, result)
+
+    def handed_over(self, query: int, entrant: Entrant | None) -> Self:
+        """The game in which `entrant` plays on from before this query, with the same dice."""
+        choices, limit = self.choices, self.match.limits.max_queries
+        # A game that was lost can go on from the query that it never finished.
+        last = len(choices) if self.trace().won else min(len(choices) + 1, limit)
+        if query > last:
+            raise InputError(f"there is no query {query}: the game has {len(choices)}")
+        match = replace(self.match, entrant=entrant, stored=None, opening=choices[: query - 1])
+        return type(self)(match, self._recording.stderr is not None)
+
+    @property
+    def choices(self) -> bytes:
+        return self.match.opening + self._recording.choices
+
+    @property
+    def stderr(self) -> dict[int, str]:
+        before, written = len(self.match.opening), self._recording.stderr or {}
+        return {before + query: text for query, text in written.items()}
+
+    @property
+    def caption(self) -> Caption:
+        match, ending = self.match, ending_of(self.result, len(self.choices))
+        start = f" from query {len(match.opening) + 1}" if match.opening else ""
+        dice = f"seed {match.seed}, repeat {match.repeat}"
+        outcome = self.result.outcome if self.result else STOPPED
+        return Caption(match.player + start, match.board_name, ending, dice, outcome)
+
+    def trace(self) -> Trace:
+        return trace_of_choices(self.match.board, self.match.seeds.dice_key, self.choices)
+
+    def transcript(self) -> str:
+        turns = turns_of(self.match.board, self.match.seeds.dice_key, self.choices)
+        return transcript_text(self.match.board, turns, unfinished_words(self.result))
+
+
+def _counted_from(before: int, result: GameResult) -> GameResult:
+    message = re.sub(r"(?<=^query )\d+", lambda found: str(before + int(found[0])), result.message)
+    return replace(result, queries=before + result.queries, message=message)
+
+
+def match_of_run(
+    run: Path,
+    board_name: str,
+    strategy: str | None,
+    repeat: int,
+    flags: Settings,
+    project: Settings,
+) -> Match:
+    """The `project` has no say in the run's terms, nor in how the run's own entrants play."""
+    # Here, since a game without a run should start at once.
+    from mazekit.tournaments.storage.folder import RunFolder
+    from mazekit.tournaments.storage.games import stored_game
+    from mazekit.tournaments.storage.results import Results
+
+    folder = RunFolder(run)
+    manifest = folder.read_manifest()
+    plan = replace(manifest.plan, entrants=manifest.everyone)
+    entry, settings = plan.boards[plan.row_of(board_name)], flags.over(plan.terms())
+    own = users_own(manifest.plan.entrants, project.solution)
+    has_default = DEFAULT_STRATEGY in plan.names and not project.solution
+    wanted = strategy or (own if own and not has_default else DEFAULT_STRATEGY)
+    match = Match(entry.name, entry.board, None, settings.seed or 0, repeat, settings.limits)
+    if not {wanted, wanted.removeprefix("'")} & set(plan.names):
+        return replace(match, entrant=entrant_or_person(wanted, project))
+    entrant = configured(plan.entrants[plan.entrant_index(wanted)], flags)
+    journal = folder.journal_of(manifest)
+    # The journal keeps repeats that a later, smaller --games left out of the plan.
+    is_held = repeat < plan.games or any(
+        repeat < first + games for _, record in journal.records() for _, first, games in record.keys
+    )
+    if not is_held or (match.seed, match.limits) != (plan.seed, plan.limits):
+        return replace(match, entrant=entrant)
+    results = Results(
+        replace(plan, entrants=(entrant,), boards=(entry,), games=repeat + 1), journal
+    )
+    return replace(match, entrant=entrant, stored=stored_game(results, 0, 0, repeat))
+
+
+def successor(
+    strategy: str, run: Path | None, flags: Settings, project: Settings
+) -> Entrant | None:
+    """Who plays on. A file is the one of today, even where the run has an entrant of that name."""
+    try:
+        return entrant_or_person(strategy, project)
+    except InputError:
+        from mazekit.tournaments.storage.folder import RunFolder
+
+        for entrant in RunFolder(run).read_manifest().everyone if run else ():
+            if entrant.name == strategy:
+                return configured(entrant, flags)
+        raise
