@@ -11,7 +11,7 @@ from mazekit.cli.project import PROJECT_FILE
 from mazekit.errors import InputError, printable
 from mazekit.files import STDIN, expand_home
 from mazekit.players.entrants.commands import is_program
-from mazekit.players.entrants.entrant import Entrant, parse_entrant
+from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.source import SourceEntrant
 from mazekit.players.sources.languages import LANGUAGES, extension_of
 from mazekit.progress import Silent
@@ -64,11 +64,9 @@ def _best_other(solution: Entrant) -> Entrant:
             "name a rival, as in `maze duel champion`"
         )
     best = best_other_version(solution.fixed(Silent()))
-    assert isinstance(best.entrant, SourceEntrant)
     which = "best version" if best.is_best else "best version besides this one"
     click.echo(printable(f"Its rival is the {which}, from {best.folder}."), err=True)
-    spec = replace(best.entrant, file=solution.file).spec_at(str(best.folder))
-    return parse_entrant(spec, f"{solution.name}@{'best' if best.is_best else best.folder}")
+    return best.beside(solution)
 
 
 def is_player_file(path: Path) -> bool:

@@ -1,5 +1,6 @@
 """The versions of a player that stored runs hold: one run's, the last and the best."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -30,6 +31,19 @@ class Version:
     def name(self) -> str:
         """Its name in that run."""
         return self.entrant.name
+
+    def beside(self, newer: SourceEntrant) -> SourceEntrant:
+        """This version of a source file as an entrant, under a name of its own."""
+        assert isinstance(self.entrant, SourceEntrant)
+        version, arguments = str(self.folder), self.entrant.arguments
+        return replace(
+            newer,
+            name=f"{newer.name}@{BEST if self.is_best else version}",
+            spec=shlex.join([f"{newer.file}@{version}", *arguments]),
+            version=version,
+            arguments=arguments,
+            snapshot=self.entrant.snapshot,
+        ).fixed(Silent())
 
     def is_same_as(self, other: Entrant) -> bool:
         """Whether they have the same files and arguments. `other` has its fingerprint."""
@@ -80,6 +94,7 @@ def kept_snapshot(entrant: SourceEntrant, progress: Progress) -> Snapshot:
         found = [(v.folder, v.entrant) for v in comparable_versions(entrant) if v.is_best]
     else:
         found = [(run.folder, _versions_in(run, entrant)[-1]) for run in _runs_with(entrant)]
+        found = [pair for pair in found if not _is_old(pair[1])] or found
     if not found:
         kind = "finished run" if entrant.version == BEST else "run"
         raise InputError(
@@ -119,18 +134,23 @@ def _versions(runs: Sequence[PastRun], entrant: Entrant) -> list[Version]:
         for each in _versions_in(run, entrant)
     ]
     best = _best(versions) if versions else None
-    return [replace(v, is_last=v is versions[-1], is_best=v is best) for v in versions]
+    last = min(reversed(versions), key=lambda each: _is_old(each.entrant), default=None)
+    return [replace(v, is_last=v is last, is_best=v is best) for v in versions]
 
 
 def _best(versions: Sequence[Version]) -> Version:
-    """The newest of equals."""
-    return min(reversed(versions), key=lambda version: version.mean)
+    """Of equals, the newest that was played from the working tree."""
+    return min(reversed(versions), key=lambda each: (each.mean, _is_old(each.entrant)))
 
 
 def _versions_in(run: PastRun, entrant: Entrant) -> list[Entrant]:
     """The one from the working tree is last."""
     found = [each for each in run.entrants if _is_version_of(each, entrant)]
-    return sorted(found, key=lambda each: not (isinstance(each, SourceEntrant) and each.version))
+    return sorted(found, key=_is_old, reverse=True)
+
+
+def _is_old(entrant: Entrant) -> bool:
+    return isinstance(entrant, SourceEntrant) and entrant.version is not None
 
 
 def _is_version_of(kept: Entrant, entrant: Entrant) -> bool:

@@ -1,7 +1,6 @@
 """A user's source file as an entrant."""
 
 import glob
-import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -44,10 +43,6 @@ class SourceEntrant(Entrant):
     @property
     def path(self) -> Path:
         return normal(self.folder / expand_home(self.file))
-
-    def spec_at(self, version: str) -> str:
-        """The STRATEGY that plays this version of its file with its arguments."""
-        return shlex.join([f"{self.file}@{version}", *self.arguments])
 
     def fixed(self, progress: Progress) -> Self:
         """With the snapshot of its files as they are now, unless it has one."""
