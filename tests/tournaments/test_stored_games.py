@@ -160,3 +160,17 @@ def test_the_history_marks_the_best_of_runs_that_compare(maze, tmp_path, data_fi
     (line,) = (line for line in maze("runs").stdout.splitlines() if "runs/y" in line)
     assert commit[:7] in line
     assert listed[0]["started"][:10].encode() not in b"".join(data_files("runs/z"))
+
+
+@pytest.mark.parametrize("spec", ["exec:python3 -S solution.py", "starter.py:Starter"])
+def test_a_copied_project_is_told_whose_files_play(invoke, tmp_path, root, monkeypatch, spec):
+    shutil.copytree(root / "examples", tmp_path / "v1")
+    monkeypatch.chdir(tmp_path / "v1")
+    invoke("tournament", "--boards=sample.txt", "--strategy", spec, "--games=1", "--out=runs/a")
+    live = "play", "sample", "--strategy", spec, "--live", "--run"
+    assert "Note" not in invoke(*live, "runs/a")
+    shutil.copytree(tmp_path / "v1", tmp_path / "v2")
+    monkeypatch.chdir(tmp_path / "v2")
+    assert f"plays {tmp_path}/v1/s" in invoke("tournament", "--resume", "--out=runs/a")
+    monkeypatch.chdir(tmp_path)
+    assert f"and not {tmp_path}/v2/s" in invoke(*live, "v2/runs/a")

@@ -65,8 +65,10 @@ class Backlog:
         self._quota = 1
         _, board, repeats = batch.ranges[0]
         game = board.digest, repeats.start
-        self._deaths[game] += len(batch.ranges) == len(repeats) == 1
-        if self._deaths[game] < DEATHS_TO_BLAME_A_TASK:
+        is_alone = len(batch.ranges) == len(repeats) == 1
+        if is_alone:
+            self._deaths[game] += 1
+        if not is_alone or self._deaths[game] < DEATHS_TO_BLAME_A_TASK:
             return BatchResult(name, [], 0)
         if isinstance(self.entrant, BuiltinEntrant):
             raise InternalError(f"worker processes keep dying in a game of the built-in {name}")

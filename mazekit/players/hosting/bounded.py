@@ -6,7 +6,7 @@ import select
 import signal
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -35,11 +35,10 @@ def run_bounded(
     seconds: float,
     megabytes: int,
     output_bytes: int,
-    variables: Mapping[str, str] | None = None,
 ) -> Finished:
-    """Time and memory count as in a game. `variables` are added to its environment."""
+    """Time and memory count as in a game."""
     if sandbox:
-        argv = replace(sandbox, scratch_bytes=megabytes * MEGABYTE).command(argv, cwd, variables)
+        argv = replace(sandbox, scratch_bytes=megabytes * MEGABYTE).command(argv, cwd)
     tag = janitor.player_tag()
     try:
         process = subprocess.Popen(
@@ -48,7 +47,7 @@ def run_bounded(
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             cwd=cwd,
-            env={**os.environ, **(variables or {}), janitor.TAG_VARIABLE: tag},
+            env={**os.environ, janitor.TAG_VARIABLE: tag},
             process_group=0,
         )
     except OSError as error:

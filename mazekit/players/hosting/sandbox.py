@@ -64,11 +64,9 @@ class Sandbox:
         paths = (Path(os.path.abspath(file)) for file in files)  # noqa: PTH100 (links must stay)
         return cls(tuple(paths))
 
-    def command(
-        self, argv: Sequence[str], cwd: Path, variables: Mapping[str, str] | None = None
-    ) -> list[str]:
+    def command(self, argv: Sequence[str], cwd: Path) -> list[str]:
         """What runs `argv` inside. Unless `cwd` is writable, what is written there is private."""
-        return self.prepared(argv, cwd).with_variables(variables or {})
+        return self.prepared(argv, cwd).with_variables({})
 
     def prepared(self, argv: Sequence[str], cwd: Path) -> "SandboxedCommand":
         require_sandbox()

@@ -35,7 +35,7 @@ def abridged(text: str, lines: int | None = None, characters: int = _MOST_CHARAC
     if len(parts[0]) > half or len(parts[-1]) > half:
         start = "".join(parts[: max(1, count - count // 2)])[:half]
         end = "".join(parts[-max(1, count // 2) :])[-half:]
-        return f"{start}[... {len(text) - len(start) - len(end):,} characters left out ...]{end}"
+        return f"{start}[... left out ...]{end}"
     first = _fitting(parts[: count - count // 2], half)
     last = _fitting(parts[::-1][: count - first], half)
     return _without_middle(parts, first, last)
@@ -70,13 +70,17 @@ class _Burst:
         self._lines_dropped += self._end[:-_HELD_BYTES].count(b"\n")
         del self._end[:-_HELD_BYTES]
 
-    def text(self) -> str:
-        # With the line that it splits, which counts as part of it.
-        mark = b"[... %d lines left out ...]" % (self._lines_dropped + 1)
+    def held(self) -> bytes:
+        # It counts the line that it splits, and is indented so as not to split a stack trace.
+        mark = b" [... %d lines left out ...]" % (self._lines_dropped + 1)
         start = self._start
         if self._lines_dropped:
             start = start[: start.rfind(b"\n") + 1] + mark
-        return abridged((start + self._end).decode(errors="replace"))
+        return bytes(start + self._end)
+
+
+def _text_of(*bursts: _Burst | None) -> str:
+    return abridged(b"".join(burst.held() for burst in bursts if burst).decode(errors="replace"))
 
 
 class _ByQuery:
@@ -120,6 +124,7 @@ class StderrLog:
         """The one that is being played, counted from 0."""
         self.query_of_burst = 0
         self._burst: _Burst | None = None
+        self._burst_before: _Burst | None = None
 
     def add(self, data: bytes) -> None:
         first, *others = data.split(END_OF_QUERY) if self._marked else [data]
@@ -130,7 +135,7 @@ class StderrLog:
 
     def finish(self) -> str:
         """Complete the recording and the echo. Returns the last burst, abridged."""
-        text = self._burst.text() if self._burst else ""
+        text = _text_of(self._burst_before, self._burst)
         self._end_burst()
         if self._by_query:
             self._by_query.mark_gap()
@@ -146,6 +151,9 @@ class StderrLog:
             return
         if self._burst is None or self.query_of_burst != self.query:
             self._end_burst()
+            # A crash straight after an answer may have been read half before the next query.
+            may_go_on = self.query == self.query_of_burst + 1 and not self._by_query
+            self._burst_before = self._burst if may_go_on else None
             self._burst, self.query_of_burst = _Burst(), self.query
         self._burst.add(data)
         if shown := data[: self._echo_left]:
@@ -157,7 +165,7 @@ class StderrLog:
 
     def _end_burst(self) -> None:
         if self._burst and self._by_query:
-            self._by_query.put(self.query_of_burst, self._burst.text())
+            self._by_query.put(self.query_of_burst, _text_of(self._burst))
 
     def _echo(self, text: str) -> None:
         self._echo_is_mid_line = not text.endswith("\n")
