@@ -12,8 +12,10 @@ from mazekit.generators.stream import Stream
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
 from mazekit.tournaments.adversarial.arena import Arena
+from mazekit.tournaments.adversarial.breeding import Breeder
+from mazekit.tournaments.adversarial.result import Failure
 from mazekit.tournaments.adversarial.search import Budget, Search
-from mazekit.tournaments.adversarial.trials import Failure, Trial
+from mazekit.tournaments.adversarial.trials import Trial
 from mazekit.tournaments.execution.pool import LocalPool
 
 SIZE = 20
@@ -45,14 +47,13 @@ def main(strategy: str = "random", budget: str = "10000", seeds: str = "5") -> N
     with LocalPool(None) as pool:
         for seed in range(int(seeds)):
             arena = Arena(victim, None, seed, Limits(), pool)
-            found = Search(
-                SIZE, arena, Stream("search", seed), Budget(int(budget)), from_random=True
-            ).run()
+            breeder = Breeder(SIZE, Stream("search", seed), from_random=True)
+            found = Search(breeder, arena, Budget(int(budget))).run()
             boards = (
                 found.board if isinstance(found, Failure) else found,
                 sampled(arena, int(budget), Stream("sampling", seed)),
             )
-            results.append([arena.difficulty(b, FRESH_GAMES).queries.value for b in boards])
+            results.append([arena.difficulty([b], FRESH_GAMES).queries.value for b in boards])
             print("seed {}: search {:,.0f}, sampling {:,.0f}".format(seed, *results[-1]))
     search, sampling = map(statistics.mean, zip(*results, strict=True))
     print(f"mean: search {search:,.0f}, sampling {sampling:,.0f}, ratio {search / sampling:.2f}")

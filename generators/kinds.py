@@ -1,7 +1,7 @@
 """The kinds of board. A board is a function of its kind, size, density, seed and index alone."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from numbers import Real
@@ -150,9 +150,10 @@ KINDS = dict(
     ]
 )
 
+ADVERSARIAL, REINDEER = "adversarial", "reindeer"
 GEN_ONLY_KINDS = {
-    "adversarial": "searched for, to cost the --against strategy the most queries",
-    "reindeer": "a maze for `maze solve reindeer`",
+    ADVERSARIAL: "searched for, to cost the --against strategy the most queries",
+    REINDEER: "a maze for `maze solve reindeer`",
 }
 
 
@@ -196,6 +197,6 @@ def _as_whole(number: Any) -> Any:
     return round(number) if isinstance(number, Real) and number % 1 == 0 else number
 
 
-def size_in(sizes: range, seed: int, index: int) -> int:
+def size_in(sizes: Sequence[int], seed: int, index: int) -> int:
     """The size of board number `index` when a range of sizes is asked for."""
     return Stream("size", seed, index).pick(sizes)

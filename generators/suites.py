@@ -12,6 +12,8 @@ from mazekit.generators.kinds import KINDS, Kind
 SIZES = (5, 10, 20, 40)
 DENSITIES = (0.0, 0.1, 0.3, 0.5, 0.8)
 DEFAULT_SUITE = "quick"
+_FEWEST_FOR_A_SWEEP = 6
+_GEN_DENSITY = re.compile(r"-n\d+-d([\d.]+)-s\d+-\d+$")
 
 
 class Group(NamedTuple):
@@ -119,6 +121,18 @@ def sliced(
             "See `maze list` for other suites; --kind random draws any size and density"
         )
     return [entry for entry in boards if entry.group in kept]
+
+
+def is_folded_sweep(boards: Sequence[NamedBoard]) -> bool:
+    """Whether unnamed boards of several densities are grouped under others than their own."""
+    boards = [entry for entry in boards if not entry.group.family]
+    asked = [(_GEN_DENSITY.search(entry.name), entry.group.density) for entry in boards]
+    if any(match and match[1] != f"{density:g}" for match, density in asked):
+        return True
+    groups = {entry.group for entry in boards}
+    has_several = len(groups) > len({group.size for group in groups})
+    far = sum(abs(entry.board.density - entry.group.density) > 0.05 for entry in boards)
+    return has_several and len(boards) >= _FEWEST_FOR_A_SWEEP and 3 * far >= len(boards)
 
 
 def _span_text(span: range) -> str:

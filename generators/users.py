@@ -62,6 +62,8 @@ class FileKind(UsersKind):
 
     @property
     def stem(self) -> str:
+        if not _SPEC.fullmatch(self.name):  # it was given as NAME=KIND
+            return self.name
         settings = (f"{key}_{value}" for key, value in self.parameters.items())
         return "-".join([self.function_name, *settings])
 

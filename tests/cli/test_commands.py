@@ -46,7 +46,7 @@ def test_gen_makes_reindeer_mazes(maze):
         ("--size 2", "size 2 is out of range"),
         ("--size 5-401", "size 401 is out of range"),
         ("--size 9-5", "LO at most HI"),
-        ("--density nan", "out of range"),
+        ("--density nan", "from 0 to 1"),
         ("--kind maze --density 0.5", "takes no density"),
         ("--against random", "goes with --kind adversarial"),
         ("--kind adversarial", "needs --against"),

@@ -7,9 +7,11 @@ import yaml
 
 from mazekit import Board, GameResult, Outcome, generate, read_board
 from mazekit.generators.stream import Stream
-from mazekit.tournaments.adversarial.search import Budget, Search, is_near_copy
+from mazekit.tournaments.adversarial.breeding import Breeder, is_near_copy
+from mazekit.tournaments.adversarial.result import Failure
+from mazekit.tournaments.adversarial.search import Budget, Search
 from mazekit.tournaments.adversarial.shrinking import Shrinker
-from mazekit.tournaments.adversarial.trials import Failure
+from mazekit.tournaments.analysis.figures import amount
 
 ADVERSARIAL = "gen", "--kind", "adversarial", "--out", "found"
 
@@ -52,18 +54,18 @@ class NoisyScorer:
 @pytest.mark.parametrize("budget", [1, 2, 7, 50, 700])
 def test_the_search_keeps_to_any_budget(budget):
     scorer = NoisyScorer()
-    assert isinstance(Search(6, scorer, Stream(0), Budget(budget)).run(), Board)
+    assert isinstance(Search(Breeder(6, Stream(0)), scorer, Budget(budget)).run(), Board)
     assert 0 < scorer.games <= budget
 
 
 def test_long_games_use_up_a_budget_of_queries():
     scorer = NoisyScorer()
-    Search(6, scorer, Stream(0), Budget(10_000, queries=200_000)).run()
+    Search(Breeder(6, Stream(0)), scorer, Budget(10_000, queries=200_000)).run()
     assert 180_000 < scorer.queries_played <= 200_000
 
 
 def test_the_search_climbs_through_noise():
-    best = Search(12, NoisyScorer(), Stream(1), Budget(10_000), from_random=True).run()
+    best = Search(Breeder(12, Stream(1), from_random=True), NoisyScorer(), Budget(10_000)).run()
     assert NoisyScorer.mean(best) > 9
 
 
@@ -97,13 +99,67 @@ def test_it_finds_a_planted_flaw_by_regret(maze, tmp_path):
     assert facts["board"]["regret"]["low"] > 300 > facts["random_boards"]["regret"]["value"]
 
 
-def test_a_crash_is_shrunk_and_saved_with_its_replay(maze, tmp_path):
-    (tmp_path / "flawed.py").write_text(FLAWED)
-    maze(*ADVERSARIAL, "--against", "flawed.py:Brittle", "--size", 8, "--budget", 1000)
-    (path,) = (tmp_path / "found").glob("*.txt")
-    assert path.read_text().count("#") == 2
-    failure = yaml.safe_load(path.with_suffix(".yaml").read_text())["failure"]
-    assert "crashed" in maze(*shlex.split(failure["replay"])[1:], code=1).stdout
+def found_in(folder):
+    (path,) = folder.glob("*.txt")
+    return read_board(path), yaml.safe_load(path.with_suffix(".yaml").read_text())
+
+
+def test_a_crash_is_shrunk_and_saved_with_its_replay(invoke, tmp_path):
+    (tmp_path / "it's flawed.py").write_text(FLAWED)
+    flags = "--against", "it's flawed.py:Brittle", "--size=8", "--budget=1000", "--jobs=1"
+    told = invoke(*ADVERSARIAL[:3], "--out=-a b", *flags)
+    board, facts = found_in(tmp_path / "-a b")
+    assert board.text().count("#") == 2
+    assert facts["failure"]["replay"] in told
+    assert "crashed" in invoke(*shlex.split(facts["failure"]["replay"])[1:], code=1)
+
+
+@pytest.mark.parametrize("density", [0, 0.03, 0.4, 1])
+def test_every_board_of_a_search_keeps_its_density(density):
+    class Watching(NoisyScorer):
+        def scores(self, trials):
+            assert {board.text().count("#") for board, _ in trials} == {round(density * 62)}
+            return super().scores(trials)
+
+    first = Search(Breeder(8, Stream(0), density=density), Watching(), Budget(900)).run()
+    breeder = Breeder(8, Stream(0), density=density, unlike=[first])
+    assert Search(breeder, Watching(), Budget(900)).run() != first
+
+
+def test_a_search_from_boards_tries_them_all_and_loses_none_that_is_best():
+    starts = [generate("random", 9, 0.2, index=index) for index in range(100)]
+
+    class OneIsHard(NoisyScorer):
+        @staticmethod
+        def mean(board):
+            return 1000 if board == starts[77] else 1
+
+    breeder = Breeder(9, Stream(0), starting_boards=starts)
+    assert Search(breeder, OneIsHard(), Budget(700)).run() == starts[77]
+
+
+def test_the_result_says_why_a_board_is_hard(invoke, tmp_path):
+    (tmp_path / "wasteful.py").write_text(
+        "from mazekit.strategies.greedy import Greedy\n"
+        "class Builder(Greedy):\n"
+        "    def choose_coin(self, state):\n"
+        "        choice = super().choose_coin(state)\n"
+        "        return 'COIN2' if state.queries % 8 else choice\n"
+    )
+    invoke("gen", "--kind=rooms", "--size=6", "--count=3", "--out=mine")
+    flags = "--against=wasteful.py:Builder", "--budget=100", "--jobs=1"
+    told = invoke(*ADVERSARIAL, *flags, "--boards=mine", "--density=0.2")
+    board, facts = found_in(tmp_path / "found")
+    assert (board.size, board.text().count("#")) == (6, 7)
+    parts = "board", "champion", "random_boards", "starting_boards"
+    means = {part: facts[part]["mean_queries"]["value"] for part in parts}
+    assert all(amount(mean) in told for mean in means.values())
+    assert means["board"] > 3 * means["champion"]
+    assert facts["dearest_mistake"]["kind"] == "coin2"
+    assert "built instead of moving" in told
+    assert "only the sizes 6" in invoke(*ADVERSARIAL, *flags, "--boards=mine", "--size=7", code=2)
+    quick = "--strategy=greedy", "--games=1", "--jobs=1", "--no-report"
+    assert "skipped" not in invoke("tournament", "--boards=found", *quick)
 
 
 @pytest.mark.slow
@@ -113,7 +169,7 @@ def test_boards_differ_and_do_not_depend_on_jobs(maze, tmp_path):
     maze(*ADVERSARIAL, *flags, "--jobs", 2)
     paths = sorted((tmp_path / "found").glob("*.txt"))
     assert printed.stdout == "".join(path.read_text() for path in paths)
-    assert printed.stderr.count("fresh dice") == 6
+    assert printed.stderr.count("fresh dice") == 3
     a, b, c = map(read_board, paths)
     assert not any(is_near_copy(*pair) for pair in ((a, b), (a, c), (b, c)))
     assert "exists" in maze(*ADVERSARIAL, *flags, code=2).stderr

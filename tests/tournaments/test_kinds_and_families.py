@@ -7,9 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import yaml
+from click.testing import CliRunner
 
 import mazekit
 from mazekit import Board, InputError, generate
+from mazekit.cli.group import maze
 
 GENERATORS = """
 import random
@@ -76,10 +78,9 @@ def test_a_generators_boards_repeat_for_a_seed():
         assert len(set(boards)) == 4
     assert before == (random.getstate(), np.random.get_state()[1].tolist())
     assert generate("gen.py:bars:gap=3", 6, 1).rows[1::3] == ("######",) * 2
-    assert generate("gen.py:bars", 5, seed=7).text() == PINNED
-
-
-PINNED = ""
+    assert generate("gen.py:bars", 5, seed=7).text().split() == [
+        *("5", ".....", "...#.", ".....", ".....", ".....", "1", "5", "1", "1")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -128,7 +129,7 @@ def test_a_wrong_choice_of_boards_is_named(invoke, flags, complaint):
 def test_flags_a_config_and_python_draw_the_same_suite(invoke):
     kinds = "gen.py:bars:gap=3", "rooms"
     flags = "--kind", kinds[0], "--kind", kinds[1], "--size=5,7", "--density=0.2,0.4", "--count=2"
-    json.loads(invoke("tournament", *QUICK, *flags, "--out=flags", "--json"))
+    invoke("tournament", *QUICK, *flags, "--out=flags")
     Path("sub").mkdir()
     Path("sub/gen.py").write_text(GENERATORS)
     config = {"kinds": list(kinds), "size": [5, 7], "density": [0.2, 0.4], "count": 2}
@@ -144,6 +145,21 @@ def test_flags_a_config_and_python_draw_the_same_suite(invoke):
         **{("rooms", size, 0.2): 2 for size in (5, 7)},
     }
     assert mazekit.open_run("flags").boards["gen.py:bars:gap=3-n7-d0.4-001"] == drawn
+
+
+def test_gen_writes_each_kind_size_and_density(invoke):
+    kinds = "--kind=gen.py:bars:gap=3", "--kind=my maze=maze"
+    invoke("gen", *kinds, "--size=5,7", "--density=0.2,0.4", "--seed=2", "--out=all")
+    assert {path.stem: mazekit.read_board(path) for path in Path("all").iterdir()} == {
+        **{f"my_maze-n{n}-s2-000": generate("maze", n, seed=2) for n in (5, 7)},
+        **{
+            f"bars-gap_3-n{n}-d{d}-s2-000": generate("gen.py:bars:gap=3", n, d, 2)
+            for n in (5, 7)
+            for d in (0.2, 0.4)
+        },
+    }
+    printed = CliRunner().invoke(maze, ["gen", "--kind=gen.py:bars"])
+    assert (printed.stdout, printed.stderr[:7]) == (generate("gen.py:bars", 10).text(), "drawing")
 
 
 def test_functions_and_mappings_name_families():

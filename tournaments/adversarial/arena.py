@@ -8,25 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.game.board import Board
-from mazekit.game.result import Limits
-from mazekit.game.seeds import derive
-from mazekit.generators.kinds import generate
-from mazekit.generators.suites import DENSITIES
+from mazekit.game.result import GameResult, Limits, Outcome
+from mazekit.game.seeds import derive, game_seeds
 from mazekit.players.entrants.entrant import Entrant
-from mazekit.tournaments.adversarial.trials import Failure, Trial
-from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
+from mazekit.tournaments.adversarial.result import Difficulty, Failure
+from mazekit.tournaments.adversarial.trials import Trial
+from mazekit.tournaments.analysis.statistics import SamplingDesign
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds
 from mazekit.tournaments.execution.workers import Workers
-
-
-class Difficulty(NamedTuple):
-    """Measured on dice that the search never saw."""
-
-    games: int
-    lost: int
-    queries: Estimate
-    regret: Estimate | None
+from mazekit.tournaments.storage.games import StoredGame
 
 
 class _Games(NamedTuple):
@@ -60,29 +51,46 @@ class Arena:
     def first_failure(self, trials: Sequence[Trial]) -> Failure | None:
         return self._play(self.victim, trials, self.seed, until_failure=True).first_failure
 
-    def difficulty(self, board: Board, games: int) -> Difficulty:
-        return self._measure([board], games)
-
-    def usual_difficulty(self, size: int, games: int) -> Difficulty:
-        """On random boards with the densities of `standard`, a fresh board for each game."""
-        seed, each = derive("usual boards", self.seed), max(1, games // len(DENSITIES))
-        boards = [generate("random", size, d, seed, at) for d in DENSITIES for at in range(each)]
-        return self._measure(boards, 1)
-
-    def _measure(self, boards: list[Board], games: int) -> Difficulty:
-        trials, seed = [Trial(b, range(games)) for b in boards], derive("fresh dice", self.seed)
+    def difficulty(self, boards: Sequence[Board], games: int) -> Difficulty:
+        """From so many games on each board."""
+        trials = [Trial(board, range(games)) for board in boards]
         slots = np.unique([board.digest for board in boards], return_inverse=True)[1]
-        design, own = (
-            SamplingDesign(slots, np.zeros_like(slots)),
-            self._play(self.victim, trials, seed),
-        )
+        design = SamplingDesign(slots, np.zeros_like(slots))
+        own = self._play(self.victim, trials, self._fresh_seed)
         queries, regret = np.array(own.queries), None
         if self.rival:
-            regret = design.difference(
-                queries, np.array(self._play(self.rival, trials, seed).queries)
-            )
+            theirs = self._play(self.rival, trials, self._fresh_seed)
+            regret = design.difference(queries, np.array(theirs.queries))
         mean = design.mean(queries, self.limits.max_queries)
         return Difficulty(queries.size, own.lost, mean, regret)
+
+    def fresh_games(self, board: Board, count: int) -> list[StoredGame]:
+        """The victim's first games of those that `difficulty` measures, with their moves."""
+        seed, choices = self._fresh_seed, dict[int, bytes]()
+
+        def keep(batch: BatchResult) -> None:
+            for _, first, played in batch.pieces:
+                for game in range(len(played.queries)):
+                    if played.choices:
+                        choices[first + game] = played.choices.of_game(game)
+
+        rounds = Rounds(self.workers, seed, self.limits)
+        (([queries], losses),) = rounds.play([self.victim], [(board, range(count))], on_batch=keep)
+        return [
+            StoredGame(
+                entrant=self.victim,
+                board=board,
+                seeds=game_seeds(seed, board, repeat),
+                limits=self.limits,
+                result=losses.get((0, repeat)) or GameResult(int(queries[repeat]), Outcome.SOLVED),
+                stored_choices=choices.get(repeat),
+            )
+            for repeat in range(count)
+        ]
+
+    @property
+    def _fresh_seed(self) -> int:
+        return derive("fresh dice", self.seed)
 
     def _count(self, batch: BatchResult) -> None:
         self.queries_played += sum(int(piece.played.queries.sum()) for piece in batch.pieces)

@@ -9,15 +9,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from mazekit.errors import InputError
 from mazekit.game.board import Board
-from mazekit.generators.kinds import KINDS, generate
-from mazekit.generators.layouts import blocks_of
-from mazekit.generators.stream import Stream
-from mazekit.tournaments.adversarial.mutations import mutated
-from mazekit.tournaments.adversarial.trials import Failure, Scorer, Trial
+from mazekit.tournaments.adversarial.breeding import Breeder
+from mazekit.tournaments.adversarial.result import Failure
+from mazekit.tournaments.adversarial.trials import Scorer, Trial
 
 _PARENTS = 4
 _CHILDREN = 32
@@ -28,7 +24,6 @@ _MOST_GENERATIONS = 60
 _BELIEF_GAMES = 6
 """A child is first believed to be like its parent; that belief weighs this many games."""
 _CHILD_DISCOUNT = 0.85
-_NEAR_COPY_SHARE = 0.12
 _TRIES_PER_BOARD = 20
 
 
@@ -51,30 +46,9 @@ class Budget(NamedTuple):
     queries: float = math.inf
 
 
-def is_near_copy(board: Board, other: Board) -> bool:
-    """Whether nearly all their cells agree, once one is turned or mirrored to fit."""
-    if board.size != other.size:
-        return False
-    ours, theirs = blocks_of(board), blocks_of(other)
-    views = (np.rot90(side, turns) for side in (theirs, theirs.T) for turns in range(4))
-    return any((ours != view).mean() < _NEAR_COPY_SHARE for view in views)
-
-
 class Search:
-    def __init__(
-        self,
-        size: int,
-        scorer: Scorer,
-        stream: Stream,
-        budget: Budget,
-        *,
-        from_random: bool = False,
-        unlike: Sequence[Board] = (),
-    ) -> None:
-        self._size, self._scorer, self._stream = size, scorer, stream
-        self._kinds = ["random"] if from_random else ["random"] * 3 + list(KINDS)
-        self._unlike = unlike
-        self._seen: set[str] = set()
+    def __init__(self, breeder: Breeder, scorer: Scorer, budget: Budget) -> None:
+        self._breeder, self._scorer = breeder, scorer
         self._ranking: list[_Candidate] = []
         self._budget = budget
         self.spent = 0.0
@@ -94,9 +68,12 @@ class Search:
         final_scale = max(1, budget // (8 * _cost(_FINAL_HEATS)))
         breeding_budget = budget - min(budget // 5, final_scale * _cost(_FINAL_HEATS))
         founders = min(2 * _CHILDREN, max(1, budget // 12))
-        field = self._fresh(founders, self._founder)
+        # Up to half of the budget goes on giving each of the user's boards its first heat.
+        founders = max(founders, min(len(self._breeder.starting_boards), budget // 6))
+        field = self._fresh(founders, lambda: _Candidate(self._breeder.founder()))
         if not field:
-            raise InputError(f"no more boards of size {self._size} differ enough; lower --count")
+            size = self._breeder.size
+            raise InputError(f"no more boards of size {size} differ enough; lower --count")
         heats: Sequence[tuple[int, int]] = ((founders, _HEATS[0][1]), *_HEATS[1:])
         while field and self.spent + self.price <= breeding_budget:
             if failure := self._race(field, heats, scale, breeding_budget):
@@ -104,24 +81,16 @@ class Search:
             field, heats = self._fresh(_CHILDREN, self._child), _HEATS
         return self._race([], _FINAL_HEATS, final_scale, budget) or self._ranking[0].board
 
-    def _founder(self) -> _Candidate:
-        kind = self._stream.pick(self._kinds)
-        density = round(float(self._stream.uniforms(1)[0]), 2) if kind == "random" else None
-        return _Candidate(generate(kind, self._size, density, self._stream.below(2**53)))
-
     def _child(self) -> _Candidate:
         parents = self._ranking[:_PARENTS]
-        parent = parents[min(self._stream.below(len(parents)) for _ in range(2))]
+        parent = parents[min(self._breeder.stream.below(len(parents)) for _ in range(2))]
         belief = parent.estimate - (1 - _CHILD_DISCOUNT) * abs(parent.estimate)
-        return _Candidate(mutated(parent.board, self._stream), belief)
+        return _Candidate(self._breeder.child(parent.board), belief)
 
     def _fresh(self, count: int, make: Callable[[], _Candidate]) -> list[_Candidate]:
         fresh: list[_Candidate] = []
         for _ in range(count * _TRIES_PER_BOARD):
-            board = (candidate := make()).board
-            is_copy = any(is_near_copy(board, other) for other in self._unlike)
-            if not is_copy and board.digest not in self._seen:
-                self._seen.add(board.digest)
+            if self._breeder.admits((candidate := make()).board):
                 fresh.append(candidate)
             if len(fresh) == count:
                 break

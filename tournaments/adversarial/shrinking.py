@@ -4,7 +4,8 @@ import numpy as np
 
 from mazekit.game.result import Outcome
 from mazekit.generators.layouts import blocks_of, board_of
-from mazekit.tournaments.adversarial.trials import Failure, Scorer, Trial
+from mazekit.tournaments.adversarial.result import Failure
+from mazekit.tournaments.adversarial.trials import Scorer, Trial
 
 # Every board has its own dice, so a failure that needs some luck takes several games to show.
 _GAMES_PER_TRY = 8

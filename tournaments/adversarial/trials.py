@@ -7,20 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.game.board import Board
-from mazekit.game.result import GameResult
+from mazekit.tournaments.adversarial.result import Failure
 
 
 class Trial(NamedTuple):
     board: Board
     repeats: range
-
-
-class Failure(NamedTuple):
-    """A game that the victim lost."""
-
-    board: Board
-    repeat: int
-    result: GameResult
 
 
 class Scorer(Protocol):

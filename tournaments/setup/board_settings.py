@@ -47,9 +47,14 @@ def size_list(value: object) -> tuple[range, ...]:
     return tuple(dict.fromkeys(map(readers.size_range, [value] if is_span else _items(value))))
 
 
+def exact_densities(value: object) -> tuple[float, ...]:
+    """Written as `0.3` or `0.2,0.4`, or given as numbers."""
+    return tuple(dict.fromkeys(abs(readers.density(item)) for item in _items(value)))
+
+
 def density_list(value: object) -> tuple[float, ...]:
     """To the six digits that names and files show, so that 0.1 + 0.2 is the group of 0.3."""
-    return tuple(dict.fromkeys(float(f"{abs(readers.density(d)):g}") for d in _items(value)))
+    return exact_densities(f"{density:g}" for density in exact_densities(value))
 
 
 def _items(value: object) -> Sequence[object]:

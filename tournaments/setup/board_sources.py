@@ -19,8 +19,6 @@ from mazekit.tournaments.setup.board_settings import FamilyPath
 BoardSource = Path | FamilyPath | Board | NamedBoard
 
 _BOARD_SUFFIXES = (".txt", ".in", ".interaction")
-_FEWEST_FOR_A_SWEEP = 6
-_GEN_DENSITY = re.compile(r"-n\d+-d([\d.]+)-s\d+-\d+$")
 
 
 def load_boards(sources: Sequence[BoardSource], progress: Progress) -> list[NamedBoard]:
@@ -32,12 +30,6 @@ def load_boards(sources: Sequence[BoardSource], progress: Progress) -> list[Name
         for file in _files_of(place.path, progress)
     ]
     read = [entry for name, file in _named_files(files) for entry in _boards_in(file, name)]
-    if _is_folded_sweep(read):
-        progress.note(
-            "Boards from files are grouped under the nearest of the densities 0, 0.1, 0.3, 0.5, "
-            "0.8 and 1. For a row a density, draw them with --kind and --density, "
-            "or give each set as --boards NAME=PATH."
-        )
     given = [source for source in sources if isinstance(source, Board)]
     return [
         *read,
@@ -56,18 +48,6 @@ def boards_still_at(sources: Sequence[Path]) -> list[NamedBoard]:
         with contextlib.suppress(InputError):
             boards += _boards_in(file, name)
     return boards
-
-
-def _is_folded_sweep(boards: Sequence[NamedBoard]) -> bool:
-    """Whether unnamed boards of several densities come back under other densities than theirs."""
-    boards = [entry for entry in boards if not entry.group.family]
-    asked = [(_GEN_DENSITY.search(entry.name), entry.group.density) for entry in boards]
-    if any(match and match[1] != f"{density:g}" for match, density in asked):
-        return True
-    groups = {entry.group for entry in boards}
-    has_several = len(groups) > len({group.size for group in groups})
-    far = sum(abs(entry.board.density - entry.group.density) > 0.05 for entry in boards)
-    return has_several and len(boards) >= _FEWEST_FOR_A_SWEEP and 3 * far >= len(boards)
 
 
 def is_present(source: Path) -> bool:

@@ -13,7 +13,14 @@ from mazekit.errors import InputError, unknown
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.generators.kinds import KINDS
-from mazekit.generators.suites import DEFAULT_SUITE, Group, NamedBoard, load_suite, sliced
+from mazekit.generators.suites import (
+    DEFAULT_SUITE,
+    Group,
+    NamedBoard,
+    is_folded_sweep,
+    load_suite,
+    sliced,
+)
 from mazekit.generators.supply import Supply, drawn_boards
 from mazekit.players.entrants.entrant import Entrant, parse_entrant
 from mazekit.progress import Progress
@@ -99,7 +106,14 @@ def _index_of(what: str, name: str, names: list[str]) -> int:
 
 def make_plan(settings: Settings, progress: Progress) -> Plan:
     """Fill in the defaults and read the boards. The entrants are not yet `checked`."""
-    return plan_of(settings, *chosen_boards(settings, progress))
+    chosen = chosen_boards(settings, progress)
+    if settings.board_paths and is_folded_sweep(chosen.boards[chosen.suite_size :]):
+        progress.note(
+            "Boards from files are grouped under the nearest of the densities 0, 0.1, 0.3, 0.5, "
+            "0.8 and 1. For a row a density, draw them with --kind and --density, "
+            "or give each set as --boards NAME=PATH."
+        )
+    return plan_of(settings, *chosen)
 
 
 class ChosenBoards(NamedTuple):

@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from mazekit.cli.commands.gen.adversarial import search_boards
-from mazekit.cli.output.boards import BoardOutput
 from mazekit.errors import InputError
 from mazekit.export.problem.package import SIZES
 from mazekit.export.problem.request import (
@@ -13,10 +11,10 @@ from mazekit.export.problem.request import (
     ProblemRequest,
 )
 from mazekit.export.problem.secret_tests import check_allowed, spread
-from mazekit.game.board_file import parse_board
 from mazekit.game.seeds import derive
 from mazekit.generators.suites import NamedBoard, named
 from mazekit.progress import Progress
+from mazekit.tournaments.adversarial.finder import SearchRequest, hard_boards
 from mazekit.tournaments.setup.plan import chosen_boards
 from mazekit.tournaments.setup.settings import Settings
 
@@ -46,15 +44,6 @@ def _listed(request: ProblemRequest, seed: int, progress: Progress) -> list[Name
     return [*spread(boards[:suite_size], request.tests or usual), *boards[suite_size:]]
 
 
-class _FoundBoards(BoardOutput):
-    def __init__(self) -> None:
-        super().__init__(None, overwrite=False)
-        self.boards: list[NamedBoard] = []
-
-    def write(self, name: str, text: str) -> None:
-        self.boards.append(named(name, parse_board(text)))
-
-
 def _searched(
     request: ProblemRequest, against: str, seed: int, progress: Progress
 ) -> list[NamedBoard]:
@@ -64,17 +53,12 @@ def _searched(
     if smallest > largest:
         raise InputError(f"--size leaves none of the problem's sizes, {SIZES[0]} to {SIZES[-1]}")
     chosen = np.linspace(largest, smallest, count, endpoint=False).round().astype(int).tolist()
-    wanted = {f"adversarial-{number}": size for number, size in enumerate(chosen[::-1], 1)}
-    found = _FoundBoards()
-    # The search may print its seed, so it gets one that does not give the secret away.
-    search_boards(
-        wanted,
-        derive("search", seed),
-        found,
+    search = SearchRequest(
         against=against,
-        regret=None,
+        sizes=chosen[::-1],
+        seed=derive("search", seed),  # not the dice that the package will judge with
         budget=request.budget,
-        from_random=None,
         jobs=request.jobs,
     )
-    return found.boards
+    found = hard_boards(search, progress)
+    return [named(f"adversarial-{number}", hard.board) for number, hard in enumerate(found, 1)]

@@ -1,0 +1,140 @@
+"""The story of an adversarial search: check it, find each board, and say why it is hard."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from mazekit.errors import InputError
+from mazekit.game.board import Board
+from mazekit.game.result import Limits
+from mazekit.generators.kinds import generate
+from mazekit.generators.stream import Stream
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
+from mazekit.progress import Progress
+from mazekit.strategies.builtins import Pace
+from mazekit.tournaments.adversarial.arena import Arena
+from mazekit.tournaments.adversarial.breeding import Breeder
+from mazekit.tournaments.adversarial.result import Failure, HardBoard
+from mazekit.tournaments.adversarial.search import Budget, Search
+from mazekit.tournaments.adversarial.shrinking import Shrinker
+from mazekit.tournaments.execution.pool import LocalPool
+from mazekit.tournaments.execution.probing import checked_apart
+
+# By what a query costs each sort of player, so that a search takes minutes at most.
+_COMPILED_BUDGET = Budget(100_000)
+_PLANNER_BUDGET = Budget(10_000, queries=1_500_000)
+_USERS_BUDGET = Budget(10_000, queries=20_000_000)
+_BUDGET_PER_FRESH_GAME = 20
+_FEWEST_FRESH_GAMES = 50
+_FRESH_GAMES_AFTER_FAILURE = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchRequest:
+    against: str
+    sizes: Sequence[int]
+    """Of each board that is wanted."""
+    seed: int = 0
+    regret: str | None = None
+    budget: int | None = None
+    from_random: bool = False
+    starting_boards: Sequence[Board] = ()
+    density: float | None = None
+    limits: Limits = field(default_factory=Limits)
+    jobs: int | None = None
+
+
+@contextmanager
+def open_search(request: SearchRequest, progress: Progress) -> Iterator["Finder"]:
+    if request.against == request.regret:
+        raise InputError("--regret needs another strategy than --against")
+    if request.from_random and request.starting_boards:
+        raise InputError("--from-random and --boards contradict each other")
+    samples = [generate("random", size, request.density) for size in set(request.sizes)]
+    entrants = [parse_entrant(spec) for spec in (request.against, request.regret) if spec]
+    players = checked_apart(entrants, samples, progress, request.jobs)
+    victim, rival = players[0], players[1] if request.regret else None
+    with LocalPool(request.jobs) as pool:
+        yield Finder(request, Arena(victim, rival, request.seed, request.limits, pool), progress)
+
+
+def hard_boards(request: SearchRequest, progress: Progress) -> list[HardBoard]:
+    """For a caller that needs no explanations."""
+    with open_search(request, progress) as finder:
+        return [finder.find_next() for _ in request.sizes]
+
+
+class Finder:
+    def __init__(self, request: SearchRequest, arena: Arena, progress: Progress) -> None:
+        self._request, self._arena, self._progress = request, arena, progress
+        players = [player for player in (arena.victim, arena.rival) if player]
+        budget = Budget(request.budget) if request.budget else min(map(_default_budget, players))
+        self._budget = budget._replace(games=max(1, budget.games // len(players)))
+        self._found: list[Board] = []
+        self._search: Search | None = None
+        self._shrinker: Shrinker | None = None
+
+    def find_next(self) -> HardBoard:
+        request, index, total = self._request, len(self._found), self._budget.games
+        size = request.sizes[index]
+        breeder = Breeder(
+            size,
+            Stream("search", size, request.seed, index),
+            from_random=request.from_random,
+            starting_boards=self._starting_boards(size),
+            density=request.density,
+            unlike=tuple(self._found),
+        )
+        search = Search(breeder, self._arena, self._budget)
+        self._search, self._shrinker = search, None
+        self._arena.on_progress = lambda: self._progress.update(
+            min(int(search.spent), total), total
+        )
+        best = search.run()
+        if isinstance(best, Failure) and request.density is None:  # shrinking would change it
+            self._shrinker = Shrinker(best, self._arena)
+            self._progress.note(f"{request.against} lost a game; shrinking its board.")
+            best = self._shrinker.run()
+        found = self._result(best)
+        self._found.append(found.board)
+        return found
+
+    def best_so_far(self) -> HardBoard | None:
+        """Of a `find_next` that was interrupted."""
+        best = self._shrinker.smallest if self._shrinker else self._search and self._search.best
+        return self._result(best) if best else None
+
+    def explained(self, found: HardBoard) -> HardBoard:
+        """The board that was found last, measured on fresh dice."""
+        from mazekit.tournaments.adversarial.explanation import explain  # loads the review
+
+        assert self._search
+        affordable = int(self._budget.games / self._search.price) // _BUDGET_PER_FRESH_GAME
+        games = (
+            _FRESH_GAMES_AFTER_FAILURE if found.failure else max(_FEWEST_FRESH_GAMES, affordable)
+        )
+        starts = self._starting_boards(found.board.size)
+        return replace(
+            found, explanation=explain(found, self._arena, games, starts, self._progress)
+        )
+
+    def _starting_boards(self, size: int) -> list[Board]:
+        return [board for board in self._request.starting_boards if board.size == size]
+
+    def _result(self, best: Board | Failure) -> HardBoard:
+        request = self._request
+        return HardBoard(
+            board=best.board if isinstance(best, Failure) else best,
+            against=request.against,
+            regret=request.regret,
+            seed=request.seed,
+            limits=request.limits,
+            density=request.density,
+            failure=best if isinstance(best, Failure) else None,
+        )
+
+
+def _default_budget(entrant: Entrant) -> Budget:
+    if not isinstance(entrant, BuiltinEntrant):
+        return _USERS_BUDGET
+    return _COMPILED_BUDGET if entrant.pace is Pace.COMPILED else _PLANNER_BUDGET
