@@ -7,6 +7,7 @@ It needs `pip install stable-baselines3`, which is not among the project's depen
 
 import sys
 import time
+from typing import Any
 
 import gymnasium
 import torch
@@ -26,7 +27,8 @@ POLICIES = {"features": "MlpPolicy", "image": "CnnPolicy"}
 
 def main(observation: str = "features", steps: str = "1000000") -> None:
     torch.set_num_threads(1)
-    arguments = {"size": SIZE, "density": DENSITY, "observation": observation, "max_queries": 200}
+    arguments: dict[str, Any] = {"size": SIZE, "density": DENSITY, "max_queries": 200}
+    arguments["observation"] = observation
     check_env(gymnasium.make(ID, **arguments).unwrapped)
     envs = VecNormalize(make_vec_env(ID, COPIES, FIRST_SEED, env_kwargs=arguments), norm_obs=False)
     model = PPO(

@@ -1,6 +1,6 @@
 """Why a board is hard: the victim there beside the champion, and beside itself elsewhere."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -61,8 +61,8 @@ def _random_boards(found: HardBoard, games: int) -> list[Board]:
 
 def _dearest_mistake(board: Board, arena: Arena, games: int) -> DearestMistake | None:
     played = [game for game in arena.fresh_games(board, games) if game.result.queries]
-    costs: dict[int, float] = Counter()
-    times: dict[int, float] = Counter()
+    costs: dict[int, float] = defaultdict(float)
+    times: dict[int, float] = defaultdict(float)
     for tally in tally_games(played):
         for subtotal in tally.cells:
             costs[subtotal.kind] += subtotal.cost
