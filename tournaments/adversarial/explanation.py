@@ -17,8 +17,7 @@ from mazekit.tournaments.adversarial.result import (
     Explanation,
     HardBoard,
 )
-from mazekit.tournaments.reports.text.review_wording import DESCRIPTIONS
-from mazekit.tournaments.review.decisions import KINDS
+from mazekit.tournaments.review.decisions import DESCRIPTIONS, KINDS
 from mazekit.tournaments.review.tally import tally_games
 
 _CHAMPION = "champion"
@@ -64,7 +63,7 @@ def _dearest_mistake(board: Board, arena: Arena, games: int) -> DearestMistake |
     costs: dict[int, float] = defaultdict(float)
     times: dict[int, float] = defaultdict(float)
     for tally in tally_games(played):
-        for subtotal in tally.cells:
+        for subtotal in tally.subtotals:
             costs[subtotal.kind] += subtotal.cost
             times[subtotal.kind] += subtotal.times
     if not any(costs.values()):

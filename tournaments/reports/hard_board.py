@@ -71,7 +71,10 @@ def _verdict(found: HardBoard, why: Explanation) -> str:
     ratios = [f"{mean / why.random_boards.queries.value:,.1f} times its mean on random boards"]
     if why.champion is not why.victim and mean:
         ratios.append(f"{mean / why.champion.queries.value:,.1f} times the champion's")
-    return f"{found.against} needs {amount(mean)} queries here, {' and '.join(ratios)}."
+    verdict = f"{found.against} needs {amount(mean)} queries here, {' and '.join(ratios)}."
+    if found.regret or (why.victim.queries.low or 0) > why.random_boards.queries.value:
+        return verdict
+    return f"{verdict}\n  That is no harder than chance explains; a larger --budget may find more."
 
 
 def _figures(found: HardBoard, why: Explanation) -> list[str]:
