@@ -100,6 +100,16 @@ def test_a_class_plays_the_same_game_without_its_neighbours(play, tmp_path):
     assert inside[0].outcome is Outcome.SOLVED
 
 
+def test_a_file_that_a_class_is_denied_is_not_among_its_inputs(tmp_path):
+    (tmp_path / "notes.txt").write_text("")
+    (tmp_path / "mine.py").write_text(
+        f"try: open('{tmp_path}/notes.txt')\nexcept OSError: pass\n"
+        "class Mine: choose_coin = choose_die = print"
+    )
+    entrant = replace(parse_entrant("mine.py:Mine", folder=tmp_path), is_sandboxed=True)
+    assert set(entrant.checked([], Silent()).fingerprint) == {"mine.py"}
+
+
 def test_checking_a_program_never_runs_it_outside(tmp_path, sample):
     (tmp_path / "run.sh").write_text("touch ran; cat notes.txt")
     (tmp_path / "notes.txt").write_text("")

@@ -86,8 +86,11 @@ class _PythonEntrant(Entrant):
         written = {opened.path for opened in runner.opened if opened.is_written}
         unseen = {Opened(str(normal(n)), n[0] != "/", False) for n in named}
         unseen = {opened for opened in unseen if opened.path not in seen}
-        digests = {}
-        for opened in sorted(runner.opened | unseen):
+        digests, inputs = {}, runner.opened | unseen
+        if self.is_sandboxed:  # it could only try the others
+            shown = {str(normal(path)) for path in self._shown_files()}
+            inputs = {opened for opened in inputs if opened.path in shown}
+        for opened in sorted(inputs):
             path = Path(opened.path)
             home = Path.cwd() if opened.is_relative else self._home
             if opened.path not in written and is_users_file(path, home):
