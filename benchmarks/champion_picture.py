@@ -14,9 +14,9 @@ from mazekit.game.state import State
 from mazekit.game.words import ACTIONS, COINS, DICE
 from mazekit.generators.kinds import generate
 from mazekit.kernels.vectors import LANES
-from mazekit.strategies.champion.node import CHOICES, UNCHANGED, WON, Node
+from mazekit.strategies.champion.node import TACTICS, UNCHANGED, WON, Node
 from mazekit.strategies.champion.player import Champion
-from mazekit.strategies.champion.search import best_choice
+from mazekit.strategies.champion.search import best_tactic
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "champion.svg"
 BOARD = generate("random", 12, 0.15, seed=0, index=23)
@@ -63,23 +63,23 @@ def moves(state: State, root: Node) -> Iterator[str]:
         yield text(end_x, end_y + 4, label, 'text-anchor="middle" font-size="12"')
 
 
-def choices(root: Node, best: int) -> Iterator[str]:
+def tactics(root: Node, best: int) -> Iterator[str]:
     x = 2 * PANEL + CELL // 2
-    for choice in range(CHOICES):
-        coin, y = choice >> 2, 56 + 36 * choice
-        dice = (f"{ACTIONS[a]}: {DICE[choice >> a % 2 & 1]}" for a in (2 * coin, 2 * coin + 1))
-        style = f'fill="{BLUE}" font-weight="bold"' if choice == best else ""
-        yield text(x, y, f"{root['choice_cost'][choice]:.1f}", style)
+    for tactic in range(TACTICS):
+        coin, y = tactic >> 2, 56 + 36 * tactic
+        dice = (f"{ACTIONS[a]}: {DICE[tactic >> a % 2 & 1]}" for a in (2 * coin, 2 * coin + 1))
+        style = f'fill="{BLUE}" font-weight="bold"' if tactic == best else ""
+        yield text(x, y, f"{root['tactic_cost'][tactic]:.1f}", style)
         yield text(x + 44, y, f"{COINS[coin]}; {', '.join(dice)}", f'font-size="12" {style}')
 
 
 def main() -> None:
     state = State(BOARD)
     search = Champion().new_search(state)
-    best = best_choice(search, state.grid, state.pawn_index, 0)
+    best = best_tactic(search, state.grid, state.pawn_index, 0)
     value = search.maps.value[SHOWN_MAP::LANES]
     low, high = np.percentile(value[search.maps.outward], (2, 95))
-    titles = "1. Map every cell", "2. Value every outcome", "3. Take the cheapest choice"
+    titles = "1. Map every cell", "2. Value every outcome", "3. Take the cheapest tactic"
     width, height = 3 * PANEL + CELL, PANEL + CELL
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}"'
@@ -89,7 +89,7 @@ def main() -> None:
         *board(state, 0, np.clip((high - value) / (high - low), 0, 1).tolist()),
         *board(state, 1, [0] * len(value)),
         *moves(state, search.nodes[0]),
-        *choices(search.nodes[0], best),
+        *tactics(search.nodes[0], best),
         "</svg>\n",
     ]
     PICTURE.parent.mkdir(exist_ok=True)

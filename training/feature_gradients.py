@@ -33,7 +33,8 @@ from mazekit.strategies.champion.frame import orient
 from mazekit.strategies.champion.kernels import inner, pasted
 from mazekit.strategies.champion.network import BATCH, Network
 from mazekit.strategies.champion.node import Node
-from mazekit.strategies.champion.value_maps import CELL_ENDS, NOWHERE, SLIDES, ValueMaps
+from mazekit.strategies.champion.value_maps import NOWHERE, ValueMaps
+from mazekit.strategies.move_ends import CELL_ENDS, SLIDES
 from training.map_gradients import MOST_TERMS, Tape
 
 

@@ -18,19 +18,17 @@ from mazekit.strategies.champion.sweep import ray, survey
 from mazekit.strategies.champion.value_maps import (
     AIM,
     BUILD,
-    CELL_ENDS,
     CELL_PRICES,
     CREEP,
     DIG,
     FORGET,
     GUESS,
-    RAMS,
-    SLIDES,
     STEER,
     WRECK,
     Cells,
     ValueMaps,
 )
+from mazekit.strategies.move_ends import CELL_ENDS, RAMS, SLIDES
 
 LEAST_ADJOINT = 0.001
 """A cell keeps its adjoint until that, times its value, is worth handing on."""

@@ -9,13 +9,13 @@ from mazekit.game.dice import draw, roll, toss
 from mazekit.game.grid import Grid
 from mazekit.kernels.jit import inlined
 from mazekit.kernels.vectors import LANES, Floats, unchecked
-from mazekit.strategies.champion.choices import cost_of, rank_choices
 from mazekit.strategies.champion.features import FEATURES
 from mazekit.strategies.champion.kernels import outer, pasted
 from mazekit.strategies.champion.lookahead import examine
 from mazekit.strategies.champion.node import UNCHANGED, WON, Node
-from mazekit.strategies.champion.search import best_choice
+from mazekit.strategies.champion.search import best_tactic
 from mazekit.strategies.champion.search_state import SearchState
+from mazekit.strategies.champion.tactics import cost_of, rank_tactics
 from mazekit.strategies.champion.value_maps import NOWHERE
 from training.feature_gradients import linearise
 from training.map_gradients import SIBLINGS, Tape, charge, collect, hand_on
@@ -45,9 +45,9 @@ class Style(NamedTuple):
     imitate: bool  # whether the large model plays, and its costs are the targets
     study_share: float  # of positions, whose siblings teach the prices
     passes: int  # of backpropagation through the maps, for each of those
-    shared_dropped: float  # choices depend on differences, so this much of their mean error is cut
+    shared_dropped: float  # tactics depend on differences, so this much of their mean error is cut
     largest_error: float  # beyond which the loss grows in a straight line
-    exploration: float  # the chance of a random choice
+    exploration: float  # the chance of a random tactic
     least_weight: float  # a position weighs its cost over USUAL_COST, within these limits,
     most_weight: float  # as a relative error in a higher cost loses more queries
     trace: float = 0.0  # the lambda of TD(lambda)
@@ -79,7 +79,7 @@ def play(
     search, tape, root = unchecked(state), unchecked(room), state.nodes[0]
     maps, length, queries, score = search.maps, 0, 0, 0.0
     while True:
-        best_choice(state, grid, pawn, queries)
+        best_tactic(state, grid, pawn, queries)
         dice_key = draw(key, queries)
         for item in range(root.successors * FEATURES):
             tape.kept_features[item] = search.network.signals[item]
@@ -87,13 +87,13 @@ def play(
         for number in range(SIBLINGS if is_studied else 0):
             linearise(maps, search.network, root, _sibling(root, dice_key, number), tape, number)
         if style.imitate:
-            best_choice(teacher, grid, pawn, queries)
+            best_tactic(teacher, grid, pawn, queries)
             for row in range(root.successors):
                 root.searched[row] = teacher.nodes[0].searched[row]
                 root.corrected[row] = teacher.nodes[0].corrected[row]
         elif is_studied:
             _examine_siblings(search, dice_key)
-        weight = min(max(rank_choices(root) / USUAL_COST, style.least_weight), style.most_weight)
+        weight = min(max(rank_tactics(root) / USUAL_COST, style.least_weight), style.most_weight)
         if is_studied:
             _charge_siblings(root, tape, dice_key, style, weight)
             for _ in range(style.passes):
@@ -170,13 +170,13 @@ def _charge_siblings(root: Node, tape: Tape, dice_key: int, style: Style, weight
 
 
 @pasted
-def _query(root: Node, choice: int, exploring: bool, key: int) -> tuple[int, int, int]:
+def _query(root: Node, tactic: int, exploring: bool, key: int) -> tuple[int, int, int]:
     """The action and direction of the first query that changes something, and the queries."""
     tries = 0
     while True:
         bits = draw(key, tries)
         tries += 1
-        action = toss(bits >> 8 & 1 if exploring else choice >> 2, bits)
-        direction = roll(rules.DICE2 if exploring else choice >> (action & 1) & 1, bits)
+        action = toss(bits >> 8 & 1 if exploring else tactic >> 2, bits)
+        direction = roll(rules.DICE2 if exploring else tactic >> (action & 1) & 1, bits)
         if root.outcome[action, direction] != UNCHANGED:
             return action, direction, tries

@@ -32,7 +32,7 @@ class Kernel:
 
     def __init__(self, function: Any, options: dict[str, object]) -> None:
         update_wrapper(self, function)
-        self.py_func, self._options = function, options
+        self.py_func, self.targetoptions = function, options
         self._source, self._read_at = Path(function.__code__.co_filename), time.time()
         _sources.add(self._source)
 
@@ -40,8 +40,6 @@ class Kernel:
     __call__ = property(attrgetter("_for_python"))
 
     def __getattr__(self, name: str) -> Any:
-        if name in ("_numba_type_", "targetoptions"):  # what numba asks of a function in a kernel
-            return getattr(self._for_kernels, name)
         if name.startswith("_"):
             raise AttributeError(name)
         return getattr(self._for_python, name)
@@ -51,16 +49,13 @@ class Kernel:
 
     @cached_property
     def _for_python(self) -> Any:
-        return self._dispatcher(for_python=True)
-
-    @cached_property
-    def _for_kernels(self) -> Any:
-        return self._dispatcher(for_python=False)
-
-    def _dispatcher(self, for_python: bool) -> Any:
         folder = kernel_folder(self._source, self._read_at)
         compiler = importlib.import_module(_COMPILER)
-        return compiler.dispatcher(self.py_func, self._options, for_python, folder)
+        return compiler.dispatcher(self.py_func, self.targetoptions, folder)
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        return importlib.import_module(_COMPILER).callee_type(self.py_func, self.targetoptions)
 
     @cached_property
     def interpreted(self) -> Any:

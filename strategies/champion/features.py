@@ -9,22 +9,15 @@ import numpy as np
 
 from mazekit.game import rules
 from mazekit.game.grid import BLOCK, EDGE, EMPTY
-from mazekit.kernels.jit import inlined
 from mazekit.kernels.vectors import LANES, Floats, Vector, greater, lesser, load, store
 from mazekit.strategies.champion.frame import GEOMETRY_ITEMS, Frame, margins, nearness, orient
 from mazekit.strategies.champion.kernels import inner, pasted
-from mazekit.strategies.champion.value_maps import (
-    CELL_ENDS,
-    CELL_PRICES,
-    GUESS,
-    NOWHERE,
-    RINGS,
-    SLIDES,
-    ValueMaps,
-)
+from mazekit.strategies.champion.value_maps import CELL_PRICES, GUESS, NOWHERE, RINGS, ValueMaps
+from mazekit.strategies.move_ends import CELL_ENDS, SLIDES
 
 REACH = 3
 WINDOW = 2 * REACH + 1
+WINDOW_CELLS = WINDOW**2
 NEAR = 6
 
 RAY_ITEMS = 3 * LANES + 4
@@ -37,7 +30,7 @@ LEVELS = PAWN_RAYS + 8 * RAY_ITEMS
 CHANGES = LEVELS + 5 * LANES
 TARGET_RAYS = CHANGES + 2 * CHANGE_ITEMS
 WINDOWS = TARGET_RAYS + 8 * 3
-SIDES = WINDOWS + 2 * WINDOW**2
+SIDES = WINDOWS + 2 * WINDOW_CELLS
 OFFSET = SIDES + 2 * 4 * SIDE_ITEMS
 GEOMETRY = OFFSET + NEAR * (NEAR + 1) // 2
 CROWD = GEOMETRY + GEOMETRY_ITEMS + 1
@@ -77,7 +70,7 @@ def describe(maps: ValueMaps, pawn: int, emptied: int, filled: int, row: Floats,
         _change(
             maps, filled if second else emptied, here, row, at + CHANGES + second * CHANGE_ITEMS
         )
-        window, sides = at + WINDOWS + second * WINDOW**2, at + SIDES + second * 4 * SIDE_ITEMS
+        window, sides = at + WINDOWS + second * WINDOW_CELLS, at + SIDES + second * 4 * SIDE_ITEMS
         _surroundings(maps, maps.target if second else pawn, frame, row, window, sides)
     _crowd(maps, emptied, filled, row, at + CROWD)
     return float(estimate / LANES)
@@ -119,7 +112,7 @@ def exit_from(maps: ValueMaps, pawn: int, step: int) -> Exit:
     return Exit(length, stop, pushed, ram_end)
 
 
-@inlined
+@pasted
 def _pawn_rays(
     maps: ValueMaps, pawn: int, frame: Frame, row: Floats, first: int
 ) -> tuple[Vector, Vector]:

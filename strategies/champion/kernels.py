@@ -2,11 +2,11 @@
 
 from mazekit.kernels.jit import compiled
 
-outer = compiled(_nrt=False, no_cfunc_wrapper=True)
+outer = compiled(_nrt=False)
 """Python calls it, with arrays."""
 
-inner = compiled(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True)
+inner = compiled(_nrt=False, forceinline=False)
 """Kernels call it, with `unchecked` arrays."""
 
-pasted = compiled(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, forceinline=True)
+pasted = compiled(_nrt=False, forceinline=True)
 """An inner kernel that LLVM pastes into its callers."""

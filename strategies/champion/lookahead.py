@@ -1,16 +1,15 @@
-"""Selective expectimax: look-ahead, spent only where it may change the choice."""
+"""Selective expectimax: look-ahead, spent only where it may change the tactic."""
 
 import numpy as np
 
-from mazekit.kernels.jit import inlined
 from mazekit.kernels.vectors import LANES, Floats, load, store
 from mazekit.strategies.champion.changes import flip
-from mazekit.strategies.champion.choices import rank_choices
 from mazekit.strategies.champion.kernels import inner, pasted
-from mazekit.strategies.champion.node import CHOICES, NONE, Node
+from mazekit.strategies.champion.node import NONE, TACTICS, Node
 from mazekit.strategies.champion.search_state import SearchOptions, SearchState
 from mazekit.strategies.champion.successors import expand
 from mazekit.strategies.champion.sweep import improve
+from mazekit.strategies.champion.tactics import rank_tactics
 from mazekit.strategies.champion.traffic import spread_traffic
 
 MAX_LEVELS = 4
@@ -39,11 +38,11 @@ def _doubt(options: SearchOptions, cost: float) -> float:
 def most_telling(root: Node, options: SearchOptions) -> int:
     """The successor whose examination promises to gain most for its work, or NONE.
 
-    A successor promises much if it weighs differently in the best choice and in a rival, and the
+    A successor promises much if it weighs differently in the best tactic and in a rival, and the
     rival is behind by no more than the errors of the costs could explain.
     """
-    best_cost, least, telling = root.choice_cost[root.best], options.least_gain, NONE
-    for rival in range(CHOICES):
+    best_cost, least, telling = root.tactic_cost[root.best], options.least_gain, NONE
+    for rival in range(TACTICS):
         variance, heaviest, suspect = 0.0, 0.0, NONE
         for row in range(root.successors):
             if root.level[row] < options.levels:
@@ -53,7 +52,7 @@ def most_telling(root: Node, options: SearchOptions) -> int:
                 if sway * sway * WORTH[root.level[row]] > heaviest:
                     heaviest, suspect = sway * sway * WORTH[root.level[row]], row
         if suspect != NONE:
-            lead = (root.choice_cost[rival] / best_cost - 1) / _doubt(options, best_cost)
+            lead = (root.tactic_cost[rival] / best_cost - 1) / _doubt(options, best_cost)
             # Its cube is close to the normal density of the lead.
             closeness = max(0.0, 1 - lead * lead / (6 * variance))
             gain = heaviest / np.sqrt(variance) * closeness * closeness * closeness
@@ -64,24 +63,24 @@ def most_telling(root: Node, options: SearchOptions) -> int:
 
 @inner
 def _heaviest(node: Node, options: SearchOptions) -> tuple[int, float]:
-    """The unexamined successor with the largest share in a choice that may be best; that share."""
-    best_cost, heaviest, most = node.choice_cost[node.best], NONE, 0.0
-    for choice in range(CHOICES):
-        closeness = 1 - (node.choice_cost[choice] / best_cost - 1) / (
+    """The unexamined successor with the largest share in a tactic that may be best; that share."""
+    best_cost, heaviest, most = node.tactic_cost[node.best], NONE, 0.0
+    for tactic in range(TACTICS):
+        closeness = 1 - (node.tactic_cost[tactic] / best_cost - 1) / (
             0.5 * _doubt(options, best_cost)
         )
         for row in range(node.successors if closeness > 0 else 0):
-            share = closeness * node.frequency[choice, row] * node.cost[row] / best_cost
+            share = closeness * node.frequency[tactic, row] * node.cost[row] / best_cost
             if node.level[row] == 0 and share > most:
                 heaviest, most = row, share
     return heaviest, most
 
 
-@inlined
+@pasted
 def examine(search: SearchState, row: int) -> None:
     """Set the `searched` cost of one of the root's successors, by a depth-first search below it."""
     maps, nodes, options, progress = search.maps, search.nodes, search.options, search.progress[0]
-    level, cells, depth, weight = nodes[0].level[row], maps.width**2, 0, 1.0
+    level, cells, depth, weight = nodes[0].level[row], maps.cells, 0, 1.0
     while True:
         descending = row != NONE
         if descending:
@@ -106,12 +105,12 @@ def examine(search: SearchState, row: int) -> None:
         else:
             if changes_blocks:
                 _copy(search.saved_values, saved, maps.value, 0, cells)
-            shift = options.trust * (node.choice_cost[node.best] - parent.cost[row])
+            shift = options.trust * (node.tactic_cost[node.best] - parent.cost[row])
             parent.searched[row] = parent.corrected[row] = parent.cost[row] + shift
             parent.level[row] += 1
             if depth == 0:
                 break
-        rank_choices(nodes[depth])
+        rank_tactics(nodes[depth])
         row = NONE
         if level > 0 and depth + 1 < len(nodes) and progress.work < options.budget:
             heaviest, share = _heaviest(nodes[depth], options)

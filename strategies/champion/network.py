@@ -19,7 +19,7 @@ from mazekit.kernels.vectors import (
 from mazekit.strategies.champion.kernels import inner, pasted
 
 BATCH = 24
-"""The most rows that a network takes at once; a multiple of 4."""
+"""The most rows that a network takes at once."""
 
 Layers = Sequence[Floats]
 """Each has a row for each input, then one of biases. A layer with twice as many inputs as the one
@@ -38,6 +38,7 @@ class Network(NamedTuple):
     signals: Floats  # BATCH rows of inputs for each layer in turn, then BATCH rows of outputs
     signal_bits: NDArray[np.int32]  # the same memory; integers are quicker to test for zero
     live: NDArray[np.int32]  # the inputs that are not zero in some of four rows
+    order: NDArray[np.int32]  # of the rows; it changes no result
 
 
 def packed(layers: Layers) -> Network:
@@ -47,45 +48,53 @@ def packed(layers: Layers) -> Network:
     panels = [layer.reshape(len(layer), -1, WIDE).swapaxes(0, 1).ravel() for layer in padded]
     weights = aligned(np.concatenate(panels))
     signals, results = np.zeros(BATCH * inputs.sum(), np.float32), BATCH * int(inputs[:-1].sum())
-    live = np.zeros(inputs.max(), np.int32)
+    live, order = np.zeros(inputs.max(), np.int32), np.arange(BATCH, dtype=np.int32)
     return Network(
-        weights, inputs, outputs, len(layers), results, signals, signals.view("i4"), live
+        weights, inputs, outputs, len(layers), results, signals, signals.view("i4"), live, order
     )
 
 
 def for_one_game(network: Network) -> Network:
     """Games share the weights, but may run in threads."""
     signals = np.zeros(len(network.signals), np.float32)
-    return Network(*network[:-3], signals, signals.view("i4"), network.live.copy())
+    own = signals, signals.view("i4"), network.live.copy(), network.order.copy()
+    return Network(*network[: -len(own)], *own)
 
 
 @inner
 def run(network: Network, rows: int) -> None:
     """Work out all layers for the first rows of inputs. The last layer is linear.
 
-    Four rows go together, since fetching a weight takes longer than using it once.
+    Four rows go together, since fetching a weight takes longer than using it once. An input that
+    is zero in all four is skipped, so `order` should put similar rows side by side.
     """
     weights = source = 0
     for layer in range(network.depth):
         inputs, outputs = network.inputs[layer], network.outputs[layer]
         sink, stride = source + BATCH * inputs, network.inputs[layer + 1]
         floor = 0.0 if layer + 1 < network.depth else -np.inf
-        for row in range(0, rows, 4):
-            first, last = source + row * inputs, source + (rows - 1) * inputs
+        for first in range(0, rows, 4):
+            count = min(4, rows - first)
+            a, b = network.order[first], network.order[first + min(1, count - 1)]
+            c, d = network.order[first + max(0, count - 2)], network.order[first + count - 1]
             starts = (
-                first,
-                min(first + inputs, last),
-                min(first + 2 * inputs, last),
-                min(first + 3 * inputs, last),
+                source + a * inputs,
+                source + b * inputs,
+                source + c * inputs,
+                source + d * inputs,
             )
             live = _list_live(network, starts, inputs)
             for column in range(0, outputs, WIDE):
-                sums = _sums(network, weights + column * (inputs + 1), inputs, starts, live)
-                for later in range(4):
-                    at = sink + (row + later) * stride + column
-                    store(network.signals, at, greater(sums[later], floor))
+                panel = weights + column * (inputs + 1)
+                if count > 2:  # two copies, so that neither loop has a branch
+                    sums = _sums(network, panel, inputs, starts, live, True)
+                else:
+                    sums = _sums(network, panel, inputs, starts, live, False)
+                for place in range(4 if count > 2 else 2):
+                    at = sink + (a, b, c, d)[place] * stride + column
+                    store(network.signals, at, greater(sums[place], floor))
                     if stride > outputs:
-                        store(network.signals, at + outputs, greater(0.0 - sums[later], floor))
+                        store(network.signals, at + outputs, greater(0.0 - sums[place], floor))
         weights += (inputs + 1) * outputs
         source = sink
 
@@ -101,7 +110,7 @@ def _list_live(network: Network, starts: Starts, inputs: int) -> int:
 
 @pasted
 def _sums(
-    network: Network, panel: int, inputs: int, starts: Starts, live: int
+    network: Network, panel: int, inputs: int, starts: Starts, live: int, all_four: bool
 ) -> tuple[Vector, Vector, Vector, Vector]:
     """One vector a row; together they fill half of AVX2's registers. Terms are added in order."""
     signals, (a, b, c, d) = network.signals, starts
@@ -111,6 +120,7 @@ def _sums(
         weights = load_wide(network.weights, panel + item * WIDE)
         sum0 += weights * spread_wide(signals[a + item])
         sum1 += weights * spread_wide(signals[b + item])
-        sum2 += weights * spread_wide(signals[c + item])
-        sum3 += weights * spread_wide(signals[d + item])
+        if all_four:
+            sum2 += weights * spread_wide(signals[c + item])
+            sum3 += weights * spread_wide(signals[d + item])
     return sum0, sum1, sum2, sum3

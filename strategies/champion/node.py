@@ -12,7 +12,7 @@ WON, UNCHANGED = MAX_SUCCESSORS, MAX_SUCCESSORS + 1
 """Outcomes that need no valuing. All others number a successor: a new position."""
 
 OUTCOMES = UNCHANGED + 1
-CHOICES = 8
+TACTICS = 8
 NONE = -1
 
 Costs = NDArray[np.float64]
@@ -32,9 +32,9 @@ NODE = np.dtype(
         ("searched", "f8", OUTCOMES),  # after look-ahead
         ("corrected", "f8", OUTCOMES),  # and after the memory's correction
         ("level", "i8", OUTCOMES),  # how many times it has been examined
-        # By choice:
-        ("frequency", "f8", (CHOICES, OUTCOMES)),  # of each outcome; see `count_frequencies`
-        ("choice_cost", "f8", CHOICES),
+        # By tactic:
+        ("frequency", "f8", (TACTICS, OUTCOMES)),  # of each outcome; see `count_frequencies`
+        ("tactic_cost", "f8", TACTICS),
         ("best", "i8"),
         # During look-ahead:
         ("weight", "f8"),  # this node's share in the cost of the root's successor

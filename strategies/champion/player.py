@@ -11,8 +11,8 @@ from mazekit.game.state import State
 from mazekit.game.words import ACTION_INDEX, COINS, DICE, Action, Coin, Die
 from mazekit.kernels.vectors import with_fixed_types
 from mazekit.strategies.champion.network import packed
-from mazekit.strategies.champion.node import CHOICES
-from mazekit.strategies.champion.search import PATIENCE, best_choice
+from mazekit.strategies.champion.node import TACTICS
+from mazekit.strategies.champion.search import PATIENCE, best_tactic
 from mazekit.strategies.champion.search_state import SearchState, new_search_state
 from mazekit.strategies.champion.settings import (
     COMPACT,
@@ -27,8 +27,7 @@ from mazekit.strategies.champion.weights import load_models, model_for, shipped_
 ESCAPE_ODDS = 8
 """After PATIENCE queries for each row of the board, one query in this many is random."""
 
-
-_best_choice = with_fixed_types(best_choice)
+search_position = with_fixed_types(best_tactic)
 
 
 class Champion:
@@ -87,22 +86,30 @@ class Champion:
         self._defaults = model or (COMPACT if self._models[0].pricing.is_learned else LARGE)
         self._search: SearchState | None = None
         self._position = (0, b"")
-        self._best = self._choice = 0
+        self._best = self._tactic = 0
 
     def choose_coin(self, state: State) -> Coin:
         escape = _escape(state)
-        self._choice = self._searched(state) if escape is None else escape
-        return COINS[self._choice >> 2]
+        self._tactic = self._searched(state) if escape is None else escape
+        return COINS[self._tactic >> 2]
 
     def choose_die(self, state: State, action: Action) -> Die:
-        return DICE[self._choice >> (ACTION_INDEX[action] & 1) & 1]
+        coin, face = divmod(ACTION_INDEX[action], 2)
+        tactic = self._tactic if coin == self._tactic >> 2 else self._best_with(coin, state)
+        return DICE[tactic >> face & 1]
+
+    def _best_with(self, coin: int, state: State) -> int:
+        """No game asks for the other coin's dice, but a user of `mazekit.strategy` may."""
+        self._searched(state)
+        assert self._search
+        return int(self._search.nodes[0]["tactic_cost"].reshape(2, -1)[coin].argmin())
 
     def _searched(self, state: State) -> int:
         """About half of all queries change nothing, and so need no new search."""
         position = state.pawn_index, state.grid.tobytes()
         if position != self._position:
             self._search = self._search or self.new_search(state)
-            self._best = _best_choice(self._search, state.grid, state.pawn_index, state.queries)
+            self._best = search_position(self._search, state.grid, state.pawn_index, state.queries)
             self._position = position
         return self._best
 
@@ -120,5 +127,5 @@ def _escape(state: State) -> int | None:
     """Random queries can win from any position, so a steady share of them ends every game."""
     if state.queries < PATIENCE * state.size:
         return None
-    lot, choice = divmod(draw(signed(state.seed), state.queries), CHOICES)
-    return choice if lot % ESCAPE_ODDS == 0 else None
+    lot, tactic = divmod(draw(signed(state.seed), state.queries), TACTICS)
+    return tactic if lot % ESCAPE_ODDS == 0 else None

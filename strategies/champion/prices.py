@@ -39,7 +39,7 @@ def describe_cell(maps: ValueMaps, cell: int, at: int) -> float:
         for column in range(3):
             seen = maps.grid[cell + (row - 1) * frame.down + (column - 1) * frame.across]
             signals[at + NEIGHBOURS + 3 * row + column] = seen == BLOCK
-    return float(np.sqrt(np.float64(frame.rows**2 + frame.columns**2)))
+    return float(np.sqrt(np.float64(frame.rows * frame.rows + frame.columns * frame.columns)))
 
 
 @inner
@@ -61,7 +61,7 @@ def set_prices(maps: ValueMaps, cells: Cells, count: int) -> None:
             for price in range(0, CELL_PRICES, LANES):
                 output = load(network.signals, network.results + row * CELL_PRICES + price)
                 # About exp(output), by squaring, as library functions differ between systems.
-                scale = lesser(greater(output, -MAX_OUTPUT), MAX_OUTPUT) / 2**SQUARINGS + 1.0
+                scale = lesser(greater(output, -MAX_OUTPUT), MAX_OUTPUT) / (1 << SQUARINGS) + 1.0
                 for _ in range(SQUARINGS):
                     scale = scale * scale
                 scale = scale * (load(maps.prices, at) if price == GUESS else load(usual, price))

@@ -3,16 +3,15 @@
 import numpy as np
 
 from mazekit.game.grid import Grid
-from mazekit.kernels.jit import inlined
 from mazekit.kernels.vectors import unchecked
 from mazekit.strategies.champion.changes import flip, prepare
-from mazekit.strategies.champion.choices import rank_choices
 from mazekit.strategies.champion.kernels import outer, pasted
 from mazekit.strategies.champion.lookahead import examine, most_telling
 from mazekit.strategies.champion.node import NONE, Node
 from mazekit.strategies.champion.search_state import SearchState
 from mazekit.strategies.champion.successors import expand
 from mazekit.strategies.champion.sweep import improve
+from mazekit.strategies.champion.tactics import rank_tactics
 from mazekit.strategies.champion.traffic import spread_traffic
 from mazekit.strategies.champion.value_maps import NOWHERE
 
@@ -30,7 +29,7 @@ SPARE_QUERIES = 10
 
 
 @outer
-def best_choice(state: SearchState, grid: Grid, pawn: int, queries: int) -> int:
+def best_tactic(state: SearchState, grid: Grid, pawn: int, queries: int) -> int:
     """Also leaves its reasons in `state.nodes[0]`."""
     search = unchecked(state)
     root, options, progress = search.nodes[0], search.options, search.progress[0]
@@ -39,7 +38,7 @@ def best_choice(state: SearchState, grid: Grid, pawn: int, queries: int) -> int:
     expand(root, search.maps, pawn, search.network)
     for row in range(root.successors):
         _correct(search, row, pawn)
-    cost = rank_choices(root)
+    cost = rank_tactics(root)
     allowed = progress.work + (options.budget - progress.work) / (cost + SPARE_QUERIES)
     while progress.work < allowed:
         row = most_telling(root, options)
@@ -47,7 +46,7 @@ def best_choice(state: SearchState, grid: Grid, pawn: int, queries: int) -> int:
             break
         examine(search, row)
         _correct(search, row, pawn)
-        cost = rank_choices(root)
+        cost = rank_tactics(root)
     if search.memory:
         surprise = cost / foreseen - 1 if foreseen else 0.0
         overdue = min(queries / (search.maps.width - 2), PATIENCE) / OVERDUE - 1
@@ -56,7 +55,7 @@ def best_choice(state: SearchState, grid: Grid, pawn: int, queries: int) -> int:
     return int(root.best)
 
 
-@inlined
+@pasted
 def follow(search: SearchState, grid: Grid, pawn: int) -> int:
     """Bring the maps up to this position. Returns a cell that changed, or NOWHERE."""
     maps, options, progress = search.maps, search.options, search.progress[0]
@@ -79,7 +78,7 @@ def _account(pawn: int, moved: bool) -> int:
     return 2 * pawn + moved
 
 
-@inlined
+@pasted
 def _correct(search: SearchState, row: int, pawn: int) -> None:
     root = search.nodes[0]
     correction = search.correction[_account(root.pawn[row], root.pawn[row] != pawn)]
@@ -95,11 +94,11 @@ def _foreseen(root: Node, pawn: int, moved: bool, changed: int) -> float:
     return 0.0
 
 
-@inlined
+@pasted
 def _remember(search: SearchState, account: int, rise: float) -> None:
     """Fade all corrections, then add to this one."""
     correction = search.correction
-    for other in range(2 * search.maps.width**2):
+    for other in range(2 * search.maps.cells):
         kept = correction[other] * np.float32(FADING)
         correction[other] = kept if abs(kept) > np.float32(LEAST_CORRECTION) else np.float32(0)
     correction[account] += rise

@@ -70,7 +70,8 @@ def checked_settings(**given: float | None) -> dict[str, Any]:
         if value is not None:
             (low, high), kind = _RANGES[name], type(getattr(_LARGE, name))
             if not low <= value <= high or kind(value) != value:
-                what = "a whole number from " * (kind is int) + f"{low:g} to {high:g}"
+                span = f"{low:g} to {high:g}"
+                what = f"a whole number from {span}" if kind is int else span
                 raise InputError(f"{name} {value} is out of range; it must be {what}")
             settings[name] = kind(value)
     return settings

@@ -2,14 +2,14 @@
 
 from mazekit.game import rules
 from mazekit.game.grid import BLOCK, EMPTY
-from mazekit.kernels.jit import inlined
 from mazekit.kernels.vectors import WIDE
-from mazekit.strategies.champion.choices import count_frequencies
 from mazekit.strategies.champion.features import FEATURES, describe
-from mazekit.strategies.champion.kernels import inner
+from mazekit.strategies.champion.kernels import inner, pasted
 from mazekit.strategies.champion.network import Network, run
 from mazekit.strategies.champion.node import UNCHANGED, WON, Node
-from mazekit.strategies.champion.value_maps import CELL_ENDS, NOWHERE, RAMS, SLIDES, ValueMaps
+from mazekit.strategies.champion.tactics import count_frequencies
+from mazekit.strategies.champion.value_maps import NOWHERE, ValueMaps
+from mazekit.strategies.move_ends import CELL_ENDS, RAMS, SLIDES
 
 SQUARINGS = 6
 MAX_OUTPUT = 8.0
@@ -27,11 +27,17 @@ def expand(node: Node, maps: ValueMaps, pawn: int, network: Network) -> None:
         grid[emptied], grid[filled], grid[NOWHERE] = EMPTY, BLOCK, border
         node.estimate[row] = describe(maps, node.pawn[row], emptied, filled, network.signals, at)
         grid[emptied], grid[filled], grid[NOWHERE] = BLOCK, EMPTY, border
+    placed = 0
+    for has_moved in range(2):  # successors with the pawn where it was have similar features
+        for row in range(node.successors):
+            if (node.pawn[row] != pawn) == has_moved:
+                network.order[placed] = row
+                placed += 1
     run(network, node.successors)
     for row in range(node.successors):
         # About exp(output), by squaring, as library functions differ between systems.
         output = network.signals[network.results + row * WIDE]
-        factor = 1 + min(max(output, -MAX_OUTPUT), MAX_OUTPUT) / 2**SQUARINGS
+        factor = 1 + min(max(output, -MAX_OUTPUT), MAX_OUTPUT) / (1 << SQUARINGS)
         for _ in range(SQUARINGS):
             factor *= factor
         node.cost[row] = node.searched[row] = node.corrected[row] = node.estimate[row] * factor
@@ -39,7 +45,7 @@ def expand(node: Node, maps: ValueMaps, pawn: int, network: Network) -> None:
     count_frequencies(node)
 
 
-@inlined
+@pasted
 def _outcome(node: Node, maps: ValueMaps, pawn: int, action: int, direction: int) -> int:
     """A new position is added to the node's successors."""
     step, slid = maps.steps[direction], maps.ends[pawn * CELL_ENDS + SLIDES + direction]

@@ -9,17 +9,15 @@ from mazekit.strategies.champion.kernels import inner, pasted
 from mazekit.strategies.champion.value_maps import (
     AIM,
     BUILD,
-    CELL_ENDS,
     CELL_PRICES,
     CREEP,
     DIG,
     FORGET,
-    RAMS,
-    SLIDES,
     STEER,
     WRECK,
     ValueMaps,
 )
+from mazekit.strategies.move_ends import CELL_ENDS, RAMS, SLIDES
 
 
 class Survey(NamedTuple):
@@ -36,7 +34,7 @@ def improve(maps: ValueMaps, sweeps: int, busy_sweeps: int, busy: int) -> None:
     """Go on from the present values: over the whole board, then over the `busy` cells."""
     for sweep in range(sweeps + busy_sweeps):
         cells = maps.outward if sweep < sweeps else maps.busy
-        for index in range((maps.width - 2) ** 2 - 1 if sweep < sweeps else busy):
+        for index in range(maps.outward_count if sweep < sweeps else busy):
             cell = cells[index]
             if cell == maps.target:
                 continue

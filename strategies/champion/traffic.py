@@ -3,7 +3,8 @@
 import numpy as np
 
 from mazekit.strategies.champion.kernels import inner
-from mazekit.strategies.champion.value_maps import CELL_ENDS, MAX_BUSY, RAMS, SLIDES, ValueMaps
+from mazekit.strategies.champion.value_maps import MAX_BUSY, ValueMaps
+from mazekit.strategies.move_ends import CELL_ENDS, RAMS, SLIDES
 
 DISCOUNT = 0.85
 LEAST_TRAFFIC = 0.003
@@ -12,7 +13,7 @@ LEAST_TRAFFIC = 0.003
 @inner
 def spread_traffic(maps: ValueMaps, pawn: int) -> int:
     """Fill `traffic` and `busy`. Returns the number of busy cells."""
-    traffic, waiting, queue, cells = maps.traffic, maps.waiting, maps.busy, maps.width**2
+    traffic, waiting, queue, cells = maps.traffic, maps.waiting, maps.busy, maps.cells
     for cell in range(cells):
         traffic[cell] = waiting[cell] = 0
     waiting[pawn], queue[0] = 1, pawn

@@ -14,6 +14,7 @@ from mazekit.game.grid import BLOCK, Grid
 from mazekit.game.rules import COLUMN_STEPS, ROW_STEPS
 from mazekit.kernels.vectors import LANES, Floats, aligned_room
 from mazekit.strategies.champion.network import Network, for_one_game
+from mazekit.strategies.move_ends import CELL_ENDS, Ends
 
 NOWHERE = 0
 """A corner of the border, which no query changes."""
@@ -21,9 +22,6 @@ NOWHERE = 0
 CELL_PRICES = 8 * LANES
 GUESS, BUILD, FORGET, STEER, AIM, DIG, WRECK, CREEP = range(0, CELL_PRICES, LANES)
 """Where each of a cell's prices starts; `sweep.py` shows what they mean."""
-
-SLIDES, RAMS, CELL_ENDS = 0, 8, 16
-"""Where a cell's ends of each action start, by direction, and how many there are."""
 
 MAX_BUSY = 192
 OFF_BOARD_VALUE = 1e9
@@ -48,16 +46,18 @@ class ValueMaps(NamedTuple):
 
     grid: Grid
     width: int
+    cells: int  # of the grid, with its border
     target: int
     density: float  # of blocks at the start
     steps: NDArray[np.int64]  # by direction
     row_of: Cells
-    ends: Cells  # where moves end, as if the cell itself were empty
+    ends: Ends
     pricing: Pricing
     prices: Floats
     guess: Floats  # each cell's GUESS again, packed closely for sweeps that need no other price
     value: Floats  # by cell and lane
     outward: Cells  # the board's cells but the target, nearest to it first
+    outward_count: int
     traffic: Floats  # how often a random mover that starts at the pawn comes to the cell
     waiting: Floats  # traffic that has not been passed on yet
     busy: Cells  # the cells with the most traffic
@@ -78,6 +78,7 @@ def new_value_maps(grid: Grid, width: int, target: int, pricing: Pricing) -> Val
     return ValueMaps(
         grid=grid.copy(),
         width=width,
+        cells=cells,
         target=target,
         density=sum(ring_blocks.tolist()) / (width - 2) ** 2,
         steps=steps,
@@ -88,6 +89,7 @@ def new_value_maps(grid: Grid, width: int, target: int, pricing: Pricing) -> Val
         guess=guess,
         value=value,
         outward=outward,
+        outward_count=len(outward),
         traffic=np.zeros(cells, np.float32),
         waiting=np.zeros(cells, np.float32),
         busy=np.zeros(MAX_BUSY + 1, np.int32),

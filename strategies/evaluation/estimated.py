@@ -1,6 +1,12 @@
-"""Values along a game from the champion's value function, with no search and no memory."""
+"""Values from the champion's value function, with no look-ahead and no memory.
+
+They come from the player's own kernel, so that nothing large is compiled twice.
+"""
 
 import hashlib
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,63 +14,93 @@ from numpy.typing import NDArray
 from mazekit.game import rules
 from mazekit.game.grid import Grid
 from mazekit.game.state import State
-from mazekit.kernels.vectors import unchecked
-from mazekit.strategies.champion.choices import rank_choices
-from mazekit.strategies.champion.kernels import outer
+from mazekit.kernels.jit import lean, native
 from mazekit.strategies.champion.node import UNCHANGED
-from mazekit.strategies.champion.player import Champion
-from mazekit.strategies.champion.search import follow
+from mazekit.strategies.champion.player import Champion, search_position
 from mazekit.strategies.champion.search_state import SearchState
 from mazekit.strategies.champion.settings import LARGE
-from mazekit.strategies.champion.successors import expand
+from mazekit.strategies.champion.value_maps import NOWHERE
 from mazekit.strategies.champion.weights import shipped_path
 from mazekit.strategies.evaluation.results import Numbers
 
-_QUERIES_A_CALL = 2048
-"""Python sees Ctrl-C only between calls."""
+_MOST_CHANGED_CELLS = 4
+"""What two queries can change."""
 
 
 def weights_digest() -> str:
     return hashlib.blake2b(shipped_path(LARGE).read_bytes(), digest_size=8).hexdigest()
 
 
+def _new_search(state: State) -> SearchState:
+    return Champion(effort=0, budget=0, memory=False, model=LARGE).new_search(state)
+
+
 def estimate(state: State, played: NDArray[np.uint8], expected: Numbers, outcomes: Numbers) -> None:
     """Fill a row for each position before a query, and for the last one. `state` is not changed."""
-    search = Champion(effort=0, model=LARGE).new_search(state)
-    grid, pawn = state.grid.copy(), state.pawn_index
-    for first in range(0, len(expected), _QUERIES_A_CALL):
-        last = min(first + _QUERIES_A_CALL, len(expected))
-        pawn = _replay(search, grid, pawn, played, first, last, expected, outcomes)
+    search, grid, pawn, query = _new_search(state), state.grid.copy(), state.pawn_index, 0
+    fill_rows = native(_fill_rows)
+    while query < len(expected) and pawn != state.target_index:
+        search_position(search, grid, pawn, 0)
+        query, pawn = fill_rows(
+            search.nodes, grid, state.width, pawn, played, query, expected, outcomes
+        )
 
 
-@outer
-def _replay(
-    state: SearchState,
+@lean
+def _fill_rows(
+    nodes: NDArray[np.void],
     grid: Grid,
+    width: int,
     pawn: int,
     played: NDArray[np.uint8],
     first: int,
-    last: int,
     expected: Numbers,
     outcomes: Numbers,
-) -> int:
-    search, root = unchecked(state), state.nodes[0]
-    for query in range(first, last):
-        changed = query == 0
-        if query:
-            action, direction = played[query - 1, 0], played[query - 1, 2]
-            changed = root.outcome[action, direction] != UNCHANGED
-            pawn = rules.apply(grid, pawn, action, search.maps.steps[direction])[0]
-        if pawn == search.maps.target:
-            break
-        if changed:
-            follow(search, grid, pawn)
-            expand(root, search.maps, pawn, search.network)
-            expected[query] = rank_choices(root)
-        else:
-            expected[query] = expected[query - 1]
-        for face in range(32):
-            outcome = root.outcome[face >> 3, face & 7]
-            cost = expected[query] if outcome == UNCHANGED else root.cost[outcome]
-            outcomes[query, face >> 3, face & 7] = cost
-    return pawn
+) -> tuple[int, int]:
+    """Up to the query that changes the searched position. Returns the next query and its pawn."""
+    root = nodes[0]
+    for query in range(first, len(expected)):
+        expected[query] = root.tactic_cost[root.best]
+        for action in range(4):
+            for direction in range(8):
+                outcome = root.outcome[action, direction]
+                cost = expected[query] if outcome == UNCHANGED else root.cost[outcome]
+                outcomes[query, action, direction] = cost
+        if query < len(played):
+            action, direction = played[query, 0], played[query, 2]
+            if root.outcome[action, direction] != UNCHANGED:
+                step = rules.step_of(direction, width)
+                return query + 1, rules.apply(grid, pawn, action, step)[0]
+    return len(expected), pawn
+
+
+def estimate_each(states: Iterable[State]) -> Iterator[float]:
+    """Positions that are not won."""
+    for _, alike in groupby(states, attrgetter("width", "target_index")):
+        yield from _estimate_alike(list(alike))
+
+
+def _estimate_alike(states: list[State]) -> Iterator[float]:
+    """Positions of one size and target.
+
+    Each starts from the finished value maps of the *anchor*, an earlier position that is near it.
+    Failing that it becomes the anchor, and starts from the last position's maps if that is near.
+    """
+    search = _new_search(states[0])
+    maps, costs = search.maps.value, search.nodes["tactic_cost"][0]
+    anchor_maps, anchor, last = maps.copy(), None, None
+    for state in states:
+        blocks = int.from_bytes(state.grid.tobytes())
+        is_anchor = not _is_near(blocks, anchor)
+        if not is_anchor:
+            maps[:] = anchor_maps
+        elif not _is_near(blocks, last):
+            search.progress["pawn"] = NOWHERE  # the maps start afresh
+        yield costs[search_position(search, state.grid, state.pawn_index, 0)]
+        if is_anchor:
+            anchor_maps[:], anchor = maps, blocks
+        last = blocks
+
+
+def _is_near(blocks: int, other: int | None) -> bool:
+    return other is not None and (blocks ^ other).bit_count() <= _MOST_CHANGED_CELLS

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.game.state import State
 from mazekit.game.turn import Turn
@@ -16,7 +17,7 @@ from mazekit.strategies.evaluation.queries import (
     queries_of_choices,
     queries_of_turns,
 )
-from mazekit.strategies.evaluation.results import Evaluation, GameEvaluation, account_for
+from mazekit.strategies.evaluation.results import Evaluation, GameEvaluation, Numbers, account_for
 
 
 class Evaluator:
@@ -41,6 +42,30 @@ class Evaluator:
     def position(self, position: Board | State) -> Evaluation:
         expected, outcomes, exact = self._values(_state_of(position), np.zeros((0, 3), np.uint8))
         return Evaluation(float(expected[0]), outcomes[0], exact)
+
+    def values(self, states: Iterable[Board | State]) -> Numbers:
+        """The expected queries of each position: 0 if it is won, and the same for equal ones.
+
+        Neighbours in the list that differ by a query or two share most of the work. Their values
+        are then close to those of `position`, but not the same.
+        """
+        from mazekit.strategies.evaluation.estimated import estimate_each  # loads numba
+
+        if not isinstance(states, Iterable):
+            raise InputError(f"expected a list of positions, not {states!r:.40}")
+        keys, found, unknown = [], {}, {}
+        for state in map(_state_of, states):
+            keys.append(key := state.key)
+            if key in found or key in unknown:
+                continue
+            if state.won:
+                found[key] = 0.0
+            elif self.is_exact(state):
+                found[key] = self.position(state).expected
+            else:
+                unknown[key] = state
+        found.update(zip(unknown, estimate_each(unknown.values()), strict=True))
+        return np.array([found[key] for key in keys], np.float64)
 
     def game(self, start: Board | State, turns: Iterable[Turn]) -> GameEvaluation:
         """A game as a transcript has it."""
@@ -72,4 +97,8 @@ class Evaluator:
 
 
 def _state_of(position: Board | State) -> State:
-    return State(position) if isinstance(position, Board) else position
+    if isinstance(position, State):
+        return position
+    if isinstance(position, Board):
+        return State(position)
+    raise InputError(f"a position is a Board or a State, not {position!r:.40}")

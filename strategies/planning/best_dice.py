@@ -24,7 +24,7 @@ class Face(NamedTuple):
     diagonal: Outcomes
 
 
-class Choice(NamedTuple):
+class BestDice(NamedTuple):
     queries: float
     first_die: int
     second_die: int
@@ -37,28 +37,29 @@ def empty_face() -> Face:
 
 @lean
 def with_outcome(face: Face, direction: int, value: float, changes: bool) -> Face:
-    """The value must be finite."""
     old = face.straight if direction < STRAIGHT else face.diagonal
-    new = Outcomes(old.total + changes * value, old.changes + changes)
+    new = Outcomes(old.total + (value if changes else 0.0), old.changes + int(changes))
     return Face(new, face.diagonal) if direction < STRAIGHT else Face(face.straight, new)
 
 
 @lean
 def sixteenths(die: int, direction: int) -> int:
     """The chance that a coin shows a given face and this die then shows the direction."""
-    return 1 if die == DICE2 else 2 * (direction < STRAIGHT)
+    if die == DICE2:
+        return 1
+    return 2 if direction < STRAIGHT else 0
 
 
 @lean
-def best_dice(first: Face, second: Face) -> Choice:
+def best_dice(first: Face, second: Face) -> BestDice:
     """Its queries are the tosses plus the value that they lead to; infinite if none ever does."""
-    best = Choice(math.inf, DICE1, DICE1)
+    best = BestDice(math.inf, DICE1, DICE1)
     for first_die in range(2):
         for second_die in range(2):
             one, other = _in_sixteenths(first, first_die), _in_sixteenths(second, second_die)
             queries = (16 + one.total + other.total) / (one.changes + other.changes)
             if queries < best.queries:
-                best = Choice(queries, first_die, second_die)
+                best = BestDice(queries, first_die, second_die)
     return best
 
 

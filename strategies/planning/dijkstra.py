@@ -19,7 +19,8 @@ from mazekit.kernels.shortest_paths import (
     offer,
     settle_next,
 )
-from mazekit.strategies.planning.best_dice import STRAIGHT
+from mazekit.kernels.vectors import unchecked, with_fixed_types
+from mazekit.strategies.planning.best_dice import DIRECTIONS, STRAIGHT
 from mazekit.strategies.planning.frozen_board import MOVES, PAWN, FrozenBoard, Guess
 from mazekit.strategies.planning.planning_strategy import PlanningStrategy, Reward, check_parameter
 
@@ -33,45 +34,54 @@ class _Arrivals(NamedTuple):
 
     first: NDArray[np.int32]
     following: NDArray[np.int32]
-
-
-@lean
-def _doublings(board: FrozenBoard, stop: int, move: int) -> int:
-    """How many times the move's price is doubled."""
-    only_one_action = board.successors[stop, move] != board.successors[stop, move ^ 1]
-    return int(move >= 2 * STRAIGHT) + int(only_one_action)
+    doublings: NDArray[np.int32]
+    """How many times the edge's price is doubled."""
 
 
 @lean
 def cheapest_routes(
-    board: FrozenBoard, end: int, detour: float, frontier: Frontier, arrivals: _Arrivals
+    frozen: FrozenBoard, end: int, detour: float, frontier: Frontier, lists: _Arrivals
 ) -> None:
     """Search backwards from all the places where a route may end, each at its guess."""
+    board, arrivals = unchecked(frozen), unchecked(lists)
     cheapest_move = int(4 * detour * _UNITS_PER_QUERY)
-    arrivals.first[:] = NOBODY
+    for stop in range(end):
+        arrivals.first[stop] = NOBODY
     for stop in range(PAWN, end):
-        cost = int(board.values[stop] * _UNITS_PER_QUERY)
-        for move in range(MOVES):
-            successor = board.successors[stop, move]
-            if PAWN <= successor < end:
-                edge = stop * MOVES + move
-                arrivals.following[edge], arrivals.first[successor] = (
-                    arrivals.first[successor],
-                    edge,
-                )
-            else:
-                price = cheapest_move << _doublings(board, stop, move)
-                cost = min(cost, price + int(board.values[successor] * _UNITS_PER_QUERY))
-        add_source(frontier, stop, cost)
+        add_source(frontier, stop, _list_edges(board, stop, end, cheapest_move, arrivals))
     settled = settle_next(frontier)
     while settled != NOBODY:
         cost, edge = frontier.costs[settled], arrivals.first[settled]
         board.values[settled] = cost / _UNITS_PER_QUERY
         while edge != NOBODY:
-            doublings = _doublings(board, edge // MOVES, edge % MOVES)
+            doublings = arrivals.doublings[edge]
             offer(frontier, 1 + doublings, edge // MOVES, cost + (cheapest_move << doublings))
             edge = arrivals.following[edge]
         settled = settle_next(frontier)
+
+
+@lean
+def _list_edges(
+    board: FrozenBoard, stop: int, end: int, cheapest_move: int, arrivals: _Arrivals
+) -> int:
+    """Returns the stop's least cost without them: by building, or by leaving the horizon."""
+    cost = int(board.values[stop] * _UNITS_PER_QUERY)
+    for direction in range(DIRECTIONS):
+        first = stop * MOVES + 2 * direction
+        actions_differ = int(board.successors[first] != board.successors[first + 1])
+        doublings = int(direction >= STRAIGHT) + actions_differ
+        for edge in range(first, first + 1 + actions_differ):
+            successor = board.successors[edge]
+            if not PAWN <= successor < end:
+                onward = int(board.values[successor] * _UNITS_PER_QUERY)
+                cost = min(cost, (cheapest_move << doublings) + onward)
+            elif successor != stop:
+                arrivals.following[edge] = arrivals.first[successor]
+                arrivals.first[successor], arrivals.doublings[edge] = edge, doublings
+    return cost
+
+
+_cheapest_routes = with_fixed_types(cheapest_routes)
 
 
 class Dijkstra(PlanningStrategy):
@@ -84,7 +94,9 @@ class Dijkstra(PlanningStrategy):
         self._detour = float(detour)
         stops = PAWN + horizon
         self._frontier = new_frontier(stops, _PRICES)
-        self._arrivals = _Arrivals(np.empty(stops, np.int32), np.empty(stops * MOVES, np.int32))
+        self._arrivals = _Arrivals(
+            np.empty(stops, np.int32), *np.empty((2, stops * MOVES), np.int32)
+        )
 
     def plan(self, board: FrozenBoard, end: int) -> None:
-        cheapest_routes(board, end, self._detour, self._frontier, self._arrivals)
+        _cheapest_routes(board, end, self._detour, self._frontier, self._arrivals)

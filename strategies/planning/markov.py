@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 from mazekit.game.rules import RAM, SLIDE
 from mazekit.kernels.jit import lean
 from mazekit.kernels.linear_solver import Reals, factorise, substitute
+from mazekit.kernels.vectors import unchecked, with_fixed_types
 from mazekit.strategies.planning.best_dice import (
     DIRECTIONS,
-    Choice,
+    BestDice,
     best_dice,
     empty_face,
     sixteenths,
@@ -36,26 +37,25 @@ class _Policy(NamedTuple):
     stops: NDArray[np.int32]
     """[state]"""
     dice: NDArray[np.int32]
-    """[stop, action]"""
+    """[2 * stop + action]"""
     matrix: Reals
     costs: Reals
 
 
 @lean
-def hitting_times(board: FrozenBoard, end: int, rounds: int, policy: _Policy) -> None:
-    policy.state_of[:] = _BUILDS
-    states = 0
+def hitting_times(frozen: FrozenBoard, end: int, rounds: int, room: _Policy) -> None:
+    board, policy, states = unchecked(frozen), unchecked(room), 0
+    for stop in range(end):
+        policy.state_of[stop] = _BUILDS
     for _ in range(rounds):
         improved = False
         for stop in range(end - 1, PAWN - 1, -1):
-            choice = _best_move(board, stop)
-            if choice.queries < board.values[stop] - _LEAST_GAIN:
+            best = _best_move(board, stop)
+            if best.queries < board.values[stop] - _LEAST_GAIN:
                 improved = True
-                board.values[stop] = choice.queries
-                policy.dice[stop, SLIDE], policy.dice[stop, RAM] = (
-                    choice.first_die,
-                    choice.second_die,
-                )
+                board.values[stop] = best.queries
+                policy.dice[2 * stop + SLIDE] = best.first_die
+                policy.dice[2 * stop + RAM] = best.second_die
                 if policy.state_of[stop] == _BUILDS:
                     policy.state_of[stop], policy.stops[states] = states, stop
                     states += 1
@@ -65,11 +65,11 @@ def hitting_times(board: FrozenBoard, end: int, rounds: int, policy: _Policy) ->
 
 
 @lean
-def _best_move(board: FrozenBoard, stop: int) -> Choice:
+def _best_move(board: FrozenBoard, stop: int) -> BestDice:
     slide = ram = empty_face()
     for direction in range(DIRECTIONS):
-        slid = board.successors[stop, 2 * direction + SLIDE]
-        rammed = board.successors[stop, 2 * direction + RAM]
+        slid = board.successors[stop * MOVES + 2 * direction + SLIDE]
+        rammed = board.successors[stop * MOVES + 2 * direction + RAM]
         slide = with_outcome(slide, direction, board.values[slid], slid != stop)
         ram = with_outcome(ram, direction, board.values[rammed], rammed != stop)
     return best_dice(slide, ram)
@@ -80,11 +80,12 @@ def _evaluate(board: FrozenBoard, end: int, policy: _Policy, states: int) -> Non
     """Set the values of the stops that move to their hitting times. Chances are in sixteenths."""
     for state in range(states):
         stop, row = policy.stops[state], policy.matrix[state]
-        row[:states] = 0
+        for column in range(np.uint64(states)):
+            row[column] = 0
         row[state] = policy.costs[state] = 16
         for move in range(MOVES):
-            chance = sixteenths(policy.dice[stop, move % 2], move // 2)
-            successor = board.successors[stop, move]
+            chance = sixteenths(policy.dice[2 * stop + move % 2], move // 2)
+            successor = board.successors[stop * MOVES + move]
             if successor < end and policy.state_of[successor] != _BUILDS:
                 row[policy.state_of[successor]] -= chance
             else:
@@ -93,6 +94,9 @@ def _evaluate(board: FrozenBoard, end: int, policy: _Policy, states: int) -> Non
     substitute(policy.matrix, states, policy.costs)
     for state in range(states):
         board.values[policy.stops[state]] = policy.costs[state]
+
+
+_hitting_times = with_fixed_types(hitting_times)
 
 
 class Markov(PlanningStrategy):
@@ -107,10 +111,10 @@ class Markov(PlanningStrategy):
         self._policy = _Policy(
             np.empty(stops, np.int32),
             np.empty(horizon, np.int32),
-            np.empty((stops, 2), np.int32),
+            np.empty(2 * stops, np.int32),
             np.empty((horizon, horizon)),
             np.empty(horizon),
         )
 
     def plan(self, board: FrozenBoard, end: int) -> None:
-        hitting_times(board, end, self._rounds, self._policy)
+        _hitting_times(board, end, self._rounds, self._policy)

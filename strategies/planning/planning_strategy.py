@@ -14,20 +14,21 @@ from mazekit.game.grid import BLOCK, EDGE, Grid
 from mazekit.game.rules import COIN1, COIN2, RAM, SLIDE, last_free, step_of
 from mazekit.game.state import State
 from mazekit.game.words import ACTION_INDEX, COINS, DICE, Action, Coin, Die
-from mazekit.kernels.jit import lean
+from mazekit.kernels.jit import lean, native
+from mazekit.kernels.vectors import unchecked, with_fixed_types
 from mazekit.strategies.planning.best_dice import (
     DIRECTIONS,
-    Choice,
+    BestDice,
     best_dice,
     empty_face,
     with_outcome,
 )
 from mazekit.strategies.planning.frozen_board import (
+    MOVES,
     PAWN,
     FrozenBoard,
     Guess,
     new_frozen_board,
-    squared_distance,
     survey,
 )
 
@@ -47,31 +48,31 @@ class Reward(NamedTuple):
 
 
 @lean
-def _leaving(board: FrozenBoard, blocked: int) -> Choice:
+def _leaving(board: FrozenBoard, blocked: int) -> BestDice:
     """COIN1, with these neighbours blocked: a bit for each direction."""
     slide = ram = empty_face()
     for direction in range(DIRECTIONS):
-        exits = board.exits[blocked >> direction & 1]
-        slid, rammed = exits[2 * direction + SLIDE], exits[2 * direction + RAM]
+        at = (blocked >> direction & 1) * MOVES + 2 * direction
+        slid, rammed = board.exits[at + SLIDE], board.exits[at + RAM]
         slide = with_outcome(slide, direction, board.values[slid], slid != PAWN)
         ram = with_outcome(ram, direction, board.values[rammed], rammed != PAWN)
     return best_dice(slide, ram)
 
 
 @lean
-def _room_behind(grid: Grid, width: int, pawn: int, target: int, step: int) -> int:
+def _room_behind(board: FrozenBoard, grid: Grid, pawn: int, step: int) -> int:
     """The free cells behind a neighbour, if that is nearer to the target than the pawn."""
-    if squared_distance(width, pawn + step, target) >= squared_distance(width, pawn, target):
+    if board.distances[pawn + step] >= board.distances[pawn]:
         return 0
     return (last_free(grid, pawn + step, step) - pawn) // step - 1
 
 
 @lean
 def choose(
-    board: FrozenBoard, grid: Grid, width: int, pawn: int, target: int, reward: float
-) -> tuple[int, int, int]:
-    """The coin, and a die for each of its faces."""
-    blocked = 0
+    frozen: FrozenBoard, grid: Grid, pawn: int, reward: float
+) -> tuple[int, tuple[int, int, int, int]]:
+    """The coin, and a die for each action."""
+    board, width, blocked = unchecked(frozen), frozen.width, 0
     for direction in range(DIRECTIONS):
         blocked |= int(grid[pawn + step_of(direction, width)] == BLOCK) << direction
     leaving = _leaving(board, blocked)
@@ -81,14 +82,16 @@ def choose(
         if grid[pawn + step] != EDGE:
             changed = _leaving(board, blocked ^ 1 << direction).queries
             changed = min(changed, leaving.queries + _UNDO_QUERIES)
-            earned = reward * _room_behind(grid, width, pawn, target, step)
+            earned = reward * _room_behind(board, grid, pawn, step)
             is_block = grid[pawn + step] == BLOCK
             place = with_outcome(place, direction, changed - earned, not is_block)
             remove = with_outcome(remove, direction, changed + earned, is_block)
     building = best_dice(place, remove)
-    if leaving.queries <= building.queries:
-        return COIN1, leaving.first_die, leaving.second_die
-    return COIN2, building.first_die, building.second_die
+    dice = leaving.first_die, leaving.second_die, building.first_die, building.second_die
+    return COIN1 if leaving.queries <= building.queries else COIN2, dice
+
+
+_survey, _choose = with_fixed_types(survey), with_fixed_types(choose)
 
 
 def check_parameter(name: str, value: float, least: int, most: int) -> None:
@@ -112,21 +115,22 @@ class PlanningStrategy(ABC):
         """Lower `board.values` for the stops from PAWN up to `end`."""
 
     def choose_coin(self, state: State) -> Coin:
-        position = state.grid, state.width, state.pawn_index, state.target_index
+        grid, pawn = state.grid, state.pawn_index
         if self._planned_at is None:
-            self._board = new_frozen_board(len(state.grid), self._horizon)
-        if self._planned_at != state.pawn_index:
-            self._planned_at = state.pawn_index
-            self._plan_up_to(survey(self._board, *position, self.guess))
-        bits, chance = divmod(draw(signed(state.seed), state.queries), _ONE_RANDOM_IN)
+            self._board = new_frozen_board(grid, state.width, state.target_index, self._horizon)
+            self._draw, self._seed = native(draw), signed(state.seed)
+        if self._planned_at != pawn:
+            self._planned_at = pawn
+            self._plan_up_to(_survey(self._board, grid, pawn, self.guess))
+        bits, chance = divmod(self._draw(self._seed, state.queries), _ONE_RANDOM_IN)
         if chance == 0:
-            coin, self._dice = bits & 1, [bits >> 1 & 1] * 2
+            coin, self._dice = bits & 1, (bits >> 1 & 1,) * 4
         else:
-            coin, *self._dice = choose(self._board, *position, self._reward_here)
+            coin, self._dice = _choose(self._board, grid, pawn, self._reward_here)
         return COINS[coin]
 
     def choose_die(self, state: State, action: Action) -> Die:
-        return DICE[self._dice[ACTION_INDEX[action] % 2]]
+        return DICE[self._dice[ACTION_INDEX[action]]]
 
     def _plan_up_to(self, end: int) -> None:
         guessed = float(self._board.values[PAWN])

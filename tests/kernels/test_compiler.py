@@ -24,7 +24,7 @@ def total(count):
 
 def cached_call(folder):
     """The result, and whether it came from the disk."""
-    dispatcher = compiler.dispatcher(total, {}, True, folder)
+    dispatcher = compiler.dispatcher(total, {}, folder)
     return dispatcher(5), bool(dispatcher.stats.cache_hits)
 
 
@@ -73,9 +73,8 @@ def test_kernels_call_and_paste_one_another():
     def outer(number):
         return twice(rules.step_of, number)
 
-    assert compiler.dispatcher(outer, {}, True, None)(3) == 7 == jit.kernel(outer).py_func(3)
+    assert compiler.dispatcher(outer, {}, None)(3) == 7 == twice.py_func(rules.step_of, 3)
     assert twice.targetoptions["inline"] == "always"
-    assert not twice._for_kernels.signatures  # pasted, not called
     assert pickle.loads(pickle.dumps(rules.step_of)) is rules.step_of
 
 

@@ -20,7 +20,7 @@ from mazekit.generators.suites import load_suite
 from mazekit.players.entrants.loading import parse_parameters
 from mazekit.strategies.champion import player
 from mazekit.strategies.champion.player import Champion
-from mazekit.strategies.champion.search import OVERDUE, PENALTY, best_choice
+from mazekit.strategies.champion.search import OVERDUE, PENALTY, best_tactic
 
 
 def queries_of(strategy, board, repeat=0, record=None):
@@ -102,7 +102,7 @@ def test_games_repeat_on_a_cpu_without_wide_vectors():
 
 
 def test_the_escape_wins_when_the_thinking_never_would(monkeypatch):
-    monkeypatch.setattr(player, "_best_choice", lambda *_: 0)  # always COIN1 and DICE1
+    monkeypatch.setattr(player, "_best_tactic", lambda *_: 0)  # always COIN1 and DICE1
     board = Board(("...",) * 3, target=(2, 2), start=(1, 1))
     assert queries_of(Champion(), board) > player.PATIENCE * board.size
 
@@ -142,7 +142,7 @@ def test_the_penalty_for_visits_begins_once_a_game_is_overdue():
 
     def correction_after(queries):
         search = Champion().new_search(state)
-        best_choice(search, state.grid, state.pawn_index, queries)
+        best_tactic(search, state.grid, state.pawn_index, queries)
         return search.correction.sum()
 
     assert correction_after(OVERDUE * 7) == 0

@@ -12,9 +12,9 @@ from mazekit.game.state import State
 from mazekit.game.words import ACTIONS, DIRECTIONS
 from mazekit.generators.kinds import generate
 from mazekit.strategies.champion.features import FEATURES
-from mazekit.strategies.champion.node import CHOICES, UNCHANGED, WON
+from mazekit.strategies.champion.node import TACTICS, UNCHANGED, WON
 from mazekit.strategies.champion.player import Champion
-from mazekit.strategies.champion.search import best_choice
+from mazekit.strategies.champion.search import best_tactic
 from mazekit.strategies.champion.settings import COMPACT, DEFAULTS
 from mazekit.strategies.champion.value_maps import CELL_PRICES, NOWHERE, RINGS
 from mazekit.strategies.champion.weights import load_models, model_for, shipped_path
@@ -28,12 +28,12 @@ queries = st.lists(st.tuples(st.sampled_from(ACTIONS), st.sampled_from(DIRECTION
 def searched(board, played=(), effort=8, model=COMPACT, **parameters):
     state = State(board)
     search = Champion(effort=effort, model=model, **parameters).new_search(state)
-    choice = best_choice(search, state.grid, state.pawn_index, 0)
+    tactic = best_tactic(search, state.grid, state.pawn_index, 0)
     for query in played:
         if not (later := state.after(*query)).won:
             state = later
-            choice = best_choice(search, state.grid, state.pawn_index, 0)
-    return state, search, choice
+            tactic = best_tactic(search, state.grid, state.pawn_index, 0)
+    return state, search, tactic
 
 
 @given(boards, queries)
@@ -53,7 +53,7 @@ def test_mended_prices_are_those_of_a_fresh_start(board, played):
     state, (maps, *_), _ = searched(board, played)
     fresh = Champion(effort=0, model=COMPACT).new_search(state)
     fresh = fresh._replace(maps=fresh.maps._replace(density=maps.density))
-    best_choice(fresh, state.grid, state.pawn_index, 0)
+    best_tactic(fresh, state.grid, state.pawn_index, 0)
     mended, anew = (m.prices.reshape(-1, CELL_PRICES)[m.outward] for m in (maps, fresh.maps))
     assert np.array_equal(mended, anew)
 
@@ -73,18 +73,18 @@ def test_successors_are_those_of_the_rules(board, played):
 
 
 @given(boards, queries)
-def test_the_choice_is_the_best_for_the_costs(board, played):
-    _, search, choice = searched(board, played)
+def test_the_tactic_is_the_best_for_the_costs(board, played):
+    _, search, tactic = searched(board, played)
     root = search.nodes[0]
 
-    def cost(choice):
-        coin, dice = choice // 4, (choice & 1, choice >> 1 & 1)
+    def cost(tactic):
+        coin, dice = tactic // 4, (tactic & 1, tactic >> 1 & 1)
         faces = [root["outcome"][2 * coin + face, : 4 + 4 * dice[face]] for face in (0, 1)]
         changing = np.mean([np.mean(face != UNCHANGED) for face in faces])
         after = np.mean([np.mean(root["corrected"][face]) for face in faces])
         return (1 + after) / changing if changing else np.inf
 
-    assert cost(choice) == pytest.approx(min(map(cost, range(CHOICES))))
+    assert cost(tactic) == pytest.approx(min(map(cost, range(TACTICS))))
 
 
 @given(boards, st.sampled_from(list(DEFAULTS)))

@@ -1,5 +1,7 @@
 """The evaluator: its accounts, its fairness, and its agreement with solved tables."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -84,6 +86,38 @@ def test_a_position_agrees_with_the_rules():
     assert min(seen.coin_costs.values()) == 0 < max(seen.coin_costs.values())
     assert seen.die_costs["SLIDE"]["DICE1"] == 0 < seen.die_costs["SLIDE"]["DICE2"]
     assert Evaluator().position(state.after(ACTIONS[0], DIRECTIONS[3])).expected == 0
+
+
+def test_values_of_unrelated_positions_are_those_of_position():
+    boards = [generate("random", size, 0.3, index=index) for size in (7, 12) for index in range(3)]
+    target, start = boards[0].target, boards[0].start
+    boards.insert(1, Board((".......",) * 7, target, start))  # the same maps, started afresh
+    assert Evaluator().values(boards).tolist() == [Evaluator().position(b).expected for b in boards]
+    assert Evaluator().values([]).shape == (0,)
+
+
+def test_values_of_near_positions_are_close_and_equal_for_equal_ones():
+    start = State(generate("random", 10, 0.3))
+    children = [start.after(*query) for query in product(ACTIONS, DIRECTIONS)]
+    states = [start, *children, *(child.after(ACTIONS[2], DIRECTIONS[0]) for child in children)]
+    values = Evaluator().values(iter(states))
+    errors = abs(values / [Evaluator().position(state).expected for state in states] - 1)
+    assert np.median(errors) < 0.01 and errors.max() < 0.1
+    assert len(set(zip((state.key for state in states), values, strict=True))) == len(set(values))
+    assert Evaluator().values([start, *states[::-1]])[:0:-1].tolist() == values.tolist()
+
+
+def test_values_are_zero_when_won_and_exact_from_a_table(exact):
+    won = State(SMALL).after(ACTIONS[2], DIRECTIONS[0])
+    won.pawn_index = won.target_index
+    assert Evaluator().values([won]).tolist() == [0]
+    assert exact.values([won, SMALL]).tolist() == [0, exact.position(SMALL).expected]
+
+
+@pytest.mark.parametrize("states", [SMALL, State(SMALL), [SMALL, None], "board.txt"])
+def test_values_refuses_what_is_no_list_of_positions(states):
+    with pytest.raises(InputError, match="position"):
+        Evaluator().values(states)
 
 
 def test_is_exact_if_asked_and_a_table_is_at_hand(exact):

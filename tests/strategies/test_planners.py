@@ -13,6 +13,7 @@ from mazekit.game.board_file import parse_board
 from mazekit.game.seeds import game_seeds
 from mazekit.game.simulate import play
 from mazekit.game.state import State
+from mazekit.game.words import Action, Direction
 from mazekit.generators.kinds import KINDS, generate
 from mazekit.generators.suites import DENSITIES, SIZES
 from mazekit.strategies.planning.dijkstra import Dijkstra
@@ -30,9 +31,8 @@ horizons = st.sampled_from([1, 7, 120])
 
 def surveyed(board, horizon):
     state = State(board)
-    frozen = new_frozen_board(len(state.grid), horizon)
-    position = state.grid, state.width, state.pawn_index, state.target_index
-    return frozen, survey(frozen, *position, Dijkstra.guess), position
+    frozen = new_frozen_board(state.grid, state.width, state.target_index, horizon)
+    return frozen, survey(frozen, state.grid, state.pawn_index, Dijkstra.guess), state
 
 
 def queries_of(strategy, board):
@@ -41,22 +41,34 @@ def queries_of(strategy, board):
     return result.queries
 
 
-@given(boards, horizons)
-def test_the_survey_follows_the_rules_and_leaves_the_grid_alone(board, horizon):
-    frozen, end, (grid, width, pawn, target) = surveyed(board, horizon)
-    assert (grid == State(board).grid).all()
-    assert (frozen.cells[TARGET], frozen.cells[PAWN]) == (target, pawn)
+@given(boards, horizons, st.lists(st.tuples(*map(st.sampled_from, (Action, Direction)))))
+def test_the_survey_follows_the_rules_as_the_blocks_change(board, horizon, queries):
+    frozen, end, state = surveyed(board, horizon)
+    for query in queries:
+        if not state.after(*query).won:
+            state = state.after(*query)
+    grid, pawn = state.grid.copy(), state.pawn_index
+    end = survey(frozen, grid, pawn, Dijkstra.guess)
+    assert (grid == state.grid).all()
+    assert (frozen.cells[TARGET], frozen.cells[PAWN]) == (state.target_index, pawn)
     assert len(set(frozen.cells[:end].tolist())) == end <= PAWN + horizon
-    for stop, direction, action in product(range(PAWN, end), range(8), (rules.SLIDE, rules.RAM)):
-        step = rules.step_of(direction, width)
-        reached = rules.apply(grid.copy(), int(frozen.cells[stop]), action, step)[0]
-        assert frozen.cells[frozen.successors[stop, 2 * direction + action]] == reached
+    successors, exits = frozen.successors.reshape(-1, 8, 2), frozen.exits.reshape(2, 8, 2)
+    for direction, action in product(range(8), (rules.SLIDE, rules.RAM)):
+        step = rules.step_of(direction, state.width)
+        for stop in range(PAWN, end):
+            reached = rules.apply(grid.copy(), int(frozen.cells[stop]), action, step)[0]
+            assert frozen.cells[successors[stop, direction, action]] == reached
+        for blocked, change in enumerate((rules.REMOVE, rules.PLACE)):
+            changed = grid.copy()
+            rules.apply(changed, pawn, change, step)
+            reached = rules.apply(changed, pawn, action, step)[0]
+            assert frozen.cells[exits[blocked, direction, action]] == reached
 
 
 @given(boards, horizons)
 def test_dijkstra_agrees_with_bellman_ford(board, horizon):
     frozen, end, _ = surveyed(board, horizon)
-    successors, expected = frozen.successors[PAWN:end], frozen.values.copy()
+    successors, expected = frozen.successors.reshape(-1, 16)[PAWN:end], frozen.values.copy()
     by_action = successors.reshape(-1, 8, 2)
     chances = (by_action == by_action[..., ::-1]) / 2 + 1 / 2
     chances *= np.repeat([1 / 4, 1 / 8], 4)[:, None]
@@ -72,7 +84,7 @@ def test_markov_reaches_the_fixed_point_of_optimal_stopping(board, horizon):
     frozen, end, _ = surveyed(board, horizon)
     guesses = frozen.values[PAWN:end].copy()
     Markov(horizon, rounds=100).plan(frozen, end)
-    later = frozen.values[frozen.successors[PAWN:end]].reshape(-1, 8, 2)
+    later = frozen.values[frozen.successors.reshape(-1, 16)[PAWN:end]].reshape(-1, 8, 2)
     moving = 1 + np.minimum(later[:, :4].mean(axis=1), later.mean(axis=1)).mean(axis=1)
     assert frozen.values[PAWN:end] == pytest.approx(np.minimum(guesses, moving), abs=1e-5)
 
@@ -87,11 +99,11 @@ def test_markov_reaches_the_fixed_point_of_optimal_stopping(board, horizon):
     ],
 )
 def test_plain_choices(planner, text, coin, die):
-    frozen, end, position = surveyed(parse_board(text), 120)
+    frozen, end, state = surveyed(parse_board(text), 120)
     planner().plan(frozen, end)
-    chosen, *dice = choose(frozen, *position, 0.0)
+    chosen, dice = choose(frozen, state.grid, state.pawn_index, 0.0)
     assert chosen == coin
-    assert die is None or dice == [die, die]
+    assert die is None or dice[:2] == (die, die)
 
 
 @both
