@@ -16,8 +16,9 @@ from mazekit.players.sources.languages import extension_of, filled, memory_flags
 from mazekit.players.sources.snapshot import Snapshot, content_digest, drafting
 from mazekit.progress import Progress
 
-SANDBOXED_LIMITS = {"seconds": 60, "megabytes": 2048, "output_bytes": MEGABYTE}
-_OWN_LIMITS = {"seconds": 1200, "megabytes": 16_384, "output_bytes": 16 * MEGABYTE}
+# Seconds, megabytes of memory, and bytes of output.
+_SANDBOXED_LIMITS = 60, 2048, MEGABYTE
+_OWN_LIMITS = 1200, 16_384, 16 * MEGABYTE
 _MOST_OUTPUT_KEPT = 16_000
 _DAYS_KEPT_UNUSED = 30
 _RECORD = "build.json"
@@ -121,8 +122,8 @@ def _compile(draft: Build, name: str, is_sandboxed: bool) -> Build:
         sources = [str(copy) for copy in copies]
     command = filled(snapshot.language.build, {**draft.places(), "source": sources[0]}, sources)
     sandbox = Sandbox(tuple(map(Path, snapshot.outside)), (draft.folder,)) if is_sandboxed else None
-    limits = SANDBOXED_LIMITS if is_sandboxed else _OWN_LIMITS
-    ending, output = run_bounded(command, draft.start, sandbox, **limits)
+    limits = _SANDBOXED_LIMITS if is_sandboxed else _OWN_LIMITS
+    ending, output = run_bounded(command, draft.start, sandbox, *limits)
 
     for source, file in zip(sources, files, strict=True):
         output = output.replace(source, file)
