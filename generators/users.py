@@ -136,11 +136,13 @@ def _members_of(path: Path) -> dict[str, Any]:
             'a generator\'s file must keep this call under `if __name__ == "__main__":`'
         )
     _being_loaded.add(path)
+    writes_no_bytecode = sys.dont_write_bytecode
     try:
         with _as_users_code(IMPORT_SEED):
             return run_module(path, _MODULE)
     finally:
         _being_loaded.discard(path)
+        sys.dont_write_bytecode = writes_no_bytecode
 
 
 def _is_own_function(member: object) -> bool:

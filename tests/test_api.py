@@ -40,7 +40,7 @@ def test_a_script_can_enter_its_own_class(tmp_path):
         ([3], {}, "choose_coin"),
         (["random"], {"games": 0}, "games must be a whole number"),
         (["random"], {"density": 30}, "density must be a number from 0 to 1"),
-        (["random"], {"size": range(5, 20, 5)}, "size must be N"),
+        (["random"], {"size": [5, "big"]}, "size must be N"),
         (["random"], {"boards": [7]}, "must be a path"),
         (["random"], {"suite": ["quick"]}, "suite must be text"),
     ],

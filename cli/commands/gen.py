@@ -17,14 +17,13 @@ from mazekit.cli.options import (
 )
 from mazekit.cli.output.boards import BoardOutput
 from mazekit.cli.paths import PATH
-from mazekit.cli.run_options import BoardsCommand, settings_of
 from mazekit.errors import InputError
 from mazekit.files import write_text
 from mazekit.generators.kinds import ADVERSARIAL, REINDEER
 from mazekit.generators.listing import listed_boards, searched_names
 from mazekit.generators.suites import load_suite, sliced
 from mazekit.tournaments.setup.board_settings import DEFAULT_SIZE, exact_densities, size_list
-from mazekit.tournaments.setup.settings import KEYS
+from mazekit.tournaments.setup.settings import KEYS, Settings
 
 if TYPE_CHECKING:
     from mazekit.tournaments.adversarial.result import HardBoard
@@ -32,7 +31,8 @@ if TYPE_CHECKING:
 _DEFAULT_SIZES = (range(DEFAULT_SIZE, DEFAULT_SIZE + 1),)
 
 
-@click.command("gen", cls=BoardsCommand)
+@click.command("gen")
+@click.argument("more_boards", nargs=-1, type=PATH, metavar="")
 @click.option(
     "--kind",
     "kinds",
@@ -69,6 +69,7 @@ _DEFAULT_SIZES = (range(DEFAULT_SIZE, DEFAULT_SIZE + 1),)
 @jobs_option
 @limit_options
 def command(
+    more_boards: tuple[Path, ...],
     kinds: tuple[str, ...],
     suite: str | None,
     sizes: tuple[range, ...] | None,
@@ -83,6 +84,9 @@ def command(
 
     The options from --against on are for --kind adversarial.
     """
+    if more_boards and not search["boards"]:
+        raise click.UsageError(f"Got an unexpected extra argument ({more_boards[0]}).")
+    search["boards"] += more_boards  # what a shell makes of `--boards *.txt`
     seed, output = seed or 0, BoardOutput(out, overwrite)
     if suite:
         _refuse({"kind": kinds, "count": count, **search}, "does not go with --suite")
@@ -127,7 +131,7 @@ def _search(
         raise InputError(f"--kind {ADVERSARIAL} needs --against STRATEGY")
     if densities and len(densities) > 1:
         raise InputError("a search keeps to one --density")
-    settings, density = settings_of(**flags), densities[0] if densities else None
+    settings, density = Settings(**flags), densities[0] if densities else None
     with ProgressBar("game") as bar:
         starts = [entry.board for entry in load_boards(settings.boards or (), bar)]
         wanted = searched_names(

@@ -4,8 +4,10 @@ import signal
 import numpy as np
 import pytest
 import yaml
+from click.testing import CliRunner
 
 from mazekit import Board, GameResult, Outcome, generate, read_board
+from mazekit.cli.group import maze
 from mazekit.generators.stream import Stream
 from mazekit.tournaments.adversarial.breeding import Breeder, is_near_copy
 from mazekit.tournaments.adversarial.result import Failure
@@ -89,13 +91,12 @@ def test_shrinking_leaves_only_the_blocks_that_matter():
 
 
 @pytest.mark.slow
-def test_it_finds_a_planted_flaw_by_regret(maze, tmp_path):
+def test_it_finds_a_planted_flaw_by_regret(invoke, tmp_path):
     (tmp_path / "flawed.py").write_text(FLAWED)
     flags = "--against", "flawed.py:Dawdler", "--regret", "greedy", "--size", 7, "--budget", 2000
-    maze(*ADVERSARIAL, *flags)
-    (path,) = (tmp_path / "found").glob("*.txt")
-    assert read_board(path).target in [(1, 1), (1, 2), (1, 3)]
-    facts = yaml.safe_load(path.with_suffix(".yaml").read_text())
+    invoke(*ADVERSARIAL, *flags)
+    board, facts = found_in(tmp_path / "found")
+    assert board.target in [(1, 1), (1, 2), (1, 3)]
     assert facts["board"]["regret"]["low"] > 300 > facts["random_boards"]["regret"]["value"]
 
 
@@ -148,7 +149,7 @@ def test_the_result_says_why_a_board_is_hard(invoke, tmp_path):
     )
     invoke("gen", "--kind=rooms", "--size=6", "--count=3", "--out=mine")
     flags = "--against=wasteful.py:Builder", "--budget=100", "--jobs=1"
-    told = invoke(*ADVERSARIAL, *flags, "--boards=mine", "--density=0.2")
+    told = invoke(*ADVERSARIAL, *flags, "--boards", *(tmp_path / "mine").iterdir(), "--density=0.2")
     board, facts = found_in(tmp_path / "found")
     assert (board.size, board.text().count("#")) == (6, 7)
     parts = "board", "champion", "random_boards", "starting_boards"
@@ -163,16 +164,17 @@ def test_the_result_says_why_a_board_is_hard(invoke, tmp_path):
 
 
 @pytest.mark.slow
-def test_boards_differ_and_do_not_depend_on_jobs(maze, tmp_path):
+def test_boards_differ_and_do_not_depend_on_jobs(invoke, tmp_path):
     flags = "--against", "random", "--size", 8, "--budget", 2000, "--count", 3
-    printed = maze(*ADVERSARIAL[:3], *flags, "--jobs", 1)
-    maze(*ADVERSARIAL, *flags, "--jobs", 2)
+    printed = CliRunner().invoke(maze, list(map(str, [*ADVERSARIAL[:3], *flags, "--jobs=1"])))
+    told = invoke(*ADVERSARIAL, *flags, "--jobs", 2)
     paths = sorted((tmp_path / "found").glob("*.txt"))
     assert printed.stdout == "".join(path.read_text() for path in paths)
-    assert printed.stderr.count("fresh dice") == 3
+    assert printed.stderr == told
+    assert told.count("fresh dice") == 3
     a, b, c = map(read_board, paths)
     assert not any(is_near_copy(*pair) for pair in ((a, b), (a, c), (b, c)))
-    assert "exists" in maze(*ADVERSARIAL, *flags, code=2).stderr
+    assert "exists" in invoke(*ADVERSARIAL, *flags, code=2)
 
 
 def test_ctrl_c_keeps_the_best_so_far(start_maze, wait_until, tmp_path):

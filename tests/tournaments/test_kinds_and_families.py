@@ -12,6 +12,8 @@ from click.testing import CliRunner
 import mazekit
 from mazekit import Board, InputError, generate
 from mazekit.cli.group import maze
+from mazekit.generators.supply import Supply
+from mazekit.tournaments.storage.stored_boards import board_from, stored_board
 
 GENERATORS = """
 import random
@@ -171,6 +173,18 @@ def test_functions_and_mappings_name_families():
     assert groups_of("b") == {("mine", 5, 0.3): 2, ("open", 5, 0): 1, ("", 5, 1): 1}
     with pytest.raises(InputError, match="give it as `kind` again"):
         mazekit.run_tournament(["greedy"], out="a", resume=True, count=3, jobs=1)
+
+
+def test_the_stored_forms_of_kinds_and_families_stay():
+    kind = {"file": str(Path("gen.py").absolute()), "function": "bars", "parameters": {"gap": 3}}
+    supply = [5, 0.4, {"family": "mine", "kind": kind, "sample": 13925832460865513547}]
+    assert Supply.from_stored(supply).stored() == supply
+    Supply.from_stored(supply).check_unchanged()
+    for stored_kind in (kind, {"file": None}, "rooms", None):
+        more = {"family": "mine", "kind": stored_kind}
+        board = ["a", "... ... ...", (1, 1), (2, 2), 0.4, bool(stored_kind), None, more]
+        assert board_from(board).group == (3, 0.4, "mine")
+        assert stored_board(board_from(board)) == board
 
 
 def test_a_resume_draws_more_but_not_from_an_edited_generator(invoke):

@@ -134,7 +134,8 @@ def run_module(path: Path, name: str) -> dict[str, Any]:
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec and spec.loader
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(path.parent))
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
     sys.dont_write_bytecode = True  # bytecode would miss an edit within one second
     try:
         spec.loader.exec_module(module)
