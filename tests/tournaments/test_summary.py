@@ -1,6 +1,7 @@
 """A tournament's one result, as the terminal, the files, Python and the page tell it."""
 
 import html
+import json
 import re
 import shlex
 import shutil
@@ -16,12 +17,11 @@ from mazekit import open_run, run_tournament
 from mazekit.game.result import OUTCOMES, Limits, Outcome
 from mazekit.generators.suites import load_suite
 from mazekit.players.entrants.entrant import parse_entrant
-from mazekit.tournaments.analysis.figures import amount, interval
+from mazekit.tournaments.analysis.figures import amount, factor, interval
 from mazekit.tournaments.analysis.leaderboard import build_leaderboard
 from mazekit.tournaments.analysis.standing import stored_line
 from mazekit.tournaments.reports import wording
-from mazekit.tournaments.reports.pages.charts import LogAxis, interval_chart
-from mazekit.tournaments.reports.pages.report import mean_bars
+from mazekit.tournaments.reports.pages.charts import LogAxis, interval_chart, mean_bars
 from mazekit.tournaments.reports.summary import RunSummary, summarize
 from mazekit.tournaments.reports.text.summary import summary_text
 from mazekit.tournaments.setup.plan import Plan
@@ -95,6 +95,68 @@ def test_one_that_loses_games_is_told_that_first(tournament):
     lost = int((~is_won).sum())
     assert printed.startswith(f"mover lost {lost} of 40 games: {lost} query-limit.")
     assert f"won took {amount(games['queries'][is_won].mean())} on average" in printed
+
+
+PLAYERS = """
+import random
+
+class Wasteful:
+    def __init__(self, waste=0.5):
+        self.waste = waste
+
+    def choose_coin(self, state):
+        return "COIN2" if random.random() < self.waste else "COIN1"
+
+    def choose_die(self, state, action):
+        return random.choice(["DICE1", "DICE2"])
+
+class Heavy(Wasteful):
+    def choose_coin(self, state):
+        if not state.queries:
+            self.held = b"x" * 200_000_000
+        return super().choose_coin(state)
+"""
+
+
+def test_a_version_is_set_beside_the_last_and_the_best_as_compare_has_them(invoke):
+    def version(waste, out):
+        player = f"--strategy=mine=players.py:Wasteful:waste={waste}"
+        flags = "--size=5", "--density=0.1,0.3", "--games=1", "-j1", "--no-recheck"
+        return invoke("tournament", player, *flags, f"--out={out}")
+
+    Path("players.py").write_text(PLAYERS)
+    assert "version" not in version(0.5, "first")
+    worse = version(0.95, "-it's second")
+    assert "It is worse than the last and best version" in worse
+    printed = version(0.5, "run")
+    assert "It is the same as the best version in every game." in printed
+    (command,) = re.findall("Where they differ: maze (.*)", printed)
+    name, *arguments = shlex.split(command)
+    compared = json.loads(invoke(name, "--json", *arguments))
+    assert compared["verdict"] == "a"
+    for view in (printed, words_of(report())):
+        assert "It is better than the last version" in view
+        assert f"paired ratio {factor(compared['ratio']['value'])} (" in view
+    assert "first, the best before this run" in words_of(report())
+
+
+def test_every_view_has_the_same_time_and_memory_and_warns_past_half(
+    tournament, rows_of_csv, sample
+):
+    Path("players.py").write_text(PLAYERS)
+    flags = "--strategy=greedy", "--boards", sample, "--games=2", "--no-recheck"
+    printed = tournament("--strategy=heavy=players.py:Heavy", *flags, "--memory-limit=380")
+    rows = rows_of_csv("run/resources.csv")
+    assert [list(row.values())[:3] for row in rows] == [["heavy", "sample", r] for r in "01"]
+    assert list(rows[0]) == ["strategy", "board", "repeat", "cpu_seconds", "peak_mb"]
+    seconds, peak = (max(float(row[key]) for row in rows) for key in ("cpu_seconds", "peak_mb"))
+    for view in (printed, words_of(report())):
+        shown = re.search(r"([\d.]+) s of CPU \(limit 12 s\).* (\d+) MB \(limit 380 MB\)", view)
+        assert float(shown[1]) == pytest.approx(seconds, abs=0.006)
+        assert int(shown[2]) == pytest.approx(peak, abs=0.6)
+        assert re.search(r"Warning: heavy used \d+% of the memory limit on sample", view)
+    assert "Warning" not in tournament(*flags, "--overwrite")
+    assert not Path("run/resources.csv").exists()
 
 
 def test_families_stay_apart_in_every_view(tournament, rows_of_csv):
@@ -223,7 +285,7 @@ def test_no_figure_leaves_the_range_that_the_games_allow(entrants, boards, games
 def test_one_that_loses_most_games_does_not_flatten_the_chart():
     queries = np.array([[[20, 22]] * 4, [[30, 33]] * 4, [[LIMIT, 25]] * 4])
     summary = summary_of(queries)
-    assert interval_chart(mean_bars(summary, list(summary.entrants))).axis.high < 100
+    assert interval_chart(mean_bars(summary.standings, Limits(LIMIT))).axis.high < 100
 
 
 @pytest.mark.parametrize("values", [[0], [1.0, 1.01], [60, 110], [30, 1e6], [1, 1e9]])

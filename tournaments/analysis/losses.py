@@ -1,14 +1,17 @@
 """An entrant's lost games, summed up."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
 from mazekit.game.result import OUTCOMES, GameResult, Outcome
-from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE
 from mazekit.tournaments.analysis.leaderboard import is_unbuilt
 from mazekit.tournaments.storage.results import Results
+
+_WHEN = re.compile(r"^(query [,\d]+: )?(expected [^,]*, but (?=it ))?")
 
 
 class Losses(NamedTuple):
@@ -20,8 +23,10 @@ class Losses(NamedTuple):
     is_unbuilt: bool
     """Then it played none, and lost all."""
     mean_of_wins: float | None
-    cause: str
-    """The commonest message of a crash, timeout or protocol error; or the build's first error."""
+    causes: list[tuple[str, int]]
+    """Its faults' messages with their counts, the commonest first; or the build's first error."""
+    has_moved: bool
+    """Whether it completed a query in any game."""
 
     @property
     def total(self) -> int:
@@ -36,18 +41,29 @@ def losses_of(results: Results, entrant: int) -> Losses | None:
         return None
     player = results.plan.entrants[entrant]
     if player.submission and is_unbuilt(player):
-        return Losses(games, {}, 0, True, None, _first_error(player.submission.build_output))
-    played = outcomes[~is_won & ~forfeits(results, entrant)]
+        return Losses(
+            games=games,
+            by_outcome={},
+            forfeited=0,
+            is_unbuilt=True,
+            mean_of_wins=None,
+            causes=[(_first_error(player.submission.build_output), games)],
+            has_moved=False,
+        )
+    is_lost = results.is_played(entrant) & ~is_won & ~forfeits(results, entrant)
+    played, is_fault = outcomes[is_lost], is_lost & (outcomes != QUERY_LIMIT_CODE)
     counts = {way: int(np.count_nonzero(played == code)) for code, way in enumerate(OUTCOMES)}
-    faults = (fault for _, fault in sorted(results.faults[entrant].items()))
-    messages = Counter(fault.message for fault in faults if not is_forfeit(fault))
+    faults = [results.loss(entrant, *game) for game in _in_stored_order(results, is_fault)]
+    messages = Counter(_WHEN.sub("", fault.message) for fault in faults)
     return Losses(
         games=games,
         by_outcome={outcome: count for outcome, count in counts.items() if count},
         forfeited=games - int(is_won.sum()) - sum(counts.values()),
         is_unbuilt=False,
         mean_of_wins=float(results.queries(entrant)[is_won].mean()) if is_won.any() else None,
-        cause=messages.most_common(1)[0][0] if messages else "",
+        causes=messages.most_common(),
+        has_moved=bool(is_won.any() or counts[Outcome.QUERY_LIMIT])
+        or any(fault.queries for fault in faults),
     )
 
 
@@ -59,10 +75,15 @@ def forfeits(results: Results, entrant: int) -> np.ndarray:
     """By row and repeat: whether a submission lost the game unplayed, after its timeouts."""
     found = np.zeros((len(results.plan.boards), results.plan.games), bool)
     if results.plan.entrants[entrant].submission:
-        timeouts = np.argwhere(results.outcomes(entrant) == OUTCOMES.index(Outcome.TIMEOUT))
-        for row, repeat in timeouts.tolist():
+        is_timeout = results.outcomes(entrant) == OUTCOMES.index(Outcome.TIMEOUT)
+        for row, repeat in _in_stored_order(results, is_timeout):
             found[row, repeat] = is_forfeit(results.loss(entrant, row, repeat))
     return found
+
+
+def _in_stored_order(results: Results, is_chosen: np.ndarray) -> list[list[int]]:
+    """Rows and repeats, so that each record of the journal is read about once."""
+    return sorted(np.argwhere(is_chosen).tolist(), key=lambda game: results.plan.slots[game[0]])
 
 
 def _first_error(build_output: str) -> str:

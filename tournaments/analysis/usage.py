@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazekit.players.entrants.entrant import BuiltinEntrant
 from mazekit.tournaments.analysis.statistics import Values
 from mazekit.tournaments.storage.results import Results
 
@@ -37,9 +38,16 @@ class Usage(NamedTuple):
     peak: Reading | None
     """In megabytes."""
 
+    @property
+    def highest_share(self) -> float:
+        """Of either limit."""
+        return max(self.slowest[0].share, self.peak.share if self.peak else 0)
+
 
 def usage_of(results: Results, entrant: int) -> Usage | None:
     """None for a built-in, and for games that were stored with no readings."""
+    if isinstance(results.plan.entrants[entrant], BuiltinEntrant):
+        return None
     seconds, megabytes = results.resources(entrant)
     limits, rows = results.plan.limits, np.sort(results.plan.first_rows)
     if not (slowest := _highest(seconds, rows, limits.seconds, _SLOWEST_KEPT)):

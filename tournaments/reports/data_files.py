@@ -92,9 +92,9 @@ def _resources(summary: RunSummary) -> Iterator[Sequence[object]]:
     for entrant, name in enumerate(plan.names):
         if name in summary.usage:
             seconds, megabytes = summary.results.resources(entrant)
-            for game in np.ndindex(seconds.shape):
-                readings = _reading(seconds[game], 4), _reading(megabytes[game], 1)
-                yield name, plan.boards[game[0]].name, game[1], *readings
+            for row, repeat in np.ndindex(seconds.shape):
+                readings = _reading(seconds[row, repeat], 4), _reading(megabytes[row, repeat], 1)
+                yield name, plan.boards[row].name, repeat, *readings
 
 
 def _reading(value: float, decimals: int) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 from mazekit.errors import printable
 from mazekit.game.result import GameResult, Outcome
 from mazekit.game.result_arrays import QUERY_LIMIT_CODE
+from mazekit.players.hosting.stderr import abridged
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.losses import is_forfeit, losses_of
 from mazekit.tournaments.execution.batches import BatchResult
@@ -20,16 +21,8 @@ from mazekit.tournaments.storage.results import Results
 _QUERY_LIMIT_GAMES_LISTED = 20
 _HOPELESS_AFTER = 3
 _SECONDS_WORTH_STOPPING = 5
-_STDERR_LINES_AT_ONCE, _LONGEST_LINE = 10, 200
+_STDERR_LINES_AT_ONCE = 12
 _MOST_SHOWN_AT_ONCE = 5
-
-
-def abridged(text: str, most_lines: int) -> str:
-    """Its start and its end: a runtime puts the cause of a failure at one or the other."""
-    lines = [line[:_LONGEST_LINE] for line in text.strip("\n").splitlines()]
-    if (cut := len(lines) - most_lines) > 1:
-        lines[most_lines // 2 : most_lines // 2 + cut] = [f"[{cut:,} lines left out]"]
-    return "\n".join(lines)
 
 
 def describe(run: Path, strategy: str, board: str, repeat: int, result: GameResult) -> str:
@@ -62,8 +55,8 @@ def _entries(run: Path, results: Results) -> Iterator[str]:
             continue
         faults = (game for game, fault in results.faults[entrant].items() if not is_forfeit(fault))
         listed = [(int(plan.first_rows[slot]), repeat) for slot, repeat in faults]
-        endless = np.argwhere(results.outcomes(entrant) == QUERY_LIMIT_CODE)
-        listed += map(tuple, endless[:_QUERY_LIMIT_GAMES_LISTED].tolist())
+        endless = np.flatnonzero(results.outcomes(entrant) == QUERY_LIMIT_CODE)
+        listed += [divmod(int(game), plan.games) for game in endless[:_QUERY_LIMIT_GAMES_LISTED]]
         for row, repeat in sorted(listed):
             result = results.loss(entrant, row, repeat)
             yield describe(run, name, plan.boards[row].name, repeat, result)

@@ -1,9 +1,9 @@
 """How a tournament's result is put to people, in the terminal and on pages alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 
-from mazekit.game.result import Limits
+from mazekit.game.result import Limits, Outcome
 from mazekit.tournaments.analysis.figures import amount as amount
 from mazekit.tournaments.analysis.figures import amount_with_interval, ratio_with_interval
 from mazekit.tournaments.analysis.figures import factor as factor
@@ -20,6 +20,16 @@ from mazekit.tournaments.reports.summary import MOST_PAIRED, RunSummary, Version
 from mazekit.tournaments.setup.plan import Plan
 
 _MOST_NAMED = 3
+_UNBUILT, _FORFEITED = "did not build", "forfeited"
+
+LOSS_MEANINGS = {
+    Outcome.QUERY_LIMIT: "it had not reached the target when its queries ran out",
+    Outcome.TIMEOUT: "it passed the time limit",
+    Outcome.CRASHED: "it stopped in mid-game, or passed the memory limit",
+    Outcome.PROTOCOL_ERROR: "it gave an answer that the rules do not allow",
+    _FORFEITED: "not played, because its first games had all timed out",
+    _UNBUILT: "it could not be compiled or started, and so lost every game",
+}
 
 
 def brief(value: float) -> str:
@@ -86,8 +96,8 @@ def own_result(standing: Standing, losses: Losses | None, plan: Plan) -> Iterato
     else:
         yield f"{name} won all {standing.games:,} games. Its mean number of queries is {mean}."
         yield (
-            f"Half of its games took at most {amount(standing.median_queries)}, "
-            f"and 95% at most {amount(standing.p95_queries)}."
+            f"The median is {amount(standing.median_queries)}, "
+            f"and the 95th percentile {amount(standing.p95_queries)}."
         )
     if (margin := optimum_margin(standing)) is not None:
         yield (
@@ -115,10 +125,7 @@ def _winner(summary: RunSummary) -> str:
 
 def leaderboard_columns(summary: RunSummary) -> list[ShownColumn]:
     columns = shown_columns(summary.standings)
-    close = [
-        rank_ranges(summary, summary.too_close_to_call(standing.strategy))
-        for standing in summary.standings
-    ]
+    close = [_close_ranks(summary, standing) for standing in summary.standings]
     if any(close):
         meaning = "the ranks that these games cannot tell it apart from"
         if len(close) > MOST_PAIRED:
@@ -127,9 +134,21 @@ def leaderboard_columns(summary: RunSummary) -> list[ShownColumn]:
     return columns
 
 
-def rank_ranges(summary: RunSummary, chosen: Sequence[Standing]) -> str:
+def place(summary: RunSummary, standing: Standing) -> str:
+    """It names nobody else."""
+    sharing = sum(other.rank == standing.rank for other in summary.standings) - 1
+    text = f"Rank {standing.rank} of {len(summary.standings):,}"
+    text += f", shared with {counted(sharing, 'other')}." if sharing else "."
+    if close := _close_ranks(summary, standing):
+        ranks = f"rank {close}" if close.isdigit() else f"ranks {close}"
+        text += f" On other boards and dice, it might well change places with {ranks}."
+    return text
+
+
+def _close_ranks(summary: RunSummary, standing: Standing) -> str:
     """Such as `3, 5-8`."""
-    ranks, wanted = sorted({s.rank for s in summary.standings}), {s.rank for s in chosen}
+    wanted = {s.rank for s in summary.too_close_to_call(standing.strategy)} - {standing.rank}
+    ranks = sorted({s.rank for s in summary.standings})
     runs = [list(run) for is_wanted, run in groupby(ranks, wanted.__contains__) if is_wanted]
     return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else f"{run[0]}" for run in runs)
 
@@ -181,11 +200,18 @@ def version_verdict(summary: RunSummary, gap: VersionGap) -> tuple[str, str]:
     return verdict, f"{figures}."
 
 
+def loss_counts(losses: Losses) -> dict[str, int]:
+    """By the keys of `LOSS_MEANINGS`."""
+    if losses.is_unbuilt:
+        return {_UNBUILT: losses.games}
+    counts = [*losses.by_outcome.items(), (_FORFEITED, losses.forfeited)]
+    return {str(way): count for way, count in counts if count}
+
+
 def ways_lost(losses: Losses) -> str:
     if losses.is_unbuilt:
-        return "did not build"
-    counts = {**losses.by_outcome, "forfeited": losses.forfeited}
-    return ", ".join(f"{count:,} {way}" for way, count in counts.items() if count)
+        return _UNBUILT
+    return ", ".join(f"{count:,} {way}" for way, count in loss_counts(losses).items())
 
 
 def seconds(value: float) -> str:
@@ -193,11 +219,11 @@ def seconds(value: float) -> str:
 
 
 def time_used(reading: Reading) -> str:
-    return f"{seconds(reading.value)} of {reading.limit:g} s"
+    return f"{seconds(reading.value)} of CPU (limit {reading.limit:g} s)"
 
 
 def memory_used(reading: Reading | None) -> str:
-    return f"{reading.value:,.0f} MB of {reading.limit:,.0f} MB" if reading else "unknown"
+    return f"{reading.value:,.0f} MB (limit {reading.limit:,.0f} MB)" if reading else "unknown"
 
 
 def game_name(plan: Plan, reading: Reading) -> str:

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazekit.game.result import Limits
+from mazekit.tournaments.analysis.standing import Standing
 from mazekit.tournaments.analysis.statistics import Estimate, Values
+from mazekit.tournaments.reports.wording import amount, counted
 
 _BINS_PER_DOUBLING = 2
 _MOST_TICKS = 7
@@ -63,6 +66,18 @@ def interval_chart(bars: Sequence[Bar]) -> IntervalChart:
     ends = [value for bar in setters for value in bar.estimate if value is not None]
     least = min((bar.estimate.value for bar in bars), default=1)
     return IntervalChart(LogAxis.around([*ends, least]), bars)
+
+
+def mean_bars(standings: Sequence[Standing], limits: Limits) -> list[Bar]:
+    bars = []
+    for s in standings:
+        lost, figure = s.games - s.solved, amount(s.mean_queries)
+        if lost:
+            figure += f", with {counted(lost, 'lost game')}"
+        is_mostly_losses = 2 * lost * limits.max_queries > s.games * s.mean_queries
+        mean = Estimate(s.mean_queries, s.ci_low, s.ci_high)
+        bars.append(Bar(s.strategy, figure, mean, sets_scale=not is_mostly_losses))
+    return bars
 
 
 def histograms(queries: Mapping[str, Values]) -> tuple[LogAxis, dict[str, str]]:

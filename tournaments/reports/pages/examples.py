@@ -13,10 +13,10 @@ from mazekit.game.result import OUTCOMES, GameResult, Outcome
 from mazekit.game.result_arrays import SOLVED_CODE
 from mazekit.game.trace import LONGEST_FOLLOWED, trace_of_choices
 from mazekit.players.entrants.entrant import BuiltinEntrant
+from mazekit.players.hosting.stderr import abridged
 from mazekit.tournaments.analysis.leaderboard import is_unbuilt
 from mazekit.tournaments.analysis.losses import forfeits
 from mazekit.tournaments.analysis.usage import Usage
-from mazekit.tournaments.reports.failures import abridged
 from mazekit.tournaments.reports.pages.gallery import Excerpt
 from mazekit.tournaments.reports.pages.game import GameData, game_data, position_data
 from mazekit.tournaments.storage.games import stored_game
@@ -24,7 +24,7 @@ from mazekit.tournaments.storage.results import Results
 
 _LONGEST_EACH = 3
 _FAILURES_EACH = 3
-_LONGEST_MESSAGE, _STDERR_LINES = 300, 16
+_LONGEST_MESSAGE, _LONGEST_STDERR = 300, 1000
 _ENDLESS_SHOWN = 2000
 
 
@@ -91,13 +91,16 @@ def excerpts_of(results: Results, games: Iterable[ShownGame], names_seed: bool) 
 def _has_moves(results: Results, entrant: int) -> np.ndarray:
     if is_unbuilt(results.plan.entrants[entrant]):
         return np.zeros_like(results.is_played(entrant))
-    return results.is_played(entrant) & ~forfeits(results, entrant)
+    return np.where(forfeits(results, entrant), False, results.is_played(entrant))
 
 
 def shown_game(results: Results, entrant: int, row: int, repeat: int) -> ShownGame:
     plan, whole = results.plan, results.result(entrant, row, repeat)
     assert whole
-    message, stderr = whole.message[:_LONGEST_MESSAGE], abridged(whole.stderr, _STDERR_LINES)
+    message, stderr = (
+        whole.message[:_LONGEST_MESSAGE],
+        abridged(whole.stderr, None, _LONGEST_STDERR),
+    )
     result = GameResult(whole.queries, whole.outcome, message, printable(stderr))
     place = GamePlace(entrant, row, repeat)
     return ShownGame(place, plan.names[entrant], plan.boards[row].name, result)

@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from mazekit.tournaments.analysis.group_tables import Cell, GroupTable
 from mazekit.tournaments.reports.pages.charts import heat_colours
 
 _LEAST_DARKEST_RATIO = 1.5  # an entrant that is near the best everywhere stays pale
+
+_MOST_CELLS = 6000
 
 _Place = tuple[str, str, float]
 """A family, a band of sizes and a density."""
@@ -22,6 +25,11 @@ class HeatCell(NamedTuple):
 class HeatMap(NamedTuple):
     tables: list[GroupTable]
     heat: dict[_Place, HeatCell]
+    is_last_that_fits: bool
+
+    @property
+    def has_losses(self) -> bool:
+        return any(cell.lost for table in self.tables for cell in table.cells)
 
 
 def heat_maps(tables: Mapping[str, list[GroupTable]], drawn: Sequence[str]) -> dict[str, HeatMap]:
@@ -32,7 +40,16 @@ def heat_maps(tables: Mapping[str, list[GroupTable]], drawn: Sequence[str]) -> d
     if len(cells) == 1:
         means = [cell.mean for cell in places.values() if cell.mean]
         best = dict.fromkeys(places, min(means, default=0))
-    return {name: HeatMap(tables[name], _heat(cells[name], best)) for name in drawn}
+    maps, room = {}, _MOST_CELLS
+    for name in drawn:
+        sizes = accumulate(len(table.rows) * len(table.densities) for table in tables[name])
+        fitting = [size for size in sizes if size <= room]
+        room -= max(fitting, default=0)
+        is_cut = len(fitting) < len(tables[name])
+        maps[name] = HeatMap(tables[name][: len(fitting)], _heat(cells[name], best), is_cut)
+        if is_cut:
+            break
+    return maps
 
 
 def _cells(tables: list[GroupTable]) -> dict[_Place, Cell]:

@@ -1,20 +1,21 @@
 """`report.html`. It shows a bounded number of everything, so that it stays small for any run."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
+from mazekit.errors import printable
 from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.players.hosting.stderr import abridged
 from mazekit.tournaments.analysis.leaderboard import is_unbuilt
 from mazekit.tournaments.analysis.losses import losses_of
 from mazekit.tournaments.analysis.standing import optimum_margin, shows_optimum
 from mazekit.tournaments.analysis.statistics import Estimate, Values
 from mazekit.tournaments.reports import wording
 from mazekit.tournaments.reports.commands import from_parent, replay_command, review_command
-from mazekit.tournaments.reports.failures import abridged
 from mazekit.tournaments.reports.pages import charts, examples
-from mazekit.tournaments.reports.pages.charts import Bar, interval_chart
+from mazekit.tournaments.reports.pages.charts import Bar, interval_chart, mean_bars
 from mazekit.tournaments.reports.pages.gallery import page_with_games
 from mazekit.tournaments.reports.pages.heat_maps import heat_maps
 from mazekit.tournaments.reports.summary import RunSummary
@@ -58,7 +59,7 @@ def report_page(summary: RunSummary) -> str:
         summary=summary,
         losses=summary.losses,
         drawn=standings,
-        means=interval_chart(mean_bars(summary, list(drawn))),
+        means=interval_chart(mean_bars(standings, results.plan.limits)),
         optimum_ratios=interval_chart(optimum_bars) if shows_optimum(summary.standings) else None,
         versions=interval_chart(_version_bars(summary)) if summary.version_gaps else None,
         histograms=charts.histograms({name: _wins(results, at) for name, at in drawn.items()}),
@@ -78,19 +79,6 @@ def stopped_page(folder: RunFolder, results: Results) -> str:
     return _page("report_stopped.html", folder.path, manifest, results, games, losses=losses)
 
 
-def mean_bars(summary: RunSummary, names: Sequence[str]) -> list[Bar]:
-    limit = summary.results.plan.limits.max_queries
-    bars = []
-    for s in summary.standings:
-        if s.strategy in names:
-            lost, figure = s.games - s.solved, wording.amount(s.mean_queries)
-            figure += f", with {wording.counted(lost, 'lost game')}" if lost else ""
-            is_mostly_charge = 2 * lost * limit > s.games * s.mean_queries
-            mean = Estimate(s.mean_queries, s.ci_low, s.ci_high)
-            bars.append(Bar(s.strategy, figure, mean, sets_scale=not is_mostly_charge))
-    return bars
-
-
 def _players(summary: RunSummary) -> Iterator[tuple[str, int]]:
     entrants = summary.results.plan.entrants
     return ((name, at) for name, at in summary.entrants.items() if not is_unbuilt(entrants[at]))
@@ -103,15 +91,15 @@ def _wins(results: Results, entrant: int) -> Values:
 
 def _version_bars(summary: RunSummary) -> list[Bar]:
     """One whose mean is ten times the best's has surely lost games, or is a first try."""
-    means = {}
+    means = []
     for version in summary.versions[-_MOST_VERSIONS:]:
-        remarks = [version.origin.label, "the best so far" if version.is_best else None]
-        means[", ".join([version.folder.name, *filter(None, remarks)])] = version.mean
-    means["this run"] = summary.version_gaps[0].comparison.a.mean_queries
-    least = min(means.values())
+        remarks = [version.origin.label, "the best before this run" if version.is_best else None]
+        means.append((", ".join([version.folder.name, *filter(None, remarks)]), version.mean))
+    means.append(("this run", summary.version_gaps[0].comparison.a.mean_queries))
+    least = min(mean for _, mean in means)
     return [
         Bar(name, wording.amount(mean), Estimate(mean), sets_scale=mean <= 10 * least)
-        for name, mean in means.items()
+        for name, mean in means
     ]
 
 
@@ -132,7 +120,7 @@ def _page(
         game_numbers={game: number for number, game in enumerate(opened)},
         games=games,
         build_outputs={
-            e.name: abridged(e.submission.build_output, _BUILD_LINES)
+            e.name: printable(abridged(e.submission.build_output, _BUILD_LINES))
             for e in unbuilt
             if e.submission
         },
@@ -160,13 +148,13 @@ def _about(manifest: Manifest) -> Iterator[tuple[str, str]]:
     if origin.commit:
         yield "Commit", origin.commit[:7] + (", with uncommitted changes" if origin.dirty else "")
     yield "Games", f"{wording.games_played(plan)}, seed {plan.seed}"
-    yield "Boards", (f"suite {plan.suite}; " if plan.suite else "") + board_ranges(plan)
+    yield "Boards", (f"suite {plan.suite}; " if plan.suite else "") + _board_ranges(plan)
     if families := sorted({group.family for group in plan.groups} - {""}):
         yield "Families", ", ".join(families)
     yield "Limits", wording.limits_of_a_game(limits)
 
 
-def board_ranges(plan: Plan) -> str:
+def _board_ranges(plan: Plan) -> str:
     def listed(values: set[float]) -> str:
         texts = [f"{value:g}" for value in sorted(values)]
         return ", ".join(texts) if len(texts) <= _MOST_LISTED else f"{texts[0]} to {texts[-1]}"

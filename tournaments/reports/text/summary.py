@@ -5,14 +5,17 @@ from collections.abc import Iterator, Sequence
 from mazekit.errors import printable
 from mazekit.terminal import styled, table
 from mazekit.tournaments.analysis.group_tables import Cell, GroupTable, merged
+from mazekit.tournaments.analysis.losses import Losses
 from mazekit.tournaments.analysis.standing import ShownColumn, shows_optimum
+from mazekit.tournaments.analysis.usage import WARNING_SHARE
 from mazekit.tournaments.reports import wording
 from mazekit.tournaments.reports.commands import compare_command, replay_command
 from mazekit.tournaments.reports.summary import RunSummary
 from mazekit.tournaments.reports.text.gate import gate_text
 
-_LONGEST_CAUSE = 70
+_LONGEST_CAUSE = 90
 _MOST_FAMILIES_ACROSS = 8
+_MOST_WITH_USAGE = 5
 _LEFT_ALIGNED = "strategy", "too close to call"
 
 
@@ -41,6 +44,8 @@ def _answer(summary: RunSummary) -> str:
         lines += ["", styled(verdict, bold=True), f"  {figures}"]
         if gap.comparison.verdict != "identical":
             lines.append(printable(f"  Where they differ: {command}"))
+    if any(gap.comparison.verdict == "undecided" for gap in summary.version_gaps):
+        lines.append("A duel plays until it can tell two versions apart: see `maze duel --help`.")
     return "\n".join(lines)
 
 
@@ -104,38 +109,43 @@ def _losses(summary: RunSummary) -> Iterator[str]:
     if not summary.losses:
         return
     rows = [
-        (name, f"{losses.total:,}", wording.ways_lost(losses), _shortened(losses.cause))
+        (name, f"{losses.total:,}", wording.ways_lost(losses), _commonest_cause(losses))
         for name, losses in summary.losses.items()
     ]
-    columns = 4 if any(losses.cause for losses in summary.losses.values()) else 3
+    columns = 4 if any(losses.causes for losses in summary.losses.values()) else 3
     lines = table([r[:columns] for r in [("strategy", "lost", "how", "cause"), *rows]], {0, 2, 3})
     limit = summary.results.plan.limits.max_queries
     yield f"Lost games, each counted as {limit:,} queries; see {summary.folder.failures.name}"
     yield lines
 
 
-def _shortened(cause: str) -> str:
-    """Without its middle: a message starts with what happened, and ends with why."""
-    line, half = " ".join(cause.split()), _LONGEST_CAUSE // 2
-    return line if len(line) <= _LONGEST_CAUSE else f"{line[: half - 15]}...{line[-half - 12 :]}"
+def _commonest_cause(losses: Losses) -> str:
+    line = " ".join(losses.causes[0][0].split()) if losses.causes else ""
+    return line if len(line) <= _LONGEST_CAUSE else f"{line[: _LONGEST_CAUSE - 3]}..."
 
 
 def _usage(summary: RunSummary) -> Iterator[str]:
-    plan, warnings = summary.results.plan, []
-    rows = [("strategy", "slowest game, CPU time", "on", "peak memory")]
-    for name, usage in summary.usage.items():
+    """Of many entrants, only those nearest to a limit."""
+    plan, warnings = summary.results.plan, list[str]()
+    nearest = sorted(summary.usage.items(), key=lambda item: -item[1].highest_share)
+    rows = [("strategy", "slowest game", "on", "peak memory")]
+    for name, usage in nearest[:_MOST_WITH_USAGE]:
         slowest = usage.slowest[0]
         time, memory = wording.time_used(slowest), wording.memory_used(usage.peak)
         rows.append((name, time, wording.game_name(plan, slowest), memory))
         warnings += wording.usage_warnings(name, usage, plan)
-        if slowest.is_high and len(summary.usage) == 1:
+        if slowest.is_high and len(nearest) == 1:
             board = plan.boards[slowest.row].name
             warnings.append(f"  {replay_command(summary.folder.path, name, board, slowest.repeat)}")
-    if len(summary.standings) == len(summary.usage) == 1:
+    if len(summary.standings) == len(nearest) == 1:
         _, time, game, memory = rows[1]
-        yield printable(f"Slowest game: {time} of CPU time, on {game}. Peak memory: {memory}.")
-    elif summary.usage:
+        yield printable(f"Slowest game: {time}, on {game}\nPeak memory: {memory}")
+    elif nearest:
         yield table(rows, left={0, 2})
+    if rest := nearest[_MOST_WITH_USAGE:]:
+        yield f"Those are the nearest to a limit; {summary.folder.resources.name} has the others."
+    if more := sum(usage.highest_share > WARNING_SHARE for _, usage in rest):
+        warnings.append(f"Warning: {more:,} more used over half of a limit.")
     if warnings:
         yield styled(printable("\n".join(warnings)), fg="yellow")
 
