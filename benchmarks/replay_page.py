@@ -1,4 +1,4 @@
-"""How long the page of a 100,000-query game takes to load, step and seek, in headless Chromium.
+"""How long the page of a reviewed 100,000-query game takes to load, step and seek, in Chromium.
 
 python benchmarks/replay_page.py
 """
@@ -6,6 +6,7 @@ python benchmarks/replay_page.py
 import shutil
 import tempfile
 import time
+from itertools import count
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -14,21 +15,34 @@ from mazekit import generate
 from mazekit.game.caption import Caption
 from mazekit.game.seeds import draws
 from mazekit.game.trace import trace_of_choices
-from mazekit.tournaments.reports.pages.game import game_data, player_page
+from mazekit.tournaments.reports.pages.game import player_page, room_for
+from mazekit.tournaments.reports.pages.game_review import reviewed_game_data
+from mazekit.tournaments.review.game import review_game
 
 QUERIES = 100_000
 FRAME_MILLISECONDS = 1000 / 60
+OPEN_AT = 50_000
 # Reading a pixel back makes the browser finish drawing.
-SEEK = """(queries) => {
-    const started = performance.now(), pen = element("board").getContext("2d");
-    for (const query of queries) { seek(query); pen.getImageData(0, 0, 1, 1); }
-    return (performance.now() - started) / queries.length;
+TIME_KEYS = """(keys) => {
+    const started = performance.now();
+    for (const key of keys) {
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+        for (const canvas of document.querySelectorAll("#stage canvas")) {
+            if (canvas.clientWidth) canvas.getContext("2d").getImageData(0, 0, 1, 1);
+        }
+    }
+    return (performance.now() - started) / keys.length;
 }"""
 
 
 def main(file: Path) -> None:
-    board, choices = generate("random", 40), bytes((draws(1, range(QUERIES)) % 4).tolist())
-    game = game_data(trace_of_choices(board, 2, choices), Caption("", "benchmark", ""))
+    board, rolls = generate("empty", 40), draws(1, range(QUERIES))
+    # A player that builds once in 50 queries is slow to reach the middle of the board.
+    choices = bytes((rolls % 2 + 2 * (rolls // 2 % 50 == 0)).tolist())
+    traces = (trace_of_choices(board, dice_key, choices) for dice_key in count())
+    trace = next(trace for trace in traces if trace.target not in trace.pawns)
+    caption = Caption("", "benchmark", "")
+    game = reviewed_game_data(review_game(trace), caption, room_for(caption), open_at=OPEN_AT)
     file.write_text(player_page(game), "utf-8")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
@@ -38,8 +52,8 @@ def main(file: Path) -> None:
         print(
             f"{file.stat().st_size / 1e6:.1f} MB, loaded in {time.perf_counter() - started:.2f} s"
         )
-        for name, queries in (("step", range(50_000, 50_200)), ("end to end", [0, QUERIES] * 100)):
-            each = page.evaluate(SEEK, list(queries))
+        for name, keys in (("step", ["ArrowRight"] * 100), ("end to end", ["Home", "End"] * 50)):
+            each = page.evaluate(TIME_KEYS, keys)
             print(f"{name}: {each:.1f} ms, {each / FRAME_MILLISECONDS:.2f} of a frame at 60 Hz")
 
 

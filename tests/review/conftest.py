@@ -7,6 +7,7 @@ from mazekit.cli.group import maze
 from mazekit.optimum import table
 from mazekit.optimum.solver import solved_table
 from mazekit.progress import Silent
+from mazekit.tournaments.review import run as run_review
 
 
 @pytest.fixture(autouse=True)
@@ -17,17 +18,34 @@ def _no_tables(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def tallied(monkeypatch):
+    """The games that were tallied; in this process, so that they see the test's tables."""
+    games = []
+
+    def in_process(function, items, _workers):
+        for number, item in enumerate(items):
+            games.extend(item)
+            yield number, function(item)
+
+    monkeypatch.setattr(run_review, "parallel_map", in_process)
+    return games
+
+
+@pytest.fixture
 def solve():
     return lambda board: solved_table(board.size, board.target, Silent())
 
 
 @pytest.fixture(scope="session")
 def run_maze():
-    """The command in this process, whose kernels are loaded only once."""
+    """The command in this process, whose kernels are loaded only once.
+
+    A `code` of None allows a game to be won or lost.
+    """
 
     def run(*words, code=0, stdin=""):
         done = CliRunner().invoke(maze, list(map(str, words)), stdin, catch_exceptions=False)
-        assert done.exit_code == code, done.output
+        assert done.exit_code in ((0, 1) if code is None else (code,)), done.output
         return done
 
     return run

@@ -11,6 +11,7 @@ from mazekit import Board, State, generate
 from mazekit.game.seeds import game_seeds
 from mazekit.game.trace import trace_of_choices, trace_of_turns
 from mazekit.game.turn import advance, turns_of
+from mazekit.game.words import ACTIONS
 from mazekit.optimum.choices import advise
 from mazekit.tournaments.reports.text.position import drawing_of
 from mazekit.tournaments.review.decisions import ESTIMATE_NOISE
@@ -145,6 +146,16 @@ def test_a_drawing_shows_the_pawn_and_the_target_under_their_numbers(case):
         (line,) = [line for line in lines if symbol in line]
         column = "".join(head[line.index(symbol) :][:1] for head in heads)
         assert (int(line.split()[0]), int(column)) == cell
+
+
+def test_the_docs_diagram_follows_the_rules(root):
+    text = (root / "docs" / "game.md").read_text()
+    lines = re.findall(r"^([A-Z]+) +((?:[P.#] ){7}) +((?:[P.#] ?){7})", text, re.MULTILINE)
+    assert [action for action, _, _ in lines] == list(ACTIONS)
+    for action, before, after in lines:
+        rows = before.replace(" ", "").replace("P", "."), *["." * 7] * 6
+        state = State(Board(rows, (7, 7), (1, 1))).after(action, "E")
+        assert drawing_of(state)[1].split()[1:] == after.split()
 
 
 def test_a_game_that_starts_on_the_target(play, review):

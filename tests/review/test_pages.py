@@ -15,7 +15,9 @@ from mazekit.game.turn import advance, turns_of
 from mazekit.game.words import ACTIONS, DIRECTIONS
 from mazekit.progress import Silent
 from mazekit.tournaments.reports.pages.game import fitted_game_data, player_page, room_for
+from mazekit.tournaments.reports.pages.game_review import reviewed_game_data
 from mazekit.tournaments.reports.pages.review import review_section
+from mazekit.tournaments.review.game import review_game
 from mazekit.tournaments.review.run import review_run
 from mazekit.tournaments.storage.folder import RunFolder
 
@@ -205,6 +207,23 @@ def test_mistakes_and_standard_error_can_be_stepped_through(run_maze, review, vi
     assert page.inner_text("#ending") == "Lost: query-limit after 40 queries"
 
 
+def test_a_page_stays_small_and_marks_what_it_leaves_out(visit):
+    board, caption = generate("empty", 10), Caption("p", "b", "crashed")
+    trace = trace_of_choices(board, 1, bytes(800_000))
+    stderr = dict.fromkeys(range(1000), "<é>" * 600) | {999: "the cause"}
+    data = reviewed_game_data(review_game(trace, 20_000), caption, room_for(caption), stderr)
+    Path("game.html").write_text(player_page(data), "utf-8")
+    assert 1_500_000 < Path("game.html").stat().st_size <= 2_000_000
+    assert sum("left out" in text for text in data["stderr"].values()) == 1
+    page = visit("game.html")
+    assert "holds queries 1 to 20000" in page.inner_text("#subtitle")
+    page.fill("#slider", "1000")
+    assert page.inner_text("#stderr") == "the cause" and "In a loop" in page.inner_text("#loop")
+    unreviewed = fitted_game_data(trace, caption, room_for(caption), stderr={800_000: "the end"})
+    assert len(player_page(unreviewed).encode()) <= 2_000_000
+    assert unreviewed["stderr"] == {800_000: "the end"}
+
+
 def test_each_ending_has_its_own_word(run_maze, visit, sample):
     transcript = sample.with_suffix(".interaction").read_text()
     run_maze("replay", "--html=extra.html", stdin=transcript + ">COIN1\n", code=1)
@@ -221,7 +240,7 @@ def test_each_ending_has_its_own_word(run_maze, visit, sample):
         assert page.get_attribute("#ending", "class") != "won"
 
 
-def test_the_review_page_opens_its_examples_and_back_closes_them(run, review, visit, run_maze):
+def test_the_review_page_opens_its_examples_and_back_closes_them(run, review, visit):
     found = review(run, HEBREW, "-j1", "--budget=3000", "--html=review.html")
     page, example = visit("review.html"), found["mistakes"][0]["examples"][0]
     assert page.locator(".kinds a").all_inner_texts() == [

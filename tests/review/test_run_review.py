@@ -19,18 +19,7 @@ from mazekit.tournaments.storage.folder import RunFolder
 FLAWED = Path(__file__).with_name("flawed.py")
 
 
-@pytest.fixture(autouse=True)
-def tallied(monkeypatch):
-    """The games that were tallied; in this process, so that they see the test's tables."""
-    games = []
-
-    def in_process(function, items, _workers):
-        for number, item in enumerate(items):
-            games.extend(item)
-            yield number, function(item)
-
-    monkeypatch.setattr(run, "parallel_map", in_process)
-    return games
+pytestmark = pytest.mark.usefixtures("tallied")
 
 
 @pytest.fixture(scope="module")
@@ -180,7 +169,13 @@ def test_crashes_are_charged_apart_from_mistakes(run_maze, review, tmp_path):
     found = review("run")
     assert (found["solved"], found["reviewed_queries"]) == (0, 5 * 7)
     assert found["charged_per_game"] == pytest.approx(1_000_000 - 7)
-    assert "Dearest: 999,993 queries a game are charged" in run_maze("review", "run").stdout
+    headline = run_maze("review", "run").stdout.splitlines()[1]
+    assert headline.startswith("Dearest: 999,993 queries a game are charged")
+    assert "(5 crashed)" in headline and "ZeroDivisionError" in headline
+    (kind,) = found["faults"]
+    assert (
+        "ZeroDivision" in run_maze(*shlex.split(kind["examples"][0]["command"])[1:], code=1).stdout
+    )
 
 
 @pytest.mark.parametrize(

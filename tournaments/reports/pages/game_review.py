@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from mazekit.tournaments.review.loops import Loop
 _DEAREST_LISTED = 5
 _SHARE_BEFORE_DETAILS = 0.8
 _LEAST_COST_SHOWN = 0.1
+_NEARBY_QUERIES = 50
 
 
 def reviewed_game_data(
@@ -27,8 +29,9 @@ def reviewed_game_data(
     open_at: int = 0,
 ) -> GameData:
     """In about `room` bytes. The query to open at has its details in any case."""
+    is_mostly_reviewed = len(review.trace) <= 2 * review.reviewed
     data = fitted_game_data(
-        review.trace,
+        review.trace if is_mostly_reviewed else review.decisions.trace,
         caption,
         int(room * _SHARE_BEFORE_DETAILS),
         length=review.played,
@@ -73,21 +76,25 @@ def _outline(review: GameReview, part: Trace) -> GameData:
 
 
 def _details(review: GameReview, held: range, open_at: int, room: int) -> GameData:
-    """Of the dearest mistakes first, and then of other queries in their order."""
+    """As far as there is room: of the queries that a reader meets first, and then by cost."""
     evaluation, luck = review.decisions.evaluation, review.decisions.evaluation.luck
-    urgency = (review.costs * review.are_mistakes).max(axis=1)
-    if open_at - 1 in held:
-        urgency[open_at - 1] = np.inf
+    costs = (review.costs * review.are_mistakes).max(axis=1)[held]
+    queries = chain(
+        [open_at - 1],
+        (mistake.query - 1 for mistake in review.dearest(_DEAREST_LISTED)),
+        range(open_at, open_at + _NEARBY_QUERIES),
+        (held.start + np.argsort(-costs, kind="stable")).tolist(),
+    )
     details: dict[int, object] = {}
     rows: dict[bytes, int] = {}
     worths: list[object] = []
-    for at in (held.start + np.argsort(-urgency[held], kind="stable")).tolist():
+    for at in dict.fromkeys(at for at in queries if at in held):
         outcomes = evaluation.outcomes[at]
         new = [] if outcomes.tobytes() in rows else [_worths(outcomes)]
         judged = zip(_tenths(review.costs[at]), review.are_mistakes[at], strict=True)
-        costs = [cost if is_mistake else None for cost, is_mistake in judged]
+        marks = [cost if is_mistake else None for cost, is_mistake in judged]
         row = rows.setdefault(outcomes.tobytes(), len(worths))
-        detail = [row, round(float(luck[at]), 1), *costs]
+        detail = [row, round(float(luck[at]), 1), *marks]
         room -= size_of({at + 1: detail}) + size_of(new)
         if room < 0 and details:
             break

@@ -22,6 +22,7 @@ _DEAREST_LISTED = 3
 _LOOPS_LISTED = 3
 _STDERR_LINES = 10
 _WIDTH = 100
+_CONTINUE = "With --continue-with STRATEGY, a command shows what another version does there."
 
 
 def run_review_text(review: RunReview) -> str:
@@ -34,7 +35,7 @@ def run_review_text(review: RunReview) -> str:
     if review.loops.games:
         parts.append(_loops_text(review))
     if review.mistakes:
-        parts += [f"In the pictures: {LEGEND}", *map(_kind_text, review.mistakes)]
+        parts += [f"In the pictures: {LEGEND}\n{_CONTINUE}", *map(_kind_text, review.mistakes)]
     return "\n\n".join(parts)
 
 

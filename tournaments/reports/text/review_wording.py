@@ -103,10 +103,10 @@ def _with_interval(low: float | None, high: float | None) -> str:
 
 def headline(review: RunReview) -> str:
     if review.charged_per_game > review.mistakes_per_game:
-        commonest = review.faults[0]
+        counts = " and ".join(f"{kind.games:,} {kind.outcome}" for kind in review.faults)
         return (
             f"Dearest: {amount(review.charged_per_game)} queries a game are charged for lost "
-            f"games. {fault_heading(commonest)}, as in {commonest.examples[0].message}"
+            f"games ({counts}). One of them: {review.faults[0].examples[0].message}"
         )
     if not review.mistakes:
         return "No mistake was found."
@@ -121,7 +121,7 @@ def headline(review: RunReview) -> str:
 
 
 def fault_heading(kind: FaultKind) -> str:
-    return f"{counted(kind.games, 'game')} ended as {kind.outcome}"
+    return f"{counted(kind.games, 'game')} lost: {kind.outcome}"
 
 
 def split_lines(kind: MistakeKind) -> list[str]:

@@ -50,7 +50,7 @@ function drawEdges({ pen, size }, down, across) {
 function drawNumbers({ pen, rows, columns, size, cell }, { pawn, target }) {
   Object.assign(pen, { font: "9px system-ui, sans-serif", fillStyle: "#55626f", textBaseline: "middle" });
   [rows, columns].forEach((axis, side) => {
-    const room = axis === rows ? 10 : 2 + 6 * String(size).length;
+    const room = axis === rows ? 11 : 6 + 6 * String(size).length;
     const every = [1, 5, 10, 50].find((step) => step * cell >= room) ?? 100;
     const round = Array.from({ length: Math.floor(size / every) }, (_, at) => (at + 1) * every);
     const taken = [];

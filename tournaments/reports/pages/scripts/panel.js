@@ -130,4 +130,5 @@ function describeStderr({ data }, query, isBefore) {
   element("stderr-box").hidden = !text;
   say("stderr-caption", unfinished ? "Its standard error at the end:" : "Its standard error during this query:");
   say("stderr", text);
+  if (unfinished) element("stderr").scrollTop = element("stderr").scrollHeight;
 }
