@@ -1,5 +1,6 @@
 """Stored runs."""
 
+import json
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,7 @@ from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.game.result import OUTCOMES
 from mazekit.tournaments.analysis.game_columns import BOARD_COLUMNS, GAME_COLUMNS
-from mazekit.tournaments.analysis.leaderboard import Leaderboard
+from mazekit.tournaments.analysis.leaderboard import Leaderboard, ranked_by_duel
 from mazekit.tournaments.reports.summary import summarize
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.games import stored_game
@@ -54,7 +55,11 @@ class Run:
     def leaderboard(self) -> Leaderboard:
         """An `InputError` if the run is unfinished."""
         folder = self._folder
-        return summarize(folder, folder.read_manifest(), folder.read_results()).leaderboard
+        board = summarize(folder, folder.read_manifest(), folder.read_results()).leaderboard
+        if not folder.duel.exists():
+            return board
+        duel = json.loads(folder.duel.read_bytes())
+        return ranked_by_duel(board, {"a": duel["a"], "b": duel["b"]}.get(duel["verdict"]))
 
     def game(self, strategy: str, board: str, repeat: int = 0) -> Game:
         plan, repeat = self._results.plan, whole_number("repeat", repeat)

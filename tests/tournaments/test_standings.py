@@ -27,7 +27,7 @@ while input() != "-1 -1":
 SUBMISSIONS = {
     "alice.py": PLAYER,
     "<i>bobby & co.py": PLAYER,
-    "carol.py": f"import sys; sys.exit('her own words, and the seed {SEED}')",
+    "carol.py": f"raise OSError('her own words, and the seed {SEED}')",
     "david.py": "def unfinished(",
 }
 NAMES = [Path(file).stem for file in SUBMISSIONS]
@@ -80,7 +80,8 @@ def test_the_public_page_has_the_leaderboard_and_no_secret(contest):
     folder, *_ = contest
     run, page = open_run(folder / "run"), folder / "site/public/index.html"
     for s in run.leaderboard.standings:
-        figures = f"{s.solved}/8 {amount(s.mean_queries)} {interval(s.ci_low, s.ci_high)}"
+        ends = interval(s.ci_low, s.ci_high) if s.solved else "-"
+        figures = f"{s.solved}/8 {amount(s.mean_queries)} {ends}"
         assert f"{s.rank} {s.strategy} {figures}" in words_of(page)
     assert "8 crashed" in words_of(page) and "did not build" in words_of(page)
     secrets = SEED, *run.boards, "teachers-folder", "unfinished", "own words", "<script", ".py"
@@ -103,7 +104,7 @@ def test_a_feedback_page_has_its_own_results_and_nobody_elses(contest, name, own
     page = folder / f"site/feedback/{name}.html"
     assert [words for words in own if words not in words_of(page)] == []
     others = [other.removeprefix("<i>")[:5] for other in NAMES if other != name]
-    secrets = SEED, "teachers-folder", "maze play", *others
+    secrets = SEED, "teachers-folder", "/builds/", "maze play", *others
     assert [secret for secret in secrets if str(secret) in text_of(page)] == []
     assert "after the deadline" in printed and "guessed" not in printed
 

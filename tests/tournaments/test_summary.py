@@ -68,7 +68,7 @@ def test_every_view_has_the_same_answer_and_figures(tournament, rows_of_csv, ent
         mean = np.mean([int(game["queries"]) for game in own])
         solved = sum(game["outcome"] == "solved" for game in own)
         assert (float(row["mean_queries"]), int(row["solved"])) == (round(mean, 3), solved)
-        ends = interval(float(row["ci_low"]), float(row["ci_high"]))
+        ends = interval(float(row["ci_low"]), float(row["ci_high"])) if solved else "-"
         line = f"{row['rank']} {s.strategy} {solved}/40 {amount(mean)} {ends}"
         for view in (" ".join(printed.split()), page, words_of(board._repr_html_())):
             assert line in view
@@ -205,6 +205,31 @@ def test_many_failing_entrants_make_one_table_and_few_notes(tournament, sample):
     printed = tournament(*entrants, "--boards", sample, "--games=1", "--no-report")
     assert printed.count("replay: ") == 5
     assert len(re.findall(r"\ne\d +1 +1 crashed +.*code 1", printed)) == 9
+
+
+@pytest.mark.parametrize(
+    ("printed", "cause"),
+    [
+        ("Traceback:\\n  File x\\nKeyError: 3", "KeyError: 3"),
+        (
+            "Exception in thread main java.io.IOException\\n  at x",
+            "java.io.IOException",
+        ),
+    ],
+)
+def test_the_table_of_lost_games_names_the_exception(tournament, sample, printed, cause):
+    Path("crash.sh").write_text(f"printf '{printed}' >&2; exit 1")
+    output = tournament("--strategy=exec:sh crash.sh", "--boards", sample, "--games=1")
+    assert f"1 crashed  it exited with code 1: {cause}" in output
+
+
+def test_python_ranks_a_duel_by_its_verdict(invoke):
+    invoke("duel", "random", "greedy", "--size=5", "--no-luck", "-j1", "--out=run", code=1)
+    duel = Path("run/duel.json")
+    assert [s.strategy for s in open_run("run").leaderboard.standings] == ["greedy", "random"]
+    duel.write_text(json.dumps({**json.loads(duel.read_text()), "verdict": "undecided"}))
+    assert open_run("run").leaderboard.standings[1].tied_with_above
+    assert "is a duel" in invoke("export", "standings", "run", "--out=site", code=2)
 
 
 def test_the_ratio_to_the_optimum_is_shown_only_where_it_says_something(tournament):

@@ -1,7 +1,7 @@
 """The leaderboard: a pure reduction of results. Table, YAML, CSV and HTML are renderings of it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import fmean, geometric_mean
 from typing import NamedTuple
@@ -52,6 +52,15 @@ def build_leaderboard(results: Results, optima: Sequence[float | None]) -> Leade
     }
     breakdown = (line for e in order for line in _breakdown(results, e, means[e], best, densities))
     return Leaderboard(tuple(standings), tuple(breakdown), sum(map(bool, optima)))
+
+
+def ranked_by_duel(leaderboard: Leaderboard, winner: str | None) -> Leaderboard:
+    """A tournament's single test of the raw means could contradict a duel's verdict."""
+    first, second = sorted(leaderboard.standings, key=lambda line: line.strategy != winner)
+    if winner:
+        first, second = replace(first, rank=1), replace(second, rank=2)
+    lines = replace(first, tied_with_above=False), replace(second, tied_with_above=not winner)
+    return replace(leaderboard, standings=lines)
 
 
 def is_unbuilt(entrant: Entrant) -> bool:

@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazekit.errors import printable
 from mazekit.game.result import OUTCOMES, GameResult, Outcome
 from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE
 from mazekit.tournaments.analysis.leaderboard import is_unbuilt
 from mazekit.tournaments.storage.results import Results
 
 _WHEN = re.compile(r"^(query [,\d]+: )?(expected [^,]*, but (?=it ))?")
+_EXCEPTION = re.compile(r"^(?:Exception in thread \S+ )?(\S*(?:Error|Exception|panic)\b.*)", re.M)
+_LONGEST_EXCEPTION = 200
 
 
 class Losses(NamedTuple):
@@ -54,7 +57,7 @@ def losses_of(results: Results, entrant: int) -> Losses | None:
     played, is_fault = outcomes[is_lost], is_lost & (outcomes != QUERY_LIMIT_CODE)
     counts = {way: int(np.count_nonzero(played == code)) for code, way in enumerate(OUTCOMES)}
     faults = [results.loss(entrant, *game) for game in _in_stored_order(results, is_fault)]
-    messages = Counter(_WHEN.sub("", fault.message) for fault in faults)
+    messages = Counter(map(_cause, faults))
     return Losses(
         games=games,
         by_outcome={outcome: count for outcome, count in counts.items() if count},
@@ -84,6 +87,15 @@ def forfeits(results: Results, entrant: int) -> np.ndarray:
 def _in_stored_order(results: Results, is_chosen: np.ndarray) -> list[list[int]]:
     """Rows and repeats, so that each record of the journal is read about once."""
     return sorted(np.argwhere(is_chosen).tolist(), key=lambda game: results.plan.slots[game[0]])
+
+
+def _cause(fault: GameResult) -> str:
+    """An exit code says little, so the exception that a runtime printed is added."""
+    what = _WHEN.sub("", fault.message)
+    errors = _EXCEPTION.findall(fault.stderr) if fault.outcome is Outcome.CRASHED else []
+    if errors and errors[-1] not in what:
+        return f"{what}: {printable(errors[-1])[:_LONGEST_EXCEPTION]}"
+    return what
 
 
 def _first_error(build_output: str) -> str:

@@ -28,6 +28,10 @@ def _solved(standing: "Standing") -> str:
     return f"{standing.solved:,}/{standing.games:,}"
 
 
+def _interval(standing: "Standing") -> str:
+    return interval(standing.ci_low, standing.ci_high) if standing.solved else "-"
+
+
 def _optimum(standing: "Standing") -> str:
     if (margin := optimum_margin(standing)) is None:
         return "-"
@@ -58,9 +62,7 @@ class Standing:
     games: Annotated[int, Column("games")]
     solved: Annotated[int, Column("solved", "solved", _solved)]
     mean_queries: Annotated[float, Column("mean_queries", "mean")]
-    ci_low: Annotated[
-        float | None, Column("ci_low", "95% interval", lambda s: interval(s.ci_low, s.ci_high))
-    ]
+    ci_low: Annotated[float | None, Column("ci_low", "95% interval", _interval)]
     ci_high: Annotated[float | None, Column("ci_high")]
     median_queries: Annotated[float, Column("median_queries", "median")]
     p95_queries: Annotated[float, Column("p95_queries", "p95")]

@@ -8,7 +8,7 @@ from mazekit.files import write_text
 from mazekit.game.result_arrays import SOLVED_CODE
 from mazekit.tournaments.analysis.comparison import group_gaps
 from mazekit.tournaments.analysis.figures import percent, ratio_with_interval
-from mazekit.tournaments.analysis.leaderboard import Leaderboard
+from mazekit.tournaments.analysis.leaderboard import ranked_by_duel
 from mazekit.tournaments.analysis.loss_rate import games_to_rule_out, loss_rate
 from mazekit.tournaments.analysis.luck import are_possible
 from mazekit.tournaments.analysis.metric import scores
@@ -175,17 +175,8 @@ class OpenDuel:
         if duel.failure:
             tournament.finish_early(page)
         else:
-            tournament.finish(page, partial(_ranked_by, duel))
+            winner = {"a": duel.a, "b": duel.b}.get(duel.verdict)
+            tournament.finish(page, partial(ranked_by_duel, winner=winner))
         write_text(tournament.folder.duel, duel_json(duel) + "\n")
         tournament.remember("conclusion", {"kind": "duel", "verdict": duel.phrase})
         return duel
-
-
-def _ranked_by(duel: Duel, leaderboard: Leaderboard) -> Leaderboard:
-    """A tournament's single test of the raw means could contradict the verdict."""
-    winner = {"a": duel.a, "b": duel.b}.get(duel.verdict)
-    first, second = sorted(leaderboard.standings, key=lambda line: line.strategy != winner)
-    if winner:
-        first, second = replace(first, rank=1), replace(second, rank=2)
-    lines = replace(first, tied_with_above=False), replace(second, tied_with_above=not winner)
-    return replace(leaderboard, standings=lines)

@@ -79,7 +79,7 @@ def answer(summary: RunSummary) -> list[str]:
 def own_result(standing: Standing, losses: Losses | None, plan: Plan) -> Iterator[str]:
     name, mean = standing.strategy, amount(standing.mean_queries)
     limit = f"A lost game counts as {plan.limits.max_queries:,} queries"
-    if standing.ci_low is not None:
+    if standing.solved and standing.ci_low is not None:
         mean += f" (95% interval {interval(standing.ci_low, standing.ci_high)})"
     if losses and losses.is_unbuilt:
         yield f"{name} did not build, so it lost every game."

@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from mazekit.files import cache_folder
 from mazekit.tournaments.storage.results import Results
 
 # To blank out a shorter number, such as that of a line, would give the seed away.
@@ -18,7 +19,7 @@ def with_public_names(results: Results) -> Results:
     plan = results.plan
 
     def public(text: str) -> str:
-        return without_seed(_without_folders(text), plan.seed)
+        return without_secrets(_without_folders(text), plan.seed)
 
     specs = {entrant.name for entrant in plan.entrants if entrant.name == entrant.spec}
     names = distinct(plan.names, lambda name: public(name) if name in specs else name)
@@ -35,8 +36,9 @@ def with_public_names(results: Results) -> Results:
     return renamed
 
 
-def without_seed(text: str, seed: int) -> str:
-    """A player that ran with no sandbox may have read the seed, and printed it."""
+def without_secrets(text: str, seed: int) -> str:
+    """A traceback names the build's folder. A player with no sandbox may have read the seed."""
+    text = re.sub(rf"{re.escape(str(cache_folder()))}/builds/\w+/(tree/)?", "", text)
     return text.replace(str(seed), "[seed]") if seed >= _LEAST_HIDDEN_SEED else text
 
 

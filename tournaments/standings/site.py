@@ -12,7 +12,7 @@ from mazekit.tournaments.reports.pages.standings import MARK, feedback_page, pub
 from mazekit.tournaments.reports.summary import RunSummary, summarize
 from mazekit.tournaments.review.findings import RunReview
 from mazekit.tournaments.review.run import review_run
-from mazekit.tournaments.standings.privacy import distinct, with_public_names, without_seed
+from mazekit.tournaments.standings.privacy import distinct, with_public_names, without_secrets
 from mazekit.tournaments.standings.result import StandingsSite
 from mazekit.tournaments.storage.folder import RunFolder
 
@@ -27,13 +27,15 @@ def export_standings(
 ) -> StandingsSite:
     folder = RunFolder(run)
     results = folder.read_results()
+    if folder.duel.exists():
+        raise InputError(f"{run} is a duel, not a tournament; its verdict is in {folder.report}")
     summary = summarize(folder, folder.read_manifest(), with_public_names(results))
     plan, index = summary.results.plan, out / "public" / "index.html"
     stems = distinct(plan.names, _file_name, key=_as_file_systems_compare)
     pages = [out / "feedback" / f"{stems[name]}.html" for name in plan.names]
     _make_room([index, *pages])
     write_text(index, public_page(summary, title))
-    hide = partial(without_seed, seed=plan.seed)
+    hide = partial(without_secrets, seed=plan.seed)
     for name, page in zip(plan.names, pages, strict=True):
         review = _review(summary, name, budget, jobs, progress)
         write_text(page, feedback_page(summary, name, title, review, hide))

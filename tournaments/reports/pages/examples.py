@@ -120,7 +120,7 @@ def _excerpt(results: Results, shown: ShownGame, names_seed: bool, most: int) ->
     trace, length = trace_of_choices(game.board, game.seeds.dice_key, choices), result.queries
     repeat = f"repeat {shown.place.repeat}"
     dice = f"seed {results.plan.seed}, {repeat}" if names_seed else repeat
-    caption = Caption(shown.strategy, shown.board, ending_of(result, length), dice)
+    caption = Caption(shown.strategy, shown.board, ending_of(result, length), dice, result.outcome)
     excerpt = trace.part(max(0, len(trace) - most), len(trace))
     data = game_data(excerpt, caption, length, {length: result.stderr} if result.stderr else None)
     return {**data, "preview": position_data(trace, 0)} if excerpt.skipped else data

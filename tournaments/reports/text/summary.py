@@ -128,13 +128,15 @@ def _usage(summary: RunSummary) -> Iterator[str]:
     """Of many entrants, only those nearest to a limit."""
     plan, warnings = summary.results.plan, list[str]()
     nearest = sorted(summary.usage.items(), key=lambda item: -item[1].highest_share)
+    if len(nearest) > _MOST_WITH_USAGE:  # the lost games have told of those that passed a limit
+        nearest = [(name, usage) for name, usage in nearest if usage.highest_share < 1]
     rows = [("strategy", "slowest game", "on", "peak memory")]
     for name, usage in nearest[:_MOST_WITH_USAGE]:
         slowest = usage.slowest[0]
         time, memory = wording.time_used(slowest), wording.memory_used(usage.peak)
         rows.append((name, time, wording.game_name(plan, slowest), memory))
         warnings += wording.usage_warnings(name, usage, plan)
-        if slowest.is_high and len(nearest) == 1:
+        if slowest.is_high and len(summary.usage) == 1:
             board = plan.boards[slowest.row].name
             warnings.append(f"  {replay_command(summary.folder.path, name, board, slowest.repeat)}")
     if len(summary.standings) == len(nearest) == 1:
@@ -143,7 +145,7 @@ def _usage(summary: RunSummary) -> Iterator[str]:
     elif nearest:
         yield table(rows, left={0, 2})
     if rest := nearest[_MOST_WITH_USAGE:]:
-        yield f"Those are the nearest to a limit; {summary.folder.resources.name} has the others."
+        yield "Those came nearest to a limit without passing it; resources.csv has the others."
     if more := sum(usage.highest_share > WARNING_SHARE for _, usage in rest):
         warnings.append(f"Warning: {more:,} more used over half of a limit.")
     if warnings:
