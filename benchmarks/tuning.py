@@ -9,6 +9,7 @@ best. The others spend the whole budget on searching; ours keeps a fifth for its
 import math
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -21,8 +22,9 @@ from mazekit.game.grid import grid_of, index_of
 from mazekit.game.step import play_query
 from mazekit.kernels.jit import kernel
 from mazekit.strategies.greedy import _coin, _die
-from mazekit.tournaments.tuning.parameters import Values, parse_range, positions
-from mazekit.tournaments.tuning.search import Search, search_budget
+from mazekit.tournaments.tuning.budget import Budget
+from mazekit.tournaments.tuning.parameters import ParameterValues, parse_range, positions
+from mazekit.tournaments.tuning.search import Search
 
 RANGES = {"a": "0.0..1.0", "b": "0.01..100:log", "c": "1..9", "d": "0.0..1.0", "e": "x,y,z"}
 PARAMETERS = [parse_range(*pair) for pair in RANGES.items()]
@@ -34,7 +36,7 @@ WIDTH = SIZE + 2
 FIRST_SEED = 1000
 
 Integers = NDArray[np.int64]
-Score = Callable[[Values, int, int], float]
+Score = Callable[[ParameterValues, int, int], float]
 """(candidate, first game, games) -> mean queries"""
 
 _boards = [generate("random", SIZE, DENSITIES[at % 3], 0, at) for at in range(BOARDS)]
@@ -62,28 +64,30 @@ def mean_queries(
     return queries / games
 
 
-def slips_of(values: Values, planted: Values) -> float:
+def slips_of(values: ParameterValues, planted: ParameterValues) -> float:
     here, best = positions(PARAMETERS, [values, planted])
     gaps = np.where([p.is_ordered for p in PARAMETERS], (here - best) ** 2, here != best)
     return 1 - (1 - LEAST_SLIPS) * math.exp(-2 * gaps @ WEIGHTS)
 
 
-def score(planted: Values, offset: int, values: Values, first: int, games: int) -> float:
+def score(
+    planted: ParameterValues, offset: int, values: ParameterValues, first: int, games: int
+) -> float:
     """Candidates share boards and dice, but each has its own stream, so their games soon part."""
     slips = slips_of(values, planted)
     return mean_queries(GRIDS, ENDS, slips, offset + first, games, hash(slips))
 
 
-def ours(play: Score, budget: int, seed: int) -> Values:
-    search = Search(PARAMETERS, None, search_budget(budget), seed)
-    while stage := search.next_stage():
+def ours(play: Score, budget: int, seed: int) -> ParameterValues:
+    search = Search(PARAMETERS, {}, seed)
+    while stage := search.next_stage(Budget(budget).for_search):
         first = sum(earlier.games for earlier in search.stages)
         scores = [play(values, first, stage.games) for values in stage.candidates]
-        search.stages.append(stage._replace(scores=scores, played=len(scores) * stage.games))
+        search.stages.append(replace(stage, scores=scores, played=len(scores) * stage.games))
     return search.best()
 
 
-def plain(sampler: type, games: int, play: Score, budget: int, seed: int) -> Values:
+def plain(sampler: type, games: int, play: Score, budget: int, seed: int) -> ParameterValues:
     def objective(trial: optuna.Trial) -> float:
         trial.suggest_float("a", 0, 1)
         trial.suggest_float("b", 0.01, 100, log=True)
@@ -102,7 +106,7 @@ def main(repetitions: int = 6, budget: int = 5000) -> None:
     levels = np.linspace(LEAST_SLIPS, 1, 5)
     truth = [mean_queries(GRIDS, ENDS, slips, 10**9, 8 * BOARDS, 0) for slips in levels]
     print("mean queries from the planted best to the worst:", *np.round(truth, 1))
-    methods: dict[str, Callable[[Score, int, int], Values]] = {"maze tune": ours}
+    methods: dict[str, Callable[[Score, int, int], ParameterValues]] = {"maze tune": ours}
     samplers = {"random search": optuna.samplers.RandomSampler, "TPE": optuna.samplers.TPESampler}
     for name, sampler in samplers.items():
         for games in GAMES_A_TRIAL:
@@ -118,7 +122,7 @@ def main(repetitions: int = 6, budget: int = 5000) -> None:
     print(f"{budget:,} games, {repetitions} repetitions: the winner's excess over the planted best")
     for name, row in zip(methods, 100 * excess, strict=True):
         error, beaten = row.std(ddof=1) / math.sqrt(repetitions), (row > 100 * excess[0]).sum()
-        versus = f"  ours is better in {beaten}" * (name != "maze tune")
+        versus = "" if name == "maze tune" else f"  ours is better in {beaten}"
         print(f"  {name:34} {row.mean():5.1f}% +- {error:.1f}{versus}")
 
 

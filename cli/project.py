@@ -45,6 +45,10 @@ def newest_run(kind: str) -> Path:
     from mazekit.progress import Silent
     from mazekit.tournaments.storage.history import past_runs
 
+    if kind == "tuning" and (
+        files := [*Path().glob("*/tuning.json"), *Path().glob("*/*/tuning.json")]
+    ):
+        return max(files, key=lambda file: file.stat().st_mtime).parent  # it may have no run yet
     if not (runs := [run for run in past_runs(Path(), Silent()) if run.kind == kind]):
         raise InputError(f"this project has no {kind} to resume; name its folder with --out")
     return runs[-1].folder

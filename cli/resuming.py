@@ -35,14 +35,16 @@ def resume_words(command: str, tournament: Tournament) -> list[str]:
 
 
 @contextlib.contextmanager
-def offering_resume(words: list[str], bar: ProgressBar) -> Iterator[None]:
-    """`words` is the command that resumes the run in its `--out`."""
+def offering_resume(words: list[str], bar: ProgressBar, *final: type[Exception]) -> Iterator[None]:
+    """`words` is the command that resumes the run in its `--out`. It cannot mend `final` errors."""
     folder = RunFolder(Path(words[words.index("--out") + 1]))
-    record = folder.work / "command.json"
+    record = folder.first_command
     if not record.exists():
         _note_first_command(record, words[1])
     try:
         yield
+    except final:
+        raise
     except (KeyboardInterrupt, InputError, InternalError) as stop:
         bar.close()
         is_error = isinstance(stop, Exception)

@@ -20,7 +20,7 @@ _SECONDS_ON_RESUME, _SECONDS_AT_END = 2.0, 0.2
 _FEWEST_GAMES, _MOST_GAMES = 2, 24
 _GAMES_WHEN_IN_DOUBT = 12
 # `srand(time(0))` repeats itself within one second.
-_CLOCK_SEED_SECONDS = 1.1
+CLOCK_SEED_SECONDS = 1.1
 _TIMEOUT_CODE = OUTCOMES.index(Outcome.TIMEOUT)
 
 Game = tuple[int, int]
@@ -145,7 +145,7 @@ class Recheck:
     def _repeatable_differences(self, games: list[Game]) -> list[Game] | None:
         """Those that differ from the stored ones; None if they also differ from each other."""
         first = self._play(games)
-        time.sleep(_CLOCK_SEED_SECONDS)
+        time.sleep(CLOCK_SEED_SECONDS)
         return self._differing(first) if self._play(games) == first else None
 
     def _is_fault(self, game: Game) -> bool:

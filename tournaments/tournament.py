@@ -28,7 +28,7 @@ from mazekit.tournaments.reports.summary import RunSummary
 from mazekit.tournaments.setup.entry_list import with_entrants
 from mazekit.tournaments.setup.plan import make_plan, with_boards
 from mazekit.tournaments.setup.settings import Settings
-from mazekit.tournaments.storage.claim import Claim, RunContents
+from mazekit.tournaments.storage.claim import Claim, FolderTaken, RunContents
 from mazekit.tournaments.storage.continuation import continued, resubmitted, resumed_plan
 from mazekit.tournaments.storage.faults import Fault, first_fault
 from mazekit.tournaments.storage.folder import RunFolder, is_same_file
@@ -62,6 +62,8 @@ def open_tournament(
         or settings.names_boards,
     )
     earlier = claim.earlier
+    if settings.out and not (resume or overwrite) and RunFolder(settings.out).holds_tuning():
+        raise FolderTaken(settings.out, resume="`maze tune --resume`")
     baseline = Baseline(settings.baseline) if settings.baseline else None
     if baseline and not earlier:
         settings = baseline.filled(settings, progress)
@@ -85,7 +87,7 @@ def open_tournament(
             manifest = continued(manifest, claim.earlier, progress)
             for name in resubmitted(plan, claim.earlier):
                 folder.journal_of(manifest).forget(name)
-        else:
+        elif not resume:
             _clear(folder, settings.baseline)
         if settings.submissions:
             remembered = {_SUBMISSIONS: str(settings.submissions.absolute())}

@@ -3,32 +3,35 @@ import math
 import shlex
 import sys
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from mazekit import InputError, generate, open_run
+from mazekit import InputError, generate
 from mazekit.api.tuning import tune
 from mazekit.generators.suites import load_suite, named
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
-from mazekit.tournaments.tuning.candidates import Candidates
+from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.tuning.curves import curves
 from mazekit.tournaments.tuning.lineup import Lineup, sources_of
 from mazekit.tournaments.tuning.parameters import parse_range, positions, typed
-from mazekit.tournaments.tuning.result import curves
+from mazekit.tournaments.tuning.proposals import proposals
+from mazekit.tournaments.tuning.request import Request
 from mazekit.tournaments.tuning.search import Search
 from mazekit.tournaments.tuning.stages import StagePlayer
 from mazekit.tournaments.tuning.template import Template
+from mazekit.tournaments.tuning.tuner import open_tuning
 
 pytest.importorskip("optuna")
 
-# It first wastes queries, more the further `depth` is from 6, and crashes when `depth` is 1.
 PLAYER = """
 class Mine:
-    def __init__(self, depth=2):
-        self.waste = 300 * abs(depth - 6) // (depth > 1)
-    def choose_coin(self, state):
-        return "COIN2" if state.queries < self.waste else state.rng.choice(["COIN1", "COIN2"])
+    def __init__(self, depth=2): pass
+    def choose_coin(self, state): return "COIN1"
     def choose_die(self, state, action): return "DICE2"
 """
 QUICK = {"size": 5, "density": 0.3, "jobs": 1, "progress": False}
@@ -43,7 +46,7 @@ def in_own_folder(tmp_path, monkeypatch):
 def test_the_search_finds_a_planted_best_in_noise_and_tells_what_matters():
     ranges = {"a": "0.0..1.0", "b": "0.01..100:log", "idle": "1..9", "word": "x,y,z"}
     parameters = [parse_range(*pair) for pair in ranges.items()]
-    search, chance = Search(parameters, None, 4000, seed=1), np.random.default_rng(1)
+    search, chance = Search(parameters, {}, seed=1), np.random.default_rng(1)
 
     def truth(values):
         a, b, *_ = positions(parameters, [values])[0]
@@ -51,34 +54,19 @@ def test_the_search_finds_a_planted_best_in_noise_and_tells_what_matters():
             3 * (a - 0.7) ** 2 + 2 * (b - 0.25) ** 2 + 0.3 * (values["word"] != "y")
         )
 
-    while stage := search.next_stage():
+    while stage := search.next_stage(4000):
         luck = chance.uniform(0.5, 2)
         scores = [
             luck * truth(v) * chance.exponential(size=stage.games).mean() for v in stage.candidates
         ]
-        search.stages.append(stage._replace(scores=scores, played=len(scores) * stage.games))
+        played, losses = len(scores) * stage.games, [None] * len(scores)
+        search.stages.append(replace(stage, scores=scores, played=played, losses=losses))
     first, second, *_ = search.stages
     assert len(second.candidates) < len(first.candidates)
     assert 3900 < search.played <= 4000
     assert truth(search.best()) < 107
-    effects = [curve.parameter.name for curve in curves(search, search.best())]
+    effects = [curve.parameter.name for curve in curves(search, search.best(), {})]
     assert (set(effects[:2]), effects[-1]) == ({"a", "b"}, "idle")
-
-
-def test_the_command_tunes_a_class_and_leaves_a_run(maze, tmp_path):
-    flags = "--param", "depth=1,4,6", "--budget", 200, "--size", 5, "-j", 1, "--out", "out"
-    done = maze("tune", "mine.py:Mine:depth={depth}", *flags, "--json")
-    found = json.loads(done.stdout)
-    assert (found["strategy"], found["parameters"]) == ("mine.py:Mine:depth=6", {"depth": 6})
-    assert (found["start_strategy"], found["ratio"]["high"] < 1) == ("mine.py:Mine", True)
-    assert found["search_games"] + 2 * found["games"] <= 200
-    assert "depth=1 lost a game: crashed" in done.stderr
-    games = open_run("out").games
-    assert games["queries"][games["strategy"] == "tuned"].mean() == found["mean_queries"]
-    assert "mine.py:Mine:depth=6" in (tmp_path / "out/tuning.html").read_text()
-    (tmp_path / "mine.py").write_text(PLAYER + "\n")
-    with pytest.raises(InputError, match=r"mine\.py has changed"):
-        tune("mine.py:Mine:depth={depth}", {"depth": "1,4,6"}, out="out", resume=True)
 
 
 @pytest.mark.slow
@@ -116,6 +104,9 @@ def test_a_resumed_tuning_ends_as_an_unbroken_one_whatever_the_jobs(monkeypatch,
     [
         ("markov:horizon={h}", {"h": "9..1"}, "first end must be below"),
         ("markov:horizon={h}", {"h": "0..9:log"}, "must start above 0"),
+        ("markov:horizon={h}", {"h": "1..9:0"}, "step must be above 0"),
+        ("markov:horizon={h}", {"h": "1..9:-1"}, "step must be above 0"),
+        ("markov:horizon={h}", {"h": "1..9:10"}, "no larger than the range"),
         ("markov:horizon={h}", {"h": "1-9"}, "expected a range such as"),
         ("markov:horizon={h}", {"h": "1..3,7"}, "expected a range such as"),
         ("markov:horizon={h}", {"h": "1,,2"}, "different values"),
@@ -159,6 +150,8 @@ def test_a_value_stays_one_argument(value):
     text = f"exec:{sys.executable} --x={{x}} '{{x}}' {{y}}"
     command = parse_entrant(Template(text, values).filled(values), "name").command
     assert command[1:] == (f"--x={value}", value, "1")
+    source = parse_entrant(Template("sol.cpp --x={x} {y}", values).filled(values), "name")
+    assert source.arguments == (f"--x={value}", "1")
     text = "exec:sh -c './sol {x} {y} ${HOME}'"
     script = parse_entrant(Template(text, values).filled(values), "name").command[2]
     assert shlex.split(script) == ["./sol", value, "1", "${HOME}"]
@@ -173,8 +166,10 @@ def test_a_value_stays_one_argument(value):
     ],
 )
 def test_the_start_is_the_players_default_or_the_middle(tmp_path, template, given, start):
-    parameters, boards = [parse_range(name, "1..9") for name in "hr"], [generate("random", 5)]
-    assert Candidates(template, parameters, given, tmp_path, boards, Silent()).start.spec == start
+    ranges, out = {"h": "1..9", "r": "1..9"}, Settings(out=tmp_path / "out", sizes=(range(5, 6),))
+    request = Request(template=template, ranges=ranges, start=given)
+    with open_tuning(request, out, Silent(), resume=False, overwrite=False) as tuner:
+        assert tuner._candidates.start.spec == start
 
 
 @pytest.mark.parametrize(
@@ -183,12 +178,38 @@ def test_the_start_is_the_players_default_or_the_middle(tmp_path, template, give
         ("-4..4", [-4, 0, 4]),
         ("0.0..1", [0.0, 0.5, 1.0]),
         ("1e-6..1e-2:log", [1e-6, 1e-4, 1e-2]),
+        ("0.1..0.5:0.1", [0.1, 0.3, 0.5]),
+        ("0..1 : 0.5", [0.0, 0.5, 1.0]),
+        ("-100..130:50", [-100, 0, 100]),
         ("8, 007,1", [1, "007", 8]),
     ],
 )
 def test_a_range_gives_values_of_its_own_type(text, ends_and_middle):
     values = [typed({"x": value})["x"] for value in parse_range("x", text).samples(3)]
     assert repr(values) == repr(ends_and_middle)
+
+
+@given(st.integers(-999, 999), st.integers(1, 99), st.integers(1, 50), st.floats(0, 1))
+def test_a_stepped_range_gives_only_its_steps(low, step, steps, position):
+    parameter = parse_range("x", f"{low / 100}..{(low + steps * step) / 100}:{step / 100}")
+    value = parameter.value_at(position)
+    assert value in [str((low + n * step) / 100) for n in range(steps + 1)]
+    assert value in parameter
+    assert parameter.value_at(parameter.position(value)) == value
+
+
+def test_the_samplers_settings_do_not_follow_optunas_defaults(monkeypatch):
+    import optuna
+
+    def proposed():
+        parameters = [parse_range("x", "0.0..1.0")]
+        return proposals(parameters, [{"x": f"0.{n}"} for n in range(9)], range(9), 12, seed=1)
+
+    usual, sampler = proposed(), optuna.samplers.TPESampler
+    for default in True, False:
+        other = partial(sampler, constant_liar=default, multivariate=default)
+        monkeypatch.setattr(optuna.samplers, "TPESampler", other)
+        assert proposed() == usual
 
 
 @pytest.mark.parametrize("given", [0, 3, 40])

@@ -56,6 +56,11 @@ class RunFolder:
         self.log = path / "run.log"
         self.work = path / ".maze-work"
         """For what can be worked out again from the games, such as reviews. It goes with them."""
+        self.first_command = self.work / "command.json"
+        self.tuning = path / "tuning.json"
+
+    def holds_tuning(self) -> bool:
+        return self.tuning.is_file() and self.tuning.read_bytes().startswith(b'{"tuning_format": ')
 
     def own_files(self) -> list[Path]:
         """The run's files that exist. A user's file under one of their names is an `InputError`."""

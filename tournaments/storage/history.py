@@ -81,7 +81,7 @@ def _past_run(folder: RunFolder, stored: dict[str, Any]) -> PastRun:
 def _kind(folder: RunFolder, stored: dict[str, Any]) -> str:
     if "duel" in stored["extras"]:
         return "duel"
-    return "tuning" if (folder.path / "tuning.json").is_file() else TOURNAMENT
+    return "tuning" if folder.holds_tuning() else TOURNAMENT
 
 
 def _run_folders(path: Path, depth: int) -> Iterator[RunFolder]:

@@ -1,79 +1,110 @@
 """From values to entrants, with the template checked before any game."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+import glob
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from mazekit.errors import InputError, unknown
 from mazekit.game.board import Board
 from mazekit.players.entrants.entrant import Entrant, parse_entrant
+from mazekit.players.entrants.source import SourceEntrant
+from mazekit.players.sources.gathering import files_in_arguments
 from mazekit.progress import Progress
 from mazekit.tournaments.execution.probing import checked_apart
-from mazekit.tournaments.tuning.parameters import Parameter, Values
+from mazekit.tournaments.setup.entrant_settings import configured
+from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.tuning.parameters import Parameter, ParameterValues
+from mazekit.tournaments.tuning.state import TuningState
 from mazekit.tournaments.tuning.template import Template
 
+START = "start"
+_CANDIDATE = "candidate"
 _SAMPLES = 8
-
-Fingerprints = dict[str, dict[str, str]]
-"""By STRATEGY."""
 
 
 class Candidates:
     def __init__(
         self,
-        template: str,
+        state: TuningState,
+        settings: Settings,
         parameters: Sequence[Parameter],
-        start: Values,
-        folder: Path,
         boards: Sequence[Board],
         progress: Progress,
     ) -> None:
-        """`start` has those of the starting values that the user gave."""
-        self._template = Template(template, names := [p.name for p in parameters])
-        self._folder, self._boards, self._progress = folder, boards, progress
-        for name in set(start) - set(names):
+        self._template = Template(state.template, names := [p.name for p in parameters])
+        self._folder, self._boards, self._progress = state.folder, boards, progress
+        self._settings = settings
+        for name in set(state.start) - set(names):
             raise unknown("parameter", name, names)
-        middle = {p.name: p.value_at(0.5 * p.is_ordered) for p in parameters}
+        middle = {p.name: p.value_at(0.5 if p.is_ordered else 0) for p in parameters}
         # Words may name other files, or other programs, so each is checked in full.
         words = [{p.name: v} for p in parameters if not p.is_ordered for v in p.samples(0)[1:]]
-        self._checked = [self._check(middle | change) for change in ({}, *words)]
+        variants = [middle | change for change in ({}, *words)]
+        self.players = self._checked(variants, middle | state.start, kept=state.players)
         for parameter in parameters:
             for value in parameter.samples(_SAMPLES):
                 self.entrant(middle | {parameter.name: value}).prepare(boards, progress)
-        self.start, self.start_values = self._start(start, middle)
-        if self.start_values and not all(self.start_values[p.name] in p for p in parameters):
-            self.start_values = None  # it is still measured, but cannot be a candidate
+        self.start, self.start_values = self._start(state.start, middle)
+        """The values lack those that are left to the player's own defaults."""
 
-    def entrant(self, values: Values, name: str = "a candidate") -> Entrant:
-        entrant = parse_entrant(self._template.filled(values), name, self._folder)
+    def entrant(self, values: ParameterValues, name: str = _CANDIDATE) -> Entrant:
+        entrant = _with_sources_of(self.players, self._parsed(values, name))
+        if isinstance(entrant, SourceEntrant):
+            return entrant.fixed(self._progress)
         files = {
             label: digest
-            for checked in self._checked
-            for label, digest in checked.fingerprint.items()
-            if (path := checked.file_of(label)) and path == entrant.file_of(label)
+            for player in self.players
+            for label, digest in player.fingerprint.items()
+            if (path := player.file_of(label)) and path == entrant.file_of(label)
         }
         return replace(entrant, fingerprint=files)
 
-    @property
-    def fingerprints(self) -> Fingerprints:
-        return {entrant.spec: dict(entrant.fingerprint) for entrant in self._checked}
-
-    def changes_since(self, earlier: Mapping[str, Mapping[str, str]]) -> list[str]:
-        changes = (e.changes_since(earlier.get(e.spec, {})) for e in self._checked)
+    def changes_since(self, earlier: Sequence[Entrant]) -> list[str]:
+        fingerprints = {player.spec: player.fingerprint for player in earlier}
+        changes = (each.changes_since(fingerprints.get(each.spec, {})) for each in self.players)
         return sorted({label for labels in changes for label in labels})
 
-    def _check(self, values: Values) -> Entrant:
-        entrant = parse_entrant(self._template.filled(values), "a candidate", self._folder)
-        return checked_apart([entrant], self._boards, self._progress)[0]
+    def _parsed(self, values: ParameterValues, name: str) -> Entrant:
+        return self._of_spec(self._template.filled(values), name)
 
-    def _start(self, given: Values, middle: Values) -> tuple[Entrant, Values | None]:
+    def _of_spec(self, spec: str, name: str) -> Entrant:
+        return configured(parse_entrant(spec, name, self._folder), self._settings)
+
+    def _checked(
+        self, variants: Sequence[ParameterValues], start: ParameterValues, kept: Sequence[Entrant]
+    ) -> list[Entrant]:
+        """All candidates of one source file share one snapshot, and so one build."""
+        names = [_CANDIDATE, *(f"{_CANDIDATE}-{n}" for n in range(2, len(variants) + 1))]
+        entrants = list(map(self._parsed, variants, names))
+        inputs = tuple(
+            glob.escape(str(file))
+            for entrant in (*entrants, self._parsed(start, START))
+            if isinstance(entrant, SourceEntrant)
+            for file in files_in_arguments(entrant.arguments, self._folder)
+            if file.is_file()
+        )
+        for at, entrant in enumerate(entrants):
+            if isinstance(entrant, SourceEntrant):
+                source = _with_sources_of([*kept, *entrants[:at]], replace(entrant, inputs=inputs))
+                entrants[at] = source.checked(self._boards, self._progress)
+        return checked_apart(entrants, self._boards, self._progress)
+
+    def _start(
+        self, given: ParameterValues, middle: ParameterValues
+    ) -> tuple[Entrant, ParameterValues]:
         """Where none is given: the player's own default, or else the middle of the range."""
         unsaid = set(middle) - set(given)
         if unsaid and (shorter := self._template.without(unsaid)):
             with contextlib.suppress(InputError):  # a constructor that has no default
-                entrant = parse_entrant(shorter.filled(given), "start", self._folder)
-                return checked_apart([entrant], self._boards, self._progress)[0], None
-        entrant = self.entrant(middle | given, "start")
+                entrant = self._of_spec(shorter.filled(given), START)
+                return checked_apart([entrant], self._boards, self._progress)[0], given
+        entrant = self.entrant(middle | given, START)
         entrant.prepare(self._boards, self._progress)
         return entrant, middle | given
+
+
+def _with_sources_of(players: Sequence[Entrant], entrant: Entrant) -> Entrant:
+    for player in players:
+        entrant = entrant.resuming(player)
+    return entrant

@@ -21,10 +21,13 @@ _HELD_BACK_ONE_IN = 4
 _MOST_MEASURED_BOARDS = 3000
 
 
-class Game(NamedTuple):
+class SearchGame(NamedTuple):
     board: Board
     repeat: int
     group: Group
+
+    def as_range(self) -> tuple[Board, range]:
+        return self.board, range(self.repeat, self.repeat + 1)
 
 
 def sources_of(boards: Sequence[NamedBoard]) -> list[Source]:
@@ -55,12 +58,12 @@ class Lineup:
         sources = dict.fromkeys([*self._searched, *self._measured])
         return [self._board(source, 0).board for source in sources]
 
-    def for_search(self, first: int, count: int) -> list[Game]:
+    def for_search(self, first: int, count: int) -> list[SearchGame]:
         games = []
         for number in range(first, first + count):
             source = self._searched[number % len(self._searched)]
             entry = self._board(source, _SEARCH_FROM + number)
-            games.append(Game(entry.board, _SEARCH_FROM + number, entry.group))
+            games.append(SearchGame(entry.board, _SEARCH_FROM + number, entry.group))
         return games
 
     def for_measurement(self, games: int) -> tuple[list[NamedBoard], int]:
@@ -68,7 +71,8 @@ class Lineup:
         if self._is_endless:
             repeats = -(-games // _MOST_MEASURED_BOARDS)
             count, groups = games // repeats, len(set(self._measured))
-            count -= count % groups if count > groups else 0
+            if count > groups:
+                count -= count % groups
         else:
             count = min(games, len(self._measured))
         numbers: dict[Group, int] = defaultdict(int)
@@ -77,6 +81,12 @@ class Lineup:
             boards.append(self._board(source, numbers[source.group]))
             numbers[source.group] += 1
         return boards, repeats if self._is_endless else games // count
+
+    def extending(self, games: int) -> int:
+        """At most so many games, whose measurement has all those of any smaller one."""
+        if self._is_endless and games > _MOST_MEASURED_BOARDS:
+            return games - games % _MOST_MEASURED_BOARDS
+        return games
 
     def _board(self, source: Source, index: int) -> NamedBoard:
         return source.board(self._seed, index) if isinstance(source, Supply) else source

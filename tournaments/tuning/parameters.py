@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Self
 
 import numpy as np
@@ -11,13 +12,13 @@ from numpy.typing import NDArray
 
 from mazekit.errors import InputError, quoted
 
-Values = dict[str, str]
+ParameterValues = dict[str, str]
 """One value for each parameter, as the text that the player gets."""
 
-_FORMS = "1..9, 0.0..1.0, 0.01..100:log or a,b,c"
+_FORMS = "1..9, 0.0..1.0, 0.1..0.9:0.1, 0.01..100:log or a,b,c"
 _NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
 _WHOLE = re.compile(r"[-+]?\d+")
-_INTERVAL = re.compile(rf"\s*({_NUMBER})\s*\.\.\s*({_NUMBER})\s*(:log)?\s*")
+_INTERVAL = re.compile(rf"\s*({_NUMBER})\s*\.\.\s*({_NUMBER})\s*(?::\s*(log|{_NUMBER}))?\s*")
 _DIGITS = 3
 _LARGEST = 1e15
 
@@ -32,7 +33,7 @@ class Interval:
     is_ordered = True
 
     def _ends(self) -> tuple[float, float]:
-        margin = 0.5 * self.is_whole  # so that the ends are as likely as their neighbours
+        margin = 0.5 if self.is_whole else 0  # so that the ends are as likely as their neighbours
         return self._scaled(self.low - margin), self._scaled(self.high + margin)
 
     def _scaled(self, number: float) -> float:
@@ -56,6 +57,35 @@ class Interval:
     def __contains__(self, value: str) -> bool:
         is_number = (_WHOLE if self.is_whole else re.compile(_NUMBER)).fullmatch(value)
         return bool(is_number) and self.low <= float(value) <= self.high
+
+    def samples(self, count: int) -> list[str]:
+        return list(dict.fromkeys(map(self.value_at, np.linspace(0, 1, count).tolist())))
+
+
+@dataclass(frozen=True)
+class Steps:
+    """Evenly spaced numbers. They are decimals, since 0.1 + 0.2 must reach the player as 0.3."""
+
+    name: str
+    low: Decimal
+    step: Decimal
+    count: int
+    is_whole: bool
+    is_ordered = True
+
+    def position(self, value: str) -> float:
+        return (float((Decimal(value) - self.low) / self.step) + 0.5) / self.count
+
+    def value_at(self, position: float) -> str:
+        number = self.low + self.step * min(int(position * self.count), self.count - 1)
+        text = f"{number.normalize():f}"
+        return text if self.is_whole or "." in text else f"{text}.0"
+
+    def __contains__(self, value: str) -> bool:
+        if not (_WHOLE if self.is_whole else re.compile(_NUMBER)).fullmatch(value):
+            return False
+        steps = (Decimal(value) - self.low) / self.step
+        return 0 <= steps < self.count and steps == int(steps)
 
     def samples(self, count: int) -> list[str]:
         return list(dict.fromkeys(map(self.value_at, np.linspace(0, 1, count).tolist())))
@@ -89,7 +119,16 @@ class Choices:
         return list(self.values)
 
 
-Parameter = Interval | Choices
+Parameter = Interval | Steps | Choices
+Range = str | list[str]
+"""A RANGE, or the values of a list that was given in Python."""
+
+
+def parameters_of(ranges: Mapping[str, Range]) -> list[Parameter]:
+    return [
+        parse_range(name, given) if isinstance(given, str) else Choices.of(name, given)
+        for name, given in ranges.items()
+    ]
 
 
 def parse_range(name: str, text: str) -> Parameter:
@@ -101,16 +140,26 @@ def parse_range(name: str, text: str) -> Parameter:
             return Choices.of(name, values)
     if not (match := _INTERVAL.fullmatch(text)):
         raise InputError(f"{name}: expected a range such as {_FORMS}, found {quoted(text)}")
-    low, high, is_log = float(match[1]), float(match[2]), bool(match[3])
+    low, high, is_log = float(match[1]), float(match[2]), match[3] == "log"
     if not -_LARGEST < low < high < _LARGEST:
         cause = "its first end must be below its second" if low >= high else "it is too wide"
         raise InputError(f"{name}: cannot search {text}: {cause}")
     if is_log and low <= 0:
         raise InputError(f"{name}: cannot search {text}: a log range must start above 0")
-    return Interval(name, low, high, all(map(_WHOLE.fullmatch, match.group(1, 2))), is_log)
+    is_whole = all(map(_WHOLE.fullmatch, match.group(1, 2)))
+    if is_log or not match[3]:
+        return Interval(name, low, high, is_whole, is_log)
+    first, last, step = map(Decimal, match.groups())
+    if not (last - first) / Decimal(_LARGEST) < step <= last - first:
+        cause = "its step must be above 0, and no larger than the range"
+        raise InputError(f"{name}: cannot search {text}: {cause}")
+    count = int((last - first) / step) + 1
+    return Steps(name, first, step, count, is_whole and bool(_WHOLE.fullmatch(match[3])))
 
 
-def positions(parameters: Sequence[Parameter], many: Sequence[Values]) -> NDArray[np.float64]:
+def positions(
+    parameters: Sequence[Parameter], many: Sequence[ParameterValues]
+) -> NDArray[np.float64]:
     """A row for each."""
     return np.array([[p.position(values[p.name]) for p in parameters] for values in many])
 

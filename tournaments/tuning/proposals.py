@@ -1,28 +1,35 @@
-"""New candidates, from Optuna's TPE sampler."""
+"""New candidates: from Optuna's TPE sampler, and from round the best so far."""
 
-import importlib.util
+import importlib.metadata
 import warnings
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from mazekit.errors import InputError
-from mazekit.tournaments.tuning.parameters import Choices, Parameter, Values
+from mazekit.tournaments.tuning.parameters import Choices, Parameter, ParameterValues, positions
+
+_STEP_SIZES = 0.1, 0.2, 0.4
+"""Standard deviations, as shares of a range; for words, the chance of drawing one anew."""
 
 
-def require_optuna() -> None:
-    if not importlib.util.find_spec("optuna"):
+def optuna_version() -> str:
+    try:
+        return importlib.metadata.version("optuna")
+    except importlib.metadata.PackageNotFoundError:
         raise InputError(
             'tuning needs Optuna; install it from the checkout with: pip install ".[tune]"'
-        )
+        ) from None
 
 
 def proposals(
     parameters: Sequence[Parameter],
-    tried: Sequence[Values],
+    tried: Sequence[ParameterValues],
     scores: Sequence[float],
     count: int,
     seed: int,
-) -> list[Values]:
+) -> list[ParameterValues]:
     """Near the best of those tried, or anywhere if there are none. Some may be equal."""
     import optuna  # an optional extra
 
@@ -37,8 +44,14 @@ def proposals(
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         with warnings.catch_warnings(action="ignore"):
             # The model chooses among the proposals, so variety is worth more than TPE's choice.
+            # The rest is spelled out, since Optuna changes its defaults between versions.
             sampler = optuna.samplers.TPESampler(
-                seed=seed % 2**32, multivariate=True, n_startup_trials=1, n_ei_candidates=2
+                seed=seed % 2**32,
+                n_startup_trials=1,
+                n_ei_candidates=2,
+                multivariate=True,
+                group=False,
+                constant_liar=False,
             )
             study = optuna.create_study(sampler=sampler)
             for values, score in zip(tried, scores, strict=True):
@@ -48,3 +61,15 @@ def proposals(
     finally:
         optuna.logging.set_verbosity(verbosity)
     return [{p.name: p.value_at(where[p.name]) for p in parameters} for where in asked]
+
+
+def neighbours(
+    parameters: Sequence[Parameter], centre: ParameterValues, count: int, seed: int
+) -> list[ParameterValues]:
+    """TPE moves slowly and shuns a range's ends, where the best value often is."""
+    chance, shape = np.random.default_rng(seed), (count, len(parameters))
+    here, steps = positions(parameters, [centre]), chance.choice(_STEP_SIZES, (count, 1))
+    numbers = np.clip(here + steps * chance.standard_normal(shape), 0, 1)
+    words = np.where(chance.random(shape) < steps, chance.random(shape), here)
+    rows = np.where([p.is_ordered for p in parameters], numbers, words).tolist()
+    return [{p.name: p.value_at(at) for p, at in zip(parameters, row, strict=True)} for row in rows]

@@ -10,48 +10,54 @@ from mazekit.progress import Progress
 from mazekit.tournaments.analysis.metric import checked_metric
 from mazekit.tournaments.setup.plan import chosen_boards, drawn_like
 from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.tuning.budget import MOST_GAMES, Budget
 from mazekit.tournaments.tuning.lineup import sources_of
-from mazekit.tournaments.tuning.parameters import Values
-from mazekit.tournaments.tuning.state import Range, State
-
-DEFAULT_BUDGET = 10_000
-LEAST_BUDGET, MOST_BUDGET = 50, 10_000_000
+from mazekit.tournaments.tuning.parameters import ParameterValues, Range
+from mazekit.tournaments.tuning.state import TuningState
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Request:
     """None and empty stand for "not said"."""
 
     template: str | None = None
     ranges: Mapping[str, Range] = field(default_factory=dict)
-    start: Values = field(default_factory=dict)
-    budget: int | None = None
+    start: ParameterValues = field(default_factory=dict)
+    games: int | None = None
+    minutes: float | None = None
     metric: str | None = None
+
+    @property
+    def budget(self) -> Budget | None:
+        if self.games is None and self.minutes is None:
+            return None
+        return Budget(MOST_GAMES if self.games is None else self.games, self.minutes)
 
 
 def requested_state(
-    request: Request, settings: Settings, earlier: State | None, progress: Progress
-) -> State:
-    if request.budget is not None and not LEAST_BUDGET <= request.budget <= MOST_BUDGET:
-        raise InputError(f"the budget must be {LEAST_BUDGET} to {MOST_BUDGET:,} games")
+    request: Request, settings: Settings, earlier: TuningState | None, progress: Progress
+) -> TuningState:
     if earlier:
         return _resumed(request, settings, earlier, progress)
     if not request.template:
-        raise InputError("expected a TEMPLATE, such as 'exec:./sol --slope {slope}'")
-    return State(
-        request.template,
-        str(Path.cwd()),
-        dict(request.ranges),
-        request.start,
-        checked_metric(request.metric or "mean"),
-        settings.seed or 0,
-        settings.limits,
-        sources_of(chosen_boards(settings, progress)[0]),
-        request.budget or DEFAULT_BUDGET,
+        raise InputError("expected a TEMPLATE, such as 'sol.cpp --slope {slope}'")
+    return TuningState(
+        template=request.template,
+        folder=Path.cwd(),
+        ranges=dict(request.ranges),
+        start=request.start,
+        metric=checked_metric(request.metric or "mean"),
+        seed=settings.seed or 0,
+        limits=settings.limits,
+        budget=request.budget or Budget(),
+        luck=settings.luck,
+        sources=sources_of(chosen_boards(settings, progress).boards),
     )
 
 
-def _resumed(request: Request, settings: Settings, earlier: State, progress: Progress) -> State:
+def _resumed(
+    request: Request, settings: Settings, earlier: TuningState, progress: Progress
+) -> TuningState:
     settings = settings.over(earlier.terms())
     sources = earlier.sources
     is_drawn = all(isinstance(source, Supply) for source in sources)
@@ -69,13 +75,17 @@ def _resumed(request: Request, settings: Settings, earlier: State, progress: Pro
         seed=settings.seed or 0,
         limits=settings.limits,
         sources=sources,
-        budget=request.budget or earlier.budget,
+        luck=earlier.luck if settings.luck is None else settings.luck,
+        stages=list(earlier.stages),
     )
     refuse_changes(list(state.changes_since(earlier)))
-    return replace(state, ranges=earlier.ranges)  # in their order
+    budget = request.budget or earlier.budget
+    if earlier.measured and not budget.exceeds(earlier.budget):
+        budget = earlier.budget  # what is finished stays
+    return replace(state, ranges=earlier.ranges, budget=budget)  # the ranges keep their order
 
 
 def refuse_changes(changes: list[str]) -> None:
     if changes:
         listed = "".join(f"\n  {change}" for change in changes)
-        raise InputError(f"cannot resume; use a new folder, or undo what changed:{listed}")
+        raise InputError(f"cannot resume; use a new --out, or undo what changed:{listed}")

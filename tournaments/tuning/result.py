@@ -1,60 +1,104 @@
-"""What a tuning found."""
+"""What a tuning found. The terminal, the JSON and the page only render it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mazekit.tournaments.analysis.statistics import Estimate
-from mazekit.tournaments.tuning.parameters import Parameter, Values
-from mazekit.tournaments.tuning.search import Search
+from mazekit.tournaments.tuning.parameters import Parameter, ParameterValues
 
-_POINTS = 41
+TuningVerdict = Literal["better", "worse", "undecided", "same"]
+"""Of the best candidate against the start. `same` is for two that took the same queries."""
+
+
+class Generation(NamedTuple):
+    """Where the search stands after a generation. The counts are of all generations so far."""
+
+    number: int
+    candidates: int
+    games: int
+    seconds: float
+    best: ParameterValues
+
+
+class Losing(NamedTuple):
+    """Neighbouring values of a parameter, with which every candidate lost games."""
+
+    values: tuple[str, ...]
+    outcomes: tuple[str, ...]
+
+
+class Curve(NamedTuple):
+    """The model's score along one parameter, with the others as in the best candidate."""
+
+    parameter: Parameter
+    factors: dict[str, Estimate | None]
+    """By value: its score over the best candidate's. None where games are lost."""
+    best: str
+    start: str | None
+    """None if the start has the player's own default."""
+    tried: tuple[str, ...]
+    lost: tuple[str, ...]
+    """Those of `tried` that lost a game, unless another parameter's value explains it."""
+    losing: tuple[Losing, ...]
+
+    @property
+    def effect(self) -> float:
+        known = [factor.value for factor in self.factors.values() if factor]
+        return max(known, default=1.0) / min(known, default=1.0)
 
 
 @dataclass(frozen=True)
 class Tuning:
-    """The figures are from games that had no part in choosing the winner."""
+    """The figures are from games that had no part in choosing the best candidate."""
 
     strategy: str
-    """The winner, as a STRATEGY."""
+    """The best candidate, as a STRATEGY. It may be no better than the start."""
     parameters: dict[str, int | float | str]
     mean_queries: float
     start_strategy: str
     start_mean_queries: float
     metric: str
     ratio: Estimate
-    """The winner's metric over the start's, with its 95% interval."""
+    """`score` over `start_score`, with its 95% interval."""
     effects: dict[str, float]
     """By parameter: how many times worse its worst value is than its best, as estimated."""
     games: int
     """Of each of the two, in the measurement."""
     lost: int
-    """How many of them the winner lost."""
+    """How many of them the best candidate lost."""
     start_lost: int
     fresh_boards: bool
     """If not, the boards were too few to hold some back, and only the dice were fresh."""
     candidates: int
     search_games: int
     folder: Path | None
-
-
-class Curve(NamedTuple):
-    """The model's score along one parameter, with the others as in the winner, which scores 1."""
-
-    parameter: Parameter
-    values: list[str]
-    factors: list[float]
+    score: float = field(default=1.0, kw_only=True)
+    """The best candidate's metric, luck-adjusted if `luck`."""
+    start_score: float = field(default=1.0, kw_only=True)
+    luck: bool = field(default=False, kw_only=True)
+    losing_candidates: int = field(default=0, kw_only=True)
+    """How many candidates lost a game in the search."""
+    curves: tuple[Curve, ...] = field(default=(), kw_only=True, repr=False)
+    """The largest effect first."""
 
     @property
-    def effect(self) -> float:
-        return max(self.factors) / min(self.factors)
+    def verdict(self) -> TuningVerdict:
+        if self.strategy == self.start_strategy or self.ratio == (1, 1, 1):
+            return "same"
+        if not self.ratio.excludes(1):
+            return "undecided"
+        return "better" if self.ratio.value < 1 else "worse"
 
+    @property
+    def recommended(self) -> str:
+        """The STRATEGY to use."""
+        return self.strategy if self.verdict == "better" else self.start_strategy
 
-def curves(search: Search, winner: Values) -> list[Curve]:
-    """The largest effect first."""
-    found = []
-    for parameter in search.parameters:
-        values = parameter.samples(_POINTS)
-        factors = search.factors([winner | {parameter.name: value} for value in values], winner)
-        found.append(Curve(parameter, values, factors.tolist()))
-    return sorted(found, key=lambda curve: -curve.effect)
+    @property
+    def losing_values(self) -> dict[str, list[str]]:
+        """By parameter: the values tried with which every candidate lost games."""
+        return {
+            curve.parameter.name: [value for losing in curve.losing for value in losing.values]
+            for curve in self.curves
+        }

@@ -7,78 +7,111 @@ In the second, the most promising third play twice as many more, and the rest ar
 import math
 import statistics
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from mazekit.game.seeds import derive
+from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.tuning.model import Model, Observations, Reals
-from mazekit.tournaments.tuning.parameters import Parameter, Values, positions
-from mazekit.tournaments.tuning.proposals import proposals
+from mazekit.tournaments.tuning.parameters import Parameter, ParameterValues, positions
+from mazekit.tournaments.tuning.proposals import neighbours, proposals
 
 _FEWEST_CANDIDATES = 12
-_PROPOSALS_PER_PLACE = 3
+_NEIGHBOURS_PER_PLACE = 8
+_FEWEST_GENERATIONS, _MOST_GENERATIONS = 4, 16
+_LUCK_GAIN = 3.0  # plain games that a luck-adjusted one is worth
 _KEPT_ONE_IN = 3
 _LONGER = 2
 _FEWEST_GAMES = 2
 _USUAL_LOG_GAP = 0.4
+_DEVIATIONS = 1.96  # a 95% interval
 
 
-def search_budget(budget: int) -> int:
-    """A fifth is kept for measuring the winner."""
-    return budget - 2 * (budget // 10)
+@dataclass(frozen=True)
+class Stage:
+    """The lists are by candidate, and are empty until it has been played."""
 
-
-class Stage(NamedTuple):
-    candidates: list[Values]
+    candidates: list[ParameterValues]
     games: int
     """Of each candidate."""
     scores: Sequence[float | None] = ()
     """The metric over those games; None for a candidate that was dropped at a lost game."""
     played: int = 0
     """The games that it took in all."""
+    luck: bool = False
+    """Whether the scores are luck-adjusted."""
+    losses: Sequence[str | None] = ()
+    """The outcome of the first lost game."""
+    first_queries: Sequence[int] = ()
+    """Of its first game, by which a changed player is noticed."""
+
+
+class Trial(NamedTuple):
+    """A candidate over all its stages."""
+
+    values: ParameterValues
+    losses: set[str]
+    has_score: bool
 
 
 class Search:
     def __init__(
         self,
         parameters: Sequence[Parameter],
-        start: Values | None,
-        budget: int,
+        start: ParameterValues,
         seed: int,
         stages: Sequence[Stage] = (),
     ) -> None:
-        self.parameters, self._start, self._budget, self._seed = parameters, start, budget, seed
+        """The start is a candidate too, if it has a value within each range."""
+        self.parameters, self._seed = parameters, seed
+        is_candidate = all(p.name in start and start[p.name] in p for p in parameters)
+        self._first = [start] if is_candidate else []
         self.stages = list(stages)
-        self._fitted: tuple[int, Model] | None = None
+        self._fitted_for: tuple[int, bool] | None = None
+        self._fitted: Model
 
     @property
     def played(self) -> int:
         return sum(stage.played for stage in self.stages)
 
     @property
-    def tried(self) -> list[Values]:
+    def tried(self) -> list[ParameterValues]:
         return _distinct([values for stage in self.stages for values in stage.candidates])
 
-    def next_stage(self) -> Stage | None:
-        """None when the budget is spent."""
-        left = self._budget - self.played
+    def trials(self) -> list[Trial]:
+        trials = {_key(values): Trial(values, set(), False) for values in self.tried}
+        for stage in self.stages:
+            for values, score, loss in zip(
+                stage.candidates, stage.scores, stage.losses, strict=True
+            ):
+                if loss:
+                    trials[_key(values)].losses.add(loss)
+                if score is not None:
+                    trials[_key(values)] = trials[_key(values)]._replace(has_score=True)
+        return list(trials.values())
+
+    def next_stage(self, budget: int) -> Stage | None:
+        """None when the budget, in games for the whole search, is spent."""
+        left = budget - self.played
         if len(self.stages) % 2:
             candidates, games = self._survivors(), _LONGER * self.stages[-1].games
         else:
             places = max(_FEWEST_CANDIDATES, 3 * len(self.parameters))
-            places = min(places, max(2, self._budget // (3 * _FEWEST_GAMES)))
-            generations = min(max(round(math.sqrt(self._budget) / 10), 4), 20)
+            places = min(places, max(2, budget // (3 * _FEWEST_GAMES)))
+            generations = round(math.sqrt(budget) / 3.5)
+            generations = min(max(generations, _FEWEST_GENERATIONS), _MOST_GENERATIONS)
             cost = 1 + _LONGER / _KEPT_ONE_IN
             if left < _FEWEST_GAMES * places:
                 return None
             candidates = self._new_generation(places)
-            share = min(self._budget / generations, left)
+            share = min(budget / generations, left)
             games = max(_FEWEST_GAMES, int(share / cost / len(candidates)))
         games = min(games, left // len(candidates))
         return Stage(candidates, games) if games else None
 
-    def best(self) -> Values:
+    def best(self) -> ParameterValues:
         """By the model, since the best score seen is mostly luck."""
         dropped = [
             values
@@ -89,32 +122,42 @@ class Search:
         sound = [values for values in self.tried if values not in dropped] or self.tried
         return sound[int(self.predict(sound).argmin())]
 
-    def predict(self, candidates: Sequence[Values]) -> Reals:
+    def predict(self, candidates: Sequence[ParameterValues]) -> Reals:
         """The logs of their scores, all off by the same amount."""
         return self._model().mean(positions(self.parameters, candidates))
 
-    def factors(self, candidates: Sequence[Values], base: Values) -> Reals:
-        """Their scores over that of `base`."""
-        gaps = self.predict(candidates) - self.predict([base])
-        return np.exp(gaps)
+    def factors(
+        self, candidates: Sequence[ParameterValues], base: ParameterValues
+    ) -> list[Estimate]:
+        """Their scores over that of `base`, by a model in which no lost game bends the curve."""
+        model = self._fit(with_dropped=False)
+        where = positions(self.parameters, [base, *candidates])
+        mean, covariance = model.mean(where), model.covariance(where)
+        variances = covariance.diagonal() + covariance[0, 0] - 2 * covariance[0]
+        gaps, margins = mean - mean[0], _DEVIATIONS * np.sqrt(np.maximum(variances, 0))
+        rows = np.exp([gaps, gaps - margins, gaps + margins]).T[1:].tolist()
+        return [Estimate(*row) for row in rows]
 
-    def _survivors(self) -> list[Values]:
+    def _survivors(self) -> list[ParameterValues]:
         last = self.stages[-1]
         pairs = zip(last.candidates, last.scores, strict=True)
         sound = [values for values, score in pairs if score is not None]
         kept = max(2, len(last.candidates) // _KEPT_ONE_IN)
         return [sound[at] for at in self.predict(sound).argsort()[:kept]]
 
-    def _new_generation(self, places: int) -> list[Values]:
+    def _new_generation(self, places: int) -> list[ParameterValues]:
         seed = derive("tuning", self._seed, len(self.stages))
         if not self.stages:
-            first = [self._start] if self._start else []
-            return _distinct(first + proposals(self.parameters, [], [], 4 * places, seed))[:places]
-        tried, count = self.tried, _PROPOSALS_PER_PLACE * places
-        pool = proposals(self.parameters, tried, self.predict(tried).tolist(), count, seed)
-        return self._likeliest(_distinct([self.best(), *pool]), places, seed)
+            anywhere = proposals(self.parameters, [], [], 4 * places, seed)
+            return _distinct(self._first + anywhere)[:places]
+        tried, best = self.tried, self.best()
+        pool = proposals(self.parameters, tried, self.predict(tried).tolist(), places, seed)
+        pool += neighbours(self.parameters, best, _NEIGHBOURS_PER_PLACE * places, seed)
+        return self._likeliest(_distinct([best, *pool]), places, seed)
 
-    def _likeliest(self, pool: list[Values], places: int, seed: int) -> list[Values]:
+    def _likeliest(
+        self, pool: list[ParameterValues], places: int, seed: int
+    ) -> list[ParameterValues]:
         """The first, and others by Thompson sampling: each is the best in one draw of the model."""
         model, where = self._model(), positions(self.parameters, pool)
         draws = np.random.default_rng(seed).multivariate_normal(
@@ -127,17 +170,24 @@ class Search:
         return [pool[at] for at in chosen]
 
     def _model(self) -> Model:
-        if not self._fitted or self._fitted[0] != len(self.stages):
-            counts = [len(stage.candidates) for stage in self.stages]
-            seen = Observations(
-                positions(self.parameters, [v for stage in self.stages for v in stage.candidates]),
-                np.concatenate([_tamed(stage.scores) for stage in self.stages]),
-                np.repeat([float(stage.games) for stage in self.stages], counts),
-                np.repeat(np.arange(len(counts)), counts),
-            )
+        return self._fit(with_dropped=True)
+
+    def _fit(self, with_dropped: bool) -> Model:
+        if (key := (len(self.stages), with_dropped)) != self._fitted_for:
+            rows = [
+                (values, tamed, stage.games * (_LUCK_GAIN if stage.luck else 1.0), number)
+                for number, stage in enumerate(self.stages)
+                for values, score, tamed in zip(
+                    stage.candidates, stage.scores, _tamed(stage.scores), strict=True
+                )
+                if with_dropped or score is not None
+            ]
+            candidates, scores, games, stages = zip(*rows, strict=True)
+            where = positions(self.parameters, candidates)
+            seen = Observations(where, np.array(scores), np.array(games), np.array(stages))
             is_ordered = np.array([parameter.is_ordered for parameter in self.parameters])
-            self._fitted = len(self.stages), Model(seen, is_ordered)
-        return self._fitted[1]
+            self._fitted_for, self._fitted = key, Model(seen, is_ordered)
+        return self._fitted
 
 
 def _tamed(scores: Sequence[float | None]) -> Reals:
@@ -149,5 +199,9 @@ def _tamed(scores: Sequence[float | None]) -> Reals:
     return tamed
 
 
-def _distinct(many: list[Values]) -> list[Values]:
-    return list({tuple(sorted(values.items())): values for values in many}.values())
+def _distinct(many: list[ParameterValues]) -> list[ParameterValues]:
+    return list({_key(values): values for values in many}.values())
+
+
+def _key(values: ParameterValues) -> frozenset[tuple[str, str]]:
+    return frozenset(values.items())

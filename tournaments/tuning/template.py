@@ -7,8 +7,8 @@ from pathlib import Path
 
 from mazekit.errors import InputError, quoted
 from mazekit.players.entrants.commands import split_command
-from mazekit.players.entrants.entrant import COPY_PREFIX, PROGRAM_PREFIX
-from mazekit.tournaments.tuning.parameters import Values
+from mazekit.players.entrants.entrant import COPY_PREFIX, PROGRAM_PREFIX, is_command_line
+from mazekit.tournaments.tuning.parameters import ParameterValues
 
 _PLACEHOLDER = re.compile(r"(?<!\$)\{([^\W\d]\w*)\}")  # ${HOME} is a shell's
 _SHELLS = {"sh", "bash", "dash", "zsh"}
@@ -17,7 +17,7 @@ _SHELLS = {"sh", "bash", "dash", "zsh"}
 class Template:
     def __init__(self, text: str, names: Collection[str]) -> None:
         self.text = text
-        self.is_program = text.startswith((PROGRAM_PREFIX, COPY_PREFIX))
+        self.is_program = is_command_line(text)
         used = _PLACEHOLDER.findall(text)
         if lacking := [name for name in used if name not in names]:
             raise InputError(f"the template has {{{lacking[0]}}}, but no range is given for it")
@@ -26,13 +26,14 @@ class Template:
         if not used:
             raise InputError("nothing to tune; put {NAME} in the template, and give it a range")
 
-    def filled(self, values: Values) -> str:
+    def filled(self, values: ParameterValues) -> str:
         """The STRATEGY. A value never adds an argument to it."""
-        if self.is_program:
+        if self.text.startswith((PROGRAM_PREFIX, COPY_PREFIX)):
             prefix, _, command = self.text.partition(":")
-            words = split_command(command)
-            filled = (_fill(w, values, _is_script(words, at)) for at, w in enumerate(words))
-            return f"{prefix}:{shlex.join(filled)}"
+            return f"{prefix}:{_filled_command(command, values)}"
+        if self.is_program:
+            is_plain = all(shlex.quote(value) == value for value in values.values())
+            return _fill(self.text, values) if is_plain else _filled_command(self.text, values)
         for name, value in values.items():
             if "," in value or value != value.strip() or "\n" in value:
                 raise InputError(f"{name}: only a program can be given {quoted(value)}")
@@ -50,7 +51,12 @@ class Template:
         return shorter
 
 
-def _fill(text: str, values: Values, for_shell: bool = False) -> str:
+def _filled_command(command: str, values: ParameterValues) -> str:
+    words = split_command(command)
+    return shlex.join(_fill(word, values, _is_script(words, at)) for at, word in enumerate(words))
+
+
+def _fill(text: str, values: ParameterValues, for_shell: bool = False) -> str:
     return _PLACEHOLDER.sub(
         lambda m: shlex.quote(values[m[1]]) if for_shell else values[m[1]], text
     )

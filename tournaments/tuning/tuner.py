@@ -1,37 +1,44 @@
-"""The story of a tuning: check it, search, and measure the winner in an ordinary run."""
+"""The story of a tuning: check it, search, and measure the best candidate in an ordinary run."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from mazekit.errors import InputError
 from mazekit.files import write_text
-from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.players.entrants.source import SourceEntrant
 from mazekit.progress import Progress
-from mazekit.tournaments.analysis.metric import score_ratio
-from mazekit.tournaments.analysis.statistics import SamplingDesign
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds, open_workers
-from mazekit.tournaments.reports.pages.tuning import PAGE_FILE, PAGE_TITLE, tuning_page
+from mazekit.tournaments.reports.pages.tuning import tuning_page
+from mazekit.tournaments.reports.text.tuning import short_verdict
+from mazekit.tournaments.setup.entrant_settings import run_build_step
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.claim import Claim
-from mazekit.tournaments.storage.folder import RunFolder
-from mazekit.tournaments.storage.results import Results
-from mazekit.tournaments.tournament import open_tournament
+from mazekit.tournaments.storage.stored_entrants import check_sources_folder, drop_sources
+from mazekit.tournaments.tournament import Tournament, open_tournament
+from mazekit.tournaments.tuning.budget import Clock
 from mazekit.tournaments.tuning.candidates import Candidates
+from mazekit.tournaments.tuning.curves import curves
 from mazekit.tournaments.tuning.lineup import Lineup
-from mazekit.tournaments.tuning.parameters import Choices, Values, parse_range, typed
-from mazekit.tournaments.tuning.proposals import require_optuna
+from mazekit.tournaments.tuning.measurement import TUNED, has_added_games, measurement_of
+from mazekit.tournaments.tuning.parameters import ParameterValues, parameters_of, typed
+from mazekit.tournaments.tuning.proposals import optuna_version
+from mazekit.tournaments.tuning.recheck import recheck
 from mazekit.tournaments.tuning.request import Request, refuse_changes, requested_state
-from mazekit.tournaments.tuning.result import Tuning, curves
-from mazekit.tournaments.tuning.search import Search, search_budget
+from mazekit.tournaments.tuning.result import Generation, Tuning
+from mazekit.tournaments.tuning.search import Search, Stage
 from mazekit.tournaments.tuning.stages import StagePlayer
-from mazekit.tournaments.tuning.state import STATE_FILE, STATE_START, State, read_state
+from mazekit.tournaments.tuning.state import TuningState
+from mazekit.tournaments.tuning.stored import PAGE_FILE, TuningContents, drop_measurement, save
 
-_TUNED, _START = _NAMES = "tuned", "start"
+_LEAST_GROWTH = 1.05
+
+
+class _TimeIsUp(Exception):
+    pass
 
 
 @contextmanager
@@ -39,168 +46,201 @@ def open_tuning(
     request: Request, settings: Settings, progress: Progress, resume: bool, overwrite: bool
 ) -> Iterator["Tuner"]:
     """Check everything, and only then touch the folder."""
-    require_optuna()
+    version = optuna_version()
     claim = Claim(
-        _TuningContents(),
+        TuningContents(),
         settings.out,
         resume=resume,
         overwrite=overwrite,
         says_what_to_play=bool(request.template),
     )
     state = requested_state(request, settings, claim.earlier, progress)
+    if state.optuna_version not in (None, version):
+        progress.note(
+            f"Note: the tuning was made with Optuna {state.optuna_version}, and this is {version}. "
+            "Its games stay valid, but further candidates may differ."
+        )
+    state.optuna_version = version
+    if not claim.earlier:
+        run_build_step(settings, progress)
+    elif settings.sandbox is None:
+        settings = replace(settings, sandbox=any(each.is_sandboxed for each in state.players))
     with ExitStack() as searching:
-        tuner = Tuner(state, settings, progress, searching)
-        tuner.claim_folder(claim)
-        yield tuner
+        yield Tuner(state, claim, settings, progress, searching)
 
 
 class Tuner:
     def __init__(
-        self, state: State, settings: Settings, progress: Progress, searching: ExitStack
+        self,
+        state: TuningState,
+        claim: Claim[TuningState],
+        settings: Settings,
+        progress: Progress,
+        searching: ExitStack,
     ) -> None:
         """`searching` holds the workers and the folder's lock, until the measurement takes over."""
         self._state, self._settings, self._progress = state, settings, progress
-        self._searching = searching
-        parameters = [
-            parse_range(name, given) if isinstance(given, str) else Choices.of(name, given)
-            for name, given in state.ranges.items()
-        ]
+        self._searching, self._clock = searching, Clock(state.budget, state.seconds)
+        parameters = parameters_of(state.ranges)
         self._lineup = Lineup(state.sources, state.seed)
-        boards = self._lineup.examples()
         self._candidates = Candidates(
-            state.template, parameters, state.start, Path(state.folder), boards, progress
+            state, settings, parameters, self._lineup.examples(), progress
         )
-        changed = self._candidates.changes_since(state.fingerprints)
+        changed = self._candidates.changes_since(state.players)
         refuse_changes([f"{label} has changed" for label in changed])
-        state.fingerprints = self._candidates.fingerprints
-        start, budget = self._candidates.start_values, search_budget(state.budget)
-        self._search = Search(parameters, start, budget, state.seed, state.stages)
+        state.players = self._candidates.players
+        self._search = Search(parameters, self._candidates.start_values, state.seed, state.stages)
         workers = searching.enter_context(open_workers(settings.jobs, settings.scheduler, progress))
-        self._rounds = Rounds(workers, state.seed, state.limits)
+        rounds = Rounds(workers, state.seed, state.limits)
+        self._player = StagePlayer(rounds, state.metric, state.luck, progress)
 
-    def claim_folder(self, claim: Claim[State]) -> None:
-        self.folder = self._searching.enter_context(claim.held())
-        if not claim.earlier:
-            self._clear_result()
+        self.folder = searching.enter_context(claim.held())
+        check_sources_folder(self.folder.path, state.players)
+        if claim.earlier:
+            self._go_on_from(claim.earlier)
+        else:
+            drop_measurement(self.folder)
+            drop_sources(self.folder.path)
+            self.folder.first_command.unlink(missing_ok=True)
         self._save()
 
-    @property
-    def has_played(self) -> bool:
-        return bool(self._search.stages)
-
-    def run(self) -> Tuning:
-        self._play_search()
-        self._searching.close()
-        search, state, winner = self._search, self._state, self._search.best()
-        results = self._measure(winner)
-        plan = results.plan
-        tuned, start = (results.queries(at).astype(float) for at in range(2))
-        lost = [int(np.count_nonzero(results.outcomes(at) != SOLVED_CODE)) for at in range(2)]
-        effects = curves(search, winner)
-        tuning = Tuning(
-            strategy=plan.entrants[0].spec,
-            parameters=typed(winner),
-            mean_queries=float(tuned.mean()),
-            start_strategy=plan.entrants[1].spec,
-            start_mean_queries=float(start.mean()),
-            metric=state.metric,
-            ratio=score_ratio(
-                state.metric, SamplingDesign.of(plan), plan.groups.values(), tuned, start
-            ),
-            effects={curve.parameter.name: curve.effect for curve in effects},
-            games=tuned.size,
-            lost=lost[0],
-            start_lost=lost[1],
-            fresh_boards=self._lineup.has_fresh_boards,
-            candidates=len(search.tried),
-            search_games=search.played,
-            folder=self.folder.path,
-        )
-        write_text(self.folder.path / PAGE_FILE, tuning_page(tuning, effects, winner, search.tried))
+    def run(self, on_generation: Callable[[Generation], None] = lambda _: None) -> Tuning:
+        if not self._state.measured:
+            self._play_search(on_generation)
+        best = self._search.best()
+        with self._measurement(best) as tournament:
+            self._play_measurement(tournament)
+            tuning = self._result(tournament, best)
+            tournament.remember("conclusion", {"kind": "tuning", "verdict": short_verdict(tuning)})
+            tournament.finish()
+            write_text(self.folder.path / PAGE_FILE, tuning_page(tuning))
+        sources = [player for player in self._state.players if isinstance(player, SourceEntrant)]
+        for file in sorted({source.file for source in sources if source.is_outdated()}):
+            self._progress.note(f"Note: {file} has been edited; the result is of its kept version.")
         return tuning
 
-    def _play_search(self) -> None:
-        search, progress, budget = self._search, self._progress, search_budget(self._state.budget)
-        player = StagePlayer(self._rounds, self._state.metric, progress)
-        if done := search.played:
-            progress.note(f"Resuming: the search has played {done:,} of its {budget:,} games.")
+    def _go_on_from(self, earlier: TuningState) -> None:
+        state, progress = self._state, self._progress
+        is_extended = state.budget != earlier.budget
+        if has_added_games(self.folder, earlier, self._lineup) and is_extended:
+            raise InputError(
+                f"cannot extend the search: a tournament has added games in {self.folder.path}, "
+                "which a new measurement would replace. Resume it as it is, or use a new --out"
+            )
+        if state.folder != Path.cwd():
+            progress.note(
+                f"The template's paths start from {state.folder}, where the tuning began."
+            )
+        if self._settings.recheck is not False:
+            recheck(state, self._lineup, self._candidates.entrant, self._player, progress)
+        if is_extended:
+            drop_measurement(self.folder)
+            state.measured = 0
+        if not state.measured:
+            progress.note(f"Resuming: the search has played {self._search.played:,} games.")
+
+    def _play_search(self, on_generation: Callable[[Generation], None]) -> None:
+        search, clock = self._search, self._clock
+        with suppress(_TimeIsUp):
+            while stage := search.next_stage(budget := clock.search_games(search.played)):
+                search.stages.append(self._played(stage, budget))
+                self._save()
+                if len(search.stages) % 2 == 0:
+                    on_generation(self._generation())
+        if len(search.stages) % 2:
+            on_generation(self._generation())
+
+    def _played(self, stage: Stage, budget: int) -> Stage:
+        search, started, done = self._search, time.monotonic(), self._search.played
 
         def count(batch: BatchResult) -> None:
             nonlocal done
-            done += batch.games
-            progress.update(min(done, budget), budget)
+            self._progress.update(min(done := done + batch.games, budget), budget)
+            if search.stages and self._clock.is_search_overdue():
+                raise _TimeIsUp
 
-        while stage := search.next_stage():
-            self._clear_result()  # of a smaller budget
-            entrants = [
-                self._candidates.entrant(values, f"candidate {number}")
-                for number, values in enumerate(stage.candidates, 1)
-            ]
-            games = self._lineup.for_search(sum(s.games for s in search.stages), stage.games)
-            scores, played = player.play(entrants, games, not search.stages, count)
-            search.stages.append(stage._replace(scores=scores, played=played))
-            self._save()
+        entrants = [
+            self._candidates.entrant(values, f"candidate {number}")
+            for number, values in enumerate(stage.candidates, 1)
+        ]
+        games = self._lineup.for_search(sum(each.games for each in search.stages), stage.games)
+        stage = self._player.play(stage, entrants, games, not search.stages, count)
+        self._clock.observe(stage.played, time.monotonic() - started)
+        return stage
 
-    def _measure(self, winner: Values) -> Results:
+    def _generation(self) -> Generation:
+        search = self._search
+        return Generation(
+            number=(len(search.stages) + 1) // 2,
+            candidates=len(search.tried),
+            games=search.played,
+            seconds=self._clock.spent,
+            best=search.best(),
+        )
+
+    def _measurement(self, best: ParameterValues) -> AbstractContextManager[Tournament]:
         state, candidates = self._state, self._candidates
-        for label in candidates.changes_since(state.fingerprints):
-            raise InputError(f"{label} changed during the tuning")
-        boards, games = self._lineup.for_measurement(
-            (state.budget - search_budget(state.budget)) // 2
-        )
-        entrants = candidates.entrant(winner, _TUNED), candidates.start
-        given = self._settings
+        for player in state.players:
+            player.check_unchanged()
+        state.measured = state.measured or self._clock.measured_games(0)
+        self._save()
+        self._searching.close()
+        boards, repeats = self._lineup.for_measurement(state.measured)
+        if self.folder.manifest.exists():
+            repeats = max(repeats, self.folder.read_manifest().plan.games)
         settings = replace(
-            given.over(state.terms()).with_only(boards),
-            strategies=entrants,
-            games=games,
+            self._settings.over(state.terms()).with_only(boards),
+            strategies=(candidates.entrant(best, TUNED), candidates.start),
+            games=repeats,
             out=self.folder.path,
-            report=False,
+            report=self.folder.report.exists(),
+            luck=None,
+            solution=None,
+            build=None,
         )
-        resumes = self.folder.manifest.exists()
-        if resumes:
-            plan = self.folder.read_manifest().plan
-            specs = [entrant.spec for entrant in entrants]
-            resumes = (plan.games, len(plan.boards)) == (games, len(boards))
-            resumes &= [entrant.spec for entrant in plan.entrants] == specs
-        with open_tournament(settings, self._progress, resumes, not resumes) as tournament:
-            tournament.run()
-            return tournament.results
+        return open_tournament(settings, self._progress, resume=True)
+
+    def _play_measurement(self, tournament: Tournament) -> None:
+        """On a budget in time, it grows until that is spent."""
+        state, clock = self._state, self._clock
+        while pending := tournament.results.count_pending():
+            started = time.monotonic()
+            tournament.play()
+            clock.observe(pending, time.monotonic() - started)
+            if (games := clock.measured_games(state.measured)) > _LEAST_GROWTH * state.measured:
+                state.measured = self._lineup.extending(games)
+                self._save()
+                boards, repeats = self._lineup.for_measurement(state.measured)
+                tournament.extend(boards[len(tournament.results.plan.boards) :], repeats)
+        self._save()
+
+    def _result(self, tournament: Tournament, best: ParameterValues) -> Tuning:
+        search, state, plan = self._search, self._state, tournament.results.plan
+        tuned, start, ratio, luck = measurement_of(tournament, state.metric, state.luck)
+        found = curves(search, best, self._candidates.start_values)
+        return Tuning(
+            strategy=plan.entrants[0].spec,
+            parameters=typed(best),
+            mean_queries=tuned.mean_queries,
+            score=tuned.score,
+            lost=tuned.lost,
+            start_strategy=plan.entrants[1].spec,
+            start_mean_queries=start.mean_queries,
+            start_score=start.score,
+            start_lost=start.lost,
+            metric=state.metric,
+            luck=luck,
+            ratio=ratio,
+            games=len(plan.boards) * plan.games,
+            fresh_boards=self._lineup.has_fresh_boards,
+            effects={curve.parameter.name: curve.effect for curve in found},
+            curves=found,
+            candidates=len(search.tried),
+            losing_candidates=sum(bool(trial.losses) for trial in search.trials()),
+            search_games=search.played,
+            folder=self.folder.path,
+        )
 
     def _save(self) -> None:
-        self._state.stages = list(self._search.stages)
-        self._state.save(self.folder.path / STATE_FILE)
-
-    def _clear_result(self) -> None:
-        for file in (*self.folder.own_files(), self.folder.path / PAGE_FILE):
-            file.unlink(missing_ok=True)
-
-
-class _TuningContents:
-    def is_taken(self, folder: RunFolder) -> bool:
-        state_file = folder.path / STATE_FILE
-        for file, mark in ((state_file, STATE_START), (folder.path / PAGE_FILE, PAGE_TITLE)):
-            if file.exists() and not (file.is_file() and mark in file.read_bytes()[:4096]):
-                raise InputError(f"{file} is not from maze, and a tuning would replace it; move it")
-        # One that ended before its first stage has nothing to lose, and may be a typing mistake.
-        return _has_stages(state_file) or bool(folder.own_files())
-
-    def read(self, folder: RunFolder) -> State:
-        state = read_state(folder.path / STATE_FILE)
-        if folder.manifest.exists():
-            names = tuple(entrant.name for entrant in folder.read_manifest().everyone)
-            if names != _NAMES:
-                raise InputError(
-                    f"{folder.path} now holds another run, which the tuning would replace"
-                )
-        return state
-
-    def is_same(self, one: State, other: State) -> bool:
-        return one.stages == other.stages
-
-
-def _has_stages(state_file: Path) -> bool:
-    try:
-        return bool(read_state(state_file).stages)
-    except InputError:
-        return state_file.exists()
+        self._state.stages, self._state.seconds = list(self._search.stages), self._clock.spent
+        save(self._state, self.folder)
