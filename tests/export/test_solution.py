@@ -12,7 +12,7 @@ from mazekit.game.recording import Recording
 from mazekit.game.result import Limits
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import State
-from mazekit.game.words import Action
+from mazekit.game.words import Action, Coin
 from mazekit.generators.kinds import KINDS, generate
 from mazekit.players.entrants.entrant import parse_entrant
 
@@ -136,7 +136,9 @@ def test_escapes_as_the_python_player_does(program):
     )
     expected = []
     for state.queries in range(600):
-        expected += strategy.choose_coin(state), strategy.choose_die(state, Action.SLIDE)
+        coin = strategy.choose_coin(state)
+        first_face = Action.SLIDE if coin is Coin.COIN1 else Action.PLACE
+        expected += coin, strategy.choose_die(state, first_face)
     text = "3 ... ... ... 2 2 " + "1 1 SLIDE N " * 600
     env = {"MAZE_SEED": str(state.seed)}
     assert subprocess.check_output([program], input=text, text=True, env=env).split() == expected
