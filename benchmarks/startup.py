@@ -1,8 +1,8 @@
 """How soon commands finish, beside `python -c "import numpy, click"`.
 
-python benchmarks/startup.py [--light]
+python benchmarks/startup.py
 
-A cold call has an empty kernel cache. --light leaves out the default tournament.
+A cold call has an empty kernel cache.
 """
 
 import os
@@ -66,9 +66,6 @@ def main(folder: Path) -> None:
             cold.append((timed(command, folder, cache), yardstick))
             warm.append((timed(command, folder, cache), yardstick))
         print(f"{name:18} cold {summary(cold)}   warm {summary(warm)}")
-    for state in () if "--light" in sys.argv else ("cold", "warm"):
-        took = timed([*MAZE, "tournament", "--out", state], folder, "cache")
-        print(f"{'tournament':18} {state} {took.wall:5.1f} s ({took.cpu:.1f} s of CPU time)")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import os
 import re
 import sys
 import time
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -21,6 +22,8 @@ _COMPILER = Path(__file__).with_name("compiler.py")
 _NO_KERNELS = {"mazekit", "mazekit.errors", "mazekit.files"}
 """No kernel takes anything from these, so a change in them leaves the cache as it is."""
 _CHECKSUM_BYTES = 32
+_LONGEST_WAIT_SECONDS = 60
+"""The process that is compiling may have been suspended."""
 
 _new_sources: set[Path] = set()
 
@@ -41,6 +44,26 @@ def is_new(source: Path) -> bool:
     is_first = _made_folder(source) is not None and source in _new_sources
     _new_sources.discard(source)
     return is_first
+
+
+@contextlib.contextmanager
+def turn_to_make(path: Path) -> Iterator[None]:
+    """Wait while another process makes this file. Without a lock, both make it."""
+    with contextlib.ExitStack() as stack:
+        if not os.path.exists(path):  # noqa: PTH110 (that raises for an unreadable folder)
+            from filelock import FileLock  # slow to import, and a full cache needs no lock
+
+            with contextlib.suppress(OSError, NotImplementedError):
+                stack.enter_context(FileLock(path.with_suffix(".lock"), _LONGEST_WAIT_SECONDS))
+        yield
+
+
+def load_when_made(path: Path) -> bytes | None:
+    """None, at once, unless another process has begun to make it."""
+    if not os.path.exists(path.with_suffix(".lock")):  # noqa: PTH110
+        return load(path)
+    with turn_to_make(path):
+        return load(path)
 
 
 def load(path: Path) -> bytes | None:

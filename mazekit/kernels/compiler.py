@@ -14,13 +14,16 @@ import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
-import llvmlite
+import llvmlite.binding
 import numba
+from numba import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, CompileResult
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
@@ -34,9 +37,12 @@ _SETTINGS = "BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "ENABLE_AVX
 """Those of numba's environment variables that change the code."""
 
 _USUAL = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-_SCALARS = numba.types.Number, numba.types.Boolean
+_SCALARS = types.Number, types.Boolean
 _ARRAY_PASSES = "inline_closure_likes", "nopython_rewrites"
 """They serve comprehensions and whole-array arithmetic, which a lean kernel cannot have."""
+
+Kinds = tuple[Any, ...]
+"""The numba types of a call's arguments."""
 
 _signatures: dict[tuple[Any, ...], Any] = {}
 
@@ -49,34 +55,70 @@ def dispatcher(function: Any, options: dict[str, object], folder: Path | None) -
     made = numba.njit(pipeline_class=_EntryCompiler, **options)(function)
     if folder:
         made._cache = _Cache(folder, function, options)
+        made.compile = partial(made._cache.in_turn, made.compile)
     return made
 
 
-def callee_type(function: Any, options: dict[str, object]) -> Any:
+class _Translation(NamedTuple):
+    signature: Any
+    description: Any
+    code: Any
+
+
+class Callee:
     """The kernel as other kernels call it. Constant arguments get no version of their own."""
-    options = _USUAL | options | {"no_cpython_wrapper": True}
-    translator = numba.njit(pipeline_class=_CalleeCompiler, **options)(function)._compiler
-    versions: dict[tuple[Any, ...], Any] = {}
 
-    def call(_: Any, *arguments: Any) -> Any:
-        kinds = tuple(map(numba.types.unliteral, arguments))
-        if kinds not in versions:
-            versions[kinds] = translator.compile(kinds, None)
-        version = versions[kinds]
+    def __init__(self, function: Any, options: dict[str, object], folder: Path | None) -> None:
+        options = _USUAL | options | {"no_cpython_wrapper": True}
+        self._function = function
+        self._translator = numba.njit(pipeline_class=_CalleeCompiler, **options)(function)._compiler
+        self._cache = folder and _Cache(folder, function, options)
+        self._versions: dict[Kinds, _Translation] = {}
 
-        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            context.add_linking_libs([version.library])
-            return context.call_internal(builder, version.fndesc, signature, values)
+    @cached_property
+    def numba_type(self) -> Any:
+        def call(_: Any, *arguments: Any) -> Any:
+            signature, description, code = self._version(tuple(map(types.unliteral, arguments)))
 
-        return version.signature, emit
+            def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+                context.add_linking_libs([code, *code._linking_libraries])
+                return context.call_internal(builder, description, signature, values)
 
-    # numba matches a call's arguments against this signature, less its first parameter.
-    context = inspect.Parameter("_", inspect.Parameter.POSITIONAL_ONLY)
-    parameters = context, *inspect.signature(function).parameters.values()
-    vars(call)["__signature__"], call.__name__ = inspect.Signature(parameters), function.__name__
-    made = intrinsic(call)
-    cpu_target.typing_context.refresh()
-    return cpu_target.typing_context.resolve_value_type(made)
+            return signature, emit
+
+        # numba matches a call's arguments against this signature, less its first parameter.
+        context = inspect.Parameter("_", inspect.Parameter.POSITIONAL_ONLY)
+        parameters = context, *inspect.signature(self._function).parameters.values()
+        vars(call)["__signature__"] = inspect.Signature(parameters)
+        call.__name__ = self._function.__name__
+        made = intrinsic(call)
+        cpu_target.typing_context.refresh()
+        return cpu_target.typing_context.resolve_value_type(made)
+
+    def share(self, kinds: Kinds) -> None:
+        """Translate it into the cache, for another process that is compiling a caller."""
+        if not self._cache:
+            return
+        with cache.turn_to_make(path := self._cache.path(kinds)), global_compiler_lock, _quickly():
+            signature, description, code = self._translated(kinds)
+            description.typemap = description.calltypes = None
+            cache.save(path, dumps((signature, description, code.with_callees())))
+
+    def _version(self, kinds: Kinds) -> _Translation:
+        if kinds not in self._versions:
+            self._versions[kinds] = self._shared(kinds) or self._translated(kinds)
+        return self._versions[kinds]
+
+    def _translated(self, kinds: Kinds) -> _Translation:
+        result = self._translator.compile(kinds, None)
+        return _Translation(result.signature, result.fndesc, result.library)
+
+    def _shared(self, kinds: Kinds) -> _Translation | None:
+        if not self._cache or not (content := cache.load_when_made(self._cache.path(kinds))):
+            return None
+        signature, description, bitcode = pickle.loads(content)
+        code = _CalleeCode.of_bitcode(self._function.__qualname__, bitcode)
+        return _Translation(signature, description, code) if signature.args == kinds else None
 
 
 class _Code(JITCodeLibrary):  # type: ignore[misc]
@@ -84,13 +126,29 @@ class _Code(JITCodeLibrary):  # type: ignore[misc]
         """Optimising the whole module does this too."""
         module.data_layout = self._codegen._data_layout
 
+    def add_linking_library(self, library: Any) -> None:
+        """LLVM links only what is already called, so each comes after all its callers."""
+        others = [other for other in self._linking_libraries if other is not library]
+        self._linking_libraries: list[Any] = [*others, library]
+
 
 class _CalleeCode(_Code):
-    def _optimize_final_module(self) -> None:
-        """Left to the entry."""
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
+        """Linking and optimising are left to the entry."""
         self._finalized = True
+
+    def with_callees(self) -> bytes:
+        whole = self._final_module.clone()
+        for library in self._linking_libraries:
+            whole.link_in(library._get_module_for_linking(), preserve=True)
+        return bytes(whole.as_bitcode())
+
+    @classmethod
+    def of_bitcode(cls, name: str, bitcode: bytes) -> Self:
+        code = cls(cpu_target.target_context.codegen(), name)
+        code._final_module = llvmlite.binding.parse_bitcode(bitcode)
+        code.finalize()
+        return code
 
 
 class _EntryCode(_Code):
@@ -128,26 +186,17 @@ class _EntryCompiler(_Compiler):
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _EntryCode(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
-        with _without_collector(), _remembered_arithmetic():
+        with _quickly():
             return super().compile_extra(function)
 
 
 @contextmanager
-def _without_collector() -> Iterator[None]:
-    """Compiling makes millions of objects that live to its end, so collecting finds little."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+def _quickly() -> Iterator[None]:
+    """Remember the type of each `+` or `min` of numbers, for which numba tries all NumPy's rules.
 
-
-@contextmanager
-def _remembered_arithmetic() -> Iterator[None]:
-    """numba tries all of NumPy's rules anew for each `+` or `min` of two numbers."""
-    find = numba.types.BaseFunction.get_call_type
+    And collect no garbage: compiling makes millions of objects that live to its end.
+    """
+    find, was_collecting = types.BaseFunction.get_call_type, gc.isenabled()
 
     def remembered(function: Any, context: Any, arguments: Any, keywords: Any) -> Any:
         if keywords or not all(isinstance(kind, _SCALARS) for kind in arguments):
@@ -157,11 +206,14 @@ def _remembered_arithmetic() -> Iterator[None]:
             _signatures[key] = find(function, context, arguments, keywords)
         return _signatures[key]
 
-    numba.types.BaseFunction.get_call_type = remembered
+    types.BaseFunction.get_call_type = remembered
+    gc.disable()
     try:
         yield
     finally:
-        numba.types.BaseFunction.get_call_type = find
+        types.BaseFunction.get_call_type = find
+        if was_collecting:
+            gc.enable()
 
 
 class _Cache:
@@ -179,8 +231,13 @@ class _Cache:
             [repr(getattr(numba.config, name)) for name in _SETTINGS],
         )
 
+    def in_turn(self, compile_or_load: Any, signature: Any) -> Any:
+        """Of workers that need the same kernel, one compiles it and the others then load it."""
+        with cache.turn_to_make(self.path(signature)):
+            return compile_or_load(signature)
+
     def load_overload(self, signature: Any, context: Any) -> Any:
-        content = cache.load(self._path(signature, context))
+        content = cache.load(self.path(signature))
         if content is None:
             return None
         # Ctrl-C in one of LLVM's callbacks would be swallowed, and leave the code half loaded.
@@ -195,9 +252,9 @@ class _Cache:
     def save_overload(self, signature: Any, result: Any) -> None:
         if not result.library.has_dynamic_globals:  # addresses that hold in this process only
             content = dumps((signature, result._reduce()))
-            cache.save(self._path(signature, result.target_context), content)
+            cache.save(self.path(signature), content)
 
-    def _path(self, signature: Any, context: Any) -> Path:
-        key = repr((self._identity, signature, context.codegen().magic_tuple()))
+    def path(self, signature: Any) -> Path:
+        key = repr((self._identity, signature, cpu_target.target_context.codegen().magic_tuple()))
         digest = hashlib.blake2b(key.encode(), digest_size=8).hexdigest()
         return self.cache_path / f"{self._name}-{digest}.nbc"

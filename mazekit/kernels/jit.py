@@ -55,7 +55,12 @@ class Kernel:
 
     @cached_property
     def _numba_type_(self) -> Any:
-        return importlib.import_module(_COMPILER).callee_type(self.py_func, self.targetoptions)
+        return self._for_kernels.numba_type
+
+    @cached_property
+    def _for_kernels(self) -> Any:
+        folder = kernel_folder(self._source, self._read_at)
+        return importlib.import_module(_COMPILER).Callee(self.py_func, self.targetoptions, folder)
 
     @cached_property
     def interpreted(self) -> Any:
@@ -108,6 +113,11 @@ def interpreted(function: Function) -> Function:
 def native(function: Function) -> Function:
     """The kernel's dispatcher, which a hot Python loop calls a little faster than the kernel."""
     return cast(Function, cast(Kernel, function)._for_python)
+
+
+def share_translation(function: Callable[..., Any], *kinds: object) -> None:
+    """Do this callee's part, for these numba types, for a process that compiles its caller."""
+    cast(Kernel, function)._for_kernels.share(kinds)
 
 
 def as_memoryviews(argument: Any) -> Any:

@@ -132,6 +132,11 @@ def _pointer_type(kind: Any) -> Any:
     return types.CPointer(kind.dtype) if is_flat and kind.dtype in types.number_domain else kind
 
 
+def unchecked_type(value: object) -> Any:
+    """The numba type of this value as a part of an `unchecked` tuple."""
+    return _pointer_type(typeof(value))
+
+
 def _pointers(context: Any, builder: Any, value: Any, kind: Any) -> Any:
     if _pointer_type(kind) == kind:
         return value

@@ -4,7 +4,8 @@ They come from the player's own kernel, so that nothing large is compiled twice.
 """
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
@@ -12,13 +13,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.game import rules
+from mazekit.game.board import Board
 from mazekit.game.grid import Grid
+from mazekit.game.simulate import load_kernels
 from mazekit.game.state import State
-from mazekit.kernels.jit import lean, native
+from mazekit.kernels.jit import has_new_kernels, lean, native, share_translation
+from mazekit.kernels.vectors import unchecked_type
+from mazekit.strategies.champion.lookahead import most_telling
 from mazekit.strategies.champion.node import UNCHANGED
 from mazekit.strategies.champion.player import Champion, search_position
 from mazekit.strategies.champion.search_state import SearchState
 from mazekit.strategies.champion.settings import LARGE
+from mazekit.strategies.champion.successors import expand
 from mazekit.strategies.champion.value_maps import NOWHERE
 from mazekit.strategies.champion.weights import shipped_path
 from mazekit.strategies.evaluation.results import Numbers
@@ -33,6 +39,31 @@ def weights_digest() -> str:
 
 def _new_search(state: State) -> SearchState:
     return Champion(effort=0, budget=0, memory=False, model=LARGE).new_search(state)
+
+
+def compiling_tasks(board: Board) -> list[Callable[[], bool]]:
+    """For two workers to begin with, if this is the first process to find the cache empty."""
+    steps = (_compile_search, _help_to_compile) if has_new_kernels() else ()
+    return [partial(step, State(board)) for step in steps]
+
+
+def _compile_search(state: State) -> bool:
+    search_position(_new_search(state), state.grid, state.pawn_index, 0)
+    return True
+
+
+def _help_to_compile(state: State) -> bool:
+    """The parts that `_compile_search` comes to last, and the small kernels."""
+    search = _new_search(state)
+    node, maps, pawn, network, options = map(
+        unchecked_type, (search.nodes[0], search.maps, 0, search.network, search.options)
+    )
+    share_translation(expand, node, maps, pawn, network)
+    share_translation(most_telling, node, options)
+    no_queries, no_rows = np.zeros((0, 3), np.uint8), (np.zeros(0), np.zeros((0, 4, 8)))
+    _fill_rows(search.nodes, state.grid, state.width, 0, no_queries, 0, *no_rows)
+    load_kernels()
+    return True
 
 
 def estimate(state: State, played: NDArray[np.uint8], expected: Numbers, outcomes: Numbers) -> None:

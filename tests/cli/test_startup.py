@@ -27,7 +27,9 @@ def imports_of(maze, tmp_path):
 def test_help_imports_no_command(imports_of):
     packages, printed = imports_of("--help")
     assert "numpy" not in packages
-    assert re.search(r"Commands:\n  init +Start.*\n  tournament +Rank.*\n  play +Play one game", printed)
+    assert re.search(
+        r"Commands:\n  init +Start.*\n  tournament +Rank.*\n  play +Play one game", printed
+    )
 
 
 def test_the_puzzles_need_no_compiler(imports_of, cases):

@@ -1,13 +1,16 @@
 """These fail when numba changes something private that the kernels rely on."""
 
+import gc
 import importlib
 import math
 import os
 import pickle
+import shutil
 import subprocess
 import sys
 import time
 
+import filelock
 import numba
 import numpy as np
 import pytest
@@ -32,7 +35,7 @@ def cached_call(folder):
 def filled(tmp_path_factory):
     folder = tmp_path_factory.mktemp("kernels")
     assert cached_call(folder) == (11, False)
-    (file,) = folder.iterdir()
+    (file,) = folder.glob("*.nbc")
     return file
 
 
@@ -58,6 +61,60 @@ def test_a_new_process_runs_cached_code_without_setting_up_the_compiler(filled):
     environment = {**os.environ, "PYTHONPATH": os.path.dirname(__file__)}  # noqa: PTH120
     printed = subprocess.check_output([sys.executable, "-c", code, filled.parent], env=environment)
     assert printed.split() == [b"(11,", b"True)", b"False"]
+
+
+def test_a_kernel_that_another_process_is_making_is_loaded(filled, tmp_path, monkeypatch):
+    acquire = filelock.FileLock.acquire
+
+    def after_the_other(lock, *arguments, **keywords):
+        shutil.copy(filled, tmp_path)
+        return acquire(lock, *arguments, **keywords)
+
+    monkeypatch.setattr(filelock.FileLock, "acquire", after_the_other)
+    assert cached_call(tmp_path) == (11, True)
+
+
+def test_a_lock_that_is_never_released_only_delays(filled, tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "_LONGEST_WAIT_SECONDS", 0)
+    with filelock.FileLock((tmp_path / filled.name).with_suffix(".lock")):
+        assert cached_call(tmp_path) == (11, False)
+
+
+@jit.kernel
+def filled_with(number):
+    return np.full(2, number)
+
+
+@jit.kernel
+def doubled(number):
+    return 2 * filled_with(number)
+
+
+def test_callees_have_one_version_for_all_constants():
+    entry = compiler.dispatcher(lambda: (filled_with(1) + doubled(2) + doubled(3)).sum(), {}, None)
+    find, before = numba.types.BaseFunction.get_call_type, gc.isenabled()
+    assert entry() == 22
+    assert (numba.types.BaseFunction.get_call_type, gc.isenabled()) == (find, before)
+    (version,) = entry.overloads.values()
+    names = [code.name for code in version.library._linking_libraries]
+    ours = [name for name in names if name in ("doubled", "filled_with")]
+    assert ours == ["doubled", "filled_with"]
+
+
+def test_a_callee_that_one_process_shares_is_not_translated_by_another(tmp_path, monkeypatch):
+    def further(direction):
+        return max(rules.step_of(direction, 7), 0) + 1
+
+    compiler.Callee(further, {}, tmp_path).share((numba.int64,))
+    callee, other = jit.kernel(further), compiler.Callee(further, {}, tmp_path)
+    monkeypatch.setattr(other, "_translator", None)
+    callee._for_kernels = other
+    assert compiler.dispatcher(lambda: callee(1), {}, None)() == 8
+
+
+def test_a_users_own_numba_function_can_call_a_kernel():
+    grid = np.array([2, 0, 0, 1, 0, 2], np.uint8)
+    assert numba.njit(lambda grid: rules.travel(grid, 1, rules.RAM, 1))(grid) == (3, 3, 4)
 
 
 def test_lean_kernels_count_no_references():

@@ -1,6 +1,8 @@
 """The review of one entrant of a run: pick games, tally them on workers, and add up."""
 
+import operator
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +11,9 @@ from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
 from mazekit.tournaments.execution.pool import LocalPool
-from mazekit.tournaments.execution.workers import Workers, parallel_map
+from mazekit.tournaments.execution.workers import Task, Workers, parallel_map
 from mazekit.tournaments.luck import GameLuck, LuckMeter
+from mazekit.tournaments.review.decisions import EVALUATOR
 from mazekit.tournaments.review.faults import fault_kinds
 from mazekit.tournaments.review.findings import RunReview
 from mazekit.tournaments.review.gap import clipped, measured_gap
@@ -83,10 +86,20 @@ def _tallies(
     tasks = list(_tasks(games, [at for at, key in enumerate(keys) if key not in known]))
     done = len(games) - sum(map(len, tasks))
     if tasks:
+        from mazekit.strategies.evaluation.estimated import compiling_tasks  # loads numba
+
         progress.update(done, len(games))
-        work = ([games[at] for at in task] for task in tasks)
-        for number, tallies in parallel_map(tally_games, work, workers):
-            new = {keys[at]: tally for at, tally in zip(tasks[number], tallies, strict=True)}
+        estimated = [game.board for game in games if not EVALUATOR.is_exact(game.board)]
+        first = compiling_tasks(estimated[0]) if estimated else []
+        work: list[Task] = [
+            *first,
+            *(partial(tally_games, [games[at] for at in task]) for task in tasks),
+        ]
+        for number, tallies in parallel_map(operator.call, work, workers):
+            if number < len(first):
+                continue
+            task = tasks[number - len(first)]
+            new = {keys[at]: tally for at, tally in zip(task, tallies, strict=True)}
             kept.add(new.items())
             known |= new
             progress.update(done := done + len(new), len(games))
