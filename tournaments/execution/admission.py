@@ -1,15 +1,19 @@
 """Getting every entrant checked and compiled before the first game."""
 
+import operator
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
+from mazekit.game.trace import trace_of_choices
 from mazekit.kernels.jit import has_new_kernels
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.progress import Progress
+from mazekit.strategies.builtins import Pace
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.execution.probing import checked_apart
-from mazekit.tournaments.execution.rounds import Rounds
+from mazekit.tournaments.execution.workers import parallel_map
 from mazekit.tournaments.setup.plan import Plan
 
 
@@ -41,7 +45,16 @@ def checked_entrants(
 
 
 def _compile_side_by_side(builtins: list[BuiltinEntrant], plan: Plan, jobs: int | None) -> None:
-    """One query each fills the kernel cache. The last listed tend to be slowest, so they lead."""
-    game = plan.distinct[0], range(1)
+    """The last listed tend to be slowest, so they lead."""
+    tasks = [partial(_compile, entrant, plan.distinct[0]) for entrant in reversed(builtins)]
     with LocalPool(jobs) as pool:
-        Rounds(pool, plan.seed, Limits(max_queries=1)).play(builtins[::-1], [game])
+        list(parallel_map(operator.call, tasks, pool))
+
+
+def _compile(entrant: BuiltinEntrant, board: Board) -> bool:
+    """One query fills the kernel cache."""
+    with entrant.runner(Limits(max_queries=1)) as runner:
+        runner.play_repeats(board, 0, range(1), 0)
+    if entrant.pace is Pace.COMPILED:  # these come last, and the report will trace some games
+        trace_of_choices(board, 0, b"")
+    return True
