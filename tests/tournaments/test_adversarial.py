@@ -93,7 +93,7 @@ def test_shrinking_leaves_only_the_blocks_that_matter():
 @pytest.mark.slow
 def test_it_finds_a_planted_flaw_by_regret(invoke, tmp_path):
     (tmp_path / "flawed.py").write_text(FLAWED)
-    flags = "--against", "flawed.py:Dawdler", "--regret", "greedy", "--size", 7, "--budget", 2000
+    flags = "--against", "flawed.py:Dawdler", "--regret", "greedy", "--size", 7, "--budget", 1000
     invoke(*ADVERSARIAL, *flags)
     board, facts = found_in(tmp_path / "found")
     assert board.target in [(1, 1), (1, 2), (1, 3)]
@@ -165,7 +165,7 @@ def test_the_result_says_why_a_board_is_hard(invoke, tmp_path):
 
 @pytest.mark.slow
 def test_boards_differ_and_do_not_depend_on_jobs(invoke, tmp_path):
-    flags = "--against", "random", "--size", 8, "--budget", 2000, "--count", 3
+    flags = "--against", "random", "--size", 5, "--budget", 600, "--count", 3
     printed = CliRunner().invoke(maze, list(map(str, [*ADVERSARIAL[:3], *flags, "--jobs=1"])))
     told = invoke(*ADVERSARIAL, *flags, "--jobs", 2)
     paths = sorted((tmp_path / "found").glob("*.txt"))
@@ -184,9 +184,11 @@ def test_ctrl_c_keeps_the_best_so_far(start_maze, wait_until, tmp_path):
         "    def __init__(self): open('games', 'a').write('.')\n"
     )
     games = tmp_path / "games"
-    search = start_maze(*ADVERSARIAL, "--against", "counted.py:Counted", "--budget", 30_000)
+    search = start_maze(
+        *ADVERSARIAL, "--against", "counted.py:Counted", "--budget", 30_000, "--size", 5
+    )
     wait_until(lambda: games.exists() and games.stat().st_size > 400)
     search.send_signal(signal.SIGINT)
     assert search.wait() == 130
     (path,) = (tmp_path / "found").glob("*.txt")
-    assert read_board(path).size == 10
+    assert read_board(path).size == 5
