@@ -1,8 +1,9 @@
 """A duel's error rates and length, over simulated duels on `quick` drawn from real games.
 
-python benchmarks/duel.py [TRIALS [verdicts|losses]]
+python benchmarks/duel.py [TRIALS [verdicts|losses|luck]]
 """
 
+import math
 import sys
 from collections import Counter
 from functools import cache
@@ -14,6 +15,7 @@ from real_games import GROUPS, LIMIT, population, with_rare
 from mazekit.tournaments.analysis.loss_rate import loss_rate
 from mazekit.tournaments.analysis.metric import METRICS, Metric
 from mazekit.tournaments.analysis.statistics import SamplingDesign, Values
+from mazekit.tournaments.duel.luck_choice import gains_enough
 from mazekit.tournaments.duel.schedule import FIRST_GAMES, grown
 from mazekit.tournaments.duel.sequential import decision, look
 from mazekit.tournaments.duel.terms import DEFAULT_MARGIN as MARGIN
@@ -45,7 +47,7 @@ def duel(games: Values, matchup: Matchup) -> tuple[str, int]:
     boards = RANDOM.integers(games.shape[1], size=MOST_GAMES)
     repeats = RANDOM.integers(games.shape[2], size=(2, MOST_GAMES))
     a, b = with_rare(RANDOM, games[GROUP_OF_ROW, boards, repeats], *matchup.rare)[..., None]
-    is_lost = (a == LIMIT) | (RANDOM.random(a.shape) < matchup.lost_by_a)
+    is_lost = RANDOM.random(a.shape) < matchup.lost_by_a if matchup.lost_by_a else a == LIMIT
     a = np.where(is_lost, matchup.limit, a * matchup.ratio)
     played = FIRST_GAMES
     while True:
@@ -101,16 +103,49 @@ def losses(games: Values, trials: int) -> None:
     report("equal, --max-loss-rate 0.1%", games, trials, Matchup(max_loss_rate=0.001))
 
 
+def duel_choosing_luck(games: Values, gain: float) -> str:
+    """Of equal players. Adjusted scores are made up, to be like a control variate of this gain."""
+    boards = RANDOM.integers(games.shape[1], size=MOST_GAMES)
+    means = games.mean(axis=2)[GROUP_OF_ROW, boards]
+    repeats = RANDOM.integers(games.shape[2], size=(2, 2, MOST_GAMES))
+    raw, other = games[GROUP_OF_ROW, boards, repeats]
+    adjusted = means + ((raw - means) + (other - means) * math.sqrt(gain - 1)) / gain
+
+    def measured_gain(count: int) -> float:
+        before, after = (np.subtract(*s[:, : min(count, played)]).var() for s in (raw, adjusted))
+        return float(before / after)
+
+    def verdict_of(scores: Values) -> str:
+        return look("mean", MARGIN, *layout(played), *scores[:, :played, None])[0]
+
+    played, takes_luck_off = FIRST_GAMES, False
+    verdict = verdict_of(raw)
+    while verdict == "undecided" and played <= MOST_GAMES:
+        takes_luck_off = gains_enough(measured_gain, played, takes_luck_off)
+        verdict = verdict_of(adjusted if takes_luck_off else raw)
+        played = grown(played, len(GROUPS))
+    return verdict
+
+
+def luck(games: Values, trials: int) -> None:
+    """Near the thresholds the choice changes most often, and each change is another look."""
+    for gain in (1.3, 1.5, 3):
+        apart = sum(duel_choosing_luck(games, gain) in ("a", "b") for _ in range(trials))
+        print(f"equal, luck gains {gain}: told apart {apart / trials:.1%}", flush=True)
+
+
 def main() -> None:
     trials, parts = (
         int(sys.argv[1]) if sys.argv[1:] else 100,
-        sys.argv[2:] or ["verdicts", "losses"],
+        sys.argv[2:] or ["verdicts", "losses", "luck"],
     )
     dijkstra = population("dijkstra", 16, 6)
     if "verdicts" in parts:
         verdicts(population("random", 40, 60), dijkstra, trials)
     if "losses" in parts:
         losses(dijkstra, trials)
+    if "luck" in parts:
+        luck(dijkstra, trials)
 
 
 if __name__ == "__main__":

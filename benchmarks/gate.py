@@ -1,6 +1,6 @@
 """How often the gate fails a change, over simulated runs of `quick` drawn from real games.
 
-python benchmarks/gate.py [TRIALS]
+python benchmarks/gate.py [TRIALS [gains]]
 """
 
 import sys
@@ -64,8 +64,21 @@ def report(strategy: str, games: Values, repeats: int, trials: int) -> None:
         print(f"  {failed:6.1%} of {count:,}  {label}", flush=True)
 
 
+def gains(games: Values, trials: int) -> None:
+    for saved in (0, 0.17):
+        statuses = [
+            judged(games, 5, slower(0), slower(-saved), False).status for _ in range(trials)
+        ]
+        print(
+            f"{statuses.count('better') / trials:6.1%} are better, with {saved:.0%} fewer queries"
+        )
+
+
 def main() -> None:
     trials = int(sys.argv[1]) if sys.argv[1:] else 600
+    if sys.argv[2:] == ["gains"]:
+        gains(population("dijkstra", 16, 6), trials)
+        return
     random = population("random", 40, 60)
     report("random", random, 2, trials)
     report("random", random, 10, trials)

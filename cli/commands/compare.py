@@ -18,7 +18,7 @@ from mazekit.tournaments.reports.text.comparison import comparison_text
 @click.argument("run", type=PATH)
 @click.argument("words", metavar="[RUN_B] [A [B]]", nargs=-1)
 @metric_option
-@click.option("--luck", is_flag=True, help="Take the luck of coins and dice off the scores.")
+@click.option("--luck", is_flag=True, help="Use luck-adjusted scores, which have less noise.")
 @jobs_option
 @click.option("--json", "as_json", is_flag=True, help="Print the comparison as JSON.")
 def command(

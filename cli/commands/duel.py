@@ -41,7 +41,9 @@ UNDECIDED = 3
 )
 @metric_option
 @click.option(
-    "--luck/--no-luck", default=None, help="Take luck off the scores.  [default: if that pays]"
+    "--luck/--no-luck",
+    default=None,
+    help="Use luck-adjusted scores.  [default: where they save games]",
 )
 @run_options
 @setting_option("report")

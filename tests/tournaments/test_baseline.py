@@ -76,6 +76,39 @@ def test_a_baseline_of_other_games_is_refused(check, sample, tmp_path):
         assert complaint in check("random", *flags, code=2)
 
 
+@pytest.mark.parametrize(
+    ("boards", "again"),
+    [
+        (["--suite=standard", "--size=5", "--density=0.8"], ["--suite=standard"]),
+        (["--boards=near=a.txt", "--boards=far=b.txt", "--boards=c.txt"], []),
+        (
+            ["--kind=rooms", "--kind=maze", "--size=7,9", "--count=3"],
+            ["--kind=maze", "--kind=rooms"],
+        ),
+        (["--kind=random", "--size=6", "--density=0.2,0.4", "--count=3"], ["--kind=random"]),
+    ],
+)
+def test_what_is_left_out_is_taken_from_the_baseline(check, tmp_path, boards, again):
+    for index, name in enumerate("abc"):
+        (tmp_path / f"{name}.txt").write_text(generate("random", 5, index=index).text())
+    terms = "--games=2", "--seed=3", "--max-queries=700", "--time-limit=9.5", "--memory-limit=512"
+    check("greedy", *boards, *terms)
+    for flags in {(), tuple(again)}:
+        assert "mine: unchanged" in check("greedy", *flags, "--exact")
+    assert "games_per_board) was 2 and is now 3" in check("greedy", "--games=3", code=2)
+
+
+def test_a_family_is_judged_apart_from_others_of_its_size_and_density(check, tmp_path):
+    for index, name in enumerate("ab"):
+        (tmp_path / f"{name}.txt").write_text(generate("random", 10, 0.3, index=index).text())
+    check("greedy", "--boards=near=a.txt", "--boards=far=b.txt", "--games=40")
+    said = check("random", code=1)
+    assert "near, size 10, density 0.3: mean" in said
+    assert "far, size 10, density 0.3: mean" in said
+    swapped = "--boards=near=b.txt", "--boards=far=a.txt"
+    assert "does not fit this run" in check("greedy", *swapped, code=2)
+
+
 @pytest.fixture
 def stored(tmp_path):
     """Play a run, and return its results and the path of its baseline."""

@@ -1,5 +1,6 @@
 import json
 import shlex
+import shutil
 
 import numpy as np
 import pytest
@@ -163,6 +164,18 @@ def test_a_player_that_loses_too_often_rarely_passes(times, most):
         chances[: allowed + 1] = 0
     assert allowed > 10
     assert 0 < passed < most + 1e-6
+
+
+def test_a_stored_duel_keeps_its_rounds_and_its_dice(fight, cases, tmp_path):
+    """`maze duel greedy random --kind empty --size 3 --max-loss-rate 0.1% --max-games 150`"""
+    shutil.copytree(cases / "duel-with-rounds", tmp_path / "run")
+    before = json.loads((tmp_path / "run" / "duel.json").read_text())
+    resumed = fight("--resume", "--out", "run", "--max-games", 180, code=3)
+    assert resumed["max_loss_rate"] == 0.001
+    for old, new in zip(before["rounds"], resumed["rounds"][:-1], strict=True):
+        assert (new["games"], new["ratio"]) == (old["games"], pytest.approx(old["ratio"]))
+    swapped = fight("random", "greedy", "--resume", "--out", "run", "--max-loss-rate", 0.5, code=1)
+    assert [look["ratio"]["value"] > 1 for look in swapped["rounds"]] == [True]
 
 
 def test_from_python(tmp_path):

@@ -32,6 +32,8 @@ def ratio_with_interval(ratio: Estimate) -> str:
     """With only the bounds that the games support."""
     if not 0 < ratio.value < math.inf:
         return "too noisy to tell"
+    if ratio.low is None:
+        return f"{factor(ratio.value)} (no interval)"
     if ratio.is_bounded():
         return f"{factor(ratio.value)} ({factor(ratio.low)} to {factor(ratio.high)})"
     if ratio.low:

@@ -157,8 +157,10 @@ class OpenDuel:
 
     def _report(self, duel: Duel) -> None:
         if duel.luck != self._took_luck_off() and self._terms.luck is None:
-            note = "Taking luck off the scores, which saves games; --no-luck does not."
-            self._progress.note(note if duel.luck else "Taking luck off no longer saves games.")
+            note = "Using luck-adjusted scores, which save games; --no-luck turns that off."
+            self._progress.note(
+                note if duel.luck else "Using raw scores again: adjusting no longer saves games."
+            )
         line = f"{duel.games:>7,} games: A / B {ratio_with_interval(duel.ratio)}"
         if any(duel.lost):
             line += f"; lost: A {duel.lost.a:,}, B {duel.lost.b:,}"

@@ -1,5 +1,8 @@
 """Whether a round takes luck off. No clock decides it, so that duels repeat."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from mazekit.tournaments.analysis.metric import Metric
@@ -15,14 +18,16 @@ _LEAST_TRIED, _SHARE_TRIED = 400, 0.25
 
 
 def luck_pays(results: Results, meter: LuckMeter, metric: Metric, was_taken_off: bool) -> bool:
-    """While it is not taken off, it is tried on a share of the games."""
     if np.array_equal(results.queries(0), results.queries(1)) or not is_worth_trying(results):
         return False
-    games = results.queries(0).size
+    gain = partial(_gain, results, meter, metric)
+    return gains_enough(gain, results.queries(0).size, was_taken_off)
+
+
+def gains_enough(gain: Callable[[int], float], games: int, was_taken_off: bool) -> bool:
+    """`gain` is of the first so many games. Before luck is taken off, it is tried on a share."""
     tried = max(_LEAST_TRIED, int(games * _SHARE_TRIED))
-    if not was_taken_off and _gain(results, meter, metric, tried) < _GAIN_TO_START:
-        return False
-    return _gain(results, meter, metric, games) >= _GAIN_TO_GO_ON
+    return (was_taken_off or gain(tried) >= _GAIN_TO_START) and gain(games) >= _GAIN_TO_GO_ON
 
 
 def _gain(results: Results, meter: LuckMeter, metric: Metric, games: int) -> float:
