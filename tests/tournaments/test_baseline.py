@@ -79,7 +79,7 @@ def test_a_baseline_of_other_games_is_refused(check, sample, tmp_path):
 @pytest.mark.parametrize(
     ("boards", "again"),
     [
-        (["--suite=standard", "--size=5", "--density=0.8"], ["--suite=standard"]),
+        (["--suite=contest", "--size=5", "--density=0.8"], ["--suite=contest"]),
         (["--boards=near=a.txt", "--boards=far=b.txt", "--boards=c.txt"], []),
         (
             ["--kind=rooms", "--kind=maze", "--size=7,9", "--count=3"],
@@ -106,7 +106,7 @@ def test_a_family_is_judged_apart_from_others_of_its_size_and_density(check, tmp
     assert "near, size 10, density 0.3: mean" in said
     assert "far, size 10, density 0.3: mean" in said
     swapped = "--boards=near=b.txt", "--boards=far=a.txt"
-    assert "does not fit this run" in check("greedy", *swapped, code=2)
+    assert "or their families differ" in check("greedy", *swapped, code=2)
 
 
 @pytest.fixture

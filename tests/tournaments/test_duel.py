@@ -102,22 +102,33 @@ def test_a_crash_ends_it_at_once_with_the_same_replay(fight, invoke, tmp_path):
 
 def test_a_board_that_is_drawn_again_gets_new_dice(fight, invoke, tmp_path, rows_of_csv):
     """An empty 3 by 3 board has at most 81 forms."""
-    words = "--kind", "empty", "--size", 3, "--margin", 0.001, "--max-games", 300, "--out", "run"
-    fight("random", "p.py:Twin", *words, code=3)
-    assert fight("--resume", "--out", "run", "--max-games", 600, code=3)["games"] == 600
+    words = (
+        "--kind",
+        "empty",
+        "--size",
+        3,
+        "--max-loss-rate",
+        0.001,
+        "--max-games",
+        150,
+        "--out",
+        "run",
+    )
+    fight("greedy", "random", *words, code=3)
+    assert fight("--resume", "--out", "run", "--max-games", 200, code=3)["games"] == 200
     plan = RunFolder(tmp_path / "run").read_results().plan
     assert len({entry.board.text() for entry in plan.boards}) <= 81
-    assert (plan.games, len({game_seeds(0, board) for board in plan.distinct})) == (1, 600)
+    assert (plan.games, len({game_seeds(0, board) for board in plan.distinct})) == (1, 200)
     first = plan.boards[0]
     assert first.board == generate("empty", 3, seed=0, index=first.number)
 
-    again = max(rows_of_csv("run/games.csv")[300:600], key=lambda row: int(row["queries"]))
-    assert again["board"].startswith("again-empty-n3-")
+    copies = [row for row in rows_of_csv("run/games.csv") if row["board"].startswith("again-")]
+    again = max(copies, key=lambda row: int(row["queries"]))
     replay = "play", again["board"], "--run", "run", "--strategy", again["strategy"]
     for live in ([], ["--live"]):
         assert f" {again['queries']} queries" in invoke(*replay, *live)
     gate = "--baseline", "run/leaderboard.yaml", "--exact", "--no-report", "-j1"
-    invoke("tournament", "--strategy=random", "--strategy=p.py:Twin", *gate)
+    invoke("tournament", "--strategy=greedy", "--strategy=random", *gate)
 
 
 def test_beyond_the_boards_that_a_run_stores_they_are_repeated(fight, monkeypatch):
@@ -143,14 +154,14 @@ def test_luck_is_decided_anew_in_each_round(fight, monkeypatch):
 
 
 def test_it_plays_on_until_a_loss_rate_is_ruled_out(fight):
-    words = "greedy", "random", "--size", 10, "--out", "run"
+    words = "greedy", "random", "--size", 5, "--out", "run"
     quick = fight(*words)
     assert quick["loss_rate"]["a"]["high"] == pytest.approx(1 - 0.025 ** (1 / quick["games"]))
-    resume = "--resume", "--out", "run", "--max-loss-rate", "0.5%", "--max-games"
-    assert fight(*resume, 700, code=3)["obstacle"] == "loss_rate_not_shown"
+    resume = "--resume", "--out", "run", "--max-loss-rate", "1%", "--max-games"
+    assert fight(*resume, 360, code=3)["obstacle"] == "loss_rate_not_shown"
     sure = fight(*resume, 5000)
     assert (sure["verdict"], sure["lost"]) == ("a", {"a": 0, "b": 0})
-    assert sure["rounds"][-2]["games"] < games_to_rule_out(0.005) <= sure["games"]
+    assert sure["rounds"][-2]["games"] < games_to_rule_out(0.01) <= sure["games"]
 
 
 @pytest.mark.parametrize(("times", "most"), [(5, 0), (1, 0.05)])

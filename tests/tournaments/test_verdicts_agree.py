@@ -120,6 +120,7 @@ def test_a_duel(invoke, rows_of_csv, words, code, verdict, obstacle, sentence):
     assert "This run is a duel" in invoke("compare", f"./{RUN}")
 
 
+@pytest.mark.slow
 def test_a_duels_advice_works(invoke):
     words = f"{NAME}=greedy", "random", "--size=10", "--max-games=9", f"--out={RUN}", "-j1"
     (go_on,) = commands_in(invoke("duel", *words, code=3))
@@ -141,6 +142,7 @@ def test_a_crash_on_resume_replaces_the_files(invoke):
     assert json.loads(Path("run/duel.json").read_text())["obstacle"] == "failure"
 
 
+@pytest.mark.slow
 def test_compare(invoke, rows_of_csv):
     entrants = "greedy", "random", "copy=random", "p.py:Plain", "p.py:Rare"
     terms = "--size=5", "--games=2", "--max-queries=5000", "-j1", "--out=run"

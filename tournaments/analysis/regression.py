@@ -146,7 +146,7 @@ def _board_from(stored: dict[str, Any]) -> _StoredBoard:
 
 
 def _digest_of_boards(plan: Plan) -> str:
-    digests = "".join(sorted(entry.board.digest for entry in plan.boards))
+    digests = "".join(sorted(entry.board.digest + entry.group.family for entry in plan.boards))
     return hashlib.blake2b(digests.encode(), digest_size=8).hexdigest()
 
 
@@ -248,7 +248,11 @@ class Baseline:
             }
             files = {entry.name: entry.board.digest for entry in plan.boards[plan.suite_size :]}
             yield from board_differences(before, files)
-            yield f"the boards differ: {self._board_count} in the baseline, {len(plan.boards)} now"
+            counts = f"{self._board_count} in the baseline, {len(plan.boards)} now"
+            has_families = any(
+                g.family for groups in (plan.groups, *self._records.values()) for g in groups
+            )
+            yield f"the boards{' or their families' if has_families else ''} differ: {counts}"
 
     def _gaps(self, plan: Plan) -> Iterator[str]:
         shared = [name for name in plan.names if name in self._records]
