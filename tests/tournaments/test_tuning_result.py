@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -24,32 +25,52 @@ from mazekit.tournaments.tuning.stages import StagePlayer
 
 pytest.importorskip("optuna")
 
-# It wastes `waste` queries and then plays at random. Below 0 it crashes, and `salt` does nothing.
-PLAYER = """
-import os, random
-class Mine:
-    def __init__(self, waste=150, salt=0, crashes=0):
-        self.waste, self.salt, self.crashes = waste + len(os.environ.get("FLIP", "")), salt, crashes
-    def choose_coin(self, state):
-        if self.waste < 0 or state.seed % 100 < self.crashes:
-            raise ValueError("a bug")
-        if state.queries < self.waste:
-            self.rng = None
-            return "COIN2"
-        self.rng = getattr(self, "rng", None) or random.Random(state.seed + self.salt)
-        return self.rng.choice(["COIN1", "COIN2"])
-    def choose_die(self, state, action): return "DICE2"
+# ./mine WASTE [SALT [CRASHES]] wastes queries and then plays at random. It crashes in CRASHES
+# percent of its games, and in all if WASTE is negative. A program starts quicker than a class.
+PLAYER = r"""
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+int main(int count, char** words) {
+    auto argument = [&](int at) { return at < count ? atoi(words[at]) : 0; };
+    unsigned long long seed = strtoull(getenv("MAZE_SEED"), nullptr, 10);
+    int waste = argument(1) + (getenv("FLIP") ? 2 : 0), size, row, column;
+    if (waste < 0 || seed % 100 < argument(3)) return 1;
+    srand(seed + argument(2));
+    char word[64];
+    scanf("%d", &size);
+    for (int at = 0; at < size + 2; at++) scanf("%s", word);
+    while (scanf("%d %d", &row, &column) == 2 && row != -1) {
+        printf("COIN%d\n", waste-- > 0 ? 2 : 1 + rand() % 2), fflush(stdout), scanf("%s", word);
+        int more = strcmp(word, "RAM") ? 1 : 5;
+        printf("DICE2\n"), fflush(stdout);
+        while (more--) scanf("%s", word);
+    }
+}
 """
-WASTE = "mine.py:Mine:waste={x}"
+WASTE = "./mine {x}"
 SMALL = "--size=5", "--density=0.3", "--jobs=1", "--no-luck", "--no-recheck", "--out", "my out"
 RESUME = "tune", "--resume", "--jobs=1", "--out", "my out"
 OUT = Path("my out")
 
 
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    path = tmp_path_factory.mktemp("player") / "mine"
+    subprocess.run(["c++", "-w", "-xc++", "-", "-o", path], input=PLAYER.encode(), check=True)
+    return path
+
+
 @pytest.fixture(autouse=True)
-def in_own_folder(tmp_path, monkeypatch):
+def in_own_folder(tmp_path, monkeypatch, program):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "mine.py").write_text(PLAYER)
+    shutil.copy(program, tmp_path)
+
+
+def rebuild():
+    shutil.copy("mine", "new")
+    Path("new").write_bytes(Path("mine").read_bytes() + b"\0")
+    Path("new").replace("mine")
 
 
 def words_of(page):
@@ -59,14 +80,14 @@ def words_of(page):
 @pytest.mark.parametrize(
     ("verdict", "template", "flags"),
     [
-        ("better", "mine.py:Mine:waste={x}", ["--param=x=-1,0,900", "--start=x=900"]),
+        ("better", WASTE, ["--param=x=-1,0,900", "--start=x=900"]),
         (
             "worse",
             WASTE,
             ["--param=x=900,1000", "--start=x=0", "--metric=geomean", "--density=0.5"],
         ),
-        ("undecided", "mine.py:Mine:waste=0,salt={x}", ["--param=x=1,2"]),
-        ("same", WASTE, ["--param=x=150,900"]),
+        ("undecided", "./mine 0 {x}", ["--param=x=1,2", "--start=x=3"]),
+        ("same", WASTE, ["--param=x=0,900", "--start=x=0"]),
         ("same", WASTE, ["--param=x=100,200", "--max-queries=20"]),
         ("better", WASTE, ["--param=x=0,1", "--start=x=-1"]),
     ],
@@ -120,7 +141,7 @@ def test_the_terminal_the_json_the_files_and_the_page_agree(invoke, verdict, tem
 )
 def test_no_figure_leaves_the_range_that_the_games_allow(games, limit, crashes, metric, luck):
     tuning = tune(
-        f"mine.py:Mine:crashes={crashes},waste={{w}},salt={{s}}",
+        f"./mine {{w}} {{s}} {crashes}",
         {"w": "0..100:50", "s": "1..9"},
         **{"budget": games, "max_queries": limit, "metric": metric, "luck": luck, "size": 5},
         **{"jobs": 1, "progress": False, "recheck": False, "out": OUT, "overwrite": True},
@@ -148,6 +169,7 @@ def test_lost_games_are_put_down_to_the_values_that_lose_them():
     assert found["x"].effect < 1.01
 
 
+@pytest.mark.slow
 def test_luck_is_taken_off_a_planners_scores_and_not_off_a_weak_players(invoke):
     flags = "--size=5", "--jobs=1", "--budget=100", "--json"
     for template, has_luck in ("markov:horizon={x}", True), (WASTE, False):
@@ -188,8 +210,8 @@ def test_a_changed_player_is_refused_and_another_optuna_is_noted(invoke, monkeyp
     assert json.loads(invoke(*RESUME, "--budget=50", "--json"))["games"] == 6
     monkeypatch.setattr(tuner, "optuna_version", lambda: "99.0")
     assert "and this is 99.0" in invoke(*RESUME, "--budget=100")
-    Path("mine.py").write_text(PLAYER + "\n")
-    assert "mine.py has changed" in invoke(*RESUME, code=2)
+    rebuild()
+    assert "mine has changed" in invoke(*RESUME, code=2)
 
 
 def at_stage(monkeypatch, number, action):
@@ -208,9 +230,7 @@ def interrupt():
     raise KeyboardInterrupt
 
 
-@pytest.mark.parametrize(
-    ("action", "code"), [(interrupt, 130), (lambda: Path("mine.py").write_text(PLAYER * 2), 2)]
-)
+@pytest.mark.parametrize(("action", "code"), [(interrupt, 130), (rebuild, 2)])
 def test_the_advice_of_a_stopped_tuning_works(invoke, monkeypatch, action, code):
     at_stage(monkeypatch, 2, action)
     advice = invoke("tune", WASTE, "--param=x=0,50", *SMALL, "--budget=50", code=code)
@@ -218,6 +238,7 @@ def test_the_advice_of_a_stopped_tuning_works(invoke, monkeypatch, action, code)
     assert "Charts in my out" in invoke(*shlex.split(advice.splitlines()[-1])[1:])
 
 
+@pytest.mark.slow
 def test_a_source_is_kept_and_an_edit_changes_nothing(invoke, monkeypatch):
     shutil.copytree(Path(__file__).parents[1] / "data/sources/cpp", ".", dirs_exist_ok=True)
     source = Path("sol.cpp").rename("my sol.cpp")
@@ -255,6 +276,7 @@ def test_a_budget_in_minutes_is_spent_and_kept(monkeypatch, pace):
     assert 0.95 * 3600 < now <= 1.2 * 3600
 
 
+@pytest.mark.slow
 def test_a_timed_tuning_also_stops_at_its_games_and_resumes_as_it_is(invoke):
     flags = WASTE, "--param=x=0,50", *SMALL, "--json"
     found = json.loads(invoke("tune", *flags, "--minutes=1000", "--budget=250"))

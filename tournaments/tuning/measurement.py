@@ -46,7 +46,9 @@ def measurement_of(tournament: Tournament, metric: Metric, luck: bool | None) ->
     if luck and not is_same:
         meter = LuckMeter(tournament.workers, tournament.progress, exact=False)
         adjusted = [meter.adjusted(results, at).queries for at in range(2)]
-        if all(side[rows].mean() > 0 for side in adjusted for rows in groups):
+        means = [side[rows].mean() for side in adjusted for rows in groups]
+        # Of very few games, an adjusted mean can be one that no games could have.
+        if all(0 < mean <= plan.limits.max_queries for mean in means):
             scores = adjusted
     tuned, start = (
         Measured(float(queries[at].mean()), score(metric, groups, scores[at]), lost[at])
