@@ -301,3 +301,13 @@ def test_the_page_fits_a_phone_and_its_dots_stand_over_their_labels(invoke, visi
     assert middles("text.lost") == pytest.approx([crashing], abs=1.5)
     assert middles("text.start") == pytest.approx(others[-1:], abs=1.5)
     assert page.locator("pre").bounding_box()["y"] < 200
+
+
+def test_a_half_finished_tuning_of_format_2_goes_on(invoke):
+    OUT.mkdir()
+    shutil.copy(Path(__file__).parents[1] / "data/tuning-format-2/tuning.json", OUT)
+    before = json.loads((OUT / "tuning.json").read_text())["state"]
+    assert json.loads(invoke(*RESUME, "--json"))["search_games"] > before["stages"][0]["played"]
+    after = json.loads((OUT / "tuning.json").read_text())["state"]
+    assert after["stages"][:1] == before["stages"]
+    assert (after["sources"], after["limits"]) == (before["sources"], before["limits"])

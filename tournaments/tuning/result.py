@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from mazekit.tournaments.analysis.statistics import Estimate
-from mazekit.tournaments.tuning.parameters import Parameter, ParameterValues
+from mazekit.tournaments.tuning.parameters import Choices, Parameter, ParameterValues
 
 TuningVerdict = Literal["better", "worse", "undecided", "same"]
 """Of the best candidate against the start. `same` is for two that took the same queries."""
@@ -41,6 +41,11 @@ class Curve(NamedTuple):
     lost: tuple[str, ...]
     """Those of `tried` that lost a game, unless another parameter's value explains it."""
     losing: tuple[Losing, ...]
+
+    @property
+    def is_best_at_an_end(self) -> bool:
+        first, *_, last = self.factors
+        return not isinstance(self.parameter, Choices) and self.best in (first, last)
 
     @property
     def effect(self) -> float:

@@ -18,11 +18,20 @@ def short_verdict(tuning: Tuning) -> str:
 
 
 def headline(tuning: Tuning) -> str:
+    """With a warning if what it recommends loses games."""
+    if tuning.lost == tuning.start_lost == tuning.games:
+        return "No gain is shown: the start and the tuned values both lost every game."
+    who, lost = (
+        ("They", tuning.lost) if tuning.verdict == "better" else ("The start", tuning.start_lost)
+    )
+    warning = f" {who} lost {lost:,} of {tuning.games:,} games, though." if lost else ""
+    return _advice(tuning) + warning
+
+
+def _advice(tuning: Tuning) -> str:
     if tuning.verdict == "better":
         gain = saving(tuning.ratio.value)
         return f"Use the tuned values: they take {gain} fewer queries than the start."
-    if tuning.lost == tuning.start_lost == tuning.games:
-        return "No gain is shown: the start and the tuned values both lost every game."
     return {
         "worse": "Keep the start: even the best values tried are worse.",
         "undecided": "Keep the start: no gain is shown. A larger budget would tell more.",
@@ -53,6 +62,8 @@ def measured_lines(tuning: Tuning) -> list[str]:
         lines.append("A lost game counts as the query limit; failures.txt has the causes.")
     if tuning.losing_candidates:
         lines.append(f"{tuning.losing_candidates:,} of the candidates lost games in the search.")
+    if names := [curve.parameter.name for curve in tuning.curves if curve.is_best_at_an_end]:
+        lines.append(f"At an end of its range, so a wider one may gain more: {', '.join(names)}.")
     return lines
 
 
