@@ -14,8 +14,8 @@ SMALL = "tournament", "--no-report", "--max-queries", 5000, "--games", 3
 THREE = "--strategy", "random", "--strategy", "mover", "--strategy", "greedy"
 
 
-def test_the_leaderboard_follows_from_the_games(maze, rows_of_csv, tmp_path):
-    printed = maze(*SMALL, *THREE, "--out", "run").stdout
+def test_the_leaderboard_follows_from_the_games(invoke, rows_of_csv, tmp_path):
+    printed = invoke(*SMALL, *THREE, "--out", "run")
     games, ranking = rows_of_csv("run/games.csv"), rows_of_csv("run/leaderboard.csv")
     assert ",".join(games[0]).startswith("strategy,board,repeat,queries,outcome")
     header = "rank,strategy,games,solved,mean_queries,ci_low,ci_high,median_queries"
@@ -44,9 +44,7 @@ def test_the_leaderboard_follows_from_the_games(maze, rows_of_csv, tmp_path):
     for game in (games[7], games[-1]):
         flags = "--strategy", game["strategy"], "--repeat", game["repeat"]
         for way in ((), ("--run", "run")):
-            assert (
-                f"solved in {game['queries']} " in maze("play", game["board"], *flags, *way).stdout
-            )
+            assert f"solved in {game['queries']} " in invoke("play", game["board"], *flags, *way)
 
 
 @pytest.mark.slow
@@ -62,37 +60,39 @@ def test_files_and_logs_do_not_depend_on_how_workers_start(maze, data_files, tmp
         assert all(words[2] != "MainProcess" for words in logged)
 
 
-def test_names_and_other_entrants_change_nobodys_games(maze, rows_of_csv, tmp_path, sample):
+def test_names_and_other_entrants_change_nobodys_games(invoke, rows_of_csv, tmp_path, sample):
     shutil.copy(sample, tmp_path / "=1+1.txt")
     (tmp_path / "t.yaml").write_text("strategies: [random, {name: '@x,\"y\"', strategy: greedy}]")
-    maze(*SMALL, "--boards", sample, "--strategy", "greedy", "--out", "a")
-    maze(*SMALL, "t.yaml", "--boards", "=1+1.txt", "--out", "b")
+    invoke(*SMALL, "--boards", sample, "--strategy", "greedy", "--out", "a")
+    invoke(*SMALL, "t.yaml", "--boards", "=1+1.txt", "--out", "b")
     alone, beside = rows_of_csv("a/games.csv"), rows_of_csv("b/games.csv")[3:]
     assert [game["queries"] for game in alone] == [game["queries"] for game in beside]
     game = beside[0]
     assert (game["strategy"], game["board"]) == ('\'@x,"y"', "'=1+1")
-    replayed = maze("play", game["board"], "--run", "b", "--strategy", game["strategy"])
-    assert f"solved in {game['queries']} " in replayed.stdout
+    replayed = invoke("play", game["board"], "--run", "b", "--strategy", game["strategy"])
+    assert f"solved in {game['queries']} " in replayed
 
 
-def test_boards_with_one_stem_get_names_of_their_own(maze, rows_of_csv, tmp_path, sample):
+def test_boards_with_one_stem_get_names_of_their_own(invoke, rows_of_csv, tmp_path, sample):
     for folder in "ab":
         (tmp_path / folder).mkdir()
         shutil.copy(sample, tmp_path / folder / "1.txt")
-    maze(*SMALL, "--boards", "a", "--boards", "b", "--boards", "a/1.txt", *THREE[:2], "--out", "r")
+    invoke(
+        *SMALL, "--boards", "a", "--boards", "b", "--boards", "a/1.txt", *THREE[:2], "--out", "r"
+    )
     assert {game["board"] for game in rows_of_csv("r/games.csv")} == {"a/1.txt", "b/1.txt"}
 
 
-def test_an_earlier_run_is_never_replaced_unasked(maze, data_files, tmp_path, sample):
+def test_an_earlier_run_is_never_replaced_unasked(invoke, data_files, tmp_path, sample):
     flags = *SMALL, "--boards", sample, *THREE[:2]
-    maze(*flags), maze(*flags)
+    invoke(*flags), invoke(*flags)
     assert len(list((tmp_path / "runs").iterdir())) == 2
-    maze(*flags, "--out", "run")
+    invoke(*flags, "--out", "run")
     before = data_files("run")
-    assert "--overwrite" in maze(*flags, "--out", "run", "--seed", 1, code=2).stderr
-    maze(*flags, "--out", "run", "--overwrite", "--strategy", "exec:./missing", code=2)
+    assert "--overwrite" in invoke(*flags, "--out", "run", "--seed", 1, code=2)
+    invoke(*flags, "--out", "run", "--overwrite", "--strategy", "exec:./missing", code=2)
     assert data_files("run") == before
-    maze(*flags, "--out", "run", "--seed", 1, "--overwrite")
+    invoke(*flags, "--out", "run", "--seed", 1, "--overwrite")
     assert data_files("run") != before
 
 
@@ -108,10 +108,10 @@ def test_an_earlier_run_is_never_replaced_unasked(maze, data_files, tmp_path, sa
         (["--resume", "--overwrite"], "contradict"),
     ],
 )
-def test_bad_input_is_refused_before_anything_is_written(maze, tmp_path, flags, complaint):
+def test_bad_input_is_refused_before_anything_is_written(invoke, tmp_path, flags, complaint):
     (tmp_path / "bad.txt").write_text("3\n...\n.?.\n...\n1 1\n2 2\n")
     (tmp_path / "empty").mkdir()
-    assert complaint in maze("tournament", *THREE[:2], "--out", "run", *flags, code=2).stderr
+    assert complaint in invoke("tournament", *THREE[:2], "--out", "run", *flags, code=2)
     assert not (tmp_path / "run").exists()
 
 
