@@ -103,8 +103,7 @@ def _of_run(
     for file in (folder.manifest, folder.journal, folder.report):
         check_outputs(str(file), f"run's own {file.name}", html)
     with ProgressBar("game") as bar:
-        # A page's commands must work from the page's folder too.
-        review = review_run(run.resolve() if html else run, results, 0, bar, jobs, budget)
+        review = review_run(run, results, 0, bar, jobs, budget)
     if html:
         save_page(html, run_review_page(review, results, 0))
     return _json_text(run_review_json(review)) if as_json else run_review_text(review)

@@ -8,6 +8,7 @@ from mazekit.optimum import table
 from mazekit.optimum.solver import solved_table
 from mazekit.progress import Silent
 from mazekit.tournaments.review import run as run_review
+from mazekit.tournaments.review.tally import tally_games
 
 
 @pytest.fixture(autouse=True)
@@ -22,11 +23,14 @@ def tallied(monkeypatch):
     """The games that were tallied; in this process, so that they see the test's tables."""
     games = []
 
-    def in_process(function, items, _workers):
-        for number, item in enumerate(items):
-            games.extend(item)
-            yield number, function(item)
+    def tally_and_note(some):
+        games.extend(some)
+        return tally_games(some)
 
+    def in_process(function, items, _workers):
+        return enumerate(map(function, items))
+
+    monkeypatch.setattr(run_review, "tally_games", tally_and_note)
     monkeypatch.setattr(run_review, "parallel_map", in_process)
     return games
 

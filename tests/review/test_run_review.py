@@ -14,6 +14,7 @@ from mazekit.strategies.evaluation.evaluator import Evaluator
 from mazekit.tournaments.execution.workers import parallel_map
 from mazekit.tournaments.review import run, sampling
 from mazekit.tournaments.review.decisions import KINDS
+from mazekit.tournaments.review.tally import tally_games
 from mazekit.tournaments.storage.folder import RunFolder
 
 FLAWED = Path(__file__).with_name("flawed.py")
@@ -117,6 +118,14 @@ def test_a_sample_stands_for_the_whole_run(weak, review, run_maze):
     assert "A sample:" in run_maze("review", weak, "greedy", "--budget", 5000).stdout
 
 
+def test_only_a_pages_commands_name_the_run_by_its_whole_path(weak, run_maze):
+    shutil.copytree(weak, "run")
+    text = run_maze("review", "run", "greedy", "--budget=1", "--html=page.html").stdout
+    assert (
+        "--run run " in text and f"--run {Path('run').resolve()} " in Path("page.html").read_text()
+    )
+
+
 def test_a_sample_never_misses_the_long_games(weak):
     results = RunFolder(weak).read_results(["mover"])
     queries, picks = results.queries(0), sampling.pick_games(results, 0, budget=1)
@@ -151,6 +160,7 @@ def test_workers_give_the_same_review(weak, review, monkeypatch):
         shutil.copytree(weak, name, ignore=shutil.ignore_patterns(".maze-work"))
     here = review("here", "greedy", "--budget", 9000)
     monkeypatch.setattr(run, "parallel_map", parallel_map)
+    monkeypatch.setattr(run, "tally_games", tally_games)
     there = review("there", "greedy", "--budget", 9000, "-j2")
     assert str(there).replace("--run there", "--run here") == str(here)
 

@@ -4,9 +4,13 @@ import shlex
 from pathlib import Path
 
 
-def replay_command(run: Path, strategy: str, board: str, repeat: int) -> str:
+def replay_command(
+    run: Path, strategy: str, board: str, repeat: int, query: int | None = None
+) -> str:
     """The command that shows one row of `games.csv`."""
     options = ["--run", str(run), "--strategy", strategy, "--repeat", str(repeat)]
+    if query:
+        options += ["--query", str(query)]
     words = [*options, "--", board] if board.startswith("-") else [board, *options]
     return shlex.join(["maze", "play", *words])
 

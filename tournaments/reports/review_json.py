@@ -1,7 +1,8 @@
 """What `maze review --json` prints. The keys are a promise, so each is written out."""
 
 from mazekit.tournaments.analysis.statistics import Estimate
-from mazekit.tournaments.review.findings import FaultKind, Loops, MistakeKind, RunReview
+from mazekit.tournaments.reports.text.review_wording import command
+from mazekit.tournaments.review.findings import FaultKind, MistakeKind, RunReview
 from mazekit.tournaments.review.game import GameReview, Move
 
 Json = dict[str, object]
@@ -71,9 +72,9 @@ def run_review_json(review: RunReview) -> Json:
         "mistakes_per_game": review.mistakes_per_game,
         "within_noise_per_game": review.within_noise_per_game,
         "measured_gap": _estimate(review.measured_gap),
-        "mistakes": [_mistake_kind(kind) for kind in review.mistakes],
-        "loops": _loops(review.loops),
-        "faults": [_fault_kind(kind) for kind in review.faults],
+        "mistakes": [_mistake_kind(review, kind) for kind in review.mistakes],
+        "loops": _loops(review),
+        "faults": [_fault_kind(review, kind) for kind in review.faults],
     }
 
 
@@ -81,7 +82,7 @@ def _estimate(estimate: Estimate) -> Json:
     return {"value": estimate.value, "low": estimate.low, "high": estimate.high}
 
 
-def _mistake_kind(kind: MistakeKind) -> Json:
+def _mistake_kind(review: RunReview, kind: MistakeKind) -> Json:
     return {
         "kind": kind.kind,
         "description": kind.description,
@@ -94,20 +95,21 @@ def _mistake_kind(kind: MistakeKind) -> Json:
             {
                 "board": example.board,
                 "repeat": example.repeat,
-                "query": example.mistake.query,
+                "query": example.query,
                 "chosen": example.mistake.chosen,
                 "better": example.mistake.better,
                 "cost": example.mistake.cost,
                 "expected": example.mistake.expected,
                 "drawing": example.drawing,
-                "command": example.command,
+                "command": command(review, example),
             }
             for example in kind.examples
         ],
     }
 
 
-def _loops(loops: Loops) -> Json:
+def _loops(review: RunReview) -> Json:
+    loops = review.loops
     return {
         "games": loops.games,
         "queries_per_game": loops.queries_per_game,
@@ -115,17 +117,17 @@ def _loops(loops: Loops) -> Json:
             {
                 "board": example.board,
                 "repeat": example.repeat,
-                "query": example.loop.first + 1,
+                "query": example.query,
                 "queries": example.loop.queries,
                 "positions": example.loop.positions,
-                "command": example.command,
+                "command": command(review, example),
             }
             for example in loops.examples
         ],
     }
 
 
-def _fault_kind(kind: FaultKind) -> Json:
+def _fault_kind(review: RunReview, kind: FaultKind) -> Json:
     return {
         "outcome": kind.outcome,
         "games": kind.games,
@@ -135,7 +137,7 @@ def _fault_kind(kind: FaultKind) -> Json:
                 "repeat": example.repeat,
                 "message": example.message,
                 "stderr": example.stderr,
-                "command": example.command,
+                "command": command(review, example),
             }
             for example in kind.examples
         ],

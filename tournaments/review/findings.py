@@ -1,6 +1,7 @@
 """What the review of a run says."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from mazekit.game.result import Outcome
 from mazekit.tournaments.analysis.statistics import Estimate
@@ -14,7 +15,10 @@ class Example:
     repeat: int
     mistake: Mistake
     drawing: list[str]
-    command: str
+
+    @property
+    def query(self) -> int:
+        return self.mistake.query
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,10 @@ class LoopExample:
     board: str
     repeat: int
     loop: Loop
-    command: str
+
+    @property
+    def query(self) -> int:
+        return self.loop.first + 1
 
 
 @dataclass(frozen=True)
@@ -54,7 +61,6 @@ class FaultExample:
     repeat: int
     message: str
     stderr: str
-    command: str
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,8 @@ class FaultKind:
 
 @dataclass(frozen=True)
 class RunReview:
+    run: Path
+    """As the commands that show its examples name it."""
     strategy: str
     games: int
     solved: int

@@ -45,9 +45,10 @@ def review_run(
         blind = {(pick.row, pick.repeat): tally for pick, tally in reviewed if pick.is_blind}
         luck = {game: tally.luck for game, tally in blind.items()}
         adjusted = _adjusted(results, entrant, LuckMeter(pool, progress, keep=False), luck)
-    totals = Totals(run, plan, plan.names[entrant], reviewed)
+    totals = Totals(plan, reviewed)
     queries, outcomes, kinds = results.queries(entrant), results.outcomes(entrant), totals.kinds()
     return RunReview(
+        run=run,
         strategy=plan.names[entrant],
         games=queries.size,
         solved=int(np.count_nonzero(outcomes == SOLVED_CODE)),
@@ -69,7 +70,7 @@ def review_run(
         ),
         mistakes=kinds,
         loops=totals.loops(),
-        faults=fault_kinds(run, results, entrant),
+        faults=fault_kinds(results, entrant),
     )
 
 

@@ -2,13 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
 from mazekit.tournaments.analysis.group_tables import size_bands
-from mazekit.tournaments.reports.commands import replay_command
 from mazekit.tournaments.review.costs import share_within
 from mazekit.tournaments.review.decisions import DESCRIPTIONS, KINDS
 from mazekit.tournaments.review.findings import Example, LoopExample, Loops, MistakeKind
@@ -25,8 +23,8 @@ _MOST_SIZE_BANDS = 4
 
 
 class Totals:
-    def __init__(self, run: Path, plan: Plan, name: str, reviewed: Reviewed) -> None:
-        self._run, self._plan, self._name, self._reviewed = run, plan, name, reviewed
+    def __init__(self, plan: Plan, reviewed: Reviewed) -> None:
+        self._plan, self._reviewed = plan, reviewed
         played = sum(pick.weight * tally.played for pick, tally in reviewed)
         cost = sum(
             pick.weight * (sum(tally.within_noise) + sum(part.cost for part in tally.subtotals))
@@ -48,7 +46,7 @@ class Totals:
         loops = [(pick, t.longest_loop) for pick, t in self._reviewed if t.longest_loop]
         loops.sort(key=lambda item: -item[1].queries)
         examples = [
-            LoopExample(self._board(pick), pick.repeat, loop, self._command(pick, loop.first + 1))
+            LoopExample(self._board(pick), pick.repeat, loop)
             for pick, loop in _on_different_boards(loops)
         ]
         in_loops = sum(pick.weight * tally.queries_in_loops for pick, tally in self._reviewed)
@@ -90,9 +88,7 @@ class Totals:
         found.sort(key=lambda item: self._size_of(item[0]) != size)
         found.sort(key=lambda item: side_of(item[1].situation, "distance") != distance)
         return [
-            Example(
-                self._board(pick), pick.repeat, mistake, drawing, self._command(pick, mistake.query)
-            )
+            Example(self._board(pick), pick.repeat, mistake, drawing)
             for pick, (mistake, _, drawing) in _on_different_boards(found)
         ]
 
@@ -101,13 +97,6 @@ class Totals:
 
     def _board(self, pick: Pick) -> str:
         return self._plan.boards[pick.row].name
-
-    def _command(self, pick: Pick, query: int) -> str:
-        board = self._board(pick)
-        command = replay_command(self._run, self._name, board, pick.repeat)
-        if board.startswith("-"):  # it must stay last
-            return command.replace("maze play", f"maze play --query {query}", 1)
-        return f"{command} --query {query}"
 
 
 def _on_different_boards(items: Iterable[tuple[Pick, Item]]) -> list[tuple[Pick, Item]]:

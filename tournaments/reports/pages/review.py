@@ -1,5 +1,6 @@
 """A run's review as a page, or as a section of one, with its examples' games inside."""
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -50,7 +51,8 @@ def review_section(
 
 
 def run_review_page(review: RunReview, results: Results, entrant: int) -> str:
-    html, excerpts = review_section(review, results, entrant)
+    # Its commands must work from the page's folder too.
+    html, excerpts = review_section(replace(review, run=review.run.resolve()), results, entrant)
     return page_with_games("review.html", excerpts, strategy=review.strategy, section=html)
 
 

@@ -31,20 +31,21 @@ def run_review_text(review: RunReview) -> str:
     if review.mistakes:
         parts.append(_kinds_table(review.mistakes))
     parts.append("\n".join(textwrap.fill(line, _WIDTH) for line in wording.caveats(review)))
-    parts += map(_faults_text, review.faults)
+    parts += [_faults_text(review, kind) for kind in review.faults]
     if review.loops.games:
         parts.append(_loops_text(review))
     if review.mistakes:
-        parts += [f"In the pictures: {LEGEND}\n{_CONTINUE}", *map(_kind_text, review.mistakes)]
+        parts += [f"In the pictures: {LEGEND}\n{_CONTINUE}"]
+        parts += [_kind_text(review, kind) for kind in review.mistakes]
     return "\n\n".join(parts)
 
 
-def _faults_text(kind: FaultKind) -> str:
+def _faults_text(review: RunReview, kind: FaultKind) -> str:
     lines = []
     for example in kind.examples:
         lines.append(f"{example.board}, repeat {example.repeat}: {example.message}")
         written = abridged(example.stderr.strip("\n"), _STDERR_LINES).splitlines()
-        lines += [*(f"| {line}" for line in written), example.command]
+        lines += [*(f"| {line}" for line in written), wording.command(review, example)]
     return _section(wording.fault_heading(kind), lines)
 
 
@@ -63,16 +64,16 @@ def _kinds_table(kinds: list[MistakeKind]) -> str:
 def _loops_text(review: RunReview) -> str:
     lines = [textwrap.fill(wording.loops_summary(review), _WIDTH)]
     for loop in review.loops.examples:
-        lines += [f"  {wording.loop_example_text(loop)}", f"  {loop.command}"]
+        lines += [f"  {wording.loop_example_text(loop)}", f"  {wording.command(review, loop)}"]
     return printable("\n".join(lines))
 
 
-def _kind_text(kind: MistakeKind) -> str:
+def _kind_text(review: RunReview, kind: MistakeKind) -> str:
     lines = wording.split_lines(kind)
     for example in kind.examples[:1]:
         lines += ["", *(f"  {line}" for line in example.drawing)]
         choice = f"It chose {example.mistake.chosen}. {wording.choice_text(example.mistake)}."
-        lines += [choice, example.command]
+        lines += [choice, wording.command(review, example)]
     return _section(f"{amount(kind.queries_per_game)} queries a game: {kind.description}", lines)
 
 

@@ -1,9 +1,17 @@
 """A review in words, for the terminal and the pages alike."""
 
 from mazekit.game.words import COINS, DICE
+from mazekit.tournaments.reports.commands import replay_command
 from mazekit.tournaments.reports.wording import amount, interval
 from mazekit.tournaments.review.decisions import DESCRIPTIONS, ESTIMATE_NOISE, Mistake
-from mazekit.tournaments.review.findings import FaultKind, LoopExample, MistakeKind, RunReview
+from mazekit.tournaments.review.findings import (
+    Example,
+    FaultExample,
+    FaultKind,
+    LoopExample,
+    MistakeKind,
+    RunReview,
+)
 from mazekit.tournaments.review.game import GameReview
 from mazekit.tournaments.review.loops import Loop
 from mazekit.tournaments.review.situations import SPLITS
@@ -85,6 +93,11 @@ def loop_text(loop: Loop) -> str:
 
 def loop_example_text(example: LoopExample) -> str:
     return f"{example.board}, repeat {example.repeat}: {loop_text(example.loop)}"
+
+
+def command(review: RunReview, example: Example | LoopExample | FaultExample) -> str:
+    query = None if isinstance(example, FaultExample) else example.query
+    return replay_command(review.run, review.strategy, example.board, example.repeat, query)
 
 
 def score(review: RunReview) -> str:
