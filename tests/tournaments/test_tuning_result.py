@@ -207,7 +207,8 @@ def test_a_changed_player_is_refused_and_another_optuna_is_noted(invoke, monkeyp
         changed.setenv("FLIP", "on")
         assert "now plays other games" in invoke(*RESUME, "--budget=100", code=2)
     assert {file: file.read_bytes() for file in files} == files
-    assert json.loads(invoke(*RESUME, "--budget=50", "--json"))["games"] == 6
+    for smaller in "--budget=50", "--minutes=1e-9":
+        assert json.loads(invoke(*RESUME, smaller, "--no-recheck", "--json"))["games"] == 6
     monkeypatch.setattr(tuner, "optuna_version", lambda: "99.0")
     assert "and this is 99.0" in invoke(*RESUME, "--budget=100")
     rebuild()

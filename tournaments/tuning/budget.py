@@ -1,6 +1,5 @@
 """What a tuning may spend: games, minutes or both."""
 
-import math
 import time
 from dataclasses import dataclass
 
@@ -29,8 +28,10 @@ class Budget:
         if not FEWEST_GAMES <= self.games <= MOST_GAMES:
             raise InputError(f"the budget must be {FEWEST_GAMES} to {MOST_GAMES:,} games")
 
-    def exceeds(self, other: "Budget") -> bool:
-        return self.games > other.games or (self.minutes or math.inf) > (other.minutes or math.inf)
+    def goes_beyond(self, searched: int, measured: int, seconds: float) -> bool:
+        """Whether it allows more than a finished tuning has spent."""
+        has_time = self.minutes is None or _SEARCH_SHARE * 60 * self.minutes > seconds
+        return has_time and self.for_search > searched and self.for_measuring_each > measured
 
     @property
     def for_measuring_each(self) -> int:

@@ -69,15 +69,18 @@ def _samples(
     state: TuningState, lineup: Lineup, entrant_of: Callable[[ParameterValues], Entrant]
 ) -> list[_Sample]:
     """Over all stages and candidates, in a fixed shuffle, so that the first few are spread too."""
-    known, first = [], 0
+    won, lost, first = [], [], 0
     for stage in state.stages:
         # Format 1 kept no single game, but its scores are plain queries.
         games = 1 if stage.first_queries else stage.games
         figures = stage.first_queries or stage.scores
         for values, figure, loss in zip(stage.candidates, figures, stage.losses, strict=True):
-            if figure is not None and not loss and figure < state.limits.max_queries / games:
-                known.append((values, first, games, figure))
+            if figure is not None and figure * games < state.limits.max_queries:
+                won.append((values, first, games, figure))
+            elif figure is not None and games == 1 and loss != str(Outcome.TIMEOUT):
+                lost.append((values, first, games, figure))
         first += stage.games
+    known = won or lost  # lost games may be very long, and show little
     chosen = [known[at] for at in np.random.default_rng(0).permutation(len(known))[:_MOST_SAMPLES]]
     return [
         _Sample(entrant_of(values), lineup.for_search(first, games), figure)

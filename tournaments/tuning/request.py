@@ -69,6 +69,7 @@ def _resumed(
     state = replace(
         earlier,
         template=request.template or earlier.template,
+        folder=earlier.folder if earlier.folder.is_dir() else Path.cwd(),  # the project has moved
         ranges=dict(request.ranges) or earlier.ranges,
         start=request.start or earlier.start,
         metric=checked_metric(request.metric or earlier.metric),
@@ -80,8 +81,10 @@ def _resumed(
     )
     refuse_changes(list(state.changes_since(earlier)))
     budget = request.budget or earlier.budget
-    if earlier.measured and not budget.exceeds(earlier.budget):
-        budget = earlier.budget  # what is finished stays
+    spent = sum(stage.played for stage in earlier.stages), earlier.measured, earlier.seconds
+    if earlier.measured and budget != earlier.budget and not budget.goes_beyond(*spent):
+        progress.note("A budget counts from the tuning's start, and this one is spent already.")
+        budget = earlier.budget
     return replace(state, ranges=earlier.ranges, budget=budget)  # the ranges keep their order
 
 
