@@ -270,7 +270,7 @@ def test_a_duels_page_in_a_browser(invoke, visit, tmp_path, width, height):
     words = f"{NAME}=greedy", "random", "--size=5-10", "--max-queries=900", "--out=run", "-j1"
     invoke("duel", *words, "--max-loss-rate=1%", "--max-games=300", code=1)
     page = visit(tmp_path / "run" / "report.html", width=width, height=height)
-    verdict = page.locator("#verdict")
+    verdict = page.locator("#answer")
     assert verdict.inner_text().startswith(NAME)
     assert verdict.bounding_box()["y"] < height / 4
     rounds = json.loads(Path("run/duel.json").read_text())["rounds"]

@@ -12,6 +12,8 @@ from mazekit.tournaments.duel.result import Look
 
 DEFAULT_MARGIN = 0.03
 DEFAULT_MAX_GAMES = 100_000
+_LEAST_SHARE = 1e-300
+"""Below it, the games that a share calls for are too many for a float."""
 
 
 class Request(NamedTuple):
@@ -91,7 +93,11 @@ def checked_share(value: object) -> float:
     """Written as `0.03` or `3%`."""
     text = str(value).strip()
     try:
-        if 0 < (share := float(text.removesuffix("%")) / (100 if "%" in text else 1)) < 1:
+        if (
+            _LEAST_SHARE
+            <= (share := float(text.removesuffix("%")) / (100 if "%" in text else 1))
+            < 1
+        ):
             return share
     except ValueError:
         pass
