@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mazekit import Board, State, generate
+from mazekit import Board, State, generate, record_game
 from mazekit.game.caption import Caption
 from mazekit.game.seeds import game_seeds
 from mazekit.game.trace import trace_of_choices
@@ -86,6 +86,14 @@ def test_the_players_controls(visit, sample_page):
     page.keyboard.press(" ")
     page.wait_for_selector("#ending")
     assert page.inner_text("#play") == "Play" and fits_the_screen(page, "#stage", "#ending")
+
+
+def test_a_game_plays_in_a_notebooks_frame(visit):
+    frame = record_game(generate("random", 5), "greedy")._repr_html_()
+    Path("notebook.html").write_text(frame, "utf-8")
+    game = visit("notebook.html").frame_locator("iframe")
+    game.locator("#last").click()
+    assert game.locator("#ending").inner_text().startswith("Won: solved in")
 
 
 def test_after_back_the_slider_and_the_board_agree(visit, sample_page):
