@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any
 from mazekit.registration import register_environment
 
 if TYPE_CHECKING:
-    from mazekit.api.adviser import strategy
     from mazekit.api.boards import exact_optimum, load_suite
     from mazekit.api.comparison import compare, run_duel
-    from mazekit.api.games import Game, play, record_game
+    from mazekit.api.games import Game, play, record_game, strategy
     from mazekit.api.runs import Run, open_run
     from mazekit.api.tournaments import run_tournament
     from mazekit.api.tuning import tune
@@ -76,9 +75,8 @@ _HOMES = {
     "tournaments.analysis.statistics": ("Estimate",),
     "tournaments.duel.result": ("Duel",),
     "tournaments.tuning.result": ("Tuning",),
-    "api.adviser": ("strategy",),
     "api.boards": ("exact_optimum", "load_suite"),
-    "api.games": ("Game", "play", "record_game"),
+    "api.games": ("Game", "play", "record_game", "strategy"),
     "api.runs": ("Run", "open_run"),
     "api.tournaments": ("run_tournament",),
     "errors": ("InputError",),

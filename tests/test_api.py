@@ -102,6 +102,7 @@ def test_a_runs_games_are_the_columns_of_its_csv(tmp_path, rows_of_csv):
     run = mazekit.open_run(tmp_path)
     rows = [dict(zip(run.games, row, strict=True)) for row in zip(*run.games.values(), strict=True)]
     kinds = {"repeat": int, "queries": int, "size": int, "density": float}
+    kinds["measured_density"] = float
     stored = [{k: kinds.get(k, str)(v) for k, v in row.items()} for row in rows_of_csv("games.csv")]
     assert (rows, run.leaderboard, run.label) == (stored, leaderboard, "first")
     assert run.boards.items() <= mazekit.load_suite("quick").items()

@@ -4,20 +4,22 @@ import html
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from mazekit.api.arguments import StrategyLike, board_of, whole_number
-from mazekit.errors import InputError
+from mazekit.api.arguments import StrategyLike, board_of, checked, whole_number
+from mazekit.errors import InputError, quoted
 from mazekit.game import simulate
 from mazekit.game.board import Board
 from mazekit.game.caption import ending_of
 from mazekit.game.recording import Recording
 from mazekit.game.result import DEFAULT_MAX_QUERIES, GameResult, Limits, PlayerError
 from mazekit.game.seeds import game_seeds
-from mazekit.game.state import State
+from mazekit.game.state import State, Strategy
 from mazekit.game.turn import Turn, turns_of
-from mazekit.players.entrants.entrant import parse_entrant
+from mazekit.players.entrants.adviser import Adviser
+from mazekit.players.entrants.entrant import BuiltinEntrant, parse_entrant
 from mazekit.players.hosting.generators import seeded_generators
 from mazekit.progress import Silent
 from mazekit.protocol.transcript import transcript_text
+from mazekit.tournaments.setup import readers
 
 _FRAME_PIXELS = 720
 
@@ -49,6 +51,14 @@ class Game:
         return (
             f'<iframe sandbox="allow-scripts" style="{size}" srcdoc="{html.escape(page)}"></iframe>'
         )
+
+
+def strategy(text: str) -> Strategy:
+    """The built-in that a STRATEGY such as `champion:effort=0` names, to ask about any `State`."""
+    entrant = parse_entrant(checked("the strategy", text, readers.text))
+    if not isinstance(entrant, BuiltinEntrant):
+        raise InputError(f"{quoted(text)} is no built-in; ask a class of your own directly")
+    return Adviser(entrant)
 
 
 def play(

@@ -89,6 +89,12 @@ def test_a_built_in_answers_the_same_whatever_it_was_asked_before(name):
         assert record_game(board, player).moves == record_game(board, name).moves
 
 
+def test_a_built_in_from_python_enters_under_its_own_name():
+    players = [mazekit.strategy(name) for name in ("greedy", "random")]
+    result = mazekit.run_tournament(players, boards=OPEN, games=1, jobs=1)
+    assert {row.strategy for row in result.standings} == {"greedy", "random"}
+
+
 @pytest.mark.parametrize(
     ("mistake", "complaint"),
     [

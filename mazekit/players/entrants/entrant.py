@@ -8,6 +8,7 @@ import unicodedata
 from pathlib import Path
 
 from mazekit.errors import InputError, quoted, unknown
+from mazekit.players.entrants.adviser import Adviser
 from mazekit.players.entrants.base import Entrant
 from mazekit.players.entrants.builtin import BuiltinEntrant
 from mazekit.players.entrants.commands import split_command
@@ -82,6 +83,8 @@ def entrant_of(strategy: object, name: str | None = None) -> Entrant:
     """
     if isinstance(strategy, str):
         return parse_entrant(strategy, name)
+    if isinstance(strategy, Adviser):
+        return entrant_of(strategy.entrant.spec, name)
     class_name = (strategy if isinstance(strategy, type) else type(strategy)).__name__
     name = _checked_name(class_name if name is None else name)
     check_strategy(strategy, class_name, {})

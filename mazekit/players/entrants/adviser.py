@@ -2,22 +2,10 @@
 
 from typing import NamedTuple
 
-from mazekit.api.arguments import checked
-from mazekit.errors import InputError, quoted
+from mazekit.errors import InputError
 from mazekit.game.state import State, Strategy
 from mazekit.game.words import ACTIONS, Action, Coin, Die
-from mazekit.players.entrants.entrant import BuiltinEntrant, parse_entrant
-from mazekit.tournaments.setup import readers
-
-
-def strategy(text: str) -> Strategy:
-    """The built-in that a STRATEGY such as `markov` or `champion:effort=0` names."""
-    entrant = parse_entrant(checked("the strategy", text, readers.text))
-    if not isinstance(entrant, BuiltinEntrant):
-        raise InputError(
-            f"{quoted(text)} is no built-in; a class of your own can be asked as it is"
-        )
-    return Adviser(entrant)
+from mazekit.players.entrants.builtin import BuiltinEntrant
 
 
 class _Answer(NamedTuple):
@@ -37,7 +25,7 @@ class Adviser:
     """
 
     def __init__(self, entrant: BuiltinEntrant) -> None:
-        self._entrant, self._make = entrant, entrant.maker()
+        self.entrant, self._make = entrant, entrant.maker()
         self._make()  # refuses bad parameters now
         self._game: _Answer | None = None
         self._latest: _Answer | None = None
@@ -70,10 +58,10 @@ class Adviser:
 
     def __reduce__(self) -> tuple[type["Adviser"], tuple[BuiltinEntrant]]:
         """What it has been asked is no part of it, nor of an entrant's fingerprint."""
-        return Adviser, (self._entrant,)
+        return Adviser, (self.entrant,)
 
     def __repr__(self) -> str:
-        return f"mazekit.strategy({self._entrant.spec!r})"
+        return f"mazekit.strategy({self.entrant.spec!r})"
 
 
 def _is_won(state: State) -> bool:
