@@ -22,9 +22,9 @@ def with_entrants(
     if settings.sandbox is None and any(e.is_sandboxed and not e.submission for e in known):
         settings = replace(settings, sandbox=True)
     entrants = [_as_before(configured(e, settings), before.get(e.name)) for e in named]
-    for entrant in entrants:
-        if isinstance(entrant, SourceEntrant) and entrant.is_outdated():
-            progress.note(f"{entrant.file} has been edited; the run keeps to the version it has.")
+    edited = {e.file for e in entrants if isinstance(e, SourceEntrant) and e.is_outdated()}
+    for file in sorted(edited):
+        progress.note(f"{file} has been edited; the run keeps to the version it has.")
     submitted = [entrant for entrant in known if entrant.submission]
     entrants = [entrant for entrant in entrants if not entrant.submission]
     return replace(

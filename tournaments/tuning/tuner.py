@@ -8,7 +8,6 @@ from pathlib import Path
 
 from mazekit.errors import InputError
 from mazekit.files import write_text
-from mazekit.players.entrants.source import SourceEntrant
 from mazekit.progress import Progress
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds, open_workers
@@ -114,9 +113,6 @@ class Tuner:
             tournament.remember("conclusion", {"kind": "tuning", "verdict": short_verdict(tuning)})
             tournament.finish()
             write_text(self.folder.path / PAGE_FILE, tuning_page(tuning))
-        sources = [player for player in self._state.players if isinstance(player, SourceEntrant)]
-        for file in sorted({source.file for source in sources if source.is_outdated()}):
-            self._progress.note(f"Note: {file} has been edited; the result is of its kept version.")
         return tuning
 
     def _go_on_from(self, earlier: TuningState) -> None:
