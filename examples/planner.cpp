@@ -1,7 +1,6 @@
 // A solution that plans, with parameters to tune.
 //
-//   c++ -O2 examples/planner.cpp -o planner
-//   maze play --strategy 'exec:./planner --slope 4'
+//   maze play --strategy 'examples/planner.cpp --slope 4'
 //
 // A cell's value is the number of queries that the pawn still needs from there. It starts as a
 // guess, from the distance to the target. Value iteration then lowers it wherever moving is better,

@@ -1,6 +1,8 @@
 import os
 import shutil
 import subprocess
+from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
@@ -204,3 +206,16 @@ def test_a_jvm_has_room_for_garbage_and_for_recursion(folder_of, sample):
     with parse_entrant("sol.java").runner(Limits(seconds=60, megabytes=256)) as runner:
         result = runner.play(board, game_seeds(0, board, 0))
     assert (result.outcome, result.queries) == (Outcome.SOLVED, QUERIES)
+
+
+def test_in_the_sandbox_the_user_chooses_its_files_and_the_code_does_not(folder_of, tmp_path):
+    folder = folder_of("py")
+    for name in ("secret.txt", "../listed.txt"):
+        (folder / name).write_text("1")
+    edit(folder / "sol.py", "from util", "SECRET = 'secret.txt'\nfrom util")
+    (folder / "sol.py").rename(tmp_path / "linked.py")
+    (folder / "sol.py").symlink_to(tmp_path / "linked.py")
+    entrant = replace(parse_entrant("sol.py").with_inputs(["../listed.txt"]), is_sandboxed=True)
+    snapshot = entrant.fixed(progress := Mock()).snapshot
+    assert list(snapshot.digests) == ["listed.txt", "work/sol.py", "work/util/bits.py"]
+    assert "names secret.txt, which the sandbox does not show" in progress.note.call_args[0][0]

@@ -1,6 +1,7 @@
 """The runs in a folder, oldest first."""
 
 import json
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -85,7 +86,7 @@ def _kind(folder: RunFolder, stored: dict[str, Any]) -> str:
 
 
 def _run_folders(path: Path, depth: int) -> Iterator[RunFolder]:
-    if (folder := RunFolder(path)).manifest.is_file():
+    if os.path.isfile((folder := RunFolder(path)).manifest):  # noqa: PTH113 (it may be forbidden)
         yield folder
     for child in sorted(path.glob("[!.]*/")) if depth else ():
         if child.is_dir():
@@ -102,6 +103,8 @@ def _origin(folder: RunFolder, stored: dict[str, Any]) -> Origin:
 def _means(folder: RunFolder, stored: dict[str, Any]) -> Mapping[str, float] | None:
     if stored["means"] is not None:
         return dict(stored["means"])
+    if stored["format"] > 1:  # the first format stores no means
+        return None
     results = folder.read_results(whole=False)
     if results.count_pending():
         return None

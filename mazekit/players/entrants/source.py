@@ -1,13 +1,14 @@
 """A user's source file as an entrant."""
 
 import glob
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
 from mazekit.errors import InputError, quoted
-from mazekit.files import expand_home
+from mazekit.files import as_typed, expand_home
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.state import Strategy
@@ -15,7 +16,7 @@ from mazekit.players.entrants.base import Entrant
 from mazekit.players.fingerprint.digests import normal
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.players.sources.builds import Build, built
-from mazekit.players.sources.gathering import files_in_arguments, gather
+from mazekit.players.sources.gathering import files_in_arguments, gather, quoted_files
 from mazekit.players.sources.languages import LANGUAGES, Language, extension_of
 from mazekit.players.sources.snapshot import Snapshot, content_digest
 from mazekit.players.sources.trees import Revision, Tree, WorkingTree
@@ -95,7 +96,7 @@ class SourceEntrant(Entrant):
         """Whether its files in the working tree are no longer those of its snapshot."""
         if not self.snapshot or self.version or self.submission:
             return False
-        root, tree = self.path.parents[self.snapshot.main.count("/")], WorkingTree()
+        root, tree = self._root(self.snapshot), WorkingTree()
         return any(
             tree.size_of(root / name) is not None
             and content_digest(tree.read(root / name)) != digest
@@ -104,7 +105,7 @@ class SourceEntrant(Entrant):
 
     def _take_snapshot(self, progress: Progress) -> Snapshot:
         if self.version is None:
-            return self._gather(WorkingTree(self.path.parent if self.is_sandboxed else None))
+            return self._gather(None, progress)
         run = self.folder / expand_home(self.version)
         if self.version in (LAST, BEST) or (run / "run.json").is_file():
             # The one import that runs upwards: only stored runs know their versions.
@@ -118,9 +119,14 @@ class SourceEntrant(Entrant):
                 f"{self.file}@{self.version}: {quoted(self.version)} is not {LAST}, {BEST}, "
                 f"a run's folder or a git revision; {error}"
             ) from None
-        return self._gather(revision)
+        return self._gather(revision, progress)
 
-    def _gather(self, tree: Tree) -> Snapshot:
+    def _gather(self, revision: Revision | None, progress: Progress) -> Snapshot:
+        folder = normal(self.folder)
+        listed = [*files_in_arguments(self.arguments, folder), *self._listed_inputs()]
+        # A stranger's code must not choose which of the user's files it gets.
+        own = [self.path.parent, self.path, *filter(os.path.isfile, listed)]
+        tree: Tree = revision or WorkingTree(own if self.is_sandboxed else None)
         if tree.size_of(self.path) is None:
             where = f" at the revision {self.version}" if self.version else ""
             raise InputError(f"{self.file}: no such file{where}")
@@ -130,10 +136,20 @@ class SourceEntrant(Entrant):
                 f"{', '.join(LANGUAGES)}. Write ./{self.file} if it is a program, or add the "
                 "extension under `languages:` in a config"
             )
-        folder = normal(self.folder)
-        listed = [*files_in_arguments(self.arguments, folder), *self._listed_inputs()]
-        # A stranger's code must not choose which of the user's files it gets.
-        return gather(self.path, folder, tree, self.language, listed, not self.is_sandboxed)
+        snapshot = gather(self.path, folder, tree, self.language, listed, not self.is_sandboxed)
+        if self.is_sandboxed:
+            code = {self._root(snapshot) / name: text for name, text in snapshot.read().items()}
+            withheld = set(filter(os.path.isfile, quoted_files(code, folder))) - code.keys()
+            for file in sorted(withheld)[:1]:
+                progress.note(
+                    f"{self.file} names {as_typed(file)}, which the sandbox does not show it. "
+                    "If it needs that file, list it under `inputs:` in a config."
+                )
+        return snapshot
+
+    def _root(self, snapshot: Snapshot) -> Path:
+        """The folder in the working tree that the snapshot's names start from."""
+        return self.path.parents[snapshot.main.count("/")]
 
     def _listed_inputs(self) -> Iterator[Path]:
         for pattern in self.inputs:

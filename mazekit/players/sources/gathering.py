@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from mazekit.errors import InputError
@@ -42,28 +42,34 @@ def gather(
         if not path.is_relative_to(main.parent):
             del contents[path]
 
-    from_folder, beside = set(map(_normal, listed)), set()
-    for path, content in contents.items() if takes_quoted else ():
-        for name in set(_QUOTED_NAME.findall(text_of(content))):
-            if not name.startswith("/"):
-                from_folder.add(_normal(folder / name))
-            beside.add(_normal(path.parent / name.lstrip("/")))
-    data = [path for path in sorted(from_folder | beside) if tree.size_of(path) is not None]
+    named = [*map(_normal, listed), *(quoted_files(contents, folder) if takes_quoted else ())]
+    data = [path for path in sorted(set(named)) if tree.size_of(path) is not None]
     contents |= {path: tree.read(path) for path in data if path not in outside}
 
-    needs_folder = main.is_relative_to(folder) or include_folders or from_folder.intersection(data)
-    start = folder if needs_folder else main.parent
+    is_beside = (
+        p.is_relative_to(main.parent) and not p.is_relative_to(folder) for p in (main, *data)
+    )
+    start = main.parent if all(is_beside) and not include_folders else folder
     root = Path(os.path.commonpath([start, *(path.parent for path in contents)]))
-    named = {path.relative_to(root).as_posix(): content for path, content in contents.items()}
+    files = {path.relative_to(root).as_posix(): content for path, content in contents.items()}
     return Snapshot(
         main=main.relative_to(root).as_posix(),
         units=tuple(p.relative_to(root).as_posix() for p in modules.units if p in contents),
         start=start.relative_to(root).as_posix(),
-        digests={name: content_digest(named[name]) for name in sorted(named)},
+        digests={name: content_digest(files[name]) for name in sorted(files)},
         outside={str(path): content_digest(content) for path, content in outside.items()},
         language=language,
-        contents=named,
+        contents=files,
     )
+
+
+def quoted_files(code: Mapping[Path, bytes], folder: Path) -> Iterator[Path]:
+    """What each quoted text would name, from `folder` or from its own file. Few of them exist."""
+    for path, content in code.items():
+        for name in set(_QUOTED_NAME.findall(text_of(content))):
+            if not name.startswith("/"):
+                yield _normal(folder / name)
+            yield _normal(path.parent / name.lstrip("/"))
 
 
 def files_in_arguments(arguments: Sequence[str], folder: Path) -> Iterator[Path]:

@@ -21,7 +21,7 @@ _USUAL_NAMES = "main", "sol", "solution", "index"
 
 def submission_snapshot(entry: Path, languages: Languages) -> Snapshot:
     """`entry` is a source file or a folder. An `InputError` is the submission's fault."""
-    tree = WorkingTree(within=entry)
+    tree = WorkingTree(within=[entry])
     if not entry.is_dir():
         return gather(entry, entry.parent, tree, languages[extension_of(entry)], takes_quoted=False)
     files = [file for file in _files_under(entry) if tree.size_of(file) is not None]

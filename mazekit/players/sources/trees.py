@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Protocol
 
@@ -20,14 +21,14 @@ class Tree(Protocol):
 
 
 class WorkingTree:
-    def __init__(self, within: Path | None = None) -> None:
-        """With `within`, nothing exists but that file or folder, whatever links it holds."""
-        self._within = within.resolve() if within else None
+    def __init__(self, within: Iterable[Path] | None = None) -> None:
+        """With `within`, nothing exists but those files and folders, whatever links they hold."""
+        self._within = None if within is None else {path.resolve() for path in within}
 
     def size_of(self, path: Path) -> int | None:
         if not os.path.isfile(path):  # noqa: PTH113 (pathlib's raises for a name that is too long)
             return None
-        if self._within and not path.resolve().is_relative_to(self._within):
+        if self._within is not None and self._within.isdisjoint(_with_parents(path.resolve())):
             return None
         return path.stat().st_size
 
@@ -39,6 +40,10 @@ class WorkingTree:
 
     def files_in(self, folder: Path) -> list[Path]:
         return [path for path in sorted(folder.glob("[!.]*")) if self.size_of(path) is not None]
+
+
+def _with_parents(path: Path) -> list[Path]:
+    return [path, *path.parents]
 
 
 class Revision:
