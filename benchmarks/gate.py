@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 from real_games import GROUPS, LIMIT, draw_boards, draw_games, population, with_rare
 
-from mazekit.tournaments.analysis.bundles import Records, record_of
+from mazekit.tournaments.analysis.bundles import GroupRecords, record_of
 from mazekit.tournaments.analysis.gate import Judgement, judge_strategy
 from mazekit.tournaments.analysis.statistics import Values
 from mazekit.tournaments.setup.loss_tolerance import LossTolerance
@@ -19,7 +19,7 @@ RANDOM = np.random.default_rng(0)
 Change = Callable[[Values], Values]
 
 
-def records(queries: Values) -> Records:
+def records(queries: Values) -> GroupRecords:
     copies = np.ones(BOARDS_EACH, int)
     return {g: record_of(q, q == LIMIT, copies) for g, q in zip(GROUPS, queries, strict=True)}
 

@@ -14,7 +14,7 @@ from mazekit.tournaments.analysis.regression import Baseline, GateVerdict
 from mazekit.tournaments.analysis.statistics import SamplingDesign
 from mazekit.tournaments.compare import Entry, compare_entries, scores_of
 from mazekit.tournaments.execution.workers import Workers
-from mazekit.tournaments.luck import LuckMeter
+from mazekit.tournaments.luck import LuckMeter, is_luck_kept
 from mazekit.tournaments.reports.data_files import write_data_files
 from mazekit.tournaments.reports.failures import failures_text
 from mazekit.tournaments.reports.summary import AdjustedMean, RunSummary, VersionGap, summarize
@@ -58,7 +58,7 @@ def conclude(
         )
     if not page:
         summary = _with_versions(summary, settings.solution, progress)
-        if settings.luck:
+        if settings.luck or (settings.luck is None and is_luck_kept(results)):
             meter = LuckMeter(workers, progress)
             summary = replace(summary, adjusted=tuple(_adjusted_means(summary, meter)))
     if settings.report is not False:

@@ -151,13 +151,15 @@ class LuckMeter:
             _note_not_kept(self._progress, error)
 
 
-def kept_luck(results: Results, entrant: int) -> Adjusted | None:
-    """The adjusted scores, if the journal has the luck of every game. Nothing is worked out."""
+def is_luck_kept(results: Results) -> bool:
+    """Whether the journal has the luck of every game, so that adjusted figures cost nothing."""
     if not results.has_columns(_COLUMNS[0]):
-        return None
-    estimated = _columns(results, entrant, _evaluator(False).identity)
-    figures = _filled(_columns(results, entrant, _EXACT), estimated)
-    return None if np.isnan(figures).any() else _adjusted(results, entrant, figures, None)
+        return False
+    judges = _judges(results, exact=True)
+    return not any(
+        np.isnan(_filled(_columns(results, at, _EXACT), _stored(results, at, judges))).any()
+        for at in range(len(results.plan.entrants))
+    )
 
 
 @contextmanager

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -126,12 +125,11 @@ def test_a_full_disk_costs_only_the_cache(invoke, monkeypatch):
         said = invoke("compare", "run", "--luck", "-j1")
         found = json.loads(invoke("compare", "run", "--luck", "--json", "-j1"))
     assert "The luck will not be kept for next time" in said
-    assert luck.kept_luck(RunFolder(Path("run")).read_results(), 0) is None
+    assert "luck" not in tournament(invoke, "--resume").lower()
     assert (
         found["ratio"] == json.loads(invoke("compare", "run", "--luck", "--json", "-j1"))["ratio"]
     )
-    kept = luck.kept_luck(RunFolder(Path("run")).read_results(), 0)
-    assert kept.queries.mean() == pytest.approx(found["a"]["adjusted"]["value"])
+    assert f"{found['a']['adjusted']['value']:.1f} (" in tournament(invoke, "--resume")
 
 
 def test_it_says_when_it_does_not_pay(invoke):

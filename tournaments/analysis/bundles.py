@@ -17,7 +17,7 @@ from mazekit.tournaments.storage.results import Results
 MOST_BUNDLES = 40
 
 
-class Record(NamedTuple):
+class GroupRecord(NamedTuple):
     """One strategy's games in one group."""
 
     games: int
@@ -30,16 +30,16 @@ class Record(NamedTuple):
         return float(self.bundles.sum() / self.games)
 
 
-Records = dict[Group, Record]
+GroupRecords = dict[Group, GroupRecord]
 
 
-def record_of(queries: Values, outcomes: Values, copies: Values) -> Record:
+def record_of(queries: Values, outcomes: Values, copies: Values) -> GroupRecord:
     """From games by distinct board and repeat, and the number of copies of each board."""
     content = queries.astype("<i4").tobytes() + outcomes.tobytes()
     weighted = (queries.astype(np.int64) * copies[:, None]).ravel()
     bundles = np.zeros(min(MOST_BUNDLES, queries.size), np.int64)
     np.add.at(bundles, np.arange(queries.size) % MOST_BUNDLES, weighted)
-    return Record(
+    return GroupRecord(
         int(copies.sum()) * queries.shape[1],
         int((outcomes != SOLVED_CODE).sum(axis=1) @ copies),
         hashlib.blake2b(content, digest_size=8).hexdigest(),
@@ -47,8 +47,8 @@ def record_of(queries: Values, outcomes: Values, copies: Values) -> Record:
     )
 
 
-def records_by_strategy(results: Results) -> dict[str, Records]:
-    plan, found = results.plan, dict[str, Records]()
+def records_by_strategy(results: Results) -> dict[str, GroupRecords]:
+    plan, found = results.plan, dict[str, GroupRecords]()
     for entrant, name in enumerate(plan.names):
         queries, outcomes = results.queries(entrant), results.outcomes(entrant)
         found[name] = {}

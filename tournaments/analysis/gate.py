@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mazekit.tournaments.analysis.bundles import Record, Records
+from mazekit.tournaments.analysis.bundles import GroupRecord, GroupRecords
 from mazekit.tournaments.analysis.figures import saving
 from mazekit.tournaments.analysis.statistics import Noise, Values, pooled_noise
 from mazekit.tournaments.setup.loss_tolerance import NOISE, LossTolerance
@@ -43,7 +43,7 @@ class _Pairs(NamedTuple):
 
 
 def judge_strategy(
-    before: Records, now: Records, limit: int, exact: bool, tolerance: LossTolerance
+    before: GroupRecords, now: GroupRecords, limit: int, exact: bool, tolerance: LossTolerance
 ) -> Judgement:
     """`limit` is what a lost game was charged."""
     moved = [group for group in now if not _is_same(before[group], now[group])]
@@ -84,7 +84,7 @@ def judge_strategy(
     return Judgement(False, status, [f"{headline} ({_movement(old, new)})", *loss_lines, *groups])
 
 
-def _is_same(before: Record, now: Record) -> bool:
+def _is_same(before: GroupRecord, now: GroupRecord) -> bool:
     return (
         before.digest == now.digest
         and before.failed == now.failed
@@ -92,7 +92,7 @@ def _is_same(before: Record, now: Record) -> bool:
     )
 
 
-def _comparable(before: Record, now: Record, limit: int) -> _Pairs:
+def _comparable(before: GroupRecord, now: GroupRecord, limit: int) -> _Pairs:
     """The bundles with as many lost games in both runs, less the charge for those games.
 
     One charge of a million queries would hide any change of speed. Where the totals do not show
@@ -105,7 +105,9 @@ def _comparable(before: Record, now: Record, limit: int) -> _Pairs:
     return _Pairs(before.bundles[alike] % limit, now.bundles[alike] % limit)
 
 
-def _judge_losses(old: Record, new: Record, tolerance: LossTolerance) -> tuple[bool, list[str]]:
+def _judge_losses(
+    old: GroupRecord, new: GroupRecord, tolerance: LossTolerance
+) -> tuple[bool, list[str]]:
     if (extra := new.failed - old.failed) <= 0:
         return False, []
     from scipy.special import bdtr  # slow to import, and most runs lose no extra game
@@ -212,12 +214,12 @@ def _sensitivity(detectable: float | None) -> str:
     )
 
 
-def _total(records: Records) -> Record:
+def _total(records: GroupRecords) -> GroupRecord:
     games, failed, _, bundles = zip(*records.values(), strict=True)
-    return Record(sum(games), sum(failed), "", np.concatenate(bundles))
+    return GroupRecord(sum(games), sum(failed), "", np.concatenate(bundles))
 
 
-def _movement(before: Record, now: Record) -> str:
+def _movement(before: GroupRecord, now: GroupRecord) -> str:
     means = f"mean {before.mean:,.1f} -> {now.mean:,.1f}"
     if before.failed == now.failed:
         return means

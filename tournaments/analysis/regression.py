@@ -18,7 +18,12 @@ from mazekit.generators.copies import BoardCopy
 from mazekit.generators.suites import Group, NamedBoard, named
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
-from mazekit.tournaments.analysis.bundles import MOST_BUNDLES, Record, Records, records_by_strategy
+from mazekit.tournaments.analysis.bundles import (
+    MOST_BUNDLES,
+    GroupRecord,
+    GroupRecords,
+    records_by_strategy,
+)
 from mazekit.tournaments.analysis.gate import Judgement, judge_strategy
 from mazekit.tournaments.setup.differences import board_differences, setting_differences
 from mazekit.tournaments.setup.loss_tolerance import LossTolerance
@@ -249,9 +254,8 @@ class Baseline:
             files = {entry.name: entry.board.digest for entry in plan.boards[plan.suite_size :]}
             yield from board_differences(before, files)
             counts = f"{self._board_count} in the baseline, {len(plan.boards)} now"
-            has_families = any(
-                g.family for groups in (plan.groups, *self._records.values()) for g in groups
-            )
+            groups = [*plan.groups, *(g for records in self._records.values() for g in records)]
+            has_families = any(group.family for group in groups)
             yield f"the boards{' or their families' if has_families else ''} differ: {counts}"
 
     def _gaps(self, plan: Plan) -> Iterator[str]:
@@ -289,11 +293,13 @@ def _sliced(terms: Settings, groups: Iterable[Group], densities: Iterable[float]
     return replace(terms, sizes=sizes or None, densities=tuple(sorted(set(densities))) or None)
 
 
-def _stored_records(stored: list[dict[str, Any]]) -> dict[str, Records]:
-    found = dict[str, Records]()
+def _stored_records(stored: list[dict[str, Any]]) -> dict[str, GroupRecords]:
+    found = dict[str, GroupRecords]()
     for entry in stored:
         bundles = np.array([_whole(total) for total in entry["bundles"]], np.int64)
-        record = Record(_whole(entry["games"]), _whole(entry["failed"]), entry["digest"], bundles)
+        record = GroupRecord(
+            _whole(entry["games"]), _whole(entry["failed"]), entry["digest"], bundles
+        )
         density, family = float(_number(entry["density"])), str(entry.get("family", ""))
         group = Group(_whole(entry["size"]), density, family)
         if record.failed > record.games:
