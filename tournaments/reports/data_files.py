@@ -5,6 +5,7 @@ import io
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -97,8 +98,8 @@ def _resources(summary: RunSummary) -> Iterator[Sequence[object]]:
                 yield name, plan.boards[row].name, repeat, *readings
 
 
-def _reading(value: float, decimals: int) -> str:
-    return "" if math.isnan(value) else f"{value:.{decimals}f}"
+def _reading(value: SupportsFloat, decimals: int) -> str:
+    return "" if math.isnan(value) else f"{float(value):.{decimals}f}"
 
 
 def _timings(results: Results) -> Iterator[Sequence[object]]:
