@@ -2,15 +2,19 @@
 
 import json
 import re
+import runpy
 import shlex
 import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from mazekit import generate
+from mazekit.players.hosting.builtin_runner import BuiltinRunner
 from mazekit.strategies.evaluation.evaluator import Evaluator
+from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.workers import parallel_map
 from mazekit.tournaments.review import run, sampling
 from mazekit.tournaments.review.decisions import KINDS
@@ -25,11 +29,19 @@ pytestmark = pytest.mark.usefixtures("tallied")
 
 @pytest.fixture(scope="module")
 def flaws(run_maze, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("flaws")
-    entrants = [f"--strategy={kind}={FLAWED}:Flawed:flaw={kind}" for kind in (*KINDS, "none")]
-    run_maze(
-        "tournament", *entrants, "--size=5", "--games=1", "-j1", "--no-report", "--out", folder
-    )
+    """The flawed games replace those of stand-ins, as seven hosts would each load the champion."""
+    folder, names = tmp_path_factory.mktemp("flaws"), (*KINDS, "none")
+    entrants = [f"--strategy={name}=random" for name in names]
+    options = "--size=5", "--games=1", "-j1", "--no-report"
+    run_maze("tournament", *entrants, *options, "--out", folder)
+    flawed = runpy.run_path(str(FLAWED))["Flawed"]
+    with RunFolder(folder).results_to_extend() as results:
+        plan = results.plan
+        for name in names:
+            runner = BuiltinRunner(partial(flawed, name), plan.limits)
+            games = (runner.play_repeats(board, plan.seed, range(1), 0) for board in plan.distinct)
+            pieces = [(slot, 0, played) for slot, played in enumerate(games)]
+            results.add(BatchResult(entrant_name=name, pieces=pieces, seconds=0))
     return folder
 
 
