@@ -2,6 +2,7 @@
 
 import csv
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -32,28 +33,32 @@ def boards_with(pawn):
         yield "".join(marks)
 
 
+@cache
+def plain_successors():
+    """Every position of 3 by 3, and the number of its successor by action and direction."""
+    indices = [index_of(cell, 5) for cell in cells_of(3)]
+    positions = [(pawn, marks) for pawn in cells_of(3) for marks in boards_with(pawn)]
+    grids = np.tile(grid_of(Board(("...",) * 3, (1, 1), (1, 1))), (len(positions), 1))
+    grids[:, indices] = [[BLOCK if mark == "#" else 0 for mark in marks] for _, marks in positions]
+    starts = [(index_of(pawn, 5), grid) for (pawn, _), grid in zip(positions, grids, strict=True)]
+    number = {(pawn, grid.tobytes()): index for index, (pawn, grid) in enumerate(starts)}
+    steps, successors = [rules.step_of(direction, 5) for direction in range(8)], []
+    for (pawn, grid), action, step in product(starts, range(4), steps):
+        later = grid.copy()
+        successors.append(number[rules.apply(later, pawn, action, step)[0], later.tobytes()])
+    return positions, np.reshape(successors, (-1, 4, 8))
+
+
 def plain_optima(target):
     """Textbook value iteration in float64: no symmetry, no lanes, no closed forms."""
-    pawns = [pawn for pawn in cells_of(3) if pawn != target]
-    indices = [index_of(cell, 5) for cell in cells_of(3)]
-    positions = [(pawn, marks) for pawn in pawns for marks in boards_with(pawn)]
-    number = {position: index for index, position in enumerate(positions)}
-    successors = np.empty((len(positions), 4, 8), int)
-    empty = grid_of(Board(("...",) * 3, target, target))
-    for ((pawn, marks), index), action, direction in product(number.items(), range(4), range(8)):
-        grid = empty.copy()
-        grid[indices] = [BLOCK * (mark == "#") for mark in marks]
-        stop = divmod(
-            rules.apply(grid, index_of(pawn, 5), action, rules.step_of(direction, 5))[0], 5
-        )
-        later = stop, "".join(".#"[code] for code in grid[indices].tolist())
-        successors[index, action, direction] = -1 if stop == target else number[later]
-    values = np.zeros(len(positions) + 1)
+    positions, successors = plain_successors()
+    is_open = np.array([pawn != target for pawn, _ in positions])
+    values, by_direction = np.zeros(len(positions)), successors.T.copy()
     for _ in range(600):
-        later = values[successors]
-        by_action = np.minimum(later[..., :4].mean(axis=2), later.mean(axis=2))
-        values[:-1] = 1 + by_action.reshape(-1, 2, 2).mean(axis=2).min(axis=1)
-    return dict(zip(positions, values, strict=False))
+        later = values[by_direction]
+        by_action = np.minimum(later[:4].mean(axis=0), later.mean(axis=0))
+        values = np.where(is_open, 1 + by_action.reshape(2, 2, -1).mean(axis=1).min(axis=0), 0)
+    return {at: value for at, value in zip(positions, values, strict=True) if at[0] != target}
 
 
 @pytest.mark.parametrize("target", [(3, 3), (2, 1), (2, 2)])

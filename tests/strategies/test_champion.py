@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from functools import cache
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ from mazekit.players.entrants.loading import parse_parameters
 from mazekit.strategies.champion import player
 from mazekit.strategies.champion.player import Champion
 from mazekit.strategies.champion.search import OVERDUE, PENALTY, best_tactic
+from mazekit.strategies.evaluation.evaluator import Evaluator
 
 
 def queries_of(strategy, board, repeat=0, record=None):
@@ -29,6 +31,7 @@ def queries_of(strategy, board, repeat=0, record=None):
     return result.queries
 
 
+@cache
 def choices_of(board, **parameters):
     choices = []
     queries_of(Champion(**parameters), board, record=choices.append)
@@ -76,6 +79,19 @@ def test_refuses_a_setting_out_of_range(name, value):
         Champion(**{name: value})
 
 
+def test_it_knows_the_dice_of_the_coin_that_it_did_not_choose():
+    asked = 0
+    for index in range(12):
+        state = State(generate("random", 8, index=index))
+        champion, costs = Champion(effort=0), Evaluator().position(state).die_costs
+        chosen = champion.choose_coin(state)
+        for action in set(Action) - set(chosen.actions):
+            die = champion.choose_die(state, action)
+            asked += costs[action][die] < max(costs[action].values())
+            assert costs[action][die] < 0.05
+    assert asked > 12
+
+
 def test_leaves_the_state_alone():
     state = State(generate("random", 12))
     before = state.rows, state.pawn
@@ -102,12 +118,12 @@ def test_games_repeat_on_a_cpu_without_wide_vectors():
 
 
 def test_the_escape_wins_when_the_thinking_never_would(monkeypatch):
-    monkeypatch.setattr(player, "_best_tactic", lambda *_: 0)  # always COIN1 and DICE1
+    monkeypatch.setattr(player, "search_position", lambda *_: 0)  # always COIN1 and DICE1
     board = Board(("...",) * 3, target=(2, 2), start=(1, 1))
     assert queries_of(Champion(), board) > player.PATIENCE * board.size
 
 
-def test_the_escape_draws_every_choice():
+def test_the_escape_draws_every_tactic():
     state, strategy = State(generate("random", 5), seed=2**64 - 1), Champion()
     seen = set()
     for state.queries in range(player.PATIENCE * 5, player.PATIENCE * 5 + 1000):
