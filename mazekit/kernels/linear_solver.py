@@ -20,15 +20,13 @@ _BLOCK = 4
 @lean
 def factorise(matrix: Reals, states: int) -> None:
     """Replace the first `states` rows and columns by their LU factors."""
-    for state in range(1, states):
-        row = matrix[state]
-        blocked = state - state % _BLOCK
-        for first in range(0, blocked, _BLOCK):
-            for pivot in range(first, first + _BLOCK):
-                _eliminate(row, matrix[pivot], pivot, first + _BLOCK)
-            _subtract_block(row, matrix, first, states)
-        for pivot in range(blocked, state):
-            _eliminate(row, matrix[pivot], pivot, states)
+    for first in range(0, states, _BLOCK):
+        later = min(first + _BLOCK, states)
+        for state in range(first + 1, later):
+            for pivot in range(first, state):
+                _eliminate(matrix[state], matrix[pivot], pivot, states)
+        if later < states:
+            _eliminate_block(matrix, first, states)
 
 
 @lean
@@ -41,28 +39,45 @@ def _eliminate(row: Reals, pivot_row: Reals, pivot: int, end: int) -> None:
 
 
 @lean
-def _subtract_block(row: Reals, matrix: Reals, first: int, end: int) -> None:
-    a, b, c, d = row[first], row[first + 1], row[first + 2], row[first + 3]
-    if a == 0 and b == 0 and c == 0 and d == 0:
-        return
-    row_a, row_b, row_c, row_d = (
-        matrix[first],
-        matrix[first + 1],
-        matrix[first + 2],
-        matrix[first + 3],
-    )
-    for at in range(np.uint64(first + _BLOCK), np.uint64(end)):
-        row[at] -= (a * row_a[at] + b * row_b[at]) + (c * row_c[at] + d * row_d[at])
+def _eliminate_block(matrix: Reals, first: int, states: int) -> None:
+    """Subtract four finished rows from all later ones. Most entries are zero, and are skipped."""
+    i, j, k, m = first, first + 1, first + 2, first + 3
+    row_a, row_b, row_c, row_d = matrix[i], matrix[j], matrix[k], matrix[m]
+    last = states - 1
+    while last > m and _are_zero(row_a[last], row_b[last], row_c[last], row_d[last]):
+        last -= 1
+    for state in range(m + 1, states):
+        row = matrix[state]
+        if not _are_zero(row[i], row[j], row[k], row[m]):
+            a = row[i] = row[i] / row_a[i]
+            b = row[j] = (row[j] - a * row_a[j]) / row_b[j]
+            c = row[k] = (row[k] - a * row_a[k] - b * row_b[k]) / row_c[k]
+            d = row[m] = (row[m] - a * row_a[m] - b * row_b[m] - c * row_c[m]) / row_d[m]
+            for at in range(np.uint64(m + 1), np.uint64(last + 1)):
+                row[at] -= (a * row_a[at] + b * row_b[at]) + (c * row_c[at] + d * row_d[at])
+
+
+@lean
+def _are_zero(a: float, b: float, c: float, d: float) -> bool:
+    return abs(a) + abs(b) + abs(c) + abs(d) == 0  # one branch in place of four
 
 
 @lean
 def substitute(factors: Reals, states: int, costs: Reals) -> None:
     """Replace each state's cost of one hop by its expected total cost."""
-    for state in range(states):
-        costs[state] -= _dot(factors[state], costs, 0, state)
+    for first in range(0, states, 2):
+        # Two rows at a time, since each sum must wait for its own last term.
+        row, next_row = factors[first], factors[min(first + 1, states - 1)]
+        total = next_total = 0.0
+        for column in range(np.uint64(first)):
+            total += row[column] * costs[column]
+            next_total += next_row[column] * costs[column]
+        costs[first] -= total
+        if first + 1 < states:
+            costs[first + 1] -= next_total + next_row[first] * costs[first]
     for state in range(states - 1, -1, -1):
         later = _dot(factors[state], costs, state + 1, states)
-        costs[state] = (costs[state] - later) / factors[state, state]
+        costs[state] = (costs[state] - later) / factors[state][state]
 
 
 @lean

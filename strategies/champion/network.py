@@ -102,9 +102,13 @@ def run(network: Network, rows: int) -> None:
 @pasted
 def _list_live(network: Network, starts: Starts, inputs: int) -> int:
     bits, (a, b, c, d), live = network.signal_bits, starts, 0
+    for item in range(inputs):  # a loop of its own, so that it vectorises
+        in_any = bits[a + item] | bits[b + item] | bits[c + item] | bits[d + item]
+        network.live[item] = in_any != 0
     for item in range(inputs):
+        is_live = network.live[item]
         network.live[live] = item
-        live += (bits[a + item] | bits[b + item] | bits[c + item] | bits[d + item]) != 0
+        live += is_live
     return live
 
 
