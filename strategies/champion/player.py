@@ -11,7 +11,7 @@ from mazekit.game.state import State
 from mazekit.game.words import ACTION_INDEX, COINS, DICE, Action, Coin, Die
 from mazekit.kernels.vectors import with_fixed_types
 from mazekit.strategies.champion.network import packed
-from mazekit.strategies.champion.node import TACTICS
+from mazekit.strategies.champion.node import TACTICS, UNCHANGED
 from mazekit.strategies.champion.search import PATIENCE, best_tactic
 from mazekit.strategies.champion.search_state import SearchState, new_search_state
 from mazekit.strategies.champion.settings import (
@@ -95,14 +95,20 @@ class Champion:
 
     def choose_die(self, state: State, action: Action) -> Die:
         coin, face = divmod(ACTION_INDEX[action], 2)
-        tactic = self._tactic if coin == self._tactic >> 2 else self._best_with(coin, state)
-        return DICE[tactic >> face & 1]
+        if coin != self._tactic >> 2:
+            return self._better_die(state, ACTION_INDEX[action])
+        return DICE[self._tactic >> face & 1]
 
-    def _best_with(self, coin: int, state: State) -> int:
+    def _better_die(self, state: State, action: int) -> Die:
         """No game asks for the other coin's dice, but a user of `mazekit.strategy` may."""
-        self._searched(state)
+        best = self._searched(state)
         assert self._search
-        return int(self._search.nodes[0]["tactic_cost"].reshape(2, -1)[coin].argmin())
+        root = self._search.nodes[0]
+        outcomes = root["outcome"][action]
+        costs = np.where(
+            outcomes == UNCHANGED, root["tactic_cost"][best], root["corrected"][outcomes]
+        )
+        return Die.DICE1 if costs[:4].mean() <= costs.mean() else Die.DICE2
 
     def _searched(self, state: State) -> int:
         """About half of all queries change nothing, and so need no new search."""

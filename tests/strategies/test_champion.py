@@ -88,7 +88,7 @@ def test_it_knows_the_dice_of_the_coin_that_it_did_not_choose():
         for action in set(Action) - set(chosen.actions):
             die = champion.choose_die(state, action)
             asked += costs[action][die] < max(costs[action].values())
-            assert costs[action][die] < 0.05
+            assert costs[action][die] == pytest.approx(0)
     assert asked > 12
 
 
@@ -135,7 +135,7 @@ def test_the_escape_draws_every_tactic():
 def stop_at(state, axis, goal, forward, back):
     """The route of the escape's proof: clear the line, then stack blocks up to the goal."""
     for direction, end in (forward, state.size), (back, 1):
-        while state.pawn[axis] != end:
+        while state.pawn[axis] != end and not state.won:
             state = state.after(Action.REMOVE, direction).after(Action.SLIDE, direction)
     for _ in range(state.size - goal if goal > 1 else 0):
         state = state.after(Action.SLIDE, back).after(Action.PLACE, forward)
