@@ -66,7 +66,12 @@ class Recheck:
         """Refuse games that are an old and a new version's, and explain other differences."""
         name, games = self._entrant.name, self._sample(self._affordable(_SECONDS_AT_END))
         lost = [game for game in self._sample(_FEWEST_GAMES, faults=True) if game not in games]
-        endings = self._play(games + lost)
+        # A game that was lost through another's doing is won only alone.
+        endings = self._play([*lost, *filter(self._is_fault, games)])
+        others = [game for game in games if game not in endings]
+        if not self._differing(endings | self._play_together(others)):
+            return
+        endings = self._play(others) | endings
         if not (differing := self._differing(endings)):
             return
         recovered = [
@@ -122,13 +127,16 @@ class Recheck:
 
     def _play(self, games: list[Game]) -> dict[Game, _Ending]:
         """One at a time, so that no game can disturb another."""
-        endings = {}
-        for row, repeat in games:
-            one = GameRange(row, self._results.plan.boards[row].board, range(repeat, repeat + 1))
-            (batch,) = self._rounds.stream([(self._entrant, [one])])
-            played = batch.pieces[0].played
-            moves = played.choices.of_game(0) if played.choices else None
-            endings[row, repeat] = _Ending(int(played.outcomes[0]), int(played.queries[0]), moves)
+        return {game: self._play_together([game])[game] for game in games}
+
+    def _play_together(self, games: list[Game]) -> dict[Game, _Ending]:
+        boards, endings = self._results.plan.boards, {}
+        ranges = [GameRange(row, boards[row].board, range(at, at + 1)) for row, at in games]
+        for batch in self._rounds.stream([(self._entrant, ranges)]):
+            for row, repeat, played in batch.pieces:
+                moves = played.choices.of_game(0) if played.choices else None
+                ending = _Ending(int(played.outcomes[0]), int(played.queries[0]), moves)
+                endings[row, repeat] = ending
         return endings
 
     def _differing(self, endings: dict[Game, _Ending]) -> list[Game]:

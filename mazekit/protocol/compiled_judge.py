@@ -21,8 +21,8 @@ from mazekit.protocol.judge_state import (
 Bytes = NDArray[np.uint8]
 
 _FIXED = "width", "target", "dice_key", "first_query", "last_query"
-_STATUS = np.dtype([(name, np.int64) for name in (*_FIXED, "pawn", "queries", "coin", "length")])
-_LONGEST_REPLY = 64
+STATUS = np.dtype([(name, np.int64) for name in (*_FIXED, "pawn", "queries", "coin", "length")])
+LONGEST_REPLY = 64
 _QUERIES_PER_CALL = 65536
 _SPACE, _NEWLINE, _ZERO = b" \n0"
 
@@ -38,7 +38,7 @@ _WON_LINE = letters_of([WON_LINE])[0]
 
 class JudgeArrays(NamedTuple):
     status: NDArray[Any]
-    """One record of `_STATUS`; `length` is the reply's."""
+    """One record of `STATUS`; `length` is the reply's."""
     grid: Grid
     reply: Bytes
     choices: Bytes
@@ -49,8 +49,8 @@ def arrays_of(game: JudgeState) -> JudgeArrays:
     """For a game whose opening, which is longer than any reply, has been sent."""
     last_query = min(game.max_queries, game.queries + _QUERIES_PER_CALL)
     fixed = game.width, game.target, game.dice_key, game.queries, last_query
-    status = np.array([(*fixed, game.pawn, game.queries, game.coin, len(game.reply))], _STATUS)
-    reply = np.frombuffer(bytearray(game.reply.ljust(_LONGEST_REPLY)), np.uint8)
+    status = np.array([(*fixed, game.pawn, game.queries, game.coin, len(game.reply))], STATUS)
+    reply = np.frombuffer(bytearray(game.reply.ljust(LONGEST_REPLY)), np.uint8)
     return JudgeArrays(status, game.grid, reply, np.empty(_QUERIES_PER_CALL, np.uint8))
 
 

@@ -2,6 +2,8 @@
 
 import itertools
 import os
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -41,7 +43,8 @@ def test_lines_and_choices_are_the_same_whenever_it_compiles(
     monkeypatch, interpreted_exchanges, last_words, outcome
 ):
     calls = itertools.count()
-    monkeypatch.setattr(link, "worth_compiling", lambda _: next(calls) >= interpreted_exchanges)
+    link.compiled_loop.load()
+    monkeypatch.setattr(link.compiled_loop, "is_due", lambda: next(calls) >= interpreted_exchanges)
     monkeypatch.setattr(compiled_judge, "_QUERIES_PER_CALL", 50)
     (incoming, answers), (lines, outgoing) = os.pipe(), os.pipe()
     heard, recording = [], Recording()
@@ -54,6 +57,20 @@ def test_lines_and_choices_are_the_same_whenever_it_compiles(
     assert (result.queries, result.outcome) == (len(CHOICES), outcome)
     is_all_interpreted = next(calls) >= 2 * len(CHOICES)
     assert is_all_interpreted == (interpreted_exchanges > 1000)
+
+
+def test_a_later_run_judges_by_compiled_code_without_numba(root):
+    link.compiled_loop.load()
+    code = f"""
+import sys, mazekit
+from mazekit.players.hosting.link import compiled_loop
+board, program = mazekit.generate("empty", 200), "exec:python3 -S {root}/examples/solution.py"
+print(mazekit.play(board, program, max_queries=1500))
+print(bool(compiled_loop.exchange), "numba" in sys.modules)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert "queries=1500" in printed
+    assert printed.endswith("True False\n")
 
 
 def test_standard_error_is_kept_without_the_compiled_loop():

@@ -16,12 +16,15 @@ def checked_apart(
     entrants: Sequence[Entrant], boards: Sequence[Board], progress: Progress, jobs: int | None = 1
 ) -> list[Entrant]:
     """Each one `checked`; or the `InputError` of the first that cannot play."""
-    ready = [e if e.plays_probe_games else e.checked(boards, progress) for e in entrants]
-    places = [at for at, entrant in enumerate(ready) if entrant.plays_probe_games]
+    ready, places = list(entrants), []
+    for at, entrant in enumerate(entrants):
+        if entrant.plays_probe_games:
+            entrant.prepare(boards, progress)
+            places.append(at)
+        else:
+            ready[at] = entrant.checked(boards, progress)
     if not places:
         return ready
-    for at in places:
-        ready[at].prepare(boards, progress)
     with LocalPool(jobs) as pool:
         probed = _in_workers([ready[at] for at in places], [largest(boards)], pool)
         for at, checked in zip(places, probed, strict=True):

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Self
 
 from mazekit.errors import InputError, PlayerChanged
 from mazekit.game.board import Board
@@ -41,8 +41,10 @@ class Entrant(ABC):
     stored_in: Path | None = field(default=None, kw_only=True, compare=False)
     """The run that it was read from."""
 
-    plays_probe_games: ClassVar[bool] = False
-    """Whether `checked` may run the user's code, which then belongs in a worker."""
+    @property
+    def plays_probe_games(self) -> bool:
+        """Whether `checked` runs the user's code, which then belongs in a worker."""
+        return False
 
     @property
     def _working_folder(self) -> Path:

@@ -32,7 +32,11 @@ class ProgramEntrant(Entrant):
     outputs: frozenset[str] = field(default=frozenset(), compare=False)
     """Labels of the files that it was seen to write; an earlier fingerprint may have them."""
 
-    plays_probe_games = True
+    @property
+    def plays_probe_games(self) -> bool:
+        from mazekit.players.fingerprint.program_files import plays_probes
+
+        return plays_probes(self._program)
 
     def runner(self, limits: Limits, echo: bool = False) -> GameRunner:
         require_unix(_WHAT)

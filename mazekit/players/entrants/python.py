@@ -34,7 +34,9 @@ _unpacking = threading.Lock()
 
 @dataclass(frozen=True)
 class _PythonEntrant(Entrant):
-    plays_probe_games = True
+    @property
+    def plays_probe_games(self) -> bool:
+        return True
 
     @abstractmethod
     def _source(self) -> Source:

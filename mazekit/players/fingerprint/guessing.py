@@ -9,6 +9,7 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from mazekit.game.board import Board
 from mazekit.game.result import GameResult
@@ -28,6 +29,28 @@ from mazekit.players.hosting.toolchains import INTERPRETER
 _OUTPUT_NAME = re.compile(r"(?<![a-z])(log|out|err|trace|debug|dump|stats|result|report)", re.I)
 
 
+class _Candidates(NamedTuple):
+    code: dict[str, Path]
+    named: dict[str, Path]
+    """The other files among its arguments. Both are by label."""
+    certain: set[Path]
+    possible: set[Path]
+
+
+def _candidates(command: Sequence[str], folder: Path) -> _Candidates:
+    code = commands.code_files(command, folder)
+    named = {w: p for w, p in mentions.named_files(command, folder).items() if w not in code}
+    certain = {*map(normal, code.values())}
+    certain |= mentions.sources(command, [p for p in certain if is_users_file(p, folder)], folder)
+    possible = mentions.mentioned_files(command, certain, folder) - certain
+    return _Candidates(code, named, certain, possible | {*map(normal, named.values())})
+
+
+def needs_probes(command: Sequence[str], folder: Path) -> bool:
+    found = _candidates(command, folder)
+    return bool(found.possible) or _may_be_wrapper(found.code[command[0]], folder)
+
+
 def guessed_files(
     command: Sequence[str], folder: Path, boards: Sequence[Board]
 ) -> tuple[dict[str, str], frozenset[str]]:
@@ -35,14 +58,9 @@ def guessed_files(
 
     Without boards, no game is played.
     """
-    code = commands.code_files(command, folder)
-    named = {w: p for w, p in mentions.named_files(command, folder).items() if w not in code}
-    certain = {*map(normal, code.values())}
-    certain |= mentions.sources(command, [p for p in certain if is_users_file(p, folder)], folder)
-    possible = mentions.mentioned_files(command, certain, folder) - certain
-    possible |= {*map(normal, named.values())}
+    code, named, certain, possible = _candidates(command, folder)
     uses = Uses(unwatched=set(possible))
-    if boards and (possible or _may_be_wrapper(code[command[0]], folder)):
+    if boards and needs_probes(command, folder):
         uses = _probe(command, folder, boards, possible)
     written = uses.changed | uses.opened_to_write - uses.read
     inputs = certain | {path for path in uses.read - written if is_users_file(path, folder)}

@@ -41,6 +41,13 @@ def program_files(program: Program, boards: Sequence[Board]) -> ProgramFiles:
     return ProgramFiles(digests | listed, outputs - listed.keys())
 
 
+def plays_probes(program: Program) -> bool:
+    """Whether `program_files` would run it."""
+    from mazekit.players.fingerprint.guessing import needs_probes
+
+    return not program.is_sandboxed and needs_probes(program.command, program.folder)
+
+
 def shown_files(program: Program) -> dict[str, Path]:
     """What a sandbox shows, by label. No file gets in because the program's code mentions it."""
     command, folder = program.command, program.folder

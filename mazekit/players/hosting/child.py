@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
-from mazekit.game.result import Limits, Outcome, PlayerError
+from mazekit.game.result import Limits
 from mazekit.players.hosting.family import family_of, holds_open
 from mazekit.players.hosting.janitor import TAG_VARIABLE
 from mazekit.players.hosting.link import Link
@@ -54,7 +54,9 @@ class Child:
         self._peak_bytes_at_exit = 0
         self.stderr = StderrLog(echo)
         self.meter = ProcessMeter(self.pid, limits, wrappers=self._wrappers)
-        self.link = Link(stdout.fileno(), stdin.fileno(), self, self._ending)
+        self.link = Link(
+            stdout.fileno(), stdin.fileno(), self, self._ending, self._has_closed_output
+        )
         self.link.also_read(stderr.fileno(), self.read_stderr)
 
     def measure_anew(self, limits: Limits, resident_before: int) -> None:
@@ -68,13 +70,12 @@ class Child:
         if self.has_ended():
             self._kill_group()  # what it left behind may be keeping its output open
         self.meter.check(exchanges)
-        if self._wrappers and not exchanges and self._has_closed_output():
-            raise PlayerError(Outcome.CRASHED, self._ending())
 
     def _has_closed_output(self) -> bool:
-        """The wrappers keep it open, so its end is not seen. What it wrote comes first."""
-        players, output = family_of(self.pid)[self._wrappers :], self._stdout.fileno()
-        return not holds_open(players, output) and not self.link.is_answer_waiting()
+        """A sandbox's wrappers keep it open."""
+        if not self._wrappers:
+            return False
+        return not holds_open(family_of(self.pid)[self._wrappers :], self._stdout.fileno())
 
     def usage(self) -> Usage:
         """Over its whole life, once it is stopped."""

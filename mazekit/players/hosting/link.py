@@ -3,33 +3,45 @@
 import os
 import select
 from collections.abc import Callable
-from functools import cache
 from time import monotonic
-from typing import Any
 
 from mazekit.errors import quoted
 from mazekit.game.result import Outcome, PlayerError
-from mazekit.kernels.jit import is_jit_disabled, worth_compiling
+from mazekit.kernels.jit import is_jit_disabled
 from mazekit.players.hosting.meter import TICK_SECONDS, Meter, OutOfTime
 from mazekit.protocol.judge_state import JudgeState
 
 _TICK_MILLISECONDS = int(TICK_SECONDS * 1000)
 _READ_BYTES = 65536
 _LONGEST_WORD = 64
-_SECONDS_LOST_PER_EXCHANGE = 3e-6
+# After so many exchanges, Python has cost about as much as loading the loop, or compiling it.
+_EXCHANGES_TO_LOAD, _EXCHANGES_TO_COMPILE = 2000, 25_000
 
 
-def load_kernels() -> None:
-    """Have every later game judged by compiled code."""
-    if not is_jit_disabled():
-        _exchange_module().load_kernels()
+class _CompiledLoop:
+    """Whether this process has come to judge by compiled code."""
+
+    def __init__(self) -> None:
+        self._exchanges = 0
+        self.exchange: Callable[[JudgeState, int, list[int], int], tuple[int, bytes]] | None = None
+
+    def is_due(self) -> bool:
+        """Called for each exchange that Python makes."""
+        self._exchanges += 1
+        if self._exchanges in (_EXCHANGES_TO_LOAD, _EXCHANGES_TO_COMPILE):
+            self.load(only_cached=self._exchanges < _EXCHANGES_TO_COMPILE)
+        return self.exchange is not None
+
+    def load(self, only_cached: bool = False) -> None:
+        if not is_jit_disabled():
+            from mazekit.players.hosting import exchange  # not at the top, since it loads LLVM
+
+            if not only_cached or exchange.is_cached():
+                exchange.load_loop()
+                self.exchange = exchange.exchange
 
 
-@cache
-def _exchange_module() -> Any:
-    from mazekit.players.hosting import exchange  # not at the top, since it loads numba
-
-    return exchange
+compiled_loop = _CompiledLoop()
 
 
 class Link:
@@ -41,8 +53,12 @@ class Link:
         outgoing: int,
         meter: Meter,
         ending: Callable[[], str] = lambda: "its output ended",
+        has_closed_output: Callable[[], bool] = lambda: False,
     ) -> None:
-        """`ending` is asked for the cause if the player's output ends."""
+        """`ending` is asked for the cause if the player's output ends.
+
+        `has_closed_output` tells of an end that the pipe hides, since others hold it open.
+        """
         self._incoming, self._outgoing = incoming, outgoing
         os.set_blocking(outgoing, False)
         self._waiter = select.poll()
@@ -50,7 +66,7 @@ class Link:
         self._only_an_answer = [(incoming, select.POLLIN)]
         self._side_readers: dict[int, Callable[[], bool]] = {}
         self._unread = b""
-        self._meter, self._ending = meter, ending
+        self._meter, self._ending, self._has_closed_output = meter, ending, has_closed_output
         self.restart_clock()
 
     def restart_clock(self) -> None:
@@ -74,9 +90,10 @@ class Link:
 
     def run_compiled(self, game: JudgeState) -> None:
         """Once that pays, play on at compiled speed for a tick, while all goes as usual."""
-        if not self._unread and worth_compiling(_SECONDS_LOST_PER_EXCHANGE):
+        if not self._unread and compiled_loop.is_due():
+            assert compiled_loop.exchange
             incoming = [self._incoming, *self._side_readers]
-            exchanges, self._unread = _exchange_module().exchange(
+            exchanges, self._unread = compiled_loop.exchange(
                 game, self._outgoing, incoming, _TICK_MILLISECONDS
             )
             self._exchanges += exchanges
@@ -107,9 +124,6 @@ class Link:
         import termios
 
         return any(fcntl.ioctl(self._outgoing, termios.FIONREAD, bytes(4)))
-
-    def is_answer_waiting(self) -> bool:
-        return self._incoming in dict(self._waiter.poll(0))
 
     def discard_until_end(self, seconds: float) -> bool:
         """Give the player a moment to finish by itself. False if it does not."""
@@ -146,6 +160,9 @@ class Link:
     def _receive(self) -> bool:
         """Wait for more from the player; False when its output has ended."""
         while not self._is_readable():
+            is_quiet = not self._exchanges and monotonic() >= self._next_tick
+            if is_quiet and self._has_closed_output() and not self._is_readable():
+                return False
             self._tick()
         data = os.read(self._incoming, _READ_BYTES)
         self._unread += data

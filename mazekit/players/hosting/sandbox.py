@@ -27,7 +27,7 @@ FIRST_FREE_DESCRIPTOR = 10
 
 _TMP = Path("/tmp")
 _SYSTEM_PATH = "/usr/local/bin", "/usr/bin", "/bin"
-_DEVICES = "null", "zero", "random", "urandom"
+_DEVICES = "null", "zero", "urandom"
 _STREAMS = {"fd": "fd", "stdin": "fd/0", "stdout": "fd/1", "stderr": "fd/2"}
 _TOOL_SETTINGS = "java*", "crypto-policies"
 _KEPT_VARIABLES = "LANG", "LC_ALL", "LC_CTYPE", "PYTHONUNBUFFERED"
@@ -56,7 +56,7 @@ class Sandbox:
     readable: tuple[Path, ...] = ()
     writable: tuple[Path, ...] = ()
     scratch_bytes: int = 64 * MEGABYTE
-    """The size of /tmp, and of each other private folder."""
+    """The room for what it writes, in /tmp or elsewhere."""
 
     @classmethod
     def of_files(cls, files: Iterable[Path]) -> Self:
@@ -81,6 +81,8 @@ class Sandbox:
         is_script = bool(interpreter_words(cwd / argv[0]))
         # Each mount costs a game time, so one that runs no tool is spared their settings.
         options = [
+            *self._private,
+            "/",
             *_system_mounts(),
             *(_tool_settings() if tools or is_script else ()),
             *self._mounts(installations, cwd),
@@ -89,21 +91,23 @@ class Sandbox:
         ]
         return SandboxedCommand(_bubblewrap(), [*options, *_settings(variables)], list(argv))
 
+    @property
+    def _private(self) -> list[str]:
+        return ["--size", str(self.scratch_bytes), "--tmpfs"]
+
     def _mounts(self, installations: list[Path], cwd: Path) -> Iterator[str]:
         own = [path for path in self.readable if not is_system(path) or _is_hidden(path, cwd)]
         shown = _outermost([*installations, *own])
-        private = ["--size", str(self.scratch_bytes), "--tmpfs"]
         mounts = {path: ["--ro-bind", str(path)] for path in shown}
-        hidden = filter(is_system, _hidden_folders(cwd))
-        mounts |= dict.fromkeys([_TMP, Path("/dev/shm"), *hidden], private)
-        if cwd in _hidden_folders(cwd) and not any(map(cwd.is_relative_to, self.writable)):
-            if any(map(cwd.is_relative_to, shown)):  # its files stay, and it takes new ones
-                mounts |= {path: _read_only(path) for path in cwd.iterdir()}
-            mounts[cwd] = private
+        mounts[cwd] = ["--dir"]
+        mounts |= dict.fromkeys(filter(is_system, _hidden_folders(cwd)), self._private)
+        is_shown = any(map(cwd.is_relative_to, shown))
+        if is_shown and not any(map(cwd.is_relative_to, self.writable)):
+            mounts |= {path: _read_only(path) for path in cwd.iterdir()}
+            mounts[cwd] = self._private  # its files stay, and it takes new ones
         mounts |= {path: ["--bind", str(path)] for path in self.writable}
         for path in sorted(mounts):  # a folder comes before what lies in it
             yield from (*mounts[path], str(path))
-        yield from ("--remount-ro", "/")  # it is memory that nothing else bounds
 
 
 @dataclass(frozen=True)
@@ -162,7 +166,8 @@ def _try_sandbox(program: str) -> None:
 
 @cache
 def _system_mounts() -> list[str]:
-    mounts = ["--proc", "/proc"]
+    mounts = ["--proc", "/proc", "--dir", str(_TMP), "--dir", "/dev/shm"]
+    mounts += "--symlink", "urandom", "/dev/random"
     for name in ("ld.so.cache", "alternatives"):
         mounts += "--ro-bind-try", f"/etc/{name}", f"/etc/{name}"
     for name in _DEVICES:
