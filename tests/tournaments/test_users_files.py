@@ -72,7 +72,7 @@ def test_a_shells_list_of_boards_is_told_from_a_config(tmp_path, monkeypatch):
         (tmp_path / name).write_text(text)
     for start in (["--boards", "1.txt"], ["--boards=1.txt"]):
         params = command.make_context("tournament", [*start, "2", "t.txt"]).params
-        assert [str(path) for path in (*params["boards"], params["config"])] == [
+        assert [str(path) for path in (*params["boards"], *params["words"])] == [
             "1.txt",
             "2",
             "t.txt",

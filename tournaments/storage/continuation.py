@@ -25,7 +25,7 @@ def resumed_plan(settings: Settings, earlier: Manifest, progress: Progress) -> P
 
 def known_entrants(out: Path | None) -> dict[str, Entrant]:
     """Those of a run that is to be resumed, by the names that are not their STRATEGY."""
-    if out is None or not (folder := RunFolder(out)).manifest.is_file():
+    if out is None or (folder := RunFolder(out)).manifest not in folder.own_files():
         return {}
     return {each.name: each for each in folder.read_manifest().everyone if each.name != each.spec}
 
