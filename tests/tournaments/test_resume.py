@@ -151,6 +151,9 @@ def test_a_run_stored_in_format_2_opens_whole_without_its_player(maze, root, tmp
     assert played == (stored / "mine-0-2.interaction").read_text()
     now = json.loads(maze("compare", "run", "markov", "mine", "--luck", "--json").stdout)
     then = json.loads((stored / "compare.json").read_text())
-    assert now["raw"]["difference"] == pytest.approx(then["raw"]["difference"])
-    assert now["difference"] == pytest.approx(then["difference"])
+    limit = json.loads((stored / "run.json").read_text())["limits"]["max_queries"]
+    for new, old in ((now, then), (now["raw"], then["raw"])):
+        # That release let the interval reach past the query limit, as no difference can.
+        possible = {key: max(-limit, min(limit, x)) for key, x in old["difference"].items()}
+        assert new["difference"] == pytest.approx(possible)
     assert json.loads(maze("runs", ".", "--json").stdout)[0]["label"] == "format 2"
