@@ -60,7 +60,7 @@ class StagePlayer:
         if is_first and all(each.loss and len(each.queries) == 1 for each in played):
             self._refuse_if_broken(entrants[0], games[:_GAMES_TO_CALL_IT_BROKEN])
         self._tell_losses(entrants, played)
-        losses = [each.loss and str(each.loss.outcome) for each in played]
+        losses = [str(each.loss.outcome) if each.loss else None for each in played]
         if all(losses):
             pairs = zip(entrants, played, strict=True)
             played = [self._played_on(*pair, games, on_batch) for pair in pairs]
