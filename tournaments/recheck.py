@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, PlayerChanged
 from mazekit.game.result import OUTCOMES, Outcome
 from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE
 from mazekit.progress import Progress
@@ -80,11 +80,10 @@ class Recheck:
         games = [game for game in self._sample(_GAMES_WHEN_IN_DOUBT) if game not in recovered]
         changed = self._repeatable_differences(games or recovered)
         if changed and len(changed) > 1 and games and games[-1] not in changed and not recovered:
-            raise InputError(
+            raise PlayerChanged(
                 f"{name} changed during the run, or a file that it reads did: it repeats its last "
                 f"games, but not earlier ones, such as {self._name_of(changed[0])}.\n"
-                "Play the run again with --overwrite. If only chance makes it differ, "
-                "resume with --no-recheck."
+                "If only chance makes it differ, resume with --no-recheck."
             )
         if changed is None and not (recovered and was_parallel):
             self._cannot_tell("does not repeat its games")

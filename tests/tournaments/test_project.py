@@ -245,3 +245,13 @@ def test_the_advice_after_a_rebuild_works(invoke, version, tmp_path, command):
     stopped = invoke(*command, "./it's.sh", *SMALL, *more, code=2)
     assert "changed while" in stopped
     invoke(*shlex.split(stopped.splitlines()[-1])[1:])
+
+
+def test_a_program_that_vanishes_in_a_rebuild_is_not_offered_a_resume(invoke, version, tmp_path):
+    subprocess.run(["gcc", "sol.c", "-o", "sol"], cwd=tmp_path, check=True)
+    (script := tmp_path / "run.sh").write_text(
+        '#!/bin/sh\ncase $MAZE_SEED in *7) mv "$0" "$0".old;; esac\nexec ./sol\n'
+    )
+    script.chmod(0o755)
+    stopped = invoke("tournament", "./run.sh", code=2)
+    assert "changed while" in stopped and "Resume" not in stopped

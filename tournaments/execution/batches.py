@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.game.result import OUTCOMES, GameResult, Limits
 from mazekit.game.result_arrays import GameResults, PackedChoices
@@ -104,10 +105,14 @@ _caches: dict[int, _RunnerCache] = {}
 
 def _play_batch(batch: Batch) -> BatchResult:
     cache = _caches.setdefault(threading.get_ident(), _RunnerCache())
-    with cache.in_use:
-        runner = cache.runner_for(batch.entrant, batch.limits)
-        started = time.monotonic()
-        pieces = _play_until(runner, batch, started + BATCH_SECONDS)
+    try:
+        with cache.in_use:
+            runner = cache.runner_for(batch.entrant, batch.limits)
+            started = time.monotonic()
+            pieces = _play_until(runner, batch, started + BATCH_SECONDS)
+    except InputError:
+        batch.entrant.check_unchanged()  # a program cannot start while it is being rebuilt
+        raise
     result = BatchResult(batch.entrant.name, pieces, time.monotonic() - started)
     batch.entrant.check_unchanged()
     _log.info("%s: %d games in %.3f s", result.entrant_name, result.games, result.seconds)
