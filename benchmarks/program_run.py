@@ -48,7 +48,9 @@ def main(folder: Path, rounds: int) -> None:
     subprocess.run(
         ["c++", "-O2", ROOT / "examples/planner.cpp", "-o", folder / "planner"], check=True
     )
-    timed(ONE_GAME, folder, "cache")
+    timed(
+        [*TOURNAMENT, "--suite", "quick", "--games", "2", "--seed", "99"], folder, "cache"
+    )  # fills the cache
     report("240 games", [whole_suite(folder, seed) for seed in range(rounds)])
     pairs = [(timed(ONE_GAME, folder, "cache"), timed(IMPORT, folder, "")) for _ in range(rounds)]
     report("one game", pairs)
