@@ -132,7 +132,7 @@ def test_any_file_name_and_windows_text_play_the_same(folder_of, name):
     folder = folder_of("c")
     text = (folder / "sol.c").read_text().replace("\n", "\r\n")
     (folder / name).write_bytes(text.encode("utf-8-sig"))
-    entrant = named_entrant(f"{name} --depth=2 'two words'")
+    entrant = named_entrant(f"{name}\u00a0--depth=2 'two words'")
     assert (entrant.file, entrant.arguments) == (name, ("--depth=2", "two words"))
     assert entrant.build(Silent()).output == ""
 

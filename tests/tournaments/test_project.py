@@ -199,7 +199,7 @@ def test_a_config_changes_and_adds_languages(invoke, version, tmp_path):
     (tmp_path / "other.i2").write_text(RANDOM.replace('#include "odds.h"', ""))
     with (tmp_path / "maze.yaml").open("a") as config:
         config.write(
-            "languages:\n  c:\n    build: gcc -I include -o {binary} {sources}\n"
+            "languages:\n  c:\n    build: gcc\u00a0-I include -o {binary} {sources}\n"
             "  .i2:\n    build: gcc -x c -DMOVES=50 -DCRASH_SIZE=0 -o {binary} {source}\n"
         )
     invoke("tournament", "./other.i2", "sol.c", "--out", "r")
@@ -212,6 +212,7 @@ def test_a_config_changes_and_adds_languages(invoke, version, tmp_path):
         ("languages: {rb: {build: 'ruby -c {source}'}}", "line 2: languages: rb: a new language"),
         ("languages: {c: {run: '{bin}'}}", "unknown placeholder 'bin'; did you mean 'binary'"),
         ("languages: {python: {run: pypy}}", "write the extension py, not python"),
+        ("languages: {c: {build: ''}}", "there is no `build` that writes it"),
         ("languages: {c: gcc}", "c needs `build:` or `run:`"),
         ("build: echo no such target; exit 7", "it exited with code 7\nno such target"),
         ("strategies: [{strategy: greedy, inputs: a}]", "line 2: `inputs` is for a source file"),

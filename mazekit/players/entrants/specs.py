@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mazekit.errors import InputError
 from mazekit.files import expand_home
 from mazekit.players.entrants.commands import split_command
-from mazekit.players.sources.languages import Languages, extension_of
+from mazekit.players.sources.languages import NO_BREAK_SPACE, Languages, extension_of
 
 _FILE_AND_VERSION = re.compile(r"(?P<file>.*?\.[\w+]+)@(?P<version>.*)", re.DOTALL)
 
@@ -26,8 +26,8 @@ def file_spec(spec: str, folder: Path) -> FileSpec:
         if _exists(file, folder):
             if version and (folder / expand_home(spec[len(file) + 1 :]) / "run.json").is_file():
                 return FileSpec(file, spec[len(file) + 1 :], ())
-            return FileSpec(file, version, split_command(f"_ {spec[end:]}")[1:])
-    first, *arguments = split_command(spec)
+            return FileSpec(file, version, _words(f"_ {spec[end:]}")[1:])
+    first, *arguments = _words(spec)
     return FileSpec(*_split_version(first, folder), tuple(arguments))
 
 
@@ -35,6 +35,10 @@ def is_source(spec: FileSpec, languages: Languages) -> bool:
     """A name with no slash is no program, as in a shell."""
     extension = extension_of(spec.file)
     return extension in languages or bool(extension and (spec.version or "/" not in spec.file))
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return split_command(text.replace(NO_BREAK_SPACE, " "))
 
 
 def _split_version(word: str, folder: Path) -> tuple[str, str | None]:

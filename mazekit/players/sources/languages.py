@@ -8,6 +8,9 @@ from pathlib import PurePath
 
 from mazekit.errors import InputError, quoted, unknown
 
+NO_BREAK_SPACE = "\u00a0"
+"""What a space becomes when it is pasted from a web page."""
+
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _BUILD_PLACEHOLDERS = "source", "sources", "binary", "out", "python"
 _RUN_PLACEHOLDERS = *_BUILD_PLACEHOLDERS, "class", "heap", "stack"
@@ -56,6 +59,8 @@ def changed_language(extension: str, build: str | None, run: str | None) -> Lang
         raise InputError("a new language needs `run`, or a `build` that writes {binary}")
     usual = usual or Language("", "{binary}")
     language = Language(usual.build if build is None else build, run or usual.run)
+    if not language.build and "{binary}" in language.run:
+        raise InputError("`run` names {binary}, but there is no `build` that writes it")
     for command, known in (language.build, _BUILD_PLACEHOLDERS), (language.run, _RUN_PLACEHOLDERS):
         for name in _PLACEHOLDER.findall(" ".join(words_of(command))):
             if name not in known:
@@ -65,7 +70,7 @@ def changed_language(extension: str, build: str | None, run: str | None) -> Lang
 
 def words_of(command: str) -> list[str]:
     try:
-        return shlex.split(command)
+        return shlex.split(command.replace(NO_BREAK_SPACE, " "))
     except ValueError as error:
         raise InputError(f"cannot read the command {quoted(command)}: {error}") from None
 
