@@ -97,7 +97,7 @@ class Callee:
 
     def share(self, kinds: Kinds) -> None:
         """Translate it into the cache, for another process that is compiling a caller."""
-        if not self._cache:
+        if not self._cache or kinds in self._versions:  # a lone worker has compiled the caller
             return
         with cache.turn_to_make(path := self._cache.path(kinds)), global_compiler_lock, _quickly():
             signature, description, code = self._translated(kinds)

@@ -57,8 +57,8 @@ def packed(layers: Layers) -> Network:
 def for_one_game(network: Network) -> Network:
     """Games share the weights, but may run in threads."""
     signals = np.zeros(len(network.signals), np.float32)
-    own = signals, signals.view("i4"), network.live.copy(), network.order.copy()
-    return Network(*network[: -len(own)], *own)
+    live, order = network.live.copy(), network.order.copy()
+    return network._replace(signals=signals, signal_bits=signals.view("i4"), live=live, order=order)
 
 
 @inner

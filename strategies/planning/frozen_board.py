@@ -89,7 +89,8 @@ def new_frozen_board(grid: Grid, width: int, target: int, horizon: int) -> Froze
 @lru_cache(maxsize=8)
 def _distances(width: int, target: int) -> NDArray[np.float64]:
     rows, columns = np.divmod(np.arange(width * width), width)
-    return np.sqrt((rows - target // width) ** 2 + (columns - target % width) ** 2, dtype=float)
+    squares = (rows - target // width) ** 2 + (columns - target % width) ** 2
+    return np.asarray(np.sqrt(squares), np.float64)
 
 
 @lean
@@ -119,10 +120,10 @@ def _follow(board: FrozenBoard, grid: Grid, pawn: int) -> None:
     """Bring the ends up to date."""
     if board.ends[pawn * CELL_ENDS] == 0:  # no move ends in the border's corner
         fill_ends(board.ends, board.grid, board.width)
-    for cell in range(np.uint64(len(grid))):
+    for cell in range(len(grid)):
         if board.grid[cell] != grid[cell]:
             board.grid[cell] = grid[cell]
-            mend_ends(board.ends, board.grid, board.width, np.int64(cell))
+            mend_ends(board.ends, board.grid, board.width, cell)
 
 
 @lean
