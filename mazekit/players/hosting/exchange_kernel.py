@@ -38,6 +38,7 @@ _clock_gettime = ExternalFunction("clock_gettime", intc(intc, uintp))
 _POLLIN, _MONOTONIC = select.POLLIN, time.CLOCK_MONOTONIC
 _NO_CHOICE = -1
 _SPIN_MICROSECONDS = 100
+_CROWDED_MICROSECONDS = 500  # a spin this long gave the core to some other work
 _MOST_VAIN_SPINS = 10  # in one call; then the player is slow
 _SPACE, _TAB, _RETURN = b" \t\r"
 
@@ -60,8 +61,14 @@ def _exchange(
         sent = _write(outgoing, arrays.reply.ctypes.data, game.length)
         if sent != game.length:
             return exchanges, max(0, sent), 0
-        ready = _spin(inputs, clock) if vain_spins < _MOST_VAIN_SPINS else 0
-        vain_spins += not ready
+        ready = 0
+        if vain_spins < _MOST_VAIN_SPINS:
+            began = _now(clock)
+            ready = _spin(inputs, clock)
+            if _now(clock) - began > _CROWDED_MICROSECONDS:
+                vain_spins = _MOST_VAIN_SPINS
+            elif not ready:
+                vain_spins += 1
         ready = ready or _poll(inputs.ctypes.data, len(inputs), milliseconds)
         if ready != 1 or inputs[0].revents != _POLLIN:
             return exchanges, sent, 0
