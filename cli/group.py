@@ -12,6 +12,7 @@ import click
 from mazekit.cli.exit_codes import BAD_INPUT, INTERRUPTED
 from mazekit.cli.failures import failure_message
 from mazekit.errors import InputError, printable, unknown
+from mazekit.version import VERSION
 
 _FIRST_IN_HELP = (
     *("init", "tournament", "play", "compare", "duel", "tune", "review", "runs", "replay"),
@@ -80,6 +81,6 @@ class LazyGroup(click.Group):
     package="mazekit.cli.commands",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.version_option(package_name="mazekit", prog_name="maze")
+@click.version_option(VERSION, prog_name="maze")
 def maze() -> None:
     """Boards, players, a judge and tournaments for "Game with coins"."""

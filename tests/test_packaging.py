@@ -11,4 +11,5 @@ def sources(root):
 
 def test_every_package_is_listed_for_the_wheel(root):
     listed = tomllib.loads((root / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    assert {".".join(path.parent.parts) for path in sources(root)} == set(listed)
+    modules = [path for path in sources(root) if path.parent.name != "templates"]  # those are data
+    assert {".".join(path.parent.parts) for path in modules} == set(listed)

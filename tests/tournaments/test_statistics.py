@@ -2,8 +2,11 @@
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy.special import stdtrit
 
+from mazekit.tournaments.analysis.leaderboard import _percentile
 from mazekit.tournaments.analysis.metric import score, score_ratio
 from mazekit.tournaments.analysis.statistics import SamplingDesign
 from mazekit.tournaments.analysis.student import t_quantile
@@ -105,3 +108,9 @@ def test_t_quantiles_are_scipys(probability):
     freedoms = np.geomspace(1, 1e8, 200)
     ours = [t_quantile(freedom, probability) for freedom in freedoms.tolist()]
     assert ours == pytest.approx(-stdtrit(freedoms, 1 - probability), rel=1e-10)
+
+
+@given(st.lists(st.integers(0, 10**9), min_size=1, max_size=50))
+def test_the_percentile_is_numpys(values):
+    found = _percentile(np.array(values, np.int32), 95)
+    assert found == pytest.approx(np.percentile(values, 95), rel=1e-12)

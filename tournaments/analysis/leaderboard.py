@@ -7,6 +7,7 @@ from statistics import fmean, geometric_mean
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mazekit.game.result import OUTCOMES, Outcome
 from mazekit.game.result_arrays import SOLVED_CODE
@@ -106,7 +107,7 @@ def _standing(
         ci_low=low,
         ci_high=high,
         median_queries=_round(float(np.median(queries))),
-        p95_queries=_round(float(np.percentile(queries, 95))),
+        p95_queries=_round(_percentile(queries.ravel(), 95)),
         query_limit=count[Outcome.QUERY_LIMIT],
         timeout=count[Outcome.TIMEOUT],
         crashed=count[Outcome.CRASHED],
@@ -167,6 +168,14 @@ def _group_means(
     plan, queries = results.plan, results.queries(entrant)
     limit = plan.limits.max_queries
     return {group: designs[group].mean(queries[rows], limit) for group, rows in plan.groups.items()}
+
+
+def _percentile(values: NDArray[np.int32], percent: int) -> float:
+    """As `np.percentile`, whose first call costs a short run 20 ms of imports."""
+    rank, rest = divmod(percent * (len(values) - 1), 100)
+    ranks = [rank, min(rank + 1, len(values) - 1)]
+    low, high = np.partition(values, ranks)[ranks].tolist()
+    return float(low + (high - low) * rest / 100)
 
 
 def _round(value: float) -> float:

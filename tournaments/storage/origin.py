@@ -2,8 +2,9 @@
 
 import subprocess
 from datetime import datetime
-from importlib import metadata
 from typing import NamedTuple
+
+from mazekit.version import VERSION
 
 _GIT_SECONDS = 5
 
@@ -25,7 +26,7 @@ def origin_now(label: str | None) -> Origin:
     started = datetime.now().astimezone().isoformat(timespec="milliseconds")
     commit = _git("rev-parse", "--verify", "HEAD")
     dirty = bool(commit and _git("status", "--porcelain", "--untracked-files=no"))
-    return Origin(started, metadata.version("mazekit"), label, commit, dirty)
+    return Origin(started, VERSION, label, commit, dirty)
 
 
 def _git(*arguments: str) -> str | None:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from mazekit.errors import InputError, quoted
 from mazekit.files import as_typed, expand_home
@@ -15,13 +15,14 @@ from mazekit.game.state import Strategy
 from mazekit.players.entrants.base import Entrant
 from mazekit.players.fingerprint.digests import normal
 from mazekit.players.hosting.runner import GameRunner
-from mazekit.players.sources.builds import Build, built
-from mazekit.players.sources.gathering import files_in_arguments, gather, quoted_files
 from mazekit.players.sources.languages import LANGUAGES, Language, extension_of
 from mazekit.players.sources.snapshot import Snapshot, content_digest
 from mazekit.players.sources.trees import Revision, Tree, WorkingTree
 from mazekit.progress import Progress, Silent
 from mazekit.unix import require_unix
+
+if TYPE_CHECKING:  # a command that plays no source file does not wait for these modules
+    from mazekit.players.sources.builds import Build
 
 LAST, BEST = "last", "best"
 
@@ -50,7 +51,9 @@ class SourceEntrant(Entrant):
         snapshot = (self.snapshot or self._take_snapshot(progress)).cached()
         return replace(self, snapshot=snapshot, fingerprint={"its sources": snapshot.digest})
 
-    def build(self, progress: Progress) -> Build:
+    def build(self, progress: Progress) -> "Build":
+        from mazekit.players.sources.builds import built
+
         require_unix("playing a source file")
         snapshot = self.snapshot or self._take_snapshot(progress)
         return built(snapshot, self.file, self.is_sandboxed, progress)
@@ -122,6 +125,8 @@ class SourceEntrant(Entrant):
         return self._gather(revision, progress)
 
     def _gather(self, revision: Revision | None, progress: Progress) -> Snapshot:
+        from mazekit.players.sources.gathering import files_in_arguments, gather, quoted_files
+
         folder = normal(self.folder)
         listed = [*files_in_arguments(self.arguments, folder), *self._listed_inputs()]
         # A stranger's code must not choose which of the user's files it gets.
