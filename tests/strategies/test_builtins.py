@@ -103,7 +103,7 @@ def test_random_agrees_with_the_reference(cases):
         ("gredy", "did you mean 'greedy'"),
         ("random:speed=2", "unknown parameter of random 'speed'"),
         ("greedy:fast", "key=value"),
-        ("./a.out", "exec:COMMAND"),
+        ("./a.out", r"cannot start '\./a\.out': no such file"),
         ("human", "maze play"),
         ("missing.py:Mine", "no such file"),
     ],
