@@ -4,6 +4,7 @@ import contextlib
 import math
 import os
 import shlex
+import shutil
 import sys
 
 from mazekit.game.board import Board
@@ -12,12 +13,16 @@ from mazekit.game.seeds import game_seeds
 from mazekit.players.entrants.entrant import PROGRAM_PREFIX, parse_entrant
 from mazekit.players.hosting.link import Link
 from mazekit.players.hosting.meter import WallClock
+from mazekit.players.sources.languages import LANGUAGES, extension_of
 from mazekit.progress import Silent
 from mazekit.protocol.judge import judge_game
 
 
 def judge_solution(board: Board, seed: int, limits: Limits, solution: list[str]) -> GameResult:
-    entrant = parse_entrant(PROGRAM_PREFIX + shlex.join(solution), name="solution")
+    """`solution` is a command, or a source file that cannot be run as it is, with its arguments."""
+    is_source = extension_of(solution[0]) in LANGUAGES and not shutil.which(solution[0])
+    spec = shlex.join(solution)
+    entrant = parse_entrant(spec if is_source else PROGRAM_PREFIX + spec, name="solution")
     entrant.prepare([board], Silent())
     with entrant.runner(limits, echo=True) as runner:
         return runner.play(board, game_seeds(seed, board))

@@ -175,6 +175,19 @@ def test_a_source_that_cannot_play_is_refused(tmp_path, monkeypatch, play, name,
         play(name)
 
 
+def test_the_judge_builds_a_source_file_too(maze, cases, sample):
+    assert f"Score = {QUERIES}" in maze("judge", sample, "--", cases / "sources/c/sol.c").stderr
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"), [("exec:sol.cpp", "leave out the exec:"), ("lib", "lib is a folder")]
+)
+def test_a_near_miss_is_told_what_to_type(folder_of, play, spec, message):
+    folder_of("cpp")
+    with pytest.raises(InputError, match=message):
+        play(spec)
+
+
 def test_a_missing_compiler_is_named(folder_of, play, monkeypatch):
     folder_of("rs")
     monkeypatch.setenv("PATH", "")

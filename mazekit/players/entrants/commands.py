@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mazekit.errors import InputError, quoted
+from mazekit.players.sources.languages import LANGUAGES, extension_of
 
 SCRIPT_SUFFIXES = {".py", ".jar", ".java", ".js", ".mjs", ".sh", ".rb", ".pl", ".lua", ".dll"}
 _SHELL_OPERATORS = {"|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1", "&"}
@@ -69,6 +70,9 @@ def _program(name: str, folder: Path) -> Path:
     def cannot_start(cause: str) -> InputError:
         return InputError(f"cannot start {name!r}: {cause}")
 
+    is_source = extension_of(name) in LANGUAGES and (folder / name).is_file()
+    if is_source and not is_program(folder / name) and ("/" in name or not shutil.which(name)):
+        raise cannot_start("it is a source file; compile it, or leave out the exec: before it")
     found = str(folder / name) if "/" in name else shutil.which(name)
     if found is None:
         if (folder / name).exists():

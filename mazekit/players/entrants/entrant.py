@@ -55,6 +55,10 @@ def parse_entrant(
         return BuiltinEntrant(*common, builtin, parse_parameters(text))
     if builtin == "human":
         raise InputError("the strategy human is for `maze play` only")
+    if spec and os.path.isdir(folder / spec):  # noqa: PTH112 (a spec may be too long a name)
+        raise InputError(
+            f"{spec} is a folder; name a file in it, or put it after --submissions or --boards"
+        )
     if "/" in builtin or "." in builtin:
         named = file_spec(spec, folder)
         if is_source(named, languages):

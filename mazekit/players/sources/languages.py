@@ -28,7 +28,11 @@ class Language:
 Languages = Mapping[str, Language]
 """By extension, in lower case and without its dot."""
 
-_JVM = "java -Xmx{heap}m -Xss{stack}m -XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8"
+# Without the threshold, large arrays are copied between generations, which can double the time.
+_JVM = (
+    "java -Xmx{heap}m -Xss{stack}m -XX:+UseSerialGC -XX:PretenureSizeThreshold=512k "
+    "-XX:-UsePerfData -Dfile.encoding=UTF-8"
+)
 _CPP = Language("g++ -O2 -std=gnu++20 -DONLINE_JUDGE -o {binary} {sources}", "{binary}")
 _JAVASCRIPT = Language(
     "node --check {source}", "node --max-old-space-size={heap} --stack-size={stack}000 {source}"
