@@ -23,8 +23,7 @@ _GAMES_WHEN_IN_DOUBT = 12
 CLOCK_SEED_SECONDS = 1.1
 _TIMEOUT_CODE = OUTCOMES.index(Outcome.TIMEOUT)
 
-Game = tuple[int, int]
-"""(row, repeat)"""
+RowAndRepeat = tuple[int, int]
 
 
 class _Ending(NamedTuple):
@@ -115,7 +114,7 @@ class Recheck:
         each = self._results.seconds[self._index] / max(1, played)
         return int(np.clip(seconds / max(each, 1e-6), _FEWEST_GAMES, _MOST_GAMES))
 
-    def _sample(self, count: int, faults: bool = False) -> list[Game]:
+    def _sample(self, count: int, faults: bool = False) -> list[RowAndRepeat]:
         """Spread evenly from the first game played to the last; or over those lost by a fault."""
         plan = self._results.plan
         outcomes = self._results.outcomes(self._index)[plan.first_rows]
@@ -124,11 +123,11 @@ class Recheck:
         picked = fit[np.linspace(0, len(fit) - 1, min(count, len(fit))).astype(int)].tolist()
         return [(int(plan.first_rows[game // plan.games]), game % plan.games) for game in picked]
 
-    def _play(self, games: list[Game]) -> dict[Game, _Ending]:
+    def _play(self, games: list[RowAndRepeat]) -> dict[RowAndRepeat, _Ending]:
         """One at a time, so that no game can disturb another."""
         return {game: self._play_together([game])[game] for game in games}
 
-    def _play_together(self, games: list[Game]) -> dict[Game, _Ending]:
+    def _play_together(self, games: list[RowAndRepeat]) -> dict[RowAndRepeat, _Ending]:
         boards, endings = self._results.plan.boards, {}
         ranges = [GameRange(row, boards[row].board, range(at, at + 1)) for row, at in games]
         for batch in self._rounds.stream([(self._entrant, ranges)]):
@@ -138,7 +137,7 @@ class Recheck:
                 endings[row, repeat] = ending
         return endings
 
-    def _differing(self, endings: dict[Game, _Ending]) -> list[Game]:
+    def _differing(self, endings: dict[RowAndRepeat, _Ending]) -> list[RowAndRepeat]:
         results, index = self._results, self._index
         outcomes, queries = results.outcomes(index), results.queries(index)
         return [
@@ -149,14 +148,14 @@ class Recheck:
             )
         ]
 
-    def _repeatable_differences(self, games: list[Game]) -> list[Game] | None:
+    def _repeatable_differences(self, games: list[RowAndRepeat]) -> list[RowAndRepeat] | None:
         """Those that differ from the stored ones; None if they also differ from each other."""
         first = self._play(games)
         time.sleep(CLOCK_SEED_SECONDS)
         return self._differing(first) if self._play(games) == first else None
 
-    def _is_fault(self, game: Game) -> bool:
+    def _is_fault(self, game: RowAndRepeat) -> bool:
         return bool(self._results.outcomes(self._index)[game] > QUERY_LIMIT_CODE)
 
-    def _name_of(self, game: Game) -> str:
+    def _name_of(self, game: RowAndRepeat) -> str:
         return f"{self._results.plan.boards[game[0]].name}, repeat {game[1]}"

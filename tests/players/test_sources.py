@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
@@ -71,6 +72,26 @@ def test_each_language_plays_with_its_own_modules_and_no_others(folder_of, play,
     assert files_of(f"sol.{language}") == files
     assert play(f"sol.{language}").queries == QUERIES
     assert sorted(before[0].parent.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        {"app/Sol.java": "package app; import lib.Grid;", "lib/Grid.java": "class Grid {}"},
+        {"sol.go": 'import "m/grid"', "go.mod": "module m", "grid/grid.go": ""},
+        {"sol.rs": "mod a;", "a.rs": "pub mod b;", "a/b/mod.rs": ""},
+        {"sol.py": "import p.a", "p/a.py": "from ..q import b as c", "q/b.py": ""},
+        {"sol.mjs": "import a from './a/b.mjs'", "a/b.mjs": "", "package.json": "{}"},
+    ],
+    ids=lambda texts: next(iter(texts)),
+)
+def test_modules_in_other_folders_are_found(tmp_path, monkeypatch, texts):
+    monkeypatch.chdir(tmp_path)
+    main = next(iter(texts))
+    for name, text in {**texts, "unused" + Path(main).suffix: ""}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert files_of(main) == sorted(texts)
 
 
 def test_a_build_is_cached_by_content_headers_included(folder_of, play, tmp_path):

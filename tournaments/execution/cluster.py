@@ -106,7 +106,7 @@ class Cluster:
         self._running[future] = task
         future.add_done_callback(self._finished.put)
 
-    def next_done(self) -> tuple[Any, Any]:
+    def next_done(self) -> tuple[Task, Any]:
         try:
             future = self._first_finished()
             task = self._running.pop(future)

@@ -60,10 +60,11 @@ class LocalPool:
         with contextlib.suppress(OSError):  # next_done finds out that it is dead
             worker.pipe.send(task)
 
-    def next_done(self) -> tuple[Any, Any]:
+    def next_done(self) -> tuple[Task, Any]:
         while True:
             ready = wait([worker.pipe for worker in self._busy()])
             worker = next(worker for worker in self._busy() if worker.pipe in ready)
+            assert worker.task
             try:
                 message = worker.pipe.recv()
             except (EOFError, OSError):

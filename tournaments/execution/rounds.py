@@ -66,6 +66,7 @@ class Rounds:
                 if not running:
                     return
                 batch, result = self.workers.next_done()
+                assert isinstance(batch, Batch)
                 running -= 1
                 result = self._backlogs[batch.entrant.name].settle(batch, result)
                 if result.pieces:

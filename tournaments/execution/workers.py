@@ -27,7 +27,7 @@ class Workers(Protocol):
 
     def submit(self, task: Task) -> None: ...
 
-    def next_done(self) -> tuple[Any, Any]:
+    def next_done(self) -> tuple[Task, Any]:
         """Wait for a task, and return it with its result, which is None if its worker died."""
 
     def abandon(self) -> None:
@@ -44,7 +44,8 @@ def parallel_map(
 
     An item that keeps killing its worker is an error, or with `skip_deadly` has no result.
     """
-    waiting = deque(enumerate(partial(function, item) for item in items))
+    tasks: Iterable[Task] = (partial(function, item) for item in items)
+    waiting = deque(enumerate(tasks))
     running: dict[Task, int] = {}
     deaths: Counter[int] = Counter()
     try:

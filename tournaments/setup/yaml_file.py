@@ -59,9 +59,8 @@ def _bounded_text(path: Path, max_bytes: int) -> Iterator[str]:
         yield text
     except yaml.MarkedYAMLError as error:
         line = _line_of(error.problem_mark)
-        hint = "; indent with spaces, not tabs" * (
-            "\t" in "".join(text.split("\n")[line - 1 : line])
-        )
+        has_tab = "\t" in "".join(text.split("\n")[line - 1 : line])
+        hint = "; indent with spaces, not tabs" if has_tab else ""
         raise InputError(f"{name}, line {line}: not valid YAML: {error.problem}{hint}") from None
     except InputError:
         raise

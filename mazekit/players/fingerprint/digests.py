@@ -30,7 +30,8 @@ def file_digest(path: Path, may_grow: bool = False) -> str:
     """With `may_grow`, the file still matches after something is appended to it."""
     try:
         size = path.stat().st_size
-        return _digest_of(path, stamp(path), size) + f"{_MAY_GROW}{size}" * may_grow
+        digest = _digest_of(path, stamp(path), size)
+        return f"{digest}{_MAY_GROW}{size}" if may_grow else digest
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {error.strerror}") from None
 

@@ -154,7 +154,7 @@ class Link:
             if so_far:
                 hint = f" after {quoted(so_far.decode(errors='replace'))} with no newline"
             else:
-                hint = "; does it flush its output after each answer?" * late.was_idle
+                hint = "; does it flush its output after each answer?" if late.was_idle else ""
             raise PlayerError(late.outcome, f"{late}{hint}") from None
 
     def _receive(self) -> bool:

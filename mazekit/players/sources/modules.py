@@ -64,6 +64,10 @@ def text_of(content: bytes) -> str:
     return content.decode("utf-8-sig", "surrogateescape")
 
 
+def _above(path: Path, levels: int) -> Path:
+    return path.parents[min(levels, len(path.parents)) - 1]
+
+
 class _Search:
     def __init__(self, main: Path, tree: Tree, include_folders: Sequence[Path]) -> None:
         self._main, self._tree, self._include_folders = main, tree, include_folders
@@ -140,7 +144,7 @@ class _Search:
     def python_modules(self, path: Path, text: str) -> Iterator[Path]:
         pattern = r"(?:\bfrom[ \t]+(\.*)([\w.]*)[ \t]+)?\bimport\b[ \t]*(\([^)]*|(?:\\\n|[^\n#;])*)"
         for dots, package, members in re.findall(pattern, text):
-            base = path.joinpath(*[".."] * len(dots)) if dots else self._main.parent
+            base = _above(path, len(dots)) if dots else self._main.parent
             for member in ("", *re.findall(r"[\w.]+", members)):
                 folder = base
                 yield from [folder / "__init__.py"] if dots else []
@@ -159,7 +163,7 @@ class _Search:
         depth = len(package[1].split(".")) if package else 0
         for name in re.findall(r"\bimport\s+(?:static\s+)?([\w.]+)", text):
             parts = name.strip(".").split(".")
-            for root in {self._main.parent, self._main.joinpath(*[".."] * (depth + 1))}:
+            for root in {self._main.parent, _above(self._main, depth + 1)}:
                 for place in (root.joinpath(*parts), root.joinpath(*parts[:-1] or parts)):
                     for file in self._tree.files_in(Path(os.path.normpath(place))):
                         if place != root and extension_of(file) == self._extension:
