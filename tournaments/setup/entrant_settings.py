@@ -6,7 +6,7 @@ from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
 from mazekit.players.entrants.program import ProgramEntrant
-from mazekit.players.entrants.source import SourceEntrant
+from mazekit.players.sources.languages import Languages
 from mazekit.progress import Progress
 from mazekit.tournaments.setup.settings import Settings
 
@@ -16,14 +16,20 @@ _LAST_LINES_SHOWN = 200
 
 def configured(entrant: Entrant, settings: Settings) -> Entrant:
     """With the config's languages, and in or out of the sandbox if that is said."""
-    is_open = isinstance(entrant, SourceEntrant | ProgramEntrant) and not entrant.fingerprint
-    if settings.languages and is_open:
-        anew = parse_entrant(entrant.spec, entrant.name, entrant.folder, settings.languages)
-        assert isinstance(entrant, SourceEntrant | ProgramEntrant)
-        entrant = anew.with_inputs(entrant.inputs)
+    if settings.languages and not entrant.fingerprint:
+        entrant = _in_languages(entrant, settings.languages)
     if settings.sandbox is None or isinstance(entrant, BuiltinEntrant):
         return entrant
     return replace(entrant, is_sandboxed=settings.sandbox)
+
+
+def _in_languages(entrant: Entrant, languages: Languages) -> Entrant:
+    from mazekit.players.entrants.source import SourceEntrant  # most single games need none
+
+    if not isinstance(entrant, SourceEntrant | ProgramEntrant):
+        return entrant
+    anew = parse_entrant(entrant.spec, entrant.name, entrant.folder, languages)
+    return anew.with_inputs(entrant.inputs)
 
 
 def run_build_step(settings: Settings, progress: Progress) -> None:

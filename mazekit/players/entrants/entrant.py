@@ -1,4 +1,7 @@
-"""From a STRATEGY text, or a Python object, to an `Entrant`."""
+"""From a STRATEGY text, or a Python object, to an `Entrant`.
+
+Most kinds of entrant are imported where they are made, so that a single game starts sooner.
+"""
 
 import inspect
 import os
@@ -14,8 +17,6 @@ from mazekit.players.entrants.builtin import BuiltinEntrant
 from mazekit.players.entrants.commands import split_command
 from mazekit.players.entrants.loading import PickledSource, check_strategy, parse_parameters
 from mazekit.players.entrants.program import ProgramEntrant
-from mazekit.players.entrants.python import ClassEntrant, ObjectEntrant
-from mazekit.players.entrants.source import SourceEntrant
 from mazekit.players.entrants.specs import file_spec, is_source
 from mazekit.players.sources.languages import LANGUAGES, Languages, extension_of
 from mazekit.strategies.builtins import BUILTINS
@@ -46,9 +47,13 @@ def parse_entrant(
         command = split_command(spec.partition(":")[2])
         return ProgramEntrant(*common, command, in_copy=spec.startswith(COPY_PREFIX))
     if match := _CLASS_SPEC.fullmatch(spec):
+        from mazekit.players.entrants.python import ClassEntrant
+
         parameters = parse_parameters(match["parameters"] or "")
         return ClassEntrant(*common, match["file"], match["name"], parameters)
     if spec.startswith(OBJECT_PREFIX):
+        from mazekit.players.entrants.python import ObjectEntrant
+
         return ObjectEntrant(*common)
     builtin, _, text = spec.partition(":")
     if builtin in BUILTINS:
@@ -62,6 +67,8 @@ def parse_entrant(
     if "/" in builtin or "." in builtin:
         named = file_spec(spec, folder)
         if is_source(named, languages):
+            from mazekit.players.entrants.source import SourceEntrant
+
             language = languages.get(extension_of(named.file))
             return SourceEntrant(*common, **named._asdict(), language=language)
         if "/" in named.file:
@@ -97,6 +104,7 @@ def entrant_of(strategy: object, name: str | None = None) -> Entrant:
     if spec_of_file and module and module.__name__ != "__main__" and not module.__package__:
         return parse_entrant(spec_of_file, name)
     from mazekit.players.entrants.pickling import pickled  # imports cloudpickle
+    from mazekit.players.entrants.python import ObjectEntrant
 
     data, digest = pickled(strategy, name)
     source = PickledSource(name, data, tuple(str(Path(place).absolute()) for place in sys.path))
