@@ -15,6 +15,7 @@ from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.source import SourceEntrant
 from mazekit.players.sources.languages import LANGUAGES, extension_of
 from mazekit.progress import Silent
+from mazekit.tournaments.setup.board_sources import BOARD_SUFFIXES
 from mazekit.tournaments.setup.config import read_config
 from mazekit.tournaments.setup.entrant_settings import configured
 from mazekit.tournaments.setup.naming import named_entrants
@@ -24,7 +25,6 @@ from mazekit.tournaments.storage.continuation import known_entrants
 from mazekit.tournaments.storage.versions import best_other_version
 
 _CONFIG_EXTENSIONS = "yaml", "yml", "json"
-_BOARD_EXTENSIONS = "txt", "in", "interaction"
 
 
 def config_and_strategies(words: Sequence[str]) -> tuple[Settings | None, Sequence[str]]:
@@ -72,7 +72,11 @@ def _best_other(solution: Entrant) -> Entrant:
 def is_player_file(path: Path) -> bool:
     """A source file, in any language that a config may add, or a program."""
     extension = extension_of(path)
-    if not path.is_file() or extension in (*_CONFIG_EXTENSIONS, *_BOARD_EXTENSIONS):
+    if (
+        not path.is_file()
+        or extension in _CONFIG_EXTENSIONS
+        or path.suffix.lower() in BOARD_SUFFIXES
+    ):
         return False
     return extension in LANGUAGES or is_program(path) or extension in _project_languages()
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mazekit.game.result import OUTCOMES, GameResult, Outcome
+from mazekit.game.result import GameResult, Outcome
+from mazekit.game.result_arrays import TIMEOUT_CODE
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.tournaments.execution.batches import BatchResult, GameRange, lost_games
 from mazekit.tournaments.setup.plan import Plan
@@ -15,8 +16,6 @@ UNBUILT = GameResult(0, Outcome.CRASHED, "it did not build")
 FORFEITED = GameResult(
     0, Outcome.TIMEOUT, f"forfeited: it ran out of time in its first {TRIAL_GAMES} games"
 )
-
-_TIMEOUT_CODE = OUTCOMES.index(Outcome.TIMEOUT)
 
 
 def pending_trials(results: Results) -> Iterator[tuple[Entrant, list[GameRange]]]:
@@ -34,7 +33,7 @@ def forfeited_games(results: Results) -> Iterator[BatchResult]:
     for at, entrant in enumerate(results.plan.entrants):
         if not entrant.submission or not results.count_pending(at):
             continue
-        only_timed_out = np.all(results.outcomes(at)[results.is_played(at)] == _TIMEOUT_CODE)
+        only_timed_out = np.all(results.outcomes(at)[results.is_played(at)] == TIMEOUT_CODE)
         if entrant.submission.is_built and not only_timed_out:
             continue
         loss = FORFEITED if entrant.submission.is_built else UNBUILT

@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.errors import InputError, PlayerChanged
-from mazekit.game.result import OUTCOMES, Outcome
-from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE
+from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE, TIMEOUT_CODE
 from mazekit.progress import Progress
 from mazekit.tournaments.execution.batches import GameRange
 from mazekit.tournaments.execution.rounds import Rounds
@@ -21,7 +20,6 @@ _FEWEST_GAMES, _MOST_GAMES = 2, 24
 _GAMES_WHEN_IN_DOUBT = 12
 # `srand(time(0))` repeats itself within one second.
 CLOCK_SEED_SECONDS = 1.1
-_TIMEOUT_CODE = OUTCOMES.index(Outcome.TIMEOUT)
 
 RowAndRepeat = tuple[int, int]
 
@@ -33,7 +31,7 @@ class _Ending(NamedTuple):
 
     def matches(self, stored: "_Ending") -> bool:
         """A time-out may be the machine's doing, and so proves nothing."""
-        if self.outcome == _TIMEOUT_CODE:
+        if self.outcome == TIMEOUT_CODE:
             return True
         return self[:2] == stored[:2] and stored.choices in (None, self.choices)
 
@@ -118,7 +116,7 @@ class Recheck:
         """Spread evenly from the first game played to the last; or over those lost by a fault."""
         plan = self._results.plan
         outcomes = self._results.outcomes(self._index)[plan.first_rows]
-        is_fit = self._results.is_played(self._index)[plan.first_rows] & (outcomes != _TIMEOUT_CODE)
+        is_fit = self._results.is_played(self._index)[plan.first_rows] & (outcomes != TIMEOUT_CODE)
         fit = np.flatnonzero(is_fit & (outcomes > QUERY_LIMIT_CODE) if faults else is_fit)
         picked = fit[np.linspace(0, len(fit) - 1, min(count, len(fit))).astype(int)].tolist()
         return [(int(plan.first_rows[game // plan.games]), game % plan.games) for game in picked]

@@ -11,6 +11,7 @@ from mazekit.game.result import OUTCOMES, GameResult, Limits, Outcome
 
 SOLVED_CODE = OUTCOMES.index(Outcome.SOLVED)
 QUERY_LIMIT_CODE = OUTCOMES.index(Outcome.QUERY_LIMIT)
+TIMEOUT_CODE = OUTCOMES.index(Outcome.TIMEOUT)
 
 
 def out_of_queries(limits: Limits) -> GameResult:

@@ -8,7 +8,7 @@ import numpy as np
 
 from mazekit.errors import printable
 from mazekit.game.result import OUTCOMES, GameResult, Outcome
-from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE
+from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE, TIMEOUT_CODE
 from mazekit.tournaments.analysis.leaderboard import is_unbuilt
 from mazekit.tournaments.storage.results import Results
 
@@ -78,7 +78,7 @@ def forfeits(results: Results, entrant: int) -> np.ndarray:
     """By row and repeat: whether a submission lost the game unplayed, after its timeouts."""
     found = np.zeros((len(results.plan.boards), results.plan.games), bool)
     if results.plan.entrants[entrant].submission:
-        is_timeout = results.outcomes(entrant) == OUTCOMES.index(Outcome.TIMEOUT)
+        is_timeout = results.outcomes(entrant) == TIMEOUT_CODE
         for row, repeat in _in_stored_order(results, is_timeout):
             found[row, repeat] = is_forfeit(results.loss(entrant, row, repeat))
     return found

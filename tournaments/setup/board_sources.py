@@ -18,7 +18,7 @@ from mazekit.tournaments.setup.board_settings import FamilyPath
 
 BoardSource = Path | FamilyPath | Board | NamedBoard
 
-_BOARD_SUFFIXES = (".txt", ".in", ".interaction")
+BOARD_SUFFIXES = (".txt", ".in", ".interaction")
 
 
 def load_boards(sources: Sequence[BoardSource], progress: Progress) -> list[NamedBoard]:
@@ -85,8 +85,8 @@ def _files_in(folder: Path, progress: Progress) -> list[Path]:
         entries = [path for path in folder.iterdir() if not path.name.startswith(".")]
     except OSError as error:
         raise InputError(f"{folder}: cannot read it: {error.strerror}") from None
-    files = [path for path in entries if path.suffix.lower() in _BOARD_SUFFIXES]
-    wanted = ", ".join(_BOARD_SUFFIXES)
+    files = [path for path in entries if path.suffix.lower() in BOARD_SUFFIXES]
+    wanted = ", ".join(BOARD_SUFFIXES)
     if not files:
         raise InputError(f"{folder}: no board files ({wanted}) in this folder")
     # An adversarial search and a package keep these beside each board.

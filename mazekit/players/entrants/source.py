@@ -145,7 +145,7 @@ class SourceEntrant(Entrant):
         if self.is_sandboxed:
             code = {self._root(snapshot) / name: text for name, text in snapshot.read().items()}
             withheld = set(filter(os.path.isfile, quoted_files(code, folder))) - code.keys()
-            for file in sorted(withheld)[:1]:
+            if file := min(withheld, default=None):
                 progress.note(
                     f"{self.file} names {as_typed(file)}, which the sandbox does not show it. "
                     "If it needs that file, list it under `inputs:` in a config."

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
+from mazekit.players.fingerprint.digests import normal
 from mazekit.players.sources.languages import Language, extension_of, words_of
 from mazekit.players.sources.modules import modules_of, text_of
 from mazekit.players.sources.snapshot import Snapshot, content_digest
@@ -32,7 +33,7 @@ def gather(
     With `takes_quoted`, so is any file whose relative path stands in quotes in the code.
     """
     tree = _Bounded(tree, main)
-    include_folders = [_normal(folder / each) for each in _include_folders(language)]
+    include_folders = [normal(folder / each) for each in _include_folders(language)]
     modules = modules_of(main, tree, include_folders)
     contents = {path: tree.read(path) for path in modules.files}
     _refuse_class(main, contents[main])
@@ -42,7 +43,7 @@ def gather(
         if not path.is_relative_to(main.parent):
             del contents[path]
 
-    named = [*map(_normal, listed), *(quoted_files(contents, folder) if takes_quoted else ())]
+    named = [*map(normal, listed), *(quoted_files(contents, folder) if takes_quoted else ())]
     data = [path for path in sorted(set(named)) if tree.size_of(path) is not None]
     contents |= {path: tree.read(path) for path in data if path not in outside}
 
@@ -68,8 +69,8 @@ def quoted_files(code: Mapping[Path, bytes], folder: Path) -> Iterator[Path]:
     for path, content in code.items():
         for name in set(_QUOTED_NAME.findall(text_of(content))):
             if not name.startswith("/"):
-                yield _normal(folder / name)
-            yield _normal(path.parent / name.lstrip("/"))
+                yield normal(folder / name)
+            yield normal(path.parent / name.lstrip("/"))
 
 
 def files_in_arguments(arguments: Sequence[str], folder: Path) -> Iterator[Path]:
@@ -97,11 +98,7 @@ def _included_by_absolute_path(contents: Iterable[bytes], language: Language) ->
     pattern = re.compile(r'#[ \t]*include[ \t]*["<](/[^">\n\0]+)')
     headers = [name for content in contents for name in pattern.findall(text_of(content))]
     folders = [Path(each) for each in _include_folders(language) if each.startswith("/")]
-    return [*(_normal(Path(header)).parent for header in headers), *map(_normal, folders)]
-
-
-def _normal(path: Path) -> Path:
-    return Path(os.path.normpath(path))
+    return [*(normal(Path(header)).parent for header in headers), *map(normal, folders)]
 
 
 class _Bounded:

@@ -4,7 +4,6 @@ A build sees only the files found here, so one that is missed is an error and ne
 """
 
 import itertools
-import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mazekit.files import MEGABYTE
+from mazekit.players.fingerprint.digests import normal
 from mazekit.players.sources.languages import extension_of
 from mazekit.players.sources.trees import Tree
 
@@ -85,7 +85,7 @@ class _Search:
         follow = _IMPORTS.get("c" if self._extension in C_UNITS else self._extension)
         waiting = [path]
         while waiting:
-            path = Path(os.path.normpath(waiting.pop()))
+            path = normal(waiting.pop())
             if path not in self.texts and self._tree.size_of(path) is not None:
                 text = self.texts[path] = text_of(self._tree.read(path))
                 waiting += follow(self, path, text) if follow else ()
@@ -165,7 +165,7 @@ class _Search:
             parts = name.strip(".").split(".")
             for root in {self._main.parent, _above(self._main, depth + 1)}:
                 for place in (root.joinpath(*parts), root.joinpath(*parts[:-1] or parts)):
-                    for file in self._tree.files_in(Path(os.path.normpath(place))):
+                    for file in self._tree.files_in(normal(place)):
                         if place != root and extension_of(file) == self._extension:
                             self.units += [file] if file not in self.units else []
                             yield file

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from mazekit.errors import InputError, quoted
+from mazekit.players.fingerprint.digests import normal
 
 
 class Tree(Protocol):
@@ -51,7 +52,7 @@ class Revision:
         """The revision of the repository that holds `file`, which need not exist any more."""
         self._folder = next(parent for parent in file.parents if parent.is_dir())
         up = os.fsdecode(self._git("rev-parse", "--show-cdup")).strip()
-        top = Path(os.path.normpath(self._folder / up))
+        top = normal(self._folder / up)
         listing = self._git("ls-tree", "-rlz", "--full-tree", "--end-of-options", revision)
         self._revision = revision
         self._files: dict[Path, tuple[str, int]] = {}
