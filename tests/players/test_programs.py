@@ -15,6 +15,7 @@ from mazekit.game.recording import Recording
 from mazekit.game.result import Limits
 from mazekit.game.seeds import game_seeds
 from mazekit.players.entrants.entrant import parse_entrant
+from mazekit.players.hosting import janitor
 from mazekit.players.hosting.link import compiled_loop
 from mazekit.progress import Silent
 
@@ -288,3 +289,14 @@ def test_ctrl_c_at_any_line_leaves_no_process(tmp_path, sample, survivors, wait_
     lines = -play(0)
     assert sum(play(moment) == 0 for moment in range(1, lines, 7)) > 20
     wait_until(lambda: not survivors(), 10)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_a_process_shows_its_tag_even_as_it_starts():
+    for _ in range(200):
+        process = subprocess.Popen(["/bin/sleep", "99"], env={janitor.TAG_VARIABLE: "tag/"})
+        try:
+            assert janitor._environment_of(str(process.pid)) == b"MAZE_OWNER=tag/\0"
+        finally:
+            process.kill()
+            process.wait()

@@ -14,12 +14,16 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 TAG_VARIABLE = "MAZE_OWNER"
 _MOST_SWEEPS = 50
+_MOST_EXEC_WAITS = 500
+_START_OF_CODE = 23
+"""Its place in /proc/PID/stat after the name. An exec sets it after the environment."""
 _WAIT_THEN_RUN = "/bin/sh", "-c", 'read dismissed || exec "$@"', "maze-janitor"
 
 
@@ -134,9 +138,26 @@ def _tagged_in_proc(tag: str) -> Iterator[int]:
     """A judge that plays one game is spared the import of psutil."""
     entry = f"\0{TAG_VARIABLE}={tag}".encode()
     for name in filter(str.isdigit, os.listdir("/proc")):  # noqa: PTH208
-        with contextlib.suppress(OSError), open(f"/proc/{name}/environ", "rb", 0) as file:  # noqa: PTH123
-            if entry in b"\0" + file.read():
+        with contextlib.suppress(OSError):
+            if entry in b"\0" + _environment_of(name):
                 yield int(name)
+
+
+def _environment_of(pid: str) -> bytes:
+    """It reads as empty while the process is in the middle of an exec, which is waited for."""
+    if environment := _read_proc(pid, "environ"):
+        return environment
+    for _ in range(_MOST_EXEC_WAITS):
+        os.readlink(f"/proc/{pid}/exe")  # noqa: PTH115 (it raises for a zombie or a kernel thread)
+        if _read_proc(pid, "stat").rpartition(b")")[2].split()[_START_OF_CODE] != b"0":
+            break
+        time.sleep(0.001)
+    return _read_proc(pid, "environ")
+
+
+def _read_proc(pid: str, name: str) -> bytes:
+    with open(f"/proc/{pid}/{name}", "rb", 0) as file:  # noqa: PTH123
+        return file.read()
 
 
 def _tagged_by_psutil(tag: str) -> Iterator[int]:
