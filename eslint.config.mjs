@@ -5,7 +5,7 @@ import globals from "globals";
 export default [
   { ignores: [".venv/", "build/", "mazekit/", "runs/", "tests/", "examples/"] },
   {
-    files: ["tournaments/reports/pages/scripts/*.js"],
+    files: ["tournaments/views/scripts/*.js"],
     languageOptions: { sourceType: "module", globals: globals.browser },
     rules: {
       ...js.configs.recommended.rules,

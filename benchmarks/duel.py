@@ -14,10 +14,10 @@ from real_games import GROUPS, LIMIT, population, with_rare
 
 from mazekit.tournaments.analysis.loss_rate import loss_rate
 from mazekit.tournaments.analysis.metric import METRICS, Metric
+from mazekit.tournaments.analysis.sequential import decision, look
 from mazekit.tournaments.analysis.statistics import SamplingDesign, Values
 from mazekit.tournaments.duel.luck_choice import gains_enough
 from mazekit.tournaments.duel.schedule import FIRST_GAMES, grown
-from mazekit.tournaments.duel.sequential import decision, look
 from mazekit.tournaments.duel.terms import DEFAULT_MARGIN as MARGIN
 from mazekit.tournaments.setup.plan import Indices
 

@@ -14,9 +14,9 @@ from mazekit import generate
 from mazekit.game.caption import Caption
 from mazekit.game.seeds import draws
 from mazekit.game.trace import trace_of_choices
-from mazekit.tournaments.reports.pages.game import player_page, room_for
-from mazekit.tournaments.reports.pages.game_review import reviewed_game_data
 from mazekit.tournaments.review.game import review_game
+from mazekit.tournaments.review.game_page import reviewed_game_data
+from mazekit.tournaments.views.game_page import player_page, room_for
 
 QUERIES = 100_000
 FRAME_MILLISECONDS = 1000 / 60

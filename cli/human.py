@@ -52,7 +52,7 @@ class _Human:
 
 
 def _hint(state: State, action: Action | None) -> str:
-    from mazekit.tournaments.reports.text.review import hint_text  # loads the champion
+    from mazekit.tournaments.review.text import hint_text  # loads the champion
 
     return hint_text(state, action)
 

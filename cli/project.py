@@ -15,7 +15,7 @@ def current_project() -> Settings | None:
     """It says so, if there is one."""
     if not PROJECT_FILE.is_file():  # without one, no command waits for the YAML reader
         return None
-    from mazekit.tournaments.setup.project import read_project
+    from mazekit.tournaments.project.config import read_project
 
     if project := read_project(PROJECT_FILE):
         assert project.solution
@@ -29,7 +29,7 @@ def in_project(flags: Settings, kind: str, resume: bool = False) -> Settings:
     """`kind` is tournament, duel, tuning or game. A resume without `--out` takes its newest run."""
     if not (project := current_project()):
         return flags
-    from mazekit.tournaments.setup.project import for_a_stored_run, for_other_commands
+    from mazekit.tournaments.project.config import for_a_stored_run, for_other_commands
 
     if kind != "tournament":
         project = for_other_commands(project)
@@ -43,7 +43,7 @@ def in_project(flags: Settings, kind: str, resume: bool = False) -> Settings:
 
 def newest_run(kind: str) -> Path:
     from mazekit.progress import Silent
-    from mazekit.tournaments.storage.history import past_runs
+    from mazekit.tournaments.project.history import past_runs
 
     if kind == "tuning" and (
         files := [*Path().glob("*/tuning.json"), *Path().glob("*/*/tuning.json")]

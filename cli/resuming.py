@@ -13,8 +13,8 @@ from mazekit.cli.exit_codes import BAD_INPUT, INTERRUPTED
 from mazekit.cli.run_options import typed_arguments
 from mazekit.errors import InputError, InternalError, PlayerChanged, printable
 from mazekit.progress import ProgressBar
+from mazekit.tournaments.run import Tournament
 from mazekit.tournaments.storage.folder import RunFolder
-from mazekit.tournaments.tournament import Tournament
 
 
 def resume_words(command: str, tournament: Tournament) -> list[str]:

@@ -15,14 +15,14 @@ from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.source import SourceEntrant
 from mazekit.players.sources.languages import LANGUAGES, extension_of
 from mazekit.progress import Silent
+from mazekit.tournaments.project.config import read_project
+from mazekit.tournaments.project.versions import best_other_version
 from mazekit.tournaments.setup.board_sources import BOARD_SUFFIXES
 from mazekit.tournaments.setup.config import read_config
 from mazekit.tournaments.setup.entrant_settings import configured
 from mazekit.tournaments.setup.naming import named_entrants
-from mazekit.tournaments.setup.project import read_project
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.continuation import known_entrants
-from mazekit.tournaments.storage.versions import best_other_version
 
 _CONFIG_EXTENSIONS = "yaml", "yml", "json"
 

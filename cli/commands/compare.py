@@ -9,9 +9,9 @@ from mazekit.cli.options import jobs_option
 from mazekit.cli.paths import PATH
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.analysis.metric import Metric
-from mazekit.tournaments.compare import compare_entries, find_entries
-from mazekit.tournaments.reports.comparison_json import comparison_json
-from mazekit.tournaments.reports.text.comparison import comparison_text
+from mazekit.tournaments.compare.as_json import comparison_json
+from mazekit.tournaments.compare.pairing import compare_entries, find_entries
+from mazekit.tournaments.compare.text import comparison_text
 
 
 @click.command("compare")

@@ -33,7 +33,7 @@ from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.players.entrants.program import ProgramEntrant
 from mazekit.players.entrants.python import ClassEntrant
 from mazekit.progress import ProgressBar
-from mazekit.tournaments.review.match import (
+from mazekit.tournaments.play.match import (
     DEFAULT_STRATEGY,
     HUMAN,
     Match,

@@ -19,15 +19,15 @@ from mazekit.game.caption import caption_of_transcript
 from mazekit.game.trace import trace_of_turns
 from mazekit.progress import ProgressBar, Silent
 from mazekit.protocol.transcript import replay
-from mazekit.tournaments.reports.pages.review import run_review_page
-from mazekit.tournaments.reports.review_json import game_review_json, run_review_json
-from mazekit.tournaments.reports.text.review import game_review_text, run_review_text
+from mazekit.tournaments.play.match import users_own
+from mazekit.tournaments.project.history import TOURNAMENT, past_runs
+from mazekit.tournaments.review.as_json import game_review_json, run_review_json
 from mazekit.tournaments.review.game import review_game
-from mazekit.tournaments.review.match import users_own
+from mazekit.tournaments.review.page import run_review_page
 from mazekit.tournaments.review.run import review_run
 from mazekit.tournaments.review.sampling import GAME_BUDGET, RUN_BUDGET
+from mazekit.tournaments.review.text import game_review_text, run_review_text
 from mazekit.tournaments.storage.folder import RunFolder
-from mazekit.tournaments.storage.history import TOURNAMENT, past_runs
 
 _JSON_FORMAT = 1
 

@@ -7,8 +7,8 @@ import click
 from mazekit.cli.paths import PATH
 from mazekit.errors import InputError
 from mazekit.progress import ProgressBar
-from mazekit.tournaments.reports.runs import runs_json, runs_text
-from mazekit.tournaments.storage.history import past_runs
+from mazekit.tournaments.project.history import past_runs
+from mazekit.tournaments.project.listing import runs_json, runs_text
 
 
 @click.command("runs")

@@ -14,11 +14,11 @@ from mazekit.cli.resuming import offering_resume, resume_words
 from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
 from mazekit.cli.strategies import config_and_strategies
 from mazekit.progress import ProgressBar
-from mazekit.tournaments.reports.failures import describe
-from mazekit.tournaments.reports.text.summary import summary_text
+from mazekit.tournaments.ranking.text import summary_text
+from mazekit.tournaments.run import open_tournament
 from mazekit.tournaments.setup.naming import named_entrants
 from mazekit.tournaments.storage.continuation import known_entrants
-from mazekit.tournaments.tournament import open_tournament
+from mazekit.tournaments.views.failures import describe
 
 
 @click.command("tournament", cls=BoardsCommand)

@@ -14,13 +14,13 @@ from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
 from mazekit.errors import InputError, quoted
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.analysis.metric import METRICS
-from mazekit.tournaments.reports.text.tuning import generation_line, tuning_json, tuning_text
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.tuning.budget import DEFAULT_GAMES, checked_minutes
 from mazekit.tournaments.tuning.request import Request
 from mazekit.tournaments.tuning.result import Generation
 from mazekit.tournaments.tuning.stages import BrokenPlayer
 from mazekit.tournaments.tuning.stored import PAGE_FILE
+from mazekit.tournaments.tuning.text import generation_line, tuning_json, tuning_text
 from mazekit.tournaments.tuning.tuner import open_tuning
 
 

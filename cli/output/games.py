@@ -66,7 +66,7 @@ def present(
     texts, review = [], None
     if is_reviewed or query:
         # Here, since a plain game should start at once.
-        from mazekit.tournaments.reports.text import review as text
+        from mazekit.tournaments.review import text
         from mazekit.tournaments.review.game import review_game
         from mazekit.tournaments.review.sampling import GAME_BUDGET
 
@@ -91,10 +91,10 @@ def save_game_page(
     stderr: Mapping[int, str] | None = None,
     query: int | None = None,
 ) -> None:
-    from mazekit.tournaments.reports.pages.game import fitted_game_data, player_page, room_for
+    from mazekit.tournaments.views.game_page import fitted_game_data, player_page, room_for
 
     if review:
-        from mazekit.tournaments.reports.pages.game_review import reviewed_game_data
+        from mazekit.tournaments.review.game_page import reviewed_game_data
 
         data = reviewed_game_data(review, caption, room_for(caption), stderr, query or 0)
     else:

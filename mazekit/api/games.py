@@ -43,7 +43,7 @@ class Game:
         return transcript_text(self.board, self.moves)
 
     def _repr_html_(self) -> str:
-        from mazekit.tournaments.reports.pages.game import game_page  # a player's file needs none
+        from mazekit.tournaments.views.game_page import game_page  # a player's file needs none
 
         ending = ending_of(self.result, len(self._choices))
         page = game_page(self.board, self.moves, self._title, ending)

@@ -14,12 +14,12 @@ from mazekit.game.trace import trace_of_choices
 from mazekit.game.turn import advance, turns_of
 from mazekit.game.words import ACTIONS, DIRECTIONS
 from mazekit.progress import Silent
-from mazekit.tournaments.reports.pages.game import fitted_game_data, player_page, room_for
-from mazekit.tournaments.reports.pages.game_review import reviewed_game_data
-from mazekit.tournaments.reports.pages.review import review_section
 from mazekit.tournaments.review.game import review_game
+from mazekit.tournaments.review.game_page import reviewed_game_data
+from mazekit.tournaments.review.page import review_section
 from mazekit.tournaments.review.run import review_run
 from mazekit.tournaments.storage.folder import RunFolder
+from mazekit.tournaments.views.game_page import fitted_game_data, player_page, room_for
 
 pytestmark = pytest.mark.slow
 

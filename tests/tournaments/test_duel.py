@@ -9,9 +9,9 @@ from mazekit import InputError, generate
 from mazekit.api.comparison import compare, run_duel
 from mazekit.game.seeds import game_seeds
 from mazekit.tournaments.analysis.loss_rate import games_to_rule_out, most_loss_rate
+from mazekit.tournaments.analysis.sequential import look
 from mazekit.tournaments.analysis.statistics import SamplingDesign
 from mazekit.tournaments.duel import luck_choice, schedule
-from mazekit.tournaments.duel.sequential import look
 from mazekit.tournaments.storage.folder import RunFolder
 
 PLAYERS = """

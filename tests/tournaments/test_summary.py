@@ -20,13 +20,13 @@ from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.tournaments.analysis.figures import amount, factor, interval
 from mazekit.tournaments.analysis.leaderboard import build_leaderboard
 from mazekit.tournaments.analysis.standing import stored_line
-from mazekit.tournaments.reports import wording
-from mazekit.tournaments.reports.pages.charts import LogAxis, interval_chart, mean_bars
-from mazekit.tournaments.reports.summary import RunSummary, summarize
-from mazekit.tournaments.reports.text.summary import summary_text
+from mazekit.tournaments.ranking.summary import RunSummary, summarize
+from mazekit.tournaments.ranking.text import summary_text
 from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.results import Results
+from mazekit.tournaments.views import wording
+from mazekit.tournaments.views.charts import LogAxis, interval_chart, mean_bars
 
 CRASHER = "--strategy=crasher=exec:sh -c 'echo oh no >&2; exit 9'"
 

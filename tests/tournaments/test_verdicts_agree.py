@@ -24,9 +24,9 @@ from mazekit.tournaments.analysis.gate import judge_strategy
 from mazekit.tournaments.analysis.loss_rate import loss_rate
 from mazekit.tournaments.analysis.luck import Adjusted
 from mazekit.tournaments.analysis.metric import METRICS
+from mazekit.tournaments.analysis.sequential import look
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
-from mazekit.tournaments.duel.sequential import look
-from mazekit.tournaments.reports.text.comparison import comparison_text
+from mazekit.tournaments.compare.text import comparison_text
 from mazekit.tournaments.setup.loss_tolerance import LossTolerance
 from mazekit.tournaments.setup.plan import Plan
 

@@ -12,16 +12,16 @@ from mazekit.tournaments.analysis.leaderboard import ranked_by_duel
 from mazekit.tournaments.analysis.loss_rate import games_to_rule_out, loss_rate
 from mazekit.tournaments.analysis.luck import are_possible
 from mazekit.tournaments.analysis.metric import scores
+from mazekit.tournaments.analysis.sequential import Decision, decision, look
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Values
+from mazekit.tournaments.compare.as_json import duel_json
 from mazekit.tournaments.duel import schedule
 from mazekit.tournaments.duel.luck_choice import luck_pays
 from mazekit.tournaments.duel.result import BySide, Duel, DuelFailure, DuelVerdict, Look
-from mazekit.tournaments.duel.sequential import Decision, decision, look
 from mazekit.tournaments.duel.terms import Terms
 from mazekit.tournaments.luck import LuckMeter
-from mazekit.tournaments.reports.commands import replay_command
-from mazekit.tournaments.reports.comparison_json import duel_json
-from mazekit.tournaments.tournament import Tournament
+from mazekit.tournaments.run import Tournament
+from mazekit.tournaments.views.commands import replay_command
 
 TERMS_KEY = "duel"
 _SIDES = 0, 1
@@ -170,7 +170,7 @@ class OpenDuel:
         tournament = self.tournament
 
         def page() -> str:
-            from mazekit.tournaments.reports.pages.duel import duel_page  # slow to import
+            from mazekit.tournaments.duel.page import duel_page  # slow to import
 
             return duel_page(duel, tournament.manifest, tournament.results)
 

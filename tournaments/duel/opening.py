@@ -11,10 +11,10 @@ from mazekit.progress import Progress
 from mazekit.tournaments.duel import schedule
 from mazekit.tournaments.duel.duel import TERMS_KEY, OpenDuel
 from mazekit.tournaments.duel.terms import Request, Terms
+from mazekit.tournaments.run import open_tournament
 from mazekit.tournaments.setup.plan import chosen_boards, drawn_like
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.folder import RunFolder
-from mazekit.tournaments.tournament import open_tournament
 
 
 @contextmanager

@@ -11,10 +11,10 @@ from mazekit.game.trace import LONGEST_FOLLOWED, Trace, trace_of_choices
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.strategies.evaluation.results import Numbers
 from mazekit.tournaments.luck import GameLuck
-from mazekit.tournaments.reports.text.position import drawing_of
 from mazekit.tournaments.review.costs import counted_shares
 from mazekit.tournaments.review.decisions import KINDS, Decisions, Mistake, judge
 from mazekit.tournaments.review.loops import Loop, in_loops, loops_of
+from mazekit.tournaments.review.position_text import drawing_of
 from mazekit.tournaments.review.sampling import stretches_of
 from mazekit.tournaments.review.situations import side_of, situations_of
 from mazekit.tournaments.storage.games import StoredGame

@@ -9,8 +9,8 @@ from mazekit.game.result_arrays import SOLVED_CODE
 from mazekit.tournaments.analysis.metric import Metric, score, score_ratio
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
 from mazekit.tournaments.luck import LuckMeter, is_worth_trying
+from mazekit.tournaments.run import Tournament
 from mazekit.tournaments.storage.folder import RunFolder
-from mazekit.tournaments.tournament import Tournament
 from mazekit.tournaments.tuning.candidates import START
 from mazekit.tournaments.tuning.lineup import Lineup
 from mazekit.tournaments.tuning.state import TuningState

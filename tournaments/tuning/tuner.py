@@ -11,18 +11,17 @@ from mazekit.files import write_text
 from mazekit.progress import Progress
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds, open_workers
-from mazekit.tournaments.reports.pages.tuning import tuning_page
-from mazekit.tournaments.reports.text.tuning import short_verdict
+from mazekit.tournaments.run import Tournament, open_tournament
 from mazekit.tournaments.setup.entrant_settings import run_build_step
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.claim import Claim
 from mazekit.tournaments.storage.stored_entrants import check_sources_folder, drop_sources
-from mazekit.tournaments.tournament import Tournament, open_tournament
 from mazekit.tournaments.tuning.budget import Clock
 from mazekit.tournaments.tuning.candidates import Candidates
 from mazekit.tournaments.tuning.curves import curves
 from mazekit.tournaments.tuning.lineup import Lineup
 from mazekit.tournaments.tuning.measurement import TUNED, has_added_games, measurement_of
+from mazekit.tournaments.tuning.page import tuning_page
 from mazekit.tournaments.tuning.parameters import ParameterValues, parameters_of, typed
 from mazekit.tournaments.tuning.proposals import optuna_version
 from mazekit.tournaments.tuning.recheck import recheck
@@ -32,6 +31,7 @@ from mazekit.tournaments.tuning.search import Search, Stage
 from mazekit.tournaments.tuning.stages import StagePlayer
 from mazekit.tournaments.tuning.state import TuningState
 from mazekit.tournaments.tuning.stored import PAGE_FILE, TuningContents, drop_measurement, save
+from mazekit.tournaments.tuning.text import short_verdict
 
 _LEAST_GROWTH = 1.05
 

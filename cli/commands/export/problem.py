@@ -24,8 +24,8 @@ from mazekit.export.problem.request import (
 )
 from mazekit.game.result import Limits
 from mazekit.progress import ProgressBar
-from mazekit.tournaments.reports.json_text import json_text
 from mazekit.tournaments.setup.readers import density, seconds, size_range
+from mazekit.tournaments.views.json_text import json_text
 
 
 def _probability(text: str) -> float:

@@ -7,8 +7,8 @@ import click
 from mazekit.cli.options import jobs_option, whole
 from mazekit.cli.paths import PATH
 from mazekit.progress import ProgressBar
-from mazekit.tournaments.reports.text.standings import standings_text
-from mazekit.tournaments.standings.site import REVIEW_BUDGET, export_standings
+from mazekit.tournaments.contest.site import REVIEW_BUDGET, export_standings
+from mazekit.tournaments.contest.text import standings_text
 
 
 @click.command("standings")

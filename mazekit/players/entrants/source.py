@@ -112,7 +112,7 @@ class SourceEntrant(Entrant):
         run = self.folder / expand_home(self.version)
         if self.version in (LAST, BEST) or (run / "run.json").is_file():
             # The one import that runs upwards: only stored runs know their versions.
-            from mazekit.tournaments.storage.versions import kept_snapshot
+            from mazekit.tournaments.project.versions import kept_snapshot
 
             return kept_snapshot(self, progress)
         try:

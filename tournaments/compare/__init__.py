@@ -1,0 +1,1 @@
+"""`maze compare`: two entrants on the games that they share."""

@@ -1,0 +1,1 @@
+"""A contest: from a class's submissions to its standings and feedback."""

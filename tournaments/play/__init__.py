@@ -1,0 +1,1 @@
+"""`maze play`: one game, new or stored."""

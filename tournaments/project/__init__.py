@@ -1,0 +1,1 @@
+"""A project: one solution, its versions and its past runs."""

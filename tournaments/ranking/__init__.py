@@ -1,0 +1,1 @@
+"""The result of a tournament: its ranking, its files and its page."""

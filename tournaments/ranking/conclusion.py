@@ -1,0 +1,140 @@
+"""From a run's games to its result and its files."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from mazekit.errors import InputError
+from mazekit.files import write_text
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
+from mazekit.players.entrants.source import SourceEntrant
+from mazekit.progress import Progress, Silent
+from mazekit.tournaments.analysis.comparison import compare_scores
+from mazekit.tournaments.analysis.leaderboard import Leaderboard
+from mazekit.tournaments.analysis.regression import Baseline, GateVerdict
+from mazekit.tournaments.analysis.statistics import SamplingDesign
+from mazekit.tournaments.compare.pairing import Entry, compare_entries, scores_of
+from mazekit.tournaments.execution.workers import Workers
+from mazekit.tournaments.luck import LuckMeter, is_luck_kept
+from mazekit.tournaments.project.versions import earlier_versions
+from mazekit.tournaments.ranking.data_files import write_data_files
+from mazekit.tournaments.ranking.summary import AdjustedMean, RunSummary, VersionGap, summarize
+from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.storage.folder import RunFolder, is_same_file
+from mazekit.tournaments.storage.manifest import Manifest
+from mazekit.tournaments.storage.results import Results
+from mazekit.tournaments.views.failures import failures_text
+
+Page = Callable[[], str]
+"""Makes a feature's own `report.html`, in place of the tournament's."""
+
+Ranking = Callable[[Leaderboard], Leaderboard]
+"""Puts a feature's own verdict in the ranks and ties."""
+
+
+def conclude(
+    folder: RunFolder,
+    manifest: Manifest,
+    results: Results,
+    settings: Settings,
+    baseline: Baseline | None,
+    workers: Workers,
+    progress: Progress,
+    page: Page | None,
+    ranking: Ranking | None = None,
+) -> RunSummary:
+    """For a run that has all its games."""
+    summary = summarize(folder, manifest, results)
+    if ranking:
+        summary = replace(summary, leaderboard=ranking(summary.leaderboard))
+    if baseline:
+        summary = replace(summary, verdict=_judged(summary, baseline, settings))
+    has_failed = summary.verdict is not None and not summary.verdict.passed
+    keeps_baseline = has_failed and is_same_file(folder.leaderboard_yaml, settings.baseline)
+    _write_data(summary, keeps_baseline)
+    if keeps_baseline:
+        progress.note(
+            f"The baseline {settings.baseline} is kept; "
+            f"this run's figures are in {folder.failed_leaderboard}."
+        )
+    if not page:
+        summary = _with_versions(summary, settings.solution, progress)
+        if settings.luck or (settings.luck is None and is_luck_kept(results)):
+            meter = LuckMeter(workers, progress)
+            summary = replace(summary, adjusted=tuple(_adjusted_means(summary, meter)))
+    if settings.report is not False:
+        # The page's modules are slow to import.
+        from mazekit.tournaments.ranking.page import report_page
+
+        write_text(folder.report, page() if page else report_page(summary))
+    return summary
+
+
+def conclude_early(
+    folder: RunFolder, results: Results, settings: Settings, page: Page | None
+) -> None:
+    """For a run that stops at a failure: no figure of its earlier games may stand for it."""
+    for file in set(folder.own_files()) - {folder.journal, folder.manifest, folder.log}:
+        if not is_same_file(file, settings.baseline):
+            file.unlink()
+    write_text(folder.failures, failures_text(folder.path, results))
+    if settings.report is not False:
+        from mazekit.tournaments.ranking.page import stopped_page
+
+        write_text(folder.report, page() if page else stopped_page(folder, results))
+
+
+def _judged(summary: RunSummary, baseline: Baseline, settings: Settings) -> GateVerdict:
+    folder = summary.folder
+    verdict = baseline.judge(summary.results, bool(settings.exact), settings.loss_tolerance)
+    if not is_same_file(folder.leaderboard_yaml, settings.baseline):
+        return verdict.with_renewal(folder.leaderboard_yaml)
+    return verdict if verdict.passed else verdict.with_renewal(folder.failed_leaderboard)
+
+
+def _write_data(summary: RunSummary, keeps_baseline: bool) -> None:
+    """With `keeps_baseline`, `leaderboard.yaml` stays as it is, and the new one goes beside it."""
+    folder = summary.folder
+    folder.own_files()  # the user may have saved something there while the games were played
+    outdated = folder.failures, folder.report, folder.resources, folder.duel
+    for file in (*outdated, folder.failed_leaderboard):
+        file.unlink(missing_ok=True)
+    yaml_path = folder.failed_leaderboard if keeps_baseline else folder.leaderboard_yaml
+    write_data_files(summary, yaml_path)
+    if summary.losses:
+        write_text(folder.failures, failures_text(folder.path, summary.results))
+
+
+def _adjusted_means(summary: RunSummary, meter: LuckMeter) -> Iterator[AdjustedMean]:
+    plan, above = summary.results.plan, None
+    for name, entrant in summary.entrants.items():
+        if name in summary.losses and summary.losses[name].is_unbuilt:
+            continue
+        scores = scores_of(summary.folder.path, summary.results, entrant, meter)
+        assert scores.adjusted
+        mean = SamplingDesign.of(plan).mean(scores.adjusted.queries, plan.limits.max_queries)
+        yield AdjustedMean(name, mean, compare_scores(plan, scores, above) if above else None)
+        above = scores
+
+
+def _with_versions(summary: RunSummary, solution: Entrant | None, progress: Progress) -> RunSummary:
+    """Those of a project's solution, or of the one entrant that is the user's own."""
+    own = [
+        entrant
+        for entrant in summary.results.plan.entrants
+        if not isinstance(entrant, BuiltinEntrant)
+        and not (isinstance(entrant, SourceEntrant) and entrant.version)
+    ]
+    own = [entrant for entrant in own if solution and entrant.name == solution.name] or own
+    if len(own) != 1:
+        return summary
+    now, gaps = Entry(summary.folder.path, own[0].name), []
+    versions = earlier_versions(summary.folder, own[0])
+    for version in reversed(versions):
+        if version.is_last or version.is_best:
+            then = Entry(version.folder, version.name)
+            try:
+                comparison = compare_entries(now, then, "mean", False, None, Silent())
+                gaps.append(VersionGap(version, comparison))
+            except InputError as error:
+                progress.note(f"Not compared with {version.folder}: {error}")
+    return replace(summary, versions=tuple(versions), version_gaps=tuple(gaps))

@@ -1,0 +1,113 @@
+"""Writing a finished run's data files. All but timings and resources depend on the games alone."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import SupportsFloat
+
+import numpy as np
+
+from mazekit.files import atomic_file, write_text
+from mazekit.game.result import OUTCOMES
+from mazekit.game.result_arrays import QUERY_LIMIT_CODE
+from mazekit.tournaments.analysis.game_columns import BOARD_COLUMNS, GAME_COLUMNS
+from mazekit.tournaments.analysis.regression import FORMAT, regression_data, run_terms
+from mazekit.tournaments.analysis.standing import stored_line
+from mazekit.tournaments.ranking.summary import RunSummary
+from mazekit.tournaments.setup.yaml_file import yaml_text
+from mazekit.tournaments.storage.results import Results
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_GAMES_PER_WRITE = 50_000
+
+
+def write_data_files(summary: RunSummary, yaml_path: Path) -> None:
+    folder, results = summary.folder, summary.results
+    with atomic_file(folder.games_csv) as file:
+        for text in _games_csv(results):
+            file.write(text.encode(errors="backslashreplace"))
+    lines = [stored_line(standing) for standing in summary.standings]
+    write_text(folder.leaderboard_csv, _csv([lines[0], *(line.values() for line in lines)]))
+    write_text(yaml_path, yaml_text(_leaderboard_data(summary)))
+    write_text(folder.timings, _csv(_timings(results)))
+    if summary.usage:
+        write_text(folder.resources, _csv(_resources(summary)))
+
+
+def _leaderboard_data(summary: RunSummary) -> dict[str, object]:
+    results, leaderboard = summary.results, summary.leaderboard
+    return {
+        "format": FORMAT,
+        "leaderboard": [stored_line(standing) for standing in leaderboard.standings],
+        "strategies": {entrant.name: entrant.spec for entrant in results.plan.entrants},
+        "boards_with_optimum": leaderboard.boards_with_optimum,
+        "breakdown": [stored_line(result) for result in leaderboard.breakdown],
+        **run_terms(results.plan),
+        "regression": regression_data(results),
+    }
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would run a cell that looks like a formula; an apostrophe keeps it text."""
+    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
+        return f"'{value}"
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([_cell(value) for value in row] for row in rows)
+    return text.getvalue()
+
+
+def _games_csv(results: Results) -> Iterator[str]:
+    """Only the names go through the csv module; a million rows of it would take seconds."""
+    plan = results.plan
+    yield _csv([[*GAME_COLUMNS, *BOARD_COLUMNS]])
+    about_boards = [
+        _csv([[_plain(column(entry)) for column in BOARD_COLUMNS.values()]])
+        for entry in plan.boards
+    ]
+    for entrant, name in enumerate(plan.names):
+        all_queries, all_outcomes = results.queries(entrant), results.outcomes(entrant)
+        for row, entry in enumerate(plan.boards):
+            start = _csv([[name, entry.name]])[:-1]
+            ends = [f"{outcome},{about_boards[row]}" for outcome in OUTCOMES]
+            for first in range(0, plan.games, _GAMES_PER_WRITE):
+                part = row, slice(first, first + _GAMES_PER_WRITE)
+                repeats = range(first, plan.games)
+                games = zip(repeats, all_queries[part].tolist(), all_outcomes[part].tolist())  # noqa: B905
+                yield "".join([f"{start},{r},{queries},{ends[o]}" for r, queries, o in games])
+
+
+def _plain(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:g}"
+
+
+def _resources(summary: RunSummary) -> Iterator[Sequence[object]]:
+    """A reading that is unknown, as of a forfeited game, is an empty cell."""
+    yield "strategy", "board", "repeat", "cpu_seconds", "peak_mb"
+    plan = summary.results.plan
+    for entrant, name in enumerate(plan.names):
+        if name in summary.usage:
+            seconds, megabytes = summary.results.resources(entrant)
+            for row, repeat in np.ndindex(seconds.shape):
+                readings = _reading(seconds[row, repeat], 4), _reading(megabytes[row, repeat], 1)
+                yield name, plan.boards[row].name, repeat, *readings
+
+
+def _reading(value: SupportsFloat, decimals: int) -> str:
+    return "" if math.isnan(value) else f"{float(value):.{decimals}f}"
+
+
+def _timings(results: Results) -> Iterator[Sequence[object]]:
+    """The time a query is left out after a fault, whose game is charged queries never played."""
+    yield "strategy", "games", "wall_seconds", "microseconds_per_query"
+    plan = results.plan
+    for entrant, name in enumerate(plan.names):
+        queries, seconds = results.queries(entrant)[plan.first_rows], results.seconds[entrant]
+        is_honest = queries.any() and results.outcomes(entrant).max() <= QUERY_LIMIT_CODE
+        each = f"{seconds * 1e6 / queries.sum():.4f}" if is_honest else None
+        yield name, queries.size, f"{seconds:.3f}", each

@@ -1,0 +1,162 @@
+"""`report.html`. It shows a bounded number of everything, so that it stays small for any run."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+
+from mazekit.errors import printable
+from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.players.hosting.stderr import abridged
+from mazekit.tournaments.analysis.leaderboard import is_unbuilt
+from mazekit.tournaments.analysis.losses import losses_of
+from mazekit.tournaments.analysis.standing import optimum_margin, shows_optimum
+from mazekit.tournaments.analysis.statistics import Estimate, Values
+from mazekit.tournaments.ranking.summary import RunSummary
+from mazekit.tournaments.setup.plan import Plan
+from mazekit.tournaments.storage.folder import RunFolder
+from mazekit.tournaments.storage.manifest import Manifest
+from mazekit.tournaments.storage.results import Results
+from mazekit.tournaments.views import charts, examples, wording
+from mazekit.tournaments.views.charts import Bar, interval_chart, mean_bars
+from mazekit.tournaments.views.commands import from_parent, replay_command, review_command
+from mazekit.tournaments.views.gallery import page_with_games
+from mazekit.tournaments.views.heat_maps import heat_maps
+
+_MOST_DRAWN = 40
+_MOST_WITH_EXAMPLES = 100
+_MOST_VERSIONS = 30
+_MOST_IN_TITLE = 3
+_MOST_LISTED = 8
+_BUILD_LINES = 30
+
+
+def report_page(summary: RunSummary) -> str:
+    results, drawn = summary.results, dict(islice(_players(summary), _MOST_DRAWN))
+    standings = [standing for standing in summary.standings if standing.strategy in drawn]
+    losers = islice(summary.losses, _MOST_WITH_EXAMPLES)
+    games = {
+        "lost": {name: examples.lost_games(results, summary.entrants[name]) for name in losers},
+        "longest": {name: examples.longest_games(results, at) for name, at in drawn.items()},
+        "slowest": {
+            name: examples.slowest_games(results, at, summary.usage[name])
+            for name, at in drawn.items()
+            if name in summary.usage
+        },
+    }
+    optimum_bars = [
+        Bar(s.strategy, wording.factor(ratio), Estimate(ratio, s.optimum_low, s.optimum_high))
+        for s in standings
+        if (ratio := s.optimum_ratio) and optimum_margin(s) is not None
+    ]
+    return _page(
+        "report.html",
+        summary.folder.path,
+        summary.manifest,
+        results,
+        games,
+        summary=summary,
+        losses=summary.losses,
+        drawn=standings,
+        means=interval_chart(mean_bars(standings, results.plan.limits)),
+        optimum_ratios=interval_chart(optimum_bars) if shows_optimum(summary.standings) else None,
+        versions=interval_chart(_version_bars(summary)) if summary.version_gaps else None,
+        histograms=charts.histograms({name: _wins(results, at) for name, at in drawn.items()}),
+        heat_maps=heat_maps(summary.tables, list(drawn)),
+    )
+
+
+def stopped_page(folder: RunFolder, results: Results) -> str:
+    """For a run that stopped at a failure, and so has no figures."""
+    found = {name: losses_of(results, at) for at, name in enumerate(results.plan.names)}
+    losses = {name: lost for name, lost in found.items() if lost}
+    lost_games = {
+        name: examples.lost_games(results, results.plan.entrant_index(name))
+        for name in islice(losses, _MOST_WITH_EXAMPLES)
+    }
+    manifest, games = folder.read_manifest(), {"lost": lost_games}
+    return _page("report_stopped.html", folder.path, manifest, results, games, losses=losses)
+
+
+def _players(summary: RunSummary) -> Iterator[tuple[str, int]]:
+    entrants = summary.results.plan.entrants
+    return ((name, at) for name, at in summary.entrants.items() if not is_unbuilt(entrants[at]))
+
+
+def _wins(results: Results, entrant: int) -> Values:
+    wins: Values = results.queries(entrant)[results.outcomes(entrant) == SOLVED_CODE]
+    return wins
+
+
+def _version_bars(summary: RunSummary) -> list[Bar]:
+    """One whose mean is ten times the best's has surely lost games, or is a first try."""
+    means = []
+    for version in summary.versions[-_MOST_VERSIONS:]:
+        remarks = [version.origin.label, "the best before this run" if version.is_best else None]
+        means.append((", ".join([version.folder.name, *filter(None, remarks)]), version.mean))
+    means.append(("this run", summary.version_gaps[0].comparison.a.mean_queries))
+    least = min(mean for _, mean in means)
+    return [
+        Bar(name, wording.amount(mean), Estimate(mean), sets_scale=mean <= 10 * least)
+        for name, mean in means
+    ]
+
+
+def _page(
+    template: str,
+    run: Path,
+    manifest: Manifest,
+    results: Results,
+    games: Mapping[str, Mapping[str, list[examples.ShownGame]]],
+    **values: object,
+) -> str:
+    plan, folder = results.plan, from_parent(run)
+    opened = examples.in_turns(own for kind in games.values() for own in kind.values())
+    unbuilt = (e for e in plan.entrants[:_MOST_WITH_EXAMPLES] if is_unbuilt(e))
+    return page_with_games(
+        template,
+        examples.excerpts_of(results, opened, names_seed=True),
+        game_numbers={game: number for number, game in enumerate(opened)},
+        games=games,
+        build_outputs={
+            e.name: printable(abridged(e.submission.build_output, _BUILD_LINES))
+            for e in unbuilt
+            if e.submission
+        },
+        plan=plan,
+        title=_title(manifest, run.resolve().name),
+        about=dict(_about(manifest)),
+        folder_name=run.resolve().name,
+        wording=wording,
+        replay=lambda game: replay_command(folder, game.strategy, game.board, game.place.repeat),
+        review=lambda name: review_command(folder, name),
+        **values,
+    )
+
+
+def _title(manifest: Manifest, folder_name: str) -> str:
+    names = manifest.plan.names
+    entrants = ", ".join(names) if len(names) <= _MOST_IN_TITLE else f"{len(names):,} entrants"
+    return f"{manifest.origin.label or folder_name}: {entrants}"
+
+
+def _about(manifest: Manifest) -> Iterator[tuple[str, str]]:
+    plan, origin, limits = manifest.plan, manifest.origin, manifest.plan.limits
+    if origin.started:
+        yield "Started", f"{datetime.fromisoformat(origin.started):%Y-%m-%d %H:%M %Z}"
+    if origin.commit:
+        yield "Commit", origin.commit[:7] + (", with uncommitted changes" if origin.dirty else "")
+    yield "Games", f"{wording.games_played(plan)}, seed {plan.seed}"
+    yield "Boards", (f"suite {plan.suite}; " if plan.suite else "") + _board_ranges(plan)
+    if families := sorted({group.family for group in plan.groups} - {""}):
+        yield "Families", ", ".join(families)
+    yield "Limits", wording.limits_of_a_game(limits)
+
+
+def _board_ranges(plan: Plan) -> str:
+    def listed(values: set[float]) -> str:
+        texts = [f"{value:g}" for value in sorted(values)]
+        return ", ".join(texts) if len(texts) <= _MOST_LISTED else f"{texts[0]} to {texts[-1]}"
+
+    sizes, densities = {float(g.size) for g in plan.groups}, {g.density for g in plan.groups}
+    return f"size {listed(sizes)}; density {listed(densities)}"

@@ -1,0 +1,159 @@
+"""What `maze tournament` prints."""
+
+from collections.abc import Iterator, Sequence
+
+from mazekit.errors import printable
+from mazekit.terminal import styled, table
+from mazekit.tournaments.analysis.group_tables import Cell, GroupTable, merged
+from mazekit.tournaments.analysis.losses import Losses
+from mazekit.tournaments.analysis.standing import ShownColumn, shows_optimum
+from mazekit.tournaments.analysis.usage import WARNING_SHARE
+from mazekit.tournaments.ranking.gate_text import gate_text
+from mazekit.tournaments.ranking.summary import RunSummary
+from mazekit.tournaments.views import wording
+from mazekit.tournaments.views.commands import compare_command, replay_command
+
+_LONGEST_CAUSE = 90
+_MOST_FAMILIES_ACROSS = 8
+_MOST_WITH_USAGE = 5
+_LEFT_ALIGNED = "strategy", "too close to call"
+
+
+def summary_text(summary: RunSummary) -> str:
+    is_alone = len(summary.standings) == 1
+    parts = [
+        _answer(summary),
+        *(_groups(summary) if is_alone else _ranking(summary)),
+        *_adjusted(summary),
+        *_losses(summary),
+        *_usage(summary),
+        _files(summary),
+    ]
+    if summary.verdict:
+        parts.append(gate_text(summary.verdict))
+    return "\n\n".join(parts)
+
+
+def _answer(summary: RunSummary) -> str:
+    first, *rest = map(printable, wording.answer(summary))
+    lines = [styled(first, bold=True), *rest]
+    for gap in summary.version_gaps:
+        version, name = gap.version, gap.comparison.a.strategy
+        command = compare_command(summary.folder.path, name, version.folder, version.name)
+        verdict, figures = map(printable, wording.version_verdict(summary, gap))
+        lines += ["", styled(verdict, bold=True), f"  {figures}"]
+        if gap.comparison.verdict != "identical":
+            lines.append(printable(f"  Where they differ: {command}"))
+    if any(gap.comparison.verdict == "undecided" for gap in summary.version_gaps):
+        lines.append("A duel plays until it can tell two versions apart: see `maze duel --help`.")
+    return "\n".join(lines)
+
+
+def _terms(summary: RunSummary) -> str:
+    plan = summary.results.plan
+    return f"{wording.games_played(plan)}, seed {plan.seed}"
+
+
+def _groups(summary: RunSummary) -> Iterator[str]:
+    (tables,) = summary.tables.values()
+    starred = "; * has lost games" if summary.losses else ""
+    yield f"Mean queries by size and density ({_terms(summary)}{starred})"
+    yield from (_group_table(each, names_family=len(tables) > 1) for each in tables)
+
+
+def _group_table(groups: GroupTable, names_family: bool) -> str:
+    has_totals = len(groups.densities) > 1
+    rows = [["size \\ density", *groups.densities.values(), "all"]]
+    for band, cells in groups.rows.items():
+        means = (_mean(cells[d]) if d in cells else "" for d in groups.densities)
+        rows.append([band, *means, _mean(merged(cells.values()))])
+    text = table([row if has_totals else row[:-1] for row in rows], left=())
+    heading = printable(groups.family or ("other boards" if names_family else ""))
+    return f"{heading}\n{text}" if heading else text
+
+
+def _mean(cell: Cell) -> str:
+    return ("*" if cell.lost else "") + wording.amount(cell.mean)
+
+
+def _ranking(summary: RunSummary) -> Iterator[str]:
+    standings, plan = summary.standings, summary.results.plan
+    yield f"Queries to the target ({_terms(summary)})"
+    yield _table_with_notes(wording.leaderboard_columns(summary))
+    is_mostly_known = 2 * summary.leaderboard.boards_with_optimum >= len(plan.boards)
+    if is_mostly_known and len(summary.losses) < len(standings) and not shows_optimum(standings):
+        yield "With more --games, the table would show the ratio to perfect play."
+    families = [each.family or "other boards" for each in summary.tables[standings[0].strategy]]
+    if 1 < len(families) <= _MOST_FAMILIES_ACROSS:
+        rows = [
+            [name, *(wording.amount(merged(each.cells).mean) for each in tables)]
+            for name, tables in summary.tables.items()
+        ]
+        yield table([["mean by family", *families], *rows])
+
+
+def _table_with_notes(columns: Sequence[ShownColumn]) -> str:
+    rows = list(zip(*([column.title, *column.cells] for column in columns), strict=True))
+    left = {at for at, column in enumerate(columns) if column.title in _LEFT_ALIGNED}
+    notes = "\n".join(f"{column.title}: {column.meaning}" for column in columns if column.meaning)
+    return f"{table(rows, left)}\n\n{notes}".rstrip()
+
+
+def _adjusted(summary: RunSummary) -> Iterator[str]:
+    if summary.adjusted:
+        yield "Adjusted for luck; 95% intervals in brackets"
+        yield _table_with_notes(wording.adjusted_columns(summary))
+
+
+def _losses(summary: RunSummary) -> Iterator[str]:
+    if not summary.losses:
+        return
+    rows = [
+        (name, f"{losses.total:,}", wording.ways_lost(losses), _commonest_cause(losses))
+        for name, losses in summary.losses.items()
+    ]
+    columns = 4 if any(losses.causes for losses in summary.losses.values()) else 3
+    lines = table([r[:columns] for r in [("strategy", "lost", "how", "cause"), *rows]], {0, 2, 3})
+    limit = summary.results.plan.limits.max_queries
+    yield f"Lost games, each counted as {limit:,} queries; see {summary.folder.failures.name}"
+    yield lines
+
+
+def _commonest_cause(losses: Losses) -> str:
+    line = " ".join(losses.causes[0][0].split()) if losses.causes else ""
+    return line if len(line) <= _LONGEST_CAUSE else f"{line[: _LONGEST_CAUSE - 3]}..."
+
+
+def _usage(summary: RunSummary) -> Iterator[str]:
+    """Of many entrants, only those nearest to a limit."""
+    plan, warnings = summary.results.plan, list[str]()
+    nearest = sorted(summary.usage.items(), key=lambda item: -item[1].highest_share)
+    if len(nearest) > _MOST_WITH_USAGE:  # the lost games have told of those that passed a limit
+        nearest = [(name, usage) for name, usage in nearest if usage.highest_share < 1]
+    rows = [("strategy", "slowest game", "on", "peak memory")]
+    for name, usage in nearest[:_MOST_WITH_USAGE]:
+        slowest = usage.slowest[0]
+        time, memory = wording.time_used(slowest), wording.memory_used(usage.peak)
+        rows.append((name, time, wording.game_name(plan, slowest), memory))
+        warnings += wording.usage_warnings(name, usage, plan)
+        if slowest.is_high and len(summary.usage) == 1:
+            board = plan.boards[slowest.row].name
+            warnings.append(f"  {replay_command(summary.folder.path, name, board, slowest.repeat)}")
+    if len(summary.standings) == len(nearest) == 1:
+        _, time, game, memory = rows[1]
+        yield printable(f"Slowest game: {time}, on {game}\nPeak memory: {memory}")
+    elif nearest:
+        yield table(rows, left={0, 2})
+    if rest := nearest[_MOST_WITH_USAGE:]:
+        yield "Those came nearest to a limit without passing it; resources.csv has the others."
+    if more := sum(usage.highest_share > WARNING_SHARE for _, usage in rest):
+        warnings.append(f"Warning: {more:,} more used over half of a limit.")
+    if warnings:
+        yield styled(printable("\n".join(warnings)), fg="yellow")
+
+
+def _files(summary: RunSummary) -> str:
+    folder = summary.folder
+    files = [folder.leaderboard_yaml, folder.leaderboard_csv, folder.games_csv]
+    files += [file for file in (folder.resources, folder.report, folder.failures) if file.exists()]
+    return printable(f"Files in {folder.path}: {', '.join(file.name for file in files)}")

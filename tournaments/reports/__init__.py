@@ -1,1 +1,0 @@
-"""From figures to text, data files and pages."""

@@ -1,1 +1,0 @@
-"""Results as the terminal shows them."""

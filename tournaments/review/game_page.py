@@ -1,0 +1,115 @@
+"""The data of a reviewed game in a page. `scripts/game.js` describes it."""
+
+from collections.abc import Mapping
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from mazekit.game.caption import Caption
+from mazekit.game.trace import Trace
+from mazekit.strategies.evaluation.results import Numbers, coin_means, die_means
+from mazekit.tournaments.review import wording
+from mazekit.tournaments.review.decisions import DESCRIPTIONS
+from mazekit.tournaments.review.game import GameReview
+from mazekit.tournaments.review.loops import Loop
+from mazekit.tournaments.views.game_page import GameData, fitted_game_data, size_of
+
+_DEAREST_LISTED = 5
+_SHARE_BEFORE_DETAILS = 0.8
+_LEAST_COST_SHOWN = 0.1
+_NEARBY_QUERIES = 50
+
+
+def reviewed_game_data(
+    review: GameReview,
+    caption: Caption,
+    room: int,
+    stderr: Mapping[int, str] | None = None,
+    open_at: int = 0,
+) -> GameData:
+    """In about `room` bytes. The query to open at has its details in any case."""
+    is_mostly_reviewed = len(review.trace) <= 2 * review.reviewed
+    data = fitted_game_data(
+        review.trace if is_mostly_reviewed else review.decisions.trace,
+        caption,
+        int(room * _SHARE_BEFORE_DETAILS),
+        length=review.played,
+        stderr=stderr,
+        open_at=open_at,
+        more_data=partial(_outline, review),
+    )
+    held = range(data["skipped"], data["skipped"] + len(data["review"]["costs"]))
+    data["review"] |= _details(review, held, open_at, room - size_of(data))
+    return data
+
+
+def loop_data(loop: Loop) -> GameData:
+    return {"query": loop.first + 1, "queries": loop.queries, "text": wording.loop_text(loop)}
+
+
+def _outline(review: GameReview, part: Trace) -> GameData:
+    """What the graph and the lists need."""
+    evaluation, first, end = review.decisions.evaluation, part.skipped, part.skipped + len(part)
+    expected = np.append(evaluation.expected, evaluation.remaining)[first : end + 1]
+    marks = review.are_mistakes[first:end]
+    costs = np.maximum(_LEAST_COST_SHOWN, (review.costs[first:end] * marks).sum(axis=1))
+    return {
+        "loops": [
+            loop_data(loop) for loop in review.loops if first - loop.queries < loop.first < end
+        ],
+        "review": {
+            "summary": wording.game_summary(review),
+            "account": [" ".join(line) for line in wording.account_lines(review)],
+            "kinds": list(DESCRIPTIONS.values()),
+            "expected": _tenths(expected),
+            "costs": _tenths(np.where(marks.any(axis=1), costs, 0)),
+            "dearest": [
+                {"query": mistake.query, "cost": mistake.cost, "text": DESCRIPTIONS[mistake.kind]}
+                for mistake in review.dearest(_DEAREST_LISTED)
+                if first < mistake.query <= end
+            ],
+            "details": {},
+            "worths": [],
+        },
+    }
+
+
+def _details(review: GameReview, held: range, open_at: int, room: int) -> GameData:
+    """As far as there is room: of the queries that a reader meets first, and then by cost."""
+    evaluation, luck = review.decisions.evaluation, review.decisions.evaluation.luck
+    costs = (review.costs * review.are_mistakes).max(axis=1)[held]
+    queries = chain(
+        [open_at - 1],
+        (mistake.query - 1 for mistake in review.dearest(_DEAREST_LISTED)),
+        range(open_at, open_at + _NEARBY_QUERIES),
+        (held.start + np.argsort(-costs, kind="stable")).tolist(),
+    )
+    details: dict[int, object] = {}
+    rows: dict[bytes, int] = {}
+    worths: list[object] = []
+    for at in dict.fromkeys(at for at in queries if at in held):
+        outcomes = evaluation.outcomes[at]
+        new = [] if outcomes.tobytes() in rows else [_worths(outcomes)]
+        judged = zip(_tenths(review.costs[at]), review.are_mistakes[at], strict=True)
+        marks = [cost if is_mistake else None for cost, is_mistake in judged]
+        row = rows.setdefault(outcomes.tobytes(), len(worths))
+        detail = [row, round(float(luck[at]), 1), *marks]
+        room -= size_of({at + 1: detail}) + size_of(new)
+        if room < 0 and details:
+            break
+        details[at + 1] = detail
+        worths += new
+    return {"details": details, "worths": worths}
+
+
+def _worths(outcomes: Numbers) -> list[object]:
+    dice = die_means(outcomes)
+    coins = coin_means(dice.min(axis=-1))
+    return [_tenths(coins), list(map(_tenths, dice)), list(map(_tenths, outcomes))]
+
+
+def _tenths(values: Numbers) -> list[float]:
+    """Rounded as the terminal rounds them, and short in JSON."""
+    rounded = (round(value, 1) for value in values.tolist())
+    return [int(value) if value.is_integer() else value for value in rounded]

@@ -1,0 +1,242 @@
+"""The story of a run: plan it, check it, claim its folder, play, and write its files."""
+
+import logging
+import shutil
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from mazekit.cores import core_count
+from mazekit.errors import InputError
+from mazekit.files import as_typed, write_text
+from mazekit.generators.suites import NamedBoard
+from mazekit.players.entrants.entrant import BuiltinEntrant
+from mazekit.progress import Progress, Silent
+from mazekit.signals import deferred_signals
+from mazekit.tournaments.analysis.regression import Baseline
+from mazekit.tournaments.execution.admission import checked_entrants, probe_boards
+from mazekit.tournaments.execution.batches import BatchResult
+from mazekit.tournaments.execution.rounds import Rounds, open_workers
+from mazekit.tournaments.execution.run_log import gathering_logs
+from mazekit.tournaments.execution.workers import Workers
+from mazekit.tournaments.forfeits import forfeited_games, pending_trials
+from mazekit.tournaments.ranking.conclusion import Page, Ranking, conclude, conclude_early
+from mazekit.tournaments.ranking.summary import RunSummary
+from mazekit.tournaments.recheck import Recheck
+from mazekit.tournaments.setup.entry_list import with_entrants
+from mazekit.tournaments.setup.plan import make_plan, with_boards
+from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.storage.claim import Claim, FolderTaken, RunContents
+from mazekit.tournaments.storage.continuation import continued, resubmitted, resumed_plan
+from mazekit.tournaments.storage.faults import Fault, first_fault
+from mazekit.tournaments.storage.folder import RunFolder, is_same_file
+from mazekit.tournaments.storage.manifest import Manifest
+from mazekit.tournaments.storage.origin import origin_now
+from mazekit.tournaments.storage.results import Results
+from mazekit.tournaments.storage.stored_entrants import (
+    check_sources_folder,
+    drop_sources,
+    keep_sources,
+)
+from mazekit.tournaments.views.failures import Alarm
+
+_SUBMISSIONS = "submissions"
+_log = logging.getLogger(__name__)
+
+
+@contextmanager
+def open_tournament(
+    settings: Settings, progress: Progress, resume: bool = False, overwrite: bool = False
+) -> Iterator["Tournament"]:
+    """Check everything, and only then touch the folder."""
+    if (settings.exact or settings.loss_tolerance is not None) and not settings.baseline:
+        flag = "--exact" if settings.exact else "--loss-tolerance"
+        raise InputError(f"{flag} needs a --baseline to compare with")
+    claim = Claim(
+        RunContents(),
+        settings.out,
+        resume=resume,
+        overwrite=overwrite,
+        says_what_to_play=bool(settings.strategies or settings.submissions)
+        or settings.names_boards,
+    )
+    earlier = claim.earlier
+    if settings.out and not (resume or overwrite) and RunFolder(settings.out).holds_tuning():
+        raise FolderTaken(settings.out, resume="`maze tune --resume`")
+    baseline = Baseline(settings.baseline) if settings.baseline else None
+    if baseline and not earlier:
+        settings = baseline.filled(settings, progress)
+    settings = _with_entrants(settings, earlier, progress)
+    plan = resumed_plan(settings, earlier, progress) if earlier else make_plan(settings, progress)
+    if baseline:
+        plan = replace(plan, entrants=tuple(map(baseline.pinned, plan.entrants)))
+        baseline.check(plan)
+    with ExitStack() as stack:
+        # It ends after the workers, whose last records it gets.
+        logs = stack.enter_context(ExitStack())
+        workers = stack.enter_context(open_workers(settings.jobs, settings.scheduler, progress))
+        probes = earlier.probe_boards if earlier else probe_boards(plan.distinct)
+        plan = replace(plan, entrants=checked_entrants(plan, settings.jobs, progress, probes))
+        workers.admit(plan.entrants, [board for board in plan.distinct if board.digest in probes])
+
+        folder = stack.enter_context(claim.held())
+        check_sources_folder(folder.path, plan.entrants)
+        manifest = Manifest(plan, origin_now(settings.label), probes, settings.board_paths)
+        if claim.earlier:
+            manifest = continued(manifest, claim.earlier, progress)
+            for name in resubmitted(plan, claim.earlier):
+                folder.journal_of(manifest).forget(name)
+        elif not resume:
+            _clear(folder, settings.baseline)
+        if settings.submissions:
+            remembered = {_SUBMISSIONS: str(settings.submissions.absolute())}
+            manifest = replace(manifest, extras={**manifest.extras, **remembered})
+        keep_sources(folder.path, plan.entrants)
+        logs.enter_context(gathering_logs(folder.log))
+        tournament = Tournament(settings, folder, manifest, baseline, workers, progress)
+        stack.callback(tournament.close)
+        yield tournament
+
+
+def _with_entrants(settings: Settings, earlier: Manifest | None, progress: Progress) -> Settings:
+    if not earlier:
+        return with_entrants(settings, (), (), progress)
+    if not settings.submissions and (stored := earlier.extras.get(_SUBMISSIONS)):
+        if Path(stored).is_dir():
+            settings = replace(settings, submissions=as_typed(Path(stored)))
+        else:
+            progress.note(f"{stored} is gone; the run goes on with the submissions that it kept.")
+    return with_entrants(settings, earlier.plan.entrants, earlier.everyone, progress)
+
+
+class Tournament:
+    """Valid in every part, and holding its folder's lock. `open_tournament` makes one.
+
+    `run` does all. A caller that works in rounds calls `play` and `extend` in turn, then `finish`.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        folder: RunFolder,
+        manifest: Manifest,
+        baseline: Baseline | None,
+        workers: Workers,
+        progress: Progress,
+    ) -> None:
+        self.settings, self.folder, self.manifest = settings, folder, manifest
+        self.workers, self.progress = workers, progress
+        self._baseline, self._jobs = baseline, settings.jobs or core_count()
+        self._rounds = Rounds(workers, manifest.plan.seed, manifest.plan.limits)
+        self._journal = folder.journal_of(manifest)
+        self.results = Results(manifest.plan, self._journal)
+        self._alarm = Alarm(folder.path, self._jobs, Silent() if settings.fail_fast else progress)
+        self._have_played: set[str] = set()
+        if done := self.results.total - self.results.count_pending():
+            for recheck in self._rechecks(manifest.plan.names):
+                recheck.before_resuming()
+            progress.note(f"Resuming: {done:,} of {self.results.total:,} games are already played.")
+        self._save(manifest)
+
+    def run(self) -> RunSummary:
+        self.play()
+        return self.finish()
+
+    def play(self, should_stop: Callable[[BatchResult], bool] = lambda _: False) -> None:
+        """Play what the journal lacks, or until `should_stop` says so of a batch just stored."""
+        results = self.results
+        done = results.total - results.count_pending()
+        _log.info("%d of %d games to play", results.total - done, results.total)
+        self.progress.update(done, results.total)
+        with closing(self._batches()) as batches:
+            for batch in batches:
+                results.add(batch)
+                self._have_played.add(batch.entrant_name)
+                self._alarm.observe(batch, results)
+                self.progress.update(done := done + batch.games, results.total)
+                if should_stop(batch):
+                    return
+
+    def play_until_fault(self) -> Fault | None:
+        """As `play`, but it stops at the first crash, timeout or protocol error."""
+        if not first_fault(results := self.results):
+            self.play(lambda _: any(results.faults) and bool(first_fault(results)))
+        return first_fault(results)
+
+    def _batches(self) -> Generator[BatchResult, None, None]:
+        results = self.results
+        yield from self._rounds.stream(pending_trials(results))
+        yield from forfeited_games(results)
+        entrants = enumerate(results.plan.entrants)
+        yield from self._rounds.stream((entrant, results.pending(at)) for at, entrant in entrants)
+
+    def extend(
+        self,
+        boards: Sequence[NamedBoard] = (),
+        games: int | None = None,
+        extras: Mapping[str, object] | None = None,
+    ) -> None:
+        """Add boards, or set the games a board, for the next `play`. `results` is replaced.
+
+        `extras` take the place of all that was remembered, in the same write.
+        """
+        plan = self.manifest.plan
+        plan = with_boards(plan, boards, games or plan.games)
+        extras = self.manifest.extras if extras is None else extras
+        self._save(replace(self.manifest, plan=plan, means=None, extras=extras))
+        self.results = Results(plan, self._journal)
+
+    def remember(self, key: str, data: object) -> None:
+        """Store JSON data, which a resumed run finds in `manifest.extras`."""
+        self._save(replace(self.manifest, extras={**self.manifest.extras, key: data}))
+
+    def finish(self, page: Page | None = None, ranking: Ranking | None = None) -> RunSummary:
+        """Write the files of a run that has all its games."""
+        results, plan, settings = self.results, self.results.plan, self.settings
+        assert not results.count_pending()
+        users = [e.name for e in plan.entrants if not isinstance(e, BuiltinEntrant)]
+        for recheck in self._rechecks([name for name in users if name in self._have_played]):
+            recheck.after_playing(was_parallel=self._jobs > 1 or bool(settings.scheduler))
+        summary = conclude(
+            self.folder,
+            self.manifest,
+            results,
+            settings,
+            self._baseline,
+            self.workers,
+            self.progress,
+            page,
+            ranking,
+        )
+        means = {each.strategy: each.mean_queries for each in summary.leaderboard.standings}
+        self._save(replace(self.manifest, means=means))
+        return summary
+
+    def finish_early(self, page: Page | None = None) -> None:
+        """Write the files of a run that stops at a failure. It can be resumed."""
+        conclude_early(self.folder, self.results, self.settings, page)
+
+    def close(self) -> None:
+        self._journal.close()
+
+    def _rechecks(self, names: Sequence[str]) -> list[Recheck]:
+        """A submission is known exactly, and one that plays oddly must not stop the rest."""
+        plan = self.results.plan
+        entrants = [at for at in map(plan.entrant_index, names) if not plan.entrants[at].submission]
+        rechecks = [Recheck(self.results, at, self._rounds, self.progress) for at in entrants]
+        return [] if self.settings.recheck is False else rechecks
+
+    def _save(self, manifest: Manifest) -> None:
+        write_text(self.folder.manifest, manifest.text())
+        self.manifest = manifest
+
+
+def _clear(folder: RunFolder, baseline: Path | None) -> None:
+    """A baseline among the files is replaced only by a run that passes it."""
+    with deferred_signals():
+        for file in folder.own_files():
+            if not is_same_file(file, baseline):
+                file.unlink()
+        shutil.rmtree(folder.work, ignore_errors=True)
+        drop_sources(folder.path)

@@ -1,1 +1,0 @@
-"""`maze export standings`: a public page, and a private one for each entrant."""

@@ -1,0 +1,151 @@
+"""A tuning's result for the terminal and as JSON, and the wording that its page shares."""
+
+import shlex
+
+from mazekit.errors import printable
+from mazekit.terminal import table
+from mazekit.tournaments.analysis.figures import amount, ratio_with_interval, saving
+from mazekit.tournaments.tuning.result import Curve, Generation, Losing, Tuning
+from mazekit.tournaments.views.json_text import json_text
+
+_MOST_LISTED = 3
+
+
+def short_verdict(tuning: Tuning) -> str:
+    if tuning.verdict == "better":
+        return f"tuned is {saving(tuning.ratio.value)} better"
+    return "no gain shown: keep the start"
+
+
+def headline(tuning: Tuning) -> str:
+    """With a warning if what it recommends loses games."""
+    if tuning.lost == tuning.start_lost == tuning.games:
+        return "No gain is shown: the start and the tuned values both lost every game."
+    who, lost = (
+        ("They", tuning.lost) if tuning.verdict == "better" else ("The start", tuning.start_lost)
+    )
+    warning = f" {who} lost {lost:,} of {tuning.games:,} games, though." if lost else ""
+    return _advice(tuning) + warning
+
+
+def _advice(tuning: Tuning) -> str:
+    if tuning.verdict == "better":
+        gain = saving(tuning.ratio.value)
+        return f"Use the tuned values: they take {gain} fewer queries than the start."
+    return {
+        "worse": "Keep the start: even the best values tried are worse.",
+        "undecided": "Keep the start: no gain is shown. A larger budget would tell more.",
+        "same": "Keep the start: the search found nothing better.",
+    }[tuning.verdict]
+
+
+def measured_rows(tuning: Tuning) -> list[list[str]]:
+    """The last figure before the lost games is the one that the ratio is of."""
+    columns = {"mean queries": (amount(tuning.start_mean_queries), amount(tuning.mean_queries))}
+    if tuning.luck or tuning.metric != "mean":
+        columns[_score_name(tuning)] = amount(tuning.start_score), amount(tuning.score)
+    if tuning.lost or tuning.start_lost:
+        columns["lost games"] = f"{tuning.start_lost:,}", f"{tuning.lost:,}"
+    start, tuned = zip(*columns.values(), strict=True)
+    return [["", *columns], ["start", *start], ["tuned", *tuned]]
+
+
+def measured_lines(tuning: Tuning) -> list[str]:
+    where = "on fresh boards" if tuning.fresh_boards else "with fresh dice on the same boards"
+    lines = [
+        f"Tuned over start, by the {_score_name(tuning)}, with a 95% interval: "
+        f"{ratio_with_interval(tuning.ratio)}.",
+        f"Each played {tuning.games:,} games {where}, after a search of "
+        f"{tuning.candidates:,} candidates in {tuning.search_games:,} games.",
+    ]
+    if tuning.lost or tuning.start_lost:
+        lines.append("A lost game counts as the query limit; failures.txt has the causes.")
+    if tuning.losing_candidates:
+        lines.append(f"{tuning.losing_candidates:,} of the candidates lost games in the search.")
+    if names := [curve.parameter.name for curve in tuning.curves if curve.is_best_at_an_end]:
+        lines.append(f"At an end of its range, so a wider one may gain more: {', '.join(names)}.")
+    return lines
+
+
+def percent_more(factor: float) -> str:
+    return f"{factor - 1:+,.0%}"
+
+
+def losing_text(curve: Curve) -> str:
+    def values(losing: Losing) -> str:
+        if len(losing.values) > _MOST_LISTED:
+            return f"{losing.values[0]} to {losing.values[-1]}"
+        return ", ".join(losing.values)
+
+    return "; ".join(f"{values(each)} ({', '.join(each.outcomes)})" for each in curve.losing)
+
+
+def generation_line(generation: Generation) -> str:
+    best = " ".join(f"{name}={value}" for name, value in generation.best.items())
+    return (
+        f"Generation {generation.number}: {generation.candidates:,} candidates, "
+        f"{generation.games:,} games, {generation.seconds:,.0f} s. Best so far: {best}"
+    )
+
+
+def tuning_text(tuning: Tuning, page: str) -> str:
+    has_losing = any(curve.losing for curve in tuning.curves)
+    rows = [
+        ["parameter", "start", "tuned", "worst value", "loses games at" if has_losing else ""],
+        *(
+            [c.parameter.name, c.start or "default", c.best, percent_more(c.effect), losing_text(c)]
+            for c in tuning.curves
+        ),
+    ]
+    strategies = {"Start": tuning.start_strategy, "Winner": tuning.strategy}
+    if tuning.verdict != "better":
+        strategies = {"Tried": tuning.strategy, "Keep": tuning.start_strategy}
+    lines = [
+        headline(tuning),
+        "",
+        table(measured_rows(tuning)),
+        "",
+        *measured_lines(tuning),
+        "",
+        table(rows, left={0, 4}),
+        "",
+        "worst value: the estimated extra queries at the worst value that still wins its games",
+        printable(f"Charts in {page}"),
+        "",
+        *(printable(f"{label + ':':8}{shlex.quote(spec)}") for label, spec in strategies.items()),
+    ]
+    return "\n".join(lines)
+
+
+def tuning_json(tuning: Tuning) -> str:
+    ratio = tuning.ratio
+    return json_text(
+        {
+            "verdict": tuning.verdict,
+            "recommended": tuning.recommended,
+            "strategy": tuning.strategy,
+            "parameters": tuning.parameters,
+            "mean_queries": tuning.mean_queries,
+            "score": tuning.score,
+            "lost": tuning.lost,
+            "start_strategy": tuning.start_strategy,
+            "start_mean_queries": tuning.start_mean_queries,
+            "start_score": tuning.start_score,
+            "start_lost": tuning.start_lost,
+            "metric": tuning.metric,
+            "luck": tuning.luck,
+            "ratio": {"value": ratio.value, "low": ratio.low, "high": ratio.high},
+            "games": tuning.games,
+            "fresh_boards": tuning.fresh_boards,
+            "effects": tuning.effects,
+            "losing_values": tuning.losing_values,
+            "candidates": tuning.candidates,
+            "losing_candidates": tuning.losing_candidates,
+            "search_games": tuning.search_games,
+            "folder": tuning.folder,
+        }
+    )
+
+
+def _score_name(tuning: Tuning) -> str:
+    return f"luck-adjusted {tuning.metric}" if tuning.luck else tuning.metric

@@ -1,0 +1,126 @@
+"""The games that a report or a feedback page shows of an entrant: lost, longest and slowest."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from mazekit.errors import InputError, printable
+from mazekit.game.caption import Caption, ending_of
+from mazekit.game.result import OUTCOMES, GameResult, Outcome
+from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.game.trace import LONGEST_FOLLOWED, trace_of_choices
+from mazekit.players.entrants.entrant import BuiltinEntrant
+from mazekit.players.hosting.stderr import abridged
+from mazekit.tournaments.analysis.leaderboard import is_unbuilt
+from mazekit.tournaments.analysis.losses import forfeits
+from mazekit.tournaments.analysis.usage import Usage
+from mazekit.tournaments.storage.games import stored_game
+from mazekit.tournaments.storage.results import Results
+from mazekit.tournaments.views.gallery import Excerpt
+from mazekit.tournaments.views.game_page import GameData, game_data, position_data
+
+_LONGEST_EACH = 3
+_FAILURES_EACH = 3
+_LONGEST_MESSAGE, _LONGEST_STDERR = 300, 1000
+_ENDLESS_SHOWN = 2000
+
+
+class GamePlace(NamedTuple):
+    entrant: int
+    row: int
+    repeat: int
+
+
+class ShownGame(NamedTuple):
+    place: GamePlace
+    strategy: str
+    board: str
+    result: GameResult
+
+
+def lost_games(results: Results, entrant: int) -> list[ShownGame]:
+    """One of each kind of loss and then more, each on a board of its own where there is one."""
+    rows = np.sort(results.plan.first_rows)
+    outcomes = np.where(_has_moves(results, entrant), results.outcomes(entrant), SOLVED_CODE)[rows]
+    boards_with = {
+        code: np.flatnonzero(lost.any(axis=1)).tolist()
+        for code in range(len(OUTCOMES))
+        if code != SOLVED_CODE and (lost := outcomes == code).any()
+    }
+    rarest_first = sorted(boards_with, key=lambda code: len(boards_with[code]))
+    chosen: list[tuple[int, int]] = []
+    for turn, code in enumerate(rarest_first * _FAILURES_EACH):
+        taken = {board for _, board in chosen}
+        unused = [board for board in boards_with[code][: len(taken) + 1] if board not in taken]
+        if turn < len(rarest_first) or (unused and len(chosen) < _FAILURES_EACH):
+            chosen.append((code, (unused or boards_with[code])[0]))
+    return [
+        shown_game(results, entrant, int(rows[board]), int(np.argmax(outcomes[board] == code)))
+        for code, board in sorted(chosen)
+    ]
+
+
+def longest_games(results: Results, entrant: int) -> list[ShownGame]:
+    """The longest win on each of the boards where the longest were played."""
+    is_won, rows = results.outcomes(entrant) == SOLVED_CODE, np.sort(results.plan.first_rows)
+    queries = np.where(is_won, results.queries(entrant), -1)
+    worst = rows[np.argsort(-queries.max(axis=1)[rows], kind="stable")[:_LONGEST_EACH]].tolist()
+    return [
+        shown_game(results, entrant, row, int(queries[row].argmax()))
+        for row in worst
+        if is_won[row].any()
+    ]
+
+
+def slowest_games(results: Results, entrant: int, usage: Usage) -> list[ShownGame]:
+    return [shown_game(results, entrant, reading.row, reading.repeat) for reading in usage.slowest]
+
+
+def in_turns(lists: Iterable[Sequence[ShownGame]]) -> list[ShownGame]:
+    """Each game once. If a page runs out of room, it is each list's last that are left out."""
+    return list(dict.fromkeys(game for turn in zip_longest(*lists) for game in turn if game))
+
+
+def excerpts_of(results: Results, games: Iterable[ShownGame], names_seed: bool) -> list[Excerpt]:
+    return [partial(_excerpt, results, game, names_seed) for game in games]
+
+
+def _has_moves(results: Results, entrant: int) -> np.ndarray:
+    if is_unbuilt(results.plan.entrants[entrant]):
+        return np.zeros_like(results.is_played(entrant))
+    return np.where(forfeits(results, entrant), False, results.is_played(entrant))
+
+
+def shown_game(results: Results, entrant: int, row: int, repeat: int) -> ShownGame:
+    plan, whole = results.plan, results.result(entrant, row, repeat)
+    assert whole
+    message, stderr = (
+        whole.message[:_LONGEST_MESSAGE],
+        abridged(whole.stderr, None, _LONGEST_STDERR),
+    )
+    result = GameResult(whole.queries, whole.outcome, message, printable(stderr))
+    place = GamePlace(entrant, row, repeat)
+    return ShownGame(place, plan.names[entrant], plan.boards[row].name, result)
+
+
+def _excerpt(results: Results, shown: ShownGame, names_seed: bool, most: int) -> GameData | None:
+    """A game's end says most, unless the query limit merely cut it off."""
+    game, result = stored_game(results, *shown.place), shown.result
+    # A user's player is never started for the sake of a picture.
+    if not game or (game.stored_choices is None and not isinstance(game.entrant, BuiltinEntrant)):
+        return None
+    is_endless = result.outcome is Outcome.QUERY_LIMIT or result.queries > LONGEST_FOLLOWED
+    try:
+        choices = game.choices(min(most, _ENDLESS_SHOWN) if is_endless else None)
+    except InputError:  # it does not repeat, which the game's command will explain
+        return None
+    trace, length = trace_of_choices(game.board, game.seeds.dice_key, choices), result.queries
+    repeat = f"repeat {shown.place.repeat}"
+    dice = f"seed {results.plan.seed}, {repeat}" if names_seed else repeat
+    caption = Caption(shown.strategy, shown.board, ending_of(result, length), dice, result.outcome)
+    excerpt = trace.part(max(0, len(trace) - most), len(trace))
+    data = game_data(excerpt, caption, length, {length: result.stderr} if result.stderr else None)
+    return {**data, "preview": position_data(trace, 0)} if excerpt.skipped else data
