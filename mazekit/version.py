@@ -1,3 +1,3 @@
 """The one place of the version. Asking the installed package for it takes as long as a game."""
 
-VERSION = "0.3.0"
+VERSION = "0.4.0"
