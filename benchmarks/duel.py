@@ -12,13 +12,12 @@ from typing import NamedTuple
 import numpy as np
 from real_games import GROUPS, LIMIT, population, with_rare
 
-from mazekit.tournaments.analysis.loss_rate import loss_rate
 from mazekit.tournaments.analysis.metric import METRICS, Metric
-from mazekit.tournaments.analysis.sequential import decision, look
+from mazekit.tournaments.analysis.sequential import DEFAULT_MARGIN as MARGIN
+from mazekit.tournaments.analysis.sequential import decision, loss_rate, sequential_test
 from mazekit.tournaments.analysis.statistics import SamplingDesign, Values
 from mazekit.tournaments.duel.luck_choice import gains_enough
 from mazekit.tournaments.duel.schedule import FIRST_GAMES, grown
-from mazekit.tournaments.duel.terms import DEFAULT_MARGIN as MARGIN
 from mazekit.tournaments.setup.plan import Indices
 
 MOST_GAMES = 45_000
@@ -51,7 +50,9 @@ def duel(games: Values, matchup: Matchup) -> tuple[str, int]:
     a = np.where(is_lost, matchup.limit, a * matchup.ratio)
     played = FIRST_GAMES
     while True:
-        by_queries, _ = look(matchup.metric, MARGIN, *layout(played), a[:played], b[:played])
+        by_queries, _ = sequential_test(
+            matchup.metric, MARGIN, *layout(played), a[:played], b[:played]
+        )
         rate = loss_rate(is_lost[:played], np.arange(played), are_boards_fixed=False)
         decided = decision(by_queries, rate, matchup.max_loss_rate)
         if not decided.needs_more_games or played == MOST_GAMES:
@@ -116,7 +117,7 @@ def duel_choosing_luck(games: Values, gain: float) -> str:
         return float(before / after)
 
     def verdict_of(scores: Values) -> str:
-        return look("mean", MARGIN, *layout(played), *scores[:, :played, None])[0]
+        return sequential_test("mean", MARGIN, *layout(played), *scores[:, :played, None])[0]
 
     played, takes_luck_off = FIRST_GAMES, False
     verdict = verdict_of(raw)

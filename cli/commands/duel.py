@@ -14,10 +14,10 @@ from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
 from mazekit.cli.strategies import with_duellists
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.analysis.metric import Metric
-from mazekit.tournaments.compare.as_json import duel_json
+from mazekit.tournaments.analysis.sequential import DEFAULT_MARGIN
 from mazekit.tournaments.duel.opening import open_duel
-from mazekit.tournaments.duel.terms import DEFAULT_MARGIN, DEFAULT_MAX_GAMES, Request, checked_share
-from mazekit.tournaments.duel.text import duel_text
+from mazekit.tournaments.duel.terms import DEFAULT_MAX_GAMES, Request, checked_share
+from mazekit.tournaments.duel.text import duel_json, duel_text
 
 UNDECIDED = 3
 

@@ -8,8 +8,11 @@ import pytest
 from mazekit import InputError, generate
 from mazekit.api.comparison import compare, run_duel
 from mazekit.game.seeds import game_seeds
-from mazekit.tournaments.analysis.loss_rate import games_to_rule_out, most_loss_rate
-from mazekit.tournaments.analysis.sequential import look
+from mazekit.tournaments.analysis.sequential import (
+    games_to_rule_out,
+    most_loss_rate,
+    sequential_test,
+)
 from mazekit.tournaments.analysis.statistics import SamplingDesign
 from mazekit.tournaments.duel import luck_choice, schedule
 from mazekit.tournaments.storage.folder import RunFolder
@@ -214,7 +217,7 @@ def simulate(population, random, ratio, margin, most, lost=0):
     games = schedule.FIRST_GAMES
     while games <= most:
         design = SamplingDesign(np.arange(games), np.zeros(games, int))
-        verdict, _ = look("mean", margin, design, [], a[:games], b[:games])
+        verdict, _ = sequential_test("mean", margin, design, [], a[:games], b[:games])
         if verdict != "undecided":
             break
         games = schedule.grown(games)

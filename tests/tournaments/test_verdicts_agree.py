@@ -21,10 +21,9 @@ from mazekit.tournaments.analysis.bundles import record_of
 from mazekit.tournaments.analysis.comparison import Scores, compare_scores
 from mazekit.tournaments.analysis.figures import ratio_with_interval
 from mazekit.tournaments.analysis.gate import judge_strategy
-from mazekit.tournaments.analysis.loss_rate import loss_rate
 from mazekit.tournaments.analysis.luck import Adjusted
 from mazekit.tournaments.analysis.metric import METRICS
-from mazekit.tournaments.analysis.sequential import look
+from mazekit.tournaments.analysis.sequential import loss_rate, sequential_test
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
 from mazekit.tournaments.compare.text import comparison_text
 from mazekit.tournaments.setup.loss_tolerance import LossTolerance
@@ -249,7 +248,9 @@ def test_no_figure_leaves_its_range(games, metric, with_luck):
     assert not re.search(r"\b(nan|inf|100\.0%)|-[\d.]+%", comparison_text(comparison))
 
     values = queries + luck if with_luck else queries
-    verdict, ratio = look(metric, 0.03, SamplingDesign.of(plan), plan.groups.values(), *values)
+    verdict, ratio = sequential_test(
+        metric, 0.03, SamplingDesign.of(plan), plan.groups.values(), *values
+    )
     assert_within(ratio, 0, math.inf)
     assert verdict == "undecided" or (verdict == "a") == (0 < ratio.value < 1)
     for are_boards_fixed in (False, True):

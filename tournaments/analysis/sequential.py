@@ -1,15 +1,19 @@
-"""A test that may be repeated after every round: a confidence sequence for the ratio A / B."""
+"""Tests that may be repeated after every round: of the ratio A / B, and of how often one loses."""
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from mazekit.tournaments.analysis.metric import Metric, score_ratio
 from mazekit.tournaments.analysis.statistics import CONFIDENCE, Estimate, SamplingDesign, Values
-from mazekit.tournaments.duel.result import DuelVerdict, Obstacle
 from mazekit.tournaments.setup.plan import Indices
+
+DuelVerdict = Literal["a", "b", "equal", "undecided"]
+Obstacle = Literal["max_games", "loss_rate_not_shown", "loses_too_often", "no_wins", "failure"]
+
+DEFAULT_MARGIN = 0.03
 
 # Robbins's normal mixture is tightest after about eight times this many games.
 _MIXTURE_GAMES = 100
@@ -33,7 +37,7 @@ def standard_errors(games: int) -> float:
     return math.sqrt((1 + 1 / weight) * math.log((1 + weight) / (1 - CONFIDENCE) ** 2))
 
 
-def look(
+def sequential_test(
     metric: Metric,
     margin: float,
     design: SamplingDesign,
@@ -68,3 +72,39 @@ def decision(by_queries: DuelVerdict, loss_rate: Estimate, max_loss_rate: float 
     if max_loss_rate is not None and loss_rate.high >= max_loss_rate:
         return Decision("undecided", "loss_rate_not_shown")
     return Decision(by_queries)
+
+
+def loss_rate(is_lost: Values, distinct_rows: Indices, are_boards_fixed: bool) -> Estimate:
+    """`is_lost` is by row and repeat. Each bound holds with 95% confidence."""
+    rate, played = float(is_lost.mean()), is_lost[distinct_rows]
+    # The games on one board may be lost together, so for boards like these it counts once.
+    fewest, most = (played, played) if are_boards_fixed else (played[:, 0], played.any(axis=1))
+    low = least_loss_rate(int(fewest.sum()), fewest.size)
+    return Estimate(rate, min(rate, low), max(rate, most_loss_rate(int(most.sum()), most.size)))
+
+
+def most_loss_rate(lost: int, games: int) -> float:
+    """Clopper and Pearson's upper bound, at the risk that this many losses are allowed."""
+    if lost == 0:
+        return float(1 - _risk(0) ** (1 / games))
+    return 1.0 if lost == games else _beta_quantile(lost + 1, games - lost, 1 - _risk(lost))
+
+
+def least_loss_rate(lost: int, games: int) -> float:
+    return _beta_quantile(lost, games - lost + 1, _risk(lost - 1)) if lost else 0.0
+
+
+def games_to_rule_out(rate: float) -> int:
+    """If none of them is lost."""
+    return math.floor(math.log(_risk(0)) / math.log1p(-rate)) + 1
+
+
+def _risk(lost: int) -> float:
+    """The risks of 0, 1, 2, ... losses add up to 5%, and so cover every game of a duel."""
+    return (1 - CONFIDENCE) / ((lost + 1) * (lost + 2))
+
+
+def _beta_quantile(a: int, b: int, probability: float) -> float:
+    from scipy.special import betaincinv  # slow to import, and most duels lose no game
+
+    return float(betaincinv(a, b, probability))

@@ -9,16 +9,22 @@ from mazekit.game.result_arrays import SOLVED_CODE
 from mazekit.tournaments.analysis.comparison import group_gaps
 from mazekit.tournaments.analysis.figures import percent, ratio_with_interval
 from mazekit.tournaments.analysis.leaderboard import ranked_by_duel
-from mazekit.tournaments.analysis.loss_rate import games_to_rule_out, loss_rate
 from mazekit.tournaments.analysis.luck import are_possible
 from mazekit.tournaments.analysis.metric import scores
-from mazekit.tournaments.analysis.sequential import Decision, decision, look
+from mazekit.tournaments.analysis.sequential import (
+    Decision,
+    DuelVerdict,
+    decision,
+    games_to_rule_out,
+    loss_rate,
+    sequential_test,
+)
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Values
-from mazekit.tournaments.compare.as_json import duel_json
 from mazekit.tournaments.duel import schedule
 from mazekit.tournaments.duel.luck_choice import luck_pays
-from mazekit.tournaments.duel.result import BySide, Duel, DuelFailure, DuelVerdict, Look
+from mazekit.tournaments.duel.result import BySide, Duel, DuelFailure, Look
 from mazekit.tournaments.duel.terms import Terms
+from mazekit.tournaments.duel.text import duel_json
 from mazekit.tournaments.luck import LuckMeter
 from mazekit.tournaments.run import Tournament
 from mazekit.tournaments.views.commands import replay_command
@@ -138,7 +144,7 @@ class OpenDuel:
         design = SamplingDesign.of(plan)
         if self._are_boards_fixed():
             design = design.on_these_boards()
-        return look(terms.metric, terms.margin, design, plan.groups.values(), a, b)
+        return sequential_test(terms.metric, terms.margin, design, plan.groups.values(), a, b)
 
     def _are_boards_fixed(self) -> bool:
         """One game on each cannot show the dice's noise apart from the boards'."""

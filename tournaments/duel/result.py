@@ -1,16 +1,14 @@
 """How a duel ended. The terminal, the JSON, the files and the page all tell this."""
 
 from dataclasses import dataclass
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from mazekit.game.result import Outcome
 from mazekit.tournaments.analysis.comparison import GroupGap
 from mazekit.tournaments.analysis.figures import html_table, percent, ratio_with_interval, saving
 from mazekit.tournaments.analysis.metric import Metric
+from mazekit.tournaments.analysis.sequential import DuelVerdict, Obstacle
 from mazekit.tournaments.analysis.statistics import Estimate
-
-DuelVerdict = Literal["a", "b", "equal", "undecided"]
-Obstacle = Literal["max_games", "loss_rate_not_shown", "loses_too_often", "no_wins", "failure"]
 
 Figure = TypeVar("Figure")
 

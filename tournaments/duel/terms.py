@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, Self
 from mazekit.errors import InputError, quoted
 from mazekit.generators.supply import Supply
 from mazekit.tournaments.analysis.metric import Metric
+from mazekit.tournaments.analysis.sequential import DEFAULT_MARGIN
 from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.duel.result import Look
 
-DEFAULT_MARGIN = 0.03
 DEFAULT_MAX_GAMES = 100_000
 _LEAST_SHARE = 1e-300
 """Below it, the games that a share calls for are too many for a float."""

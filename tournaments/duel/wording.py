@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mazekit.tournaments.analysis.figures import percent, percent_at_most, ratio_with_interval
-from mazekit.tournaments.analysis.loss_rate import games_to_rule_out
+from mazekit.tournaments.analysis.sequential import games_to_rule_out
 from mazekit.tournaments.duel.result import Duel
 
 _USUAL_LOSS_RATE = 0.001
