@@ -1,4 +1,4 @@
-"""The errors that stand for a user's mistake and for ours, and users' text in messages."""
+"""The errors that stand for a user's mistake and for ours, and the wording of messages."""
 
 import difflib
 import re
@@ -27,6 +27,11 @@ def unknown(what: str, word: str, known: Iterable[str]) -> InputError:
     hint = f"; did you mean {nearest[0]!r}?" if nearest else "."
     listed = ", ".join(names[:20]) + (", ..." if names[20:] else "")
     return InputError(f"unknown {what} {quoted(word)}{hint} Known: {listed or 'none'}")
+
+
+def counted(count: int, one: str, several: str = "") -> str:
+    """Such as `1 board` or `1,200 boards`. `several` is for a plural that is not `one` + s."""
+    return f"1 {one}" if count == 1 else f"{count:,} {several or one + 's'}"
 
 
 def quoted(text: str, longest: int = 40) -> str:

@@ -14,12 +14,12 @@ from hypothesis import strategies as st
 from mazekit import generate
 from mazekit.game.trace import trace_of_choices
 from mazekit.progress import Silent
+from mazekit.tournaments.analysis.figures import amount
 from mazekit.tournaments.review.as_json import game_review_json
 from mazekit.tournaments.review.game import review_game
 from mazekit.tournaments.review.run import review_run
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.results import Results
-from mazekit.tournaments.views.wording import amount
 
 pytestmark = pytest.mark.usefixtures("tallied")
 

@@ -22,6 +22,7 @@ from mazekit.tournaments.analysis.leaderboard import build_leaderboard
 from mazekit.tournaments.analysis.standing import stored_line
 from mazekit.tournaments.ranking.summary import RunSummary, summarize
 from mazekit.tournaments.ranking.text import summary_text
+from mazekit.tournaments.ranking.wording import leaderboard_columns
 from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.results import Results
@@ -258,7 +259,7 @@ def test_a_chain_of_ties_says_who_cannot_be_told_from_whom(tournament, monkeypat
     scores = [games + 1000 + at + noise * step for at, step in enumerate((0, 1, 0, 1))]
     monkeypatch.setattr(results, "queries", scores.__getitem__)
     summary = summarize(folder, folder.read_manifest(), results)
-    assert wording.leaderboard_columns(summary)[-1].cells == ["2, 4", "1, 3", "2, 4", "1, 3"]
+    assert leaderboard_columns(summary)[-1].cells == ["2, 4", "1, 3", "2, 4", "1, 3"]
     assert "cannot tell it apart from b and d." in summary_text(summary)
 
 

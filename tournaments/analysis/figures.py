@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from decimal import ROUND_CEILING, Context, Decimal
 from html import escape
 
+from tabulate import tabulate
+
 from mazekit.tournaments.analysis.statistics import Estimate
 
 
@@ -62,11 +64,5 @@ def percent_at_most(share: float) -> str:
 
 
 def html_table(caption: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    def line(tag: str, cells: Sequence[str]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-    body = "".join(line("td", row) for row in rows)
-    return (
-        f"<table><caption>{escape(caption)}</caption>"
-        f"<thead>{line('th', header)}</thead><tbody>{body}</tbody></table>"
-    )
+    table = tabulate(rows, header, tablefmt="html", disable_numparse=True, stralign=None)
+    return table.replace("<table>", f"<table><caption>{escape(caption)}</caption>", 1)

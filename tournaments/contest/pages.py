@@ -9,6 +9,7 @@ from mazekit.errors import printable
 from mazekit.players.hosting.stderr import abridged
 from mazekit.tournaments.analysis.standing import ShownColumn
 from mazekit.tournaments.ranking.summary import RunSummary
+from mazekit.tournaments.ranking.wording import answer, leaderboard_columns, own_result, place
 from mazekit.tournaments.review.findings import RunReview
 from mazekit.tournaments.review.page import review_section
 from mazekit.tournaments.views import examples, wording
@@ -25,7 +26,7 @@ _MOST_CAUSES = 10
 
 
 def public_page(summary: RunSummary, title: str) -> str:
-    columns, losses = wording.leaderboard_columns(summary), summary.losses
+    columns, losses = leaderboard_columns(summary), summary.losses
     if losses:
         lost = [wording.ways_lost(losses[n]) if n in losses else "" for n in summary.entrants]
         columns.append(ShownColumn("lost games", lost))
@@ -33,7 +34,7 @@ def public_page(summary: RunSummary, title: str) -> str:
     return render(
         "standings.html",
         **_shared(summary, title),
-        answer=wording.answer(summary)[0],
+        answer=answer(summary)[0],
         columns=columns,
         ways={way for own in losses.values() for way in wording.loss_counts(own)},
         means=interval_chart(mean_bars(winners, summary.results.plan.limits)),
@@ -67,8 +68,8 @@ def feedback_page(
         [*excerpts, *examples.excerpts_of(results, opened, names_seed=False)],
         **_shared(summary, title),
         name=name,
-        answer=list(wording.own_result(standing, losses, results.plan)),
-        place=wording.place(summary, standing),
+        answer=list(own_result(standing, losses, results.plan)),
+        place=place(summary, standing),
         build_output=build_output and abridged(build_output, None, _LONGEST_BUILD_OUTPUT),
         losses=losses,
         causes=[(hide(c), count) for c, count in losses.causes[:_MOST_CAUSES]] if losses else [],

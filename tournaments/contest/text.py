@@ -1,8 +1,7 @@
 """What `maze export standings` prints."""
 
-from mazekit.errors import printable
+from mazekit.errors import counted, printable
 from mazekit.tournaments.contest.result import StandingsSite
-from mazekit.tournaments.views.wording import counted
 
 
 def standings_text(site: StandingsSite) -> str:

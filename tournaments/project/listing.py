@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from mazekit.terminal import table
+from mazekit.tournaments.analysis.figures import amount
 from mazekit.tournaments.project.history import TOURNAMENT, PastRun
 from mazekit.tournaments.storage.manifest import stored_origin
-from mazekit.tournaments.views.wording import amount
 
 _HEADER = "started", "folder", "label", "commit", "kind", "terms", "strategy", "mean", ""
 

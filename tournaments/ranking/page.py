@@ -8,10 +8,12 @@ from pathlib import Path
 from mazekit.errors import printable
 from mazekit.game.result_arrays import SOLVED_CODE
 from mazekit.players.hosting.stderr import abridged
+from mazekit.tournaments.analysis.figures import amount, factor
 from mazekit.tournaments.analysis.leaderboard import is_unbuilt
 from mazekit.tournaments.analysis.losses import losses_of
 from mazekit.tournaments.analysis.standing import optimum_margin, shows_optimum
 from mazekit.tournaments.analysis.statistics import Estimate, Values
+from mazekit.tournaments.ranking import wording as ranking
 from mazekit.tournaments.ranking.summary import RunSummary
 from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage.folder import RunFolder
@@ -45,7 +47,7 @@ def report_page(summary: RunSummary) -> str:
         },
     }
     optimum_bars = [
-        Bar(s.strategy, wording.factor(ratio), Estimate(ratio, s.optimum_low, s.optimum_high))
+        Bar(s.strategy, factor(ratio), Estimate(ratio, s.optimum_low, s.optimum_high))
         for s in standings
         if (ratio := s.optimum_ratio) and optimum_margin(s) is not None
     ]
@@ -97,7 +99,7 @@ def _version_bars(summary: RunSummary) -> list[Bar]:
     means.append(("this run", summary.version_gaps[0].comparison.a.mean_queries))
     least = min(mean for _, mean in means)
     return [
-        Bar(name, wording.amount(mean), Estimate(mean), sets_scale=mean <= 10 * least)
+        Bar(name, amount(mean), Estimate(mean), sets_scale=mean <= 10 * least)
         for name, mean in means
     ]
 
@@ -128,6 +130,7 @@ def _page(
         about=dict(_about(manifest)),
         folder_name=run.resolve().name,
         wording=wording,
+        ranking=ranking,
         replay=lambda game: replay_command(folder, game.strategy, game.board, game.place.repeat),
         review=lambda name: review_command(folder, name),
         **values,

@@ -4,12 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from mazekit.errors import printable
 from mazekit.terminal import styled, table
+from mazekit.tournaments.analysis.figures import amount
 from mazekit.tournaments.analysis.group_tables import Cell, GroupTable, merged
 from mazekit.tournaments.analysis.losses import Losses
 from mazekit.tournaments.analysis.standing import ShownColumn, shows_optimum
 from mazekit.tournaments.analysis.usage import WARNING_SHARE
 from mazekit.tournaments.ranking.gate_text import gate_text
 from mazekit.tournaments.ranking.summary import RunSummary
+from mazekit.tournaments.ranking.wording import (
+    adjusted_columns,
+    answer,
+    leaderboard_columns,
+    version_verdict,
+)
 from mazekit.tournaments.views import wording
 from mazekit.tournaments.views.commands import compare_command, replay_command
 
@@ -35,12 +42,12 @@ def summary_text(summary: RunSummary) -> str:
 
 
 def _answer(summary: RunSummary) -> str:
-    first, *rest = map(printable, wording.answer(summary))
+    first, *rest = map(printable, answer(summary))
     lines = [styled(first, bold=True), *rest]
     for gap in summary.version_gaps:
         version, name = gap.version, gap.comparison.a.strategy
         command = compare_command(summary.folder.path, name, version.folder, version.name)
-        verdict, figures = map(printable, wording.version_verdict(summary, gap))
+        verdict, figures = map(printable, version_verdict(summary, gap))
         lines += ["", styled(verdict, bold=True), f"  {figures}"]
         if gap.comparison.verdict != "identical":
             lines.append(printable(f"  Where they differ: {command}"))
@@ -73,20 +80,20 @@ def _group_table(groups: GroupTable, names_family: bool) -> str:
 
 
 def _mean(cell: Cell) -> str:
-    return ("*" if cell.lost else "") + wording.amount(cell.mean)
+    return ("*" if cell.lost else "") + amount(cell.mean)
 
 
 def _ranking(summary: RunSummary) -> Iterator[str]:
     standings, plan = summary.standings, summary.results.plan
     yield f"Queries to the target ({_terms(summary)})"
-    yield _table_with_notes(wording.leaderboard_columns(summary))
+    yield _table_with_notes(leaderboard_columns(summary))
     is_mostly_known = 2 * summary.leaderboard.boards_with_optimum >= len(plan.boards)
     if is_mostly_known and len(summary.losses) < len(standings) and not shows_optimum(standings):
         yield "With more --games, the table would show the ratio to perfect play."
     families = [each.family or "other boards" for each in summary.tables[standings[0].strategy]]
     if 1 < len(families) <= _MOST_FAMILIES_ACROSS:
         rows = [
-            [name, *(wording.amount(merged(each.cells).mean) for each in tables)]
+            [name, *(amount(merged(each.cells).mean) for each in tables)]
             for name, tables in summary.tables.items()
         ]
         yield table([["mean by family", *families], *rows])
@@ -102,7 +109,7 @@ def _table_with_notes(columns: Sequence[ShownColumn]) -> str:
 def _adjusted(summary: RunSummary) -> Iterator[str]:
     if summary.adjusted:
         yield "Adjusted for luck; 95% intervals in brackets"
-        yield _table_with_notes(wording.adjusted_columns(summary))
+        yield _table_with_notes(adjusted_columns(summary))
 
 
 def _losses(summary: RunSummary) -> Iterator[str]:

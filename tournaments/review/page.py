@@ -7,6 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from mazekit.game.caption import Caption, ending_of
+from mazekit.tournaments.analysis.figures import amount
 from mazekit.tournaments.review import wording
 from mazekit.tournaments.review.findings import Example, LoopExample, RunReview
 from mazekit.tournaments.review.game import review_game
@@ -18,7 +19,6 @@ from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.views.gallery import SHARE_BYTES_A_QUERY, Excerpt, page_with_games
 from mazekit.tournaments.views.game_page import GameData, game_data
 from mazekit.tournaments.views.rendering import render
-from mazekit.tournaments.views.wording import amount
 
 _LOOP_QUERIES_SHOWN = 200
 

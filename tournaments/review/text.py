@@ -10,12 +10,12 @@ from mazekit.game.words import ACTION_INDEX, COINS, DICE, Action
 from mazekit.players.hosting.stderr import abridged
 from mazekit.strategies.evaluation.results import Numbers, coin_means, die_means
 from mazekit.terminal import styled, table
+from mazekit.tournaments.analysis.figures import amount
 from mazekit.tournaments.review import wording
 from mazekit.tournaments.review.decisions import EVALUATOR, best_choices
 from mazekit.tournaments.review.findings import FaultKind, MistakeKind, RunReview
 from mazekit.tournaments.review.game import GameReview, Move
 from mazekit.tournaments.review.position_text import LEGEND, drawing_of
-from mazekit.tournaments.views.wording import amount
 
 _MOST_MOVES_LISTED = 2000
 _DEAREST_LISTED = 3

@@ -1,6 +1,8 @@
 """A review in words, for the terminal and the pages alike."""
 
+from mazekit.errors import counted
 from mazekit.game.words import COINS, DICE
+from mazekit.tournaments.analysis.figures import amount, interval
 from mazekit.tournaments.review.decisions import DESCRIPTIONS, ESTIMATE_NOISE, Mistake
 from mazekit.tournaments.review.findings import (
     Example,
@@ -14,7 +16,6 @@ from mazekit.tournaments.review.game import GameReview
 from mazekit.tournaments.review.loops import Loop
 from mazekit.tournaments.review.situations import SPLITS
 from mazekit.tournaments.views.commands import replay_command
-from mazekit.tournaments.views.wording import amount, interval
 
 CHOICES = [
     f"{coin}, then {first} for {coin.actions[0]} and {second} for {coin.actions[1]}"
@@ -31,10 +32,6 @@ _NOISE = (
 _IN_LOOPS = SPLITS["loop"][1]
 _SHOWN_ONLY_IF_MET = "win", "loop"
 _ROUNDS_TO_ZERO = 0.05
-
-
-def counted(number: int, one: str, several: str = "") -> str:
-    return f"1 {one}" if number == 1 else f"{number:,} {several or one + 's'}"
 
 
 def judge_name(exact: bool) -> str:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazekit.errors import counted
 from mazekit.game.result import Limits
+from mazekit.tournaments.analysis.figures import amount
 from mazekit.tournaments.analysis.standing import Standing
 from mazekit.tournaments.analysis.statistics import Estimate, Values
-from mazekit.tournaments.views.wording import amount, counted
 
 _BINS_PER_DOUBLING = 2
 _MOST_TICKS = 7

@@ -9,8 +9,9 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
-from mazekit.errors import printable
+from mazekit.errors import counted, printable
 from mazekit.game import words
+from mazekit.tournaments.analysis.figures import amount
 
 MOST_PAGE_BYTES = 2_000_000
 
@@ -52,7 +53,7 @@ _TEMPLATES.filters.update(
     script_json=script_json,
     commas="{:,}".format,
 )
-_TEMPLATES.globals.update(words=words, scripts=_scripts)
+_TEMPLATES.globals.update(words=words, amount=amount, counted=counted, scripts=_scripts)
 
 
 def render(template: str, **values: object) -> str:
