@@ -13,9 +13,8 @@ from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
 from mazekit.tournaments.adversarial.arena import Arena
 from mazekit.tournaments.adversarial.breeding import Breeder
-from mazekit.tournaments.adversarial.result import Failure
-from mazekit.tournaments.adversarial.search import Budget, Search
-from mazekit.tournaments.adversarial.trials import Trial
+from mazekit.tournaments.adversarial.result import LostGame
+from mazekit.tournaments.adversarial.search import BoardGames, Evolution, SearchBudget
 from mazekit.tournaments.execution.pool import LocalPool
 
 SIZE = 20
@@ -31,8 +30,10 @@ def sampled(arena: Arena, budget: int, stream: Stream) -> Board:
         for density in stream.uniforms(budget // HEATS // games).tolist()
     }
     for _ in range(HEATS):
-        scores = arena.scores([Trial(board, range(played, played + games)) for board in totals])
-        if isinstance(scores, Failure):
+        scores = arena.scores(
+            [BoardGames(board, range(played, played + games)) for board in totals]
+        )
+        if isinstance(scores, LostGame):
             return scores.board
         totals = {b: totals[b] + s.sum() for b, s in zip(totals, scores, strict=True)}
         ranked = sorted(totals, key=lambda board: -totals[board])
@@ -48,9 +49,9 @@ def main(strategy: str = "random", budget: str = "10000", seeds: str = "5") -> N
         for seed in range(int(seeds)):
             arena = Arena(victim, None, seed, Limits(), pool)
             breeder = Breeder(SIZE, Stream("search", seed), from_random=True)
-            found = Search(breeder, arena, Budget(int(budget))).run()
+            found = Evolution(breeder, arena, SearchBudget(int(budget))).run()
             boards = (
-                found.board if isinstance(found, Failure) else found,
+                found.board if isinstance(found, LostGame) else found,
                 sampled(arena, int(budget), Stream("sampling", seed)),
             )
             results.append([arena.difficulty([b], FRESH_GAMES).queries.value for b in boards])

@@ -28,7 +28,7 @@ from mazekit.strategies.champion.weights import (
     save_model,
     shipped_path,
 )
-from mazekit.tournaments.adversarial.mutations import mutated
+from mazekit.tournaments.adversarial.breeding import mutated
 from training import recipe
 from training.learner import Soap, backward, forward, random_layers, value_gradients
 from training.map_gradients import SIBLINGS, new_tape

@@ -124,7 +124,7 @@ def _search(
     # Not at the top: the other kinds should not wait for these.
     from mazekit.progress import ProgressBar
     from mazekit.tournaments.adversarial.finder import SearchRequest, open_search
-    from mazekit.tournaments.adversarial.text import hard_board_text
+    from mazekit.tournaments.adversarial.result import hard_board_text
     from mazekit.tournaments.setup.board_sources import load_boards
 
     if against is None:
@@ -163,7 +163,7 @@ def _search(
 
 
 def _save(found: "HardBoard", name: str, output: BoardOutput) -> None:
-    from mazekit.tournaments.adversarial.text import hard_board_data
+    from mazekit.tournaments.adversarial.result import hard_board_data
     from mazekit.tournaments.setup.yaml_file import yaml_text
 
     output.write(name, found.board.text())

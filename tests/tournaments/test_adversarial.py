@@ -10,9 +10,8 @@ from mazekit import Board, GameResult, Outcome, generate, read_board
 from mazekit.cli.group import maze
 from mazekit.generators.stream import Stream
 from mazekit.tournaments.adversarial.breeding import Breeder, is_near_copy
-from mazekit.tournaments.adversarial.result import Failure
-from mazekit.tournaments.adversarial.search import Budget, Search
-from mazekit.tournaments.adversarial.shrinking import Shrinker
+from mazekit.tournaments.adversarial.result import LostGame
+from mazekit.tournaments.adversarial.search import Evolution, SearchBudget, Shrinker
 from mazekit.tournaments.analysis.figures import amount
 
 ADVERSARIAL = "gen", "--kind", "adversarial", "--out", "found"
@@ -56,18 +55,20 @@ class NoisyScorer:
 @pytest.mark.parametrize("budget", [1, 2, 7, 50, 700])
 def test_the_search_keeps_to_any_budget(budget):
     scorer = NoisyScorer()
-    assert isinstance(Search(Breeder(6, Stream(0)), scorer, Budget(budget)).run(), Board)
+    assert isinstance(Evolution(Breeder(6, Stream(0)), scorer, SearchBudget(budget)).run(), Board)
     assert 0 < scorer.games <= budget
 
 
 def test_long_games_use_up_a_budget_of_queries():
     scorer = NoisyScorer()
-    Search(Breeder(6, Stream(0)), scorer, Budget(10_000, queries=200_000)).run()
+    Evolution(Breeder(6, Stream(0)), scorer, SearchBudget(10_000, queries=200_000)).run()
     assert 180_000 < scorer.queries_played <= 200_000
 
 
 def test_the_search_climbs_through_noise():
-    best = Search(Breeder(12, Stream(1), from_random=True), NoisyScorer(), Budget(10_000)).run()
+    best = Evolution(
+        Breeder(12, Stream(1), from_random=True), NoisyScorer(), SearchBudget(10_000)
+    ).run()
     assert NoisyScorer.mean(best) > 9
 
 
@@ -84,10 +85,12 @@ def test_shrinking_leaves_only_the_blocks_that_matter():
     class TwoBlocks:
         def first_failure(self, trials):
             hits = (b for b, _ in trials if b.rows[2][3] == b.rows[7][1] == "#")
-            return next((Failure(board, 0, crash) for board in hits), None)
+            return next((LostGame(board, 0, crash) for board in hits), None)
 
     board = Board((".." + "#" * 7, *["#" * 9] * 8), (1, 1), (1, 2))
-    assert "".join(Shrinker(Failure(board, 0, crash), TwoBlocks()).run().board.rows).count("#") == 2
+    assert (
+        "".join(Shrinker(LostGame(board, 0, crash), TwoBlocks()).run().board.rows).count("#") == 2
+    )
 
 
 @pytest.mark.slow
@@ -122,9 +125,9 @@ def test_every_board_of_a_search_keeps_its_density(density):
             assert {board.text().count("#") for board, _ in trials} == {round(density * 62)}
             return super().scores(trials)
 
-    first = Search(Breeder(8, Stream(0), density=density), Watching(), Budget(900)).run()
+    first = Evolution(Breeder(8, Stream(0), density=density), Watching(), SearchBudget(900)).run()
     breeder = Breeder(8, Stream(0), density=density, unlike=[first])
-    assert Search(breeder, Watching(), Budget(900)).run() != first
+    assert Evolution(breeder, Watching(), SearchBudget(900)).run() != first
 
 
 def test_a_search_from_boards_tries_them_all_and_loses_none_that_is_best():
@@ -136,7 +139,7 @@ def test_a_search_from_boards_tries_them_all_and_loses_none_that_is_best():
             return 1000 if board == starts[77] else 1
 
     breeder = Breeder(9, Stream(0), starting_boards=starts)
-    assert Search(breeder, OneIsHard(), Budget(700)).run() == starts[77]
+    assert Evolution(breeder, OneIsHard(), SearchBudget(700)).run() == starts[77]
 
 
 def test_the_result_says_why_a_board_is_hard(invoke, tmp_path):

@@ -4,12 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import stdtrit
 
 from mazekit.tournaments.analysis.leaderboard import _percentile
 from mazekit.tournaments.analysis.metric import score, score_ratio
-from mazekit.tournaments.analysis.statistics import SamplingDesign
-from mazekit.tournaments.analysis.student import t_quantile
+from mazekit.tournaments.analysis.statistics import Noise, SamplingDesign
 
 TRIALS = 1500
 
@@ -103,11 +101,11 @@ def test_the_ratio_of_geomeans_tells_equal_players_apart_one_time_in_twenty(popu
     assert (0 if lost else 0.025) <= alarms / 400 < 0.075
 
 
-@pytest.mark.parametrize("probability", [0.55, 0.8, 0.975, 0.996, 1 - 5e-5, 1 - 5e-13])
-def test_t_quantiles_are_scipys(probability):
-    freedoms = np.geomspace(1, 1e8, 200)
-    ours = [t_quantile(freedom, probability) for freedom in freedoms.tolist()]
-    assert ours == pytest.approx(-stdtrit(freedoms, 1 - probability), rel=1e-10)
+@pytest.mark.parametrize(
+    ("freedom", "confidence", "t"), [(1, 0.95, 12.7062), (10, 0.99, 3.1693), (1e8, 0.95, 1.96)]
+)
+def test_a_margin_is_students(freedom, confidence, t):
+    assert Noise(4, freedom).margin(confidence) == pytest.approx(2 * t, abs=1e-4)
 
 
 @given(st.lists(st.integers(0, 10**9), min_size=1, max_size=50))

@@ -11,8 +11,8 @@ from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits, Outcome
 from mazekit.game.seeds import derive, game_seeds
 from mazekit.players.entrants.entrant import Entrant
-from mazekit.tournaments.adversarial.result import Difficulty, Failure
-from mazekit.tournaments.adversarial.trials import Trial
+from mazekit.tournaments.adversarial.result import Difficulty, LostGame
+from mazekit.tournaments.adversarial.search import BoardGames
 from mazekit.tournaments.analysis.statistics import SamplingDesign
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds
@@ -23,7 +23,7 @@ from mazekit.tournaments.storage.games import StoredGame
 class _Games(NamedTuple):
     queries: list[NDArray[np.float64]]
     lost: int
-    first_failure: Failure | None
+    first_failure: LostGame | None
 
 
 @dataclass
@@ -41,25 +41,25 @@ class Arena:
     def __post_init__(self) -> None:
         self._rounds: dict[int, Rounds] = {}
 
-    def scores(self, trials: Sequence[Trial]) -> list[NDArray[np.float64]] | Failure:
-        own = self._play(self.victim, trials, self.seed, until_failure=True)
+    def scores(self, wanted: Sequence[BoardGames]) -> list[NDArray[np.float64]] | LostGame:
+        own = self._play(self.victim, wanted, self.seed, until_failure=True)
         if own.first_failure or not self.rival:
             return own.first_failure or own.queries
-        theirs = self._play(self.rival, trials, self.seed)
+        theirs = self._play(self.rival, wanted, self.seed)
         return [a - b for a, b in zip(own.queries, theirs.queries, strict=True)]
 
-    def first_failure(self, trials: Sequence[Trial]) -> Failure | None:
-        return self._play(self.victim, trials, self.seed, until_failure=True).first_failure
+    def first_failure(self, wanted: Sequence[BoardGames]) -> LostGame | None:
+        return self._play(self.victim, wanted, self.seed, until_failure=True).first_failure
 
     def difficulty(self, boards: Sequence[Board], games: int) -> Difficulty:
         """From so many games on each board."""
-        trials = [Trial(board, range(games)) for board in boards]
+        wanted = [BoardGames(board, range(games)) for board in boards]
         slots = np.unique([board.digest for board in boards], return_inverse=True)[1]
         design = SamplingDesign(slots, np.zeros_like(slots))
-        own = self._play(self.victim, trials, self._fresh_seed)
+        own = self._play(self.victim, wanted, self._fresh_seed)
         queries, regret = np.array(own.queries), None
         if self.rival:
-            theirs = self._play(self.rival, trials, self._fresh_seed)
+            theirs = self._play(self.rival, wanted, self._fresh_seed)
             regret = design.difference(queries, np.array(theirs.queries))
         mean = design.mean(queries, self.limits.max_queries)
         return Difficulty(queries.size, own.lost, mean, regret)
@@ -97,12 +97,12 @@ class Arena:
         self.on_progress()
 
     def _play(
-        self, entrant: Entrant, trials: Sequence[Trial], seed: int, until_failure: bool = False
+        self, entrant: Entrant, wanted: Sequence[BoardGames], seed: int, until_failure: bool = False
     ) -> _Games:
-        """The first failure is the first in the trials' order, whichever worker is quickest."""
+        """The first failure is the first in the order given, whichever worker is quickest."""
         rounds = self._rounds.setdefault(seed, Rounds(self.workers, seed, self.limits))
-        ((queries, losses),) = rounds.play([entrant], trials, until_failure, self._count)
+        ((queries, losses),) = rounds.play([entrant], wanted, until_failure, self._count)
         if not losses:
             return _Games(queries, 0, None)
         at, repeat = min(losses)
-        return _Games(queries, len(losses), Failure(trials[at].board, repeat, losses[at, repeat]))
+        return _Games(queries, len(losses), LostGame(wanted[at].board, repeat, losses[at, repeat]))

@@ -1,15 +1,14 @@
 """The boards that the adversarial search tries: its first ones, and their children."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from mazekit.game.board import Board
+from mazekit.game.board import Board, Cell
 from mazekit.generators.kinds import KINDS, generate
-from mazekit.generators.layouts import blocks_of, board_of
+from mazekit.generators.layouts import Mask, blocks_of, board_of, scattered, square
 from mazekit.generators.stream import Stream
-from mazekit.tournaments.adversarial.mutations import mutated
 
 _NEAR_COPY_SHARE = 0.12
 
@@ -75,3 +74,116 @@ class Breeder:
         order = np.argsort(is_edited + self.stream.uniforms(len(cells)), kind="stable")
         blocks.flat[cells[order[: abs(surplus)]]] = surplus < 0
         return board_of(blocks, board.target, board.start)
+
+
+@dataclass
+class _Draft:
+    blocks: Mask
+    target: Cell
+    start: Cell
+
+    @property
+    def size(self) -> int:
+        return len(self.blocks)
+
+
+def mutated(board: Board, stream: Stream) -> Board:
+    """The board after one edit or a few."""
+    draft = _Draft(blocks_of(board), board.target, board.start)
+    for _ in range(stream.pick((1, 1, 1, 2, 2, 3))):
+        stream.pick(_EDITS)(draft, stream)
+    while draft.start == draft.target:
+        draft.start = _anywhere(draft.size, stream)
+    return board_of(draft.blocks, draft.target, draft.start)
+
+
+def _anywhere(size: int, stream: Stream) -> Cell:
+    """Edges and the middle are few cells but play unlike the rest, so they come up more often."""
+
+    def coordinate() -> int:
+        uniform = 1 + stream.below(size)
+        return stream.pick((1, size, (size + 1) // 2, uniform, uniform, uniform))
+
+    return coordinate(), coordinate()
+
+
+def _near(cell: Cell, size: int, stream: Stream) -> Cell:
+    reach = stream.pick((1, 2, max(1, size // 4)))
+    row, column = (min(size, max(1, x + stream.below(2 * reach + 1) - reach)) for x in cell)
+    return row, column
+
+
+def _region(draft: _Draft, stream: Stream) -> Mask:
+    size, shape = draft.size, stream.below(6)
+    end, radius = (
+        stream.pick((draft.target, draft.target, draft.start)),
+        1 + stream.below(size // 2),
+    )
+    rows, columns = np.indices((size, size)) + 1
+    if shape == 0:
+        return np.ones((size, size), np.bool_)
+    if shape == 1:
+        return square(size, end, radius)
+    if shape == 2:
+        return ~square(size, end, radius)
+    if shape == 3:
+        return square(size, end, radius) & ~square(size, end, radius - 1)
+    if shape == 4:
+        down, across = rows - end[0], columns - end[1]
+        lines: Mask = stream.pick((down * across, down * down - across * across)) == 0
+        return lines
+    (top, bottom), (left, right) = np.sort([_anywhere(size, stream) for _ in range(2)], axis=0).T
+    box: Mask = (top <= rows) & (rows <= bottom) & (left <= columns) & (columns <= right)
+    return box
+
+
+def _paint_region(draft: _Draft, stream: Stream) -> None:
+    density = stream.pick((0, 0, 1, 1, float(stream.uniforms(1)[0])))
+    np.copyto(draft.blocks, scattered(draft.size, density, stream), where=_region(draft, stream))
+
+
+def _thin_or_thicken_region(draft: _Draft, stream: Stream) -> None:
+    touched = _region(draft, stream) & scattered(draft.size, stream.pick((0.1, 0.3, 0.6)), stream)
+    draft.blocks[touched] = stream.below(2)
+
+
+def _stripe_region(draft: _Draft, stream: Stream) -> None:
+    rows, columns = np.indices(draft.blocks.shape)
+    across, period = (
+        stream.pick((rows, columns, rows + columns, rows - columns)),
+        2 + stream.below(3),
+    )
+    stripes = (across % period == stream.below(period)) ^ bool(stream.below(2))
+    np.copyto(draft.blocks, stripes, where=_region(draft, stream))
+
+
+def _flip_cells(draft: _Draft, stream: Stream) -> None:
+    centre = stream.pick((draft.target, draft.start, _anywhere(draft.size, stream)))
+    for _ in range(1 + stream.below(4)):
+        row, column = _near(centre, draft.size, stream)
+        draft.blocks[row - 1, column - 1] ^= True
+
+
+def _moved(cell: Cell, draft: _Draft, stream: Stream) -> Cell:
+    """The cell left behind becomes like a neighbour, so that moving leaves no hole."""
+    row, column = _near(cell, draft.size, stream)
+    draft.blocks[cell[0] - 1, cell[1] - 1] = draft.blocks[row - 1, column - 1]
+    return _near(cell, draft.size, stream) if stream.below(2) else _anywhere(draft.size, stream)
+
+
+def _move_target(draft: _Draft, stream: Stream) -> None:
+    draft.target = _moved(draft.target, draft, stream)
+
+
+def _move_start(draft: _Draft, stream: Stream) -> None:
+    draft.start = _moved(draft.start, draft, stream)
+
+
+_EDITS: tuple[Callable[[_Draft, Stream], None], ...] = (
+    *[_paint_region] * 3,
+    *[_move_target] * 2,
+    *[_move_start] * 2,
+    _thin_or_thicken_region,
+    _stripe_region,
+    _flip_cells,
+)

@@ -1,5 +1,7 @@
 """The story of an adversarial search: check it, find each board, and say why it is hard."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -7,26 +9,39 @@ from dataclasses import dataclass, field, replace
 from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
+from mazekit.game.seeds import derive
 from mazekit.generators.kinds import generate
 from mazekit.generators.stream import Stream
+from mazekit.generators.suites import DENSITIES
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
 from mazekit.progress import Progress
 from mazekit.strategies.builtins import Pace
 from mazekit.tournaments.adversarial.arena import Arena
 from mazekit.tournaments.adversarial.breeding import Breeder
-from mazekit.tournaments.adversarial.result import Failure, HardBoard
-from mazekit.tournaments.adversarial.search import Budget, Search
-from mazekit.tournaments.adversarial.shrinking import Shrinker
+from mazekit.tournaments.adversarial.result import (
+    DearestMistake,
+    Difficulty,
+    Explanation,
+    HardBoard,
+    LostGame,
+)
+from mazekit.tournaments.adversarial.search import Evolution, SearchBudget, Shrinker
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.execution.probing import checked_apart
 
 # By what a query costs each sort of player, so that a search takes minutes at most.
-_COMPILED_BUDGET = Budget(100_000)
-_PLANNER_BUDGET = Budget(10_000, queries=1_500_000)
-_USERS_BUDGET = Budget(10_000, queries=20_000_000)
+_COMPILED_BUDGET = SearchBudget(100_000)
+_PLANNER_BUDGET = SearchBudget(10_000, queries=1_500_000)
+_USERS_BUDGET = SearchBudget(10_000, queries=20_000_000)
 _BUDGET_PER_FRESH_GAME = 20
 _FEWEST_FRESH_GAMES = 50
 _FRESH_GAMES_AFTER_FAILURE = 10
+
+_CHAMPION = "champion"
+# The champion and the review are slow beside most victims, and slower on large boards.
+_CHAMPION_GAMES_TIMES_SIZE = 1000
+_FEWEST_CHAMPION_GAMES = 5
+_CHAMPION_GAMES_PER_REVIEWED = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,10 +83,12 @@ class Finder:
     def __init__(self, request: SearchRequest, arena: Arena, progress: Progress) -> None:
         self._request, self._arena, self._progress = request, arena, progress
         players = [player for player in (arena.victim, arena.rival) if player]
-        budget = Budget(request.budget) if request.budget else min(map(_default_budget, players))
+        budget = (
+            SearchBudget(request.budget) if request.budget else min(map(_default_budget, players))
+        )
         self._budget = budget._replace(games=max(1, budget.games // len(players)))
         self._found: list[Board] = []
-        self._search: Search | None = None
+        self._search: Evolution | None = None
         self._shrinker: Shrinker | None = None
 
     def find_next(self) -> HardBoard:
@@ -85,13 +102,13 @@ class Finder:
             density=request.density,
             unlike=tuple(self._found),
         )
-        search = Search(breeder, self._arena, self._budget)
+        search = Evolution(breeder, self._arena, self._budget)
         self._search, self._shrinker = search, None
         self._arena.on_progress = lambda: self._progress.update(
             min(int(search.spent), total), total
         )
         best = search.run()
-        if isinstance(best, Failure) and request.density is None:  # shrinking would change it
+        if isinstance(best, LostGame) and request.density is None:  # shrinking would change it
             self._shrinker = Shrinker(best, self._arena)
             self._progress.note(f"{request.against} lost a game; shrinking its board.")
             best = self._shrinker.run()
@@ -106,35 +123,90 @@ class Finder:
 
     def explained(self, found: HardBoard) -> HardBoard:
         """The board that was found last, measured on fresh dice."""
-        from mazekit.tournaments.adversarial.explanation import explain  # loads the review
-
         assert self._search
         affordable = int(self._budget.games / self._search.price) // _BUDGET_PER_FRESH_GAME
         games = (
             _FRESH_GAMES_AFTER_FAILURE if found.failure else max(_FEWEST_FRESH_GAMES, affordable)
         )
         starts = self._starting_boards(found.board.size)
-        return replace(
-            found, explanation=explain(found, self._arena, games, starts, self._progress)
-        )
+        explanation = _explanation(found, self._arena, games, starts, self._progress)
+        return replace(found, explanation=explanation)
 
     def _starting_boards(self, size: int) -> list[Board]:
         return [board for board in self._request.starting_boards if board.size == size]
 
-    def _result(self, best: Board | Failure) -> HardBoard:
+    def _result(self, best: Board | LostGame) -> HardBoard:
         request = self._request
         return HardBoard(
-            board=best.board if isinstance(best, Failure) else best,
+            board=best.board if isinstance(best, LostGame) else best,
             against=request.against,
             regret=request.regret,
             seed=request.seed,
             limits=request.limits,
             density=request.density,
-            failure=best if isinstance(best, Failure) else None,
+            failure=best if isinstance(best, LostGame) else None,
         )
 
 
-def _default_budget(entrant: Entrant) -> Budget:
+def _default_budget(entrant: Entrant) -> SearchBudget:
     if not isinstance(entrant, BuiltinEntrant):
         return _USERS_BUDGET
     return _COMPILED_BUDGET if entrant.pace is Pace.COMPILED else _PLANNER_BUDGET
+
+
+def _explanation(
+    found: HardBoard, arena: Arena, games: int, starts: Sequence[Board], progress: Progress
+) -> Explanation:
+    """The victim on its hard board beside the champion there, and beside itself elsewhere."""
+    board = found.board
+    victim = arena.difficulty([board], games)
+    slow_games = min(games, max(_FEWEST_CHAMPION_GAMES, _CHAMPION_GAMES_TIMES_SIZE // board.size))
+    is_champion = found.against == _CHAMPION
+    if len(starts) > games:
+        starts = starts[:: math.ceil(len(starts) / games)]
+    return Explanation(
+        victim=victim,
+        champion=victim if is_champion else _of_champion(board, arena, slow_games, progress),
+        random_boards=arena.difficulty(_random_boards(found, games), 1),
+        starting_boards=arena.difficulty(starts, games // len(starts)) if starts else None,
+        dearest_mistake=_dearest_mistake(board, arena, slow_games // _CHAMPION_GAMES_PER_REVIEWED),
+    )
+
+
+def _of_champion(board: Board, arena: Arena, games: int, progress: Progress) -> Difficulty:
+    champion = parse_entrant(_CHAMPION).checked([board], progress)
+    return replace(arena, victim=champion, rival=None).difficulty([board], games)
+
+
+def _random_boards(found: HardBoard, games: int) -> list[Board]:
+    """One for each game, with the densities of `standard` unless the search kept to one."""
+    densities = DENSITIES if found.density is None else [found.density]
+    seed, each = derive("usual boards", found.seed), max(1, games // len(densities))
+    return [
+        generate("random", found.board.size, d, seed, at) for d in densities for at in range(each)
+    ]
+
+
+def _dearest_mistake(board: Board, arena: Arena, games: int) -> DearestMistake | None:
+    # The review loads numba.
+    from mazekit.tournaments.review.decisions import DESCRIPTIONS, KINDS
+    from mazekit.tournaments.review.tally import tally_games
+
+    played = [game for game in arena.fresh_games(board, games) if game.result.queries]
+    costs: dict[int, float] = defaultdict(float)
+    times: dict[int, float] = defaultdict(float)
+    for tally in tally_games(played):
+        for subtotal in tally.subtotals:
+            costs[subtotal.kind] += subtotal.cost
+            times[subtotal.kind] += subtotal.times
+    if not any(costs.values()):
+        return None
+    dearest = max(costs, key=costs.__getitem__)
+    return DearestMistake(
+        kind=KINDS[dearest],
+        description=DESCRIPTIONS[KINDS[dearest]],
+        times_per_game=times[dearest] / games,
+        queries_per_game=costs[dearest] / games,
+        share=costs[dearest] / sum(costs.values()),
+        games=games,
+    )

@@ -1,14 +1,23 @@
-"""What an adversarial search found, and why it is hard."""
+"""What an adversarial search found and why it is hard, also for the terminal and its YAML file."""
 
+import shlex
+import textwrap
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
+from mazekit.errors import counted, printable
+from mazekit.files import STDIN
 from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits
+from mazekit.terminal import table
+from mazekit.tournaments.analysis.figures import amount, amount_with_interval
 from mazekit.tournaments.analysis.statistics import Estimate
 
+_FORMAT = 1
 
-class Failure(NamedTuple):
+
+class LostGame(NamedTuple):
     """A game that the victim lost."""
 
     board: Board
@@ -55,6 +64,110 @@ class HardBoard:
     seed: int
     limits: Limits
     density: float | None
-    failure: Failure | None
+    failure: LostGame | None
     explanation: Explanation | None = None
     """None until it is measured."""
+
+
+def hard_board_text(name: str, found: HardBoard, file: Path | None) -> str:
+    """`file` holds the board; without one, the board went to standard output."""
+    lines = []
+    if failure := found.failure:
+        blocks = counted("".join(found.board.rows).count("#"), "block")
+        lines += [
+            f"{found.against} loses a game here, among {blocks}: {failure.result.outcome}",
+            f"  {failure.result.message}",
+            f"  replay: {_replay_command(found, failure, file)}",
+        ]
+    if why := found.explanation:
+        if not failure:
+            lines.append(_verdict(found, why))
+        lines += _figures(found, why)
+    else:
+        lines.append("  It is not measured on fresh dice." if failure else "the best board so far")
+    return f"{name}: " + "\n".join(lines)
+
+
+def hard_board_data(found: HardBoard, file: Path | None) -> dict[str, object]:
+    data: dict[str, object] = {
+        "format": _FORMAT,
+        "against": found.against,
+        "regret": found.regret,
+        "seed": found.seed,
+        "density": found.density,
+    }
+    if failure := found.failure:
+        data["failure"] = {
+            "outcome": str(failure.result.outcome),
+            "message": failure.result.message,
+            "replay": _replay_command(found, failure, file),
+            "stderr": printable(failure.result.stderr),
+        }
+    if why := found.explanation:
+        mistake = why.dearest_mistake
+        data |= {
+            "board": _difficulty_data(why.victim),
+            "champion": _difficulty_data(why.champion),
+            "random_boards": _difficulty_data(why.random_boards),
+            "starting_boards": why.starting_boards and _difficulty_data(why.starting_boards),
+            "dearest_mistake": mistake and mistake._asdict(),
+        }
+    return data
+
+
+def _verdict(found: HardBoard, why: Explanation) -> str:
+    mean = why.victim.queries.value
+    ratios = [f"{mean / why.random_boards.queries.value:,.1f} times its mean on random boards"]
+    if why.champion is not why.victim and mean:
+        ratios.append(f"{mean / why.champion.queries.value:,.1f} times the champion's")
+    verdict = f"{found.against} needs {amount(mean)} queries here, {' and '.join(ratios)}."
+    if found.regret or (why.victim.queries.low or 0) > why.random_boards.queries.value:
+        return verdict
+    return f"{verdict}\n  That is no harder than chance explains; a larger --budget may find more."
+
+
+def _figures(found: HardBoard, why: Explanation) -> list[str]:
+    alike = "size" if found.density is None else "size and density"
+    rows = [
+        (f"{found.against}, here", why.victim),
+        ("champion, here", None if why.champion is why.victim else why.champion),
+        (f"{found.against}, on random boards of this {alike}", why.random_boards),
+        (f"{found.against}, on your boards of this size", why.starting_boards),
+    ]
+    shown = [(label, _difficulty_text(difficulty)) for label, difficulty in rows if difficulty]
+    lines = ["  Mean queries with fresh dice (95% interval):"]
+    lines.append(textwrap.indent(table(shown, left=(0, 1), is_plain=True), "    "))
+    if mistake := why.dearest_mistake:
+        lines.append(
+            f"  Its dearest mistake here: it {mistake.description}, "
+            f"{amount(mistake.times_per_game)} times a game. "
+            f"That is {mistake.share:.0%} of what its mistakes cost."
+        )
+    elif not found.failure:
+        lines.append("  A review finds no clear mistake of its own here.")
+    return lines
+
+
+def _difficulty_text(difficulty: Difficulty) -> str:
+    regret = f", regret {amount_with_interval(difficulty.regret)}" if difficulty.regret else ""
+    lost = f", {difficulty.lost:,} of them lost" if difficulty.lost else ""
+    return f"{amount_with_interval(difficulty.queries)}{regret} in {difficulty.games:,} games{lost}"
+
+
+def _difficulty_data(difficulty: Difficulty) -> dict[str, object]:
+    estimates = {"mean_queries": difficulty.queries, "regret": difficulty.regret}
+    figures = {key: estimate._asdict() for key, estimate in estimates.items() if estimate}
+    return {"games": difficulty.games, "lost": difficulty.lost, **figures}
+
+
+def _replay_command(found: HardBoard, failure: LostGame, file: Path | None) -> str:
+    usual = Limits().as_settings()
+    changed = {
+        key: value for key, value in found.limits.as_settings().items() if value != usual[key]
+    }
+    options = {"strategy": found.against, "seed": found.seed, "repeat": failure.repeat, **changed}
+    words = []
+    for key, value in options.items():
+        words += [f"--{key.replace('_', '-')}", str(value)]
+    board = STDIN if file is None else f"./{file}" if str(file).startswith("-") else str(file)
+    return shlex.join(["maze", "play", board, *words])

@@ -7,13 +7,17 @@ and only those still in contention get more. The parents race again too, so luck
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from mazekit.errors import InputError
 from mazekit.game.board import Board
+from mazekit.game.result import Outcome
+from mazekit.generators.layouts import blocks_of, board_of
 from mazekit.tournaments.adversarial.breeding import Breeder
-from mazekit.tournaments.adversarial.result import Failure
-from mazekit.tournaments.adversarial.trials import Scorer, Trial
+from mazekit.tournaments.adversarial.result import LostGame
 
 _PARENTS = 4
 _CHILDREN = 32
@@ -25,6 +29,30 @@ _BELIEF_GAMES = 6
 """A child is first believed to be like its parent; that belief weighs this many games."""
 _CHILD_DISCOUNT = 0.85
 _TRIES_PER_BOARD = 20
+
+# Every board has its own dice, so a failure that needs some luck takes several games to show.
+_GAMES_PER_SHRINK = 8
+_MOST_SHRINKS = 400
+_MOST_FAILURES = {Outcome.TIMEOUT: 12}
+"""Each smaller board costs one more failed game, and a timeout is slow to watch."""
+
+
+class BoardGames(NamedTuple):
+    """Some games on one board."""
+
+    board: Board
+    repeats: range
+
+
+class Scorer(Protocol):
+    """What the search asks of whoever can play games. It knows no strategy itself."""
+
+    queries_played: int
+
+    def scores(self, wanted: Sequence[BoardGames]) -> list[NDArray[np.float64]] | LostGame:
+        """Each game's score, higher being worse for the victim; or the first game that it loses."""
+
+    def first_failure(self, wanted: Sequence[BoardGames]) -> LostGame | None: ...
 
 
 @dataclass
@@ -39,15 +67,15 @@ class _Candidate:
         return (self.total + _BELIEF_GAMES * self.belief) / (self.games + _BELIEF_GAMES)
 
 
-class Budget(NamedTuple):
+class SearchBudget(NamedTuple):
     """It is used up by its games or by its queries, whichever go faster."""
 
     games: int
     queries: float = math.inf
 
 
-class Search:
-    def __init__(self, breeder: Breeder, scorer: Scorer, budget: Budget) -> None:
+class Evolution:
+    def __init__(self, breeder: Breeder, scorer: Scorer, budget: SearchBudget) -> None:
         self._breeder, self._scorer = breeder, scorer
         self._ranking: list[_Candidate] = []
         self._budget = budget
@@ -60,7 +88,7 @@ class Search:
         """So far; None before any game has finished."""
         return self._ranking[0].board if self._ranking else None
 
-    def run(self) -> Board | Failure:
+    def run(self) -> Board | LostGame:
         """A game that the victim loses ends the search at once."""
         budget = self._budget.games
         # A large budget buys surer races once there are generations enough.
@@ -90,7 +118,8 @@ class Search:
     def _fresh(self, count: int, make: Callable[[], _Candidate]) -> list[_Candidate]:
         fresh: list[_Candidate] = []
         for _ in range(count * _TRIES_PER_BOARD):
-            if self._breeder.admits((candidate := make()).board):
+            candidate = make()
+            if self._breeder.admits(candidate.board):
                 fresh.append(candidate)
             if len(fresh) == count:
                 break
@@ -98,7 +127,7 @@ class Search:
 
     def _race(
         self, field: list[_Candidate], heats: Sequence[tuple[int, int]], scale: int, limit: int
-    ) -> Failure | None:
+    ) -> LostGame | None:
         """Newcomers run the first heat alone; after it, places go by estimate."""
         everyone = self._ranking + field
         for places, games in heats:
@@ -109,10 +138,10 @@ class Search:
             each = min(games * scale, affordable // len(runners))
             queries_before = self._scorer.queries_played
             outcome = self._scorer.scores(
-                [Trial(c.board, range(c.games, c.games + each)) for c in runners]
+                [BoardGames(c.board, range(c.games, c.games + each)) for c in runners]
             )
             self._charge(each * len(runners), self._scorer.queries_played - queries_before)
-            if isinstance(outcome, Failure):
+            if isinstance(outcome, LostGame):
                 return outcome
             for candidate, scores in zip(runners, outcome, strict=True):
                 candidate.games += each
@@ -132,3 +161,42 @@ class Search:
 
 def _cost(heats: Sequence[tuple[int, int]]) -> int:
     return sum(places * games for places, games in heats)
+
+
+class Shrinker:
+    """Takes blocks off a board for as long as the victim still loses on it.
+
+    Delta debugging: try to drop all blocks, then each half, each quarter, and so on.
+    """
+
+    def __init__(self, failure: LostGame, scorer: Scorer) -> None:
+        self.smallest, self._scorer = failure, scorer
+
+    def run(self) -> LostGame:
+        tries, failures = 0, _MOST_FAILURES.get(self.smallest.result.outcome, _MOST_SHRINKS)
+        chunk = self._blocks()
+        while chunk and failures and tries < _MOST_SHRINKS:
+            wanted = self._without_chunks(chunk)[: _MOST_SHRINKS - tries]
+            found = self._scorer.first_failure(wanted)
+            boards = [games.board for games in wanted]
+            tries += boards.index(found.board) + 1 if found else len(wanted)
+            if found and found.result.outcome is self.smallest.result.outcome:
+                self.smallest, failures = found, failures - 1
+                chunk = min(chunk, self._blocks())
+            else:
+                chunk = (chunk + 1) // 2 if chunk > 1 else 0
+        return self.smallest
+
+    def _blocks(self) -> int:
+        return int(blocks_of(self.smallest.board).sum())
+
+    def _without_chunks(self, chunk: int) -> list[BoardGames]:
+        board, wanted = self.smallest.board, []
+        cells = np.flatnonzero(blocks_of(board))
+        for first in range(0, len(cells), chunk)[:_MOST_SHRINKS]:
+            blocks = blocks_of(board)
+            blocks.flat[cells[first : first + chunk]] = False
+            wanted.append(
+                BoardGames(board_of(blocks, board.target, board.start), range(_GAMES_PER_SHRINK))
+            )
+        return wanted

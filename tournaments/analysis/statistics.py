@@ -11,7 +11,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.tournaments.analysis.student import t_quantile
 from mazekit.tournaments.setup.plan import Indices, Plan
 
 CONFIDENCE = 0.95
@@ -47,7 +46,9 @@ class Noise(NamedTuple):
 
     def margin(self, confidence: float = CONFIDENCE) -> float:
         """Half the width of the two-sided interval."""
-        return t_quantile(float(self.freedom), (1 + confidence) / 2) * math.sqrt(self.variance)
+        from scipy.special import stdtrit  # as slow to import as NumPy; a replay has no interval
+
+        return -float(stdtrit(self.freedom, (1 - confidence) / 2)) * math.sqrt(self.variance)
 
 
 class SamplingDesign:
