@@ -10,7 +10,7 @@ from mazekit.errors import InputError, PlayerChanged
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.state import Strategy
-from mazekit.players.fingerprint.digests import still_matches
+from mazekit.players.fingerprint.digests import data_digest, still_matches
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.progress import Progress
 
@@ -40,6 +40,14 @@ class Entrant(ABC):
     submission: Submission | None = field(default=None, kw_only=True)
     stored_in: Path | None = field(default=None, kw_only=True, compare=False)
     """The run that it was read from."""
+
+    @property
+    def digest(self) -> str:
+        """Names this version of a player that is ready or stored, whatever it is entered as.
+
+        A command or a class may read files that nobody listed, and change under one digest.
+        """
+        return data_digest([self.spec, self.fingerprint])
 
     @property
     def plays_probe_games(self) -> bool:

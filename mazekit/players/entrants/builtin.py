@@ -14,7 +14,7 @@ from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import Strategy
 from mazekit.players.entrants.base import Entrant
 from mazekit.players.entrants.loading import builtin_class, builtin_maker
-from mazekit.players.fingerprint.digests import file_digest
+from mazekit.players.fingerprint.digests import data_digest, file_digest
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.progress import Progress
 from mazekit.strategies.builtins import BUILTINS, Pace
@@ -28,6 +28,11 @@ _FILE = "weights"
 class BuiltinEntrant(Entrant):
     builtin: str
     parameters: Mapping[str, Any]
+
+    @property
+    def digest(self) -> str:
+        parameters = {**self.parameters, "generation": self.generation}
+        return data_digest([self.builtin, parameters, self.fingerprint.get(self._file or "")])
 
     @property
     def generation(self) -> int | None:

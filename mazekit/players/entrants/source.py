@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from mazekit.errors import InputError, quoted
+from mazekit.errors import InputError, printable, quoted
 from mazekit.files import as_typed, expand_home
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.state import Strategy
-from mazekit.players.entrants.base import Entrant
-from mazekit.players.fingerprint.digests import normal
+from mazekit.players.entrants.base import Entrant, Submission
+from mazekit.players.fingerprint.digests import data_digest, normal
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.players.sources.languages import LANGUAGES, Language, extension_of
 from mazekit.players.sources.snapshot import Snapshot, content_digest
@@ -45,6 +45,13 @@ class SourceEntrant(Entrant):
     @property
     def path(self) -> Path:
         return normal(self.folder / expand_home(self.file))
+
+    @property
+    def digest(self) -> str:
+        assert self.snapshot
+        snapshot, language = self.snapshot, self.snapshot.language
+        files = snapshot.main, snapshot.digests, sorted(snapshot.outside.values())
+        return data_digest([files, language.build, language.run, self.arguments])
 
     def fixed(self, progress: Progress) -> Self:
         """With the snapshot of its files as they are now, unless it has one."""
@@ -162,3 +169,22 @@ class SourceEntrant(Entrant):
                 raise InputError(f"inputs: no file matches {quoted(pattern)}")
             for path in (self.folder / name for name in found):
                 yield from (path, *path.rglob("*"))
+
+
+def submitted(
+    name: str, main: Path, files: Sequence[Path], language: Language, is_sandboxed: bool
+) -> SourceEntrant:
+    """A submission that consists of these files and can reach no others. It is not built yet."""
+    from mazekit.players.sources.gathering import gather
+
+    main, tree = normal(main), WorkingTree(within=[main, *files])
+    snapshot = gather(main, main.parent, tree, language, files, takes_quoted=False)
+    return SourceEntrant(
+        name,
+        printable(str(as_typed(main))),
+        Path.cwd(),
+        file=str(as_typed(main)),
+        snapshot=snapshot,
+        submission=Submission(),
+        is_sandboxed=is_sandboxed,
+    ).fixed(Silent())

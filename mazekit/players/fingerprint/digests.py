@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import json
 import os
 import sys
 from functools import cache, lru_cache
@@ -15,6 +16,11 @@ _SYSTEM = "bin dev etc lib lib64 nix opt proc run sbin snap sys usr Library Syst
 _LIBRARY_PARTS = {"site-packages", "dist-packages", "node_modules", "__pycache__"}
 
 Stamp = tuple[int, ...]
+
+
+def data_digest(data: object) -> str:
+    """Of JSON data."""
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def stamp(path: Path) -> Stamp | None:

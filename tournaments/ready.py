@@ -1,0 +1,23 @@
+"""The one way from a player as the user named it to one that can play, for every command."""
+
+from collections.abc import Sequence
+
+from mazekit.game.board import Board
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
+from mazekit.progress import Progress
+from mazekit.tournaments.setup.entrant_settings import configured
+from mazekit.tournaments.setup.settings import Settings
+
+
+def ready(
+    entrant: Entrant, settings: Settings, progress: Progress, boards: Sequence[Board] = ()
+) -> Entrant:
+    """With the project's inputs, languages and sandbox, its version fixed, and built.
+
+    Raises `BuildError` if its own source is at fault, and else another `InputError`.
+    """
+    entrant = configured(entrant, settings)
+    if isinstance(entrant, BuiltinEntrant):
+        entrant.prepare(boards, progress)
+        return entrant
+    return entrant.checked(boards, progress)
