@@ -16,13 +16,17 @@ from mazekit.players.entrants.entrant import BuiltinEntrant
 from mazekit.progress import Progress
 from mazekit.strategies.builtins import Pace
 from mazekit.tournaments.analysis.luck import (
+    LEAST_GAIN,
     MOST_QUERIES,
     Adjusted,
     adjusted_scores,
+    are_possible,
     countable_luck,
 )
+from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.analysis.statistics import Values
 from mazekit.tournaments.execution.workers import Workers, parallel_map
+from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.games import StoredGame, stored_game
 from mazekit.tournaments.storage.results import Results
@@ -34,6 +38,7 @@ if TYPE_CHECKING:  # the evaluator loads numba, which a run without luck does no
 MOST_QUERIES_PER_SIZE = 20
 """The champion needs about 6 and `greedy` 45. Its values say little about games as long as that."""
 
+_GAMES_TRIED = 400
 _EXACT = "exact"
 _QUERIES_PER_TASK = 2000
 _GAMES_PER_TASK = 30
@@ -70,7 +75,7 @@ class LuckMeter:
     def __init__(
         self, workers: Workers, progress: Progress, exact: bool = True, keep: bool = True
     ) -> None:
-        """With `exact`, solved tables judge the boards that they cover.
+        """With `exact`, solved tables evaluate the boards that they cover.
 
         With `keep`, the run's journal stores what is worked out, so its folder must be locked.
         """
@@ -98,8 +103,8 @@ class LuckMeter:
         known: Mapping[RowAndRepeat, GameLuck] | None = None,
     ) -> Values:
         """The fields of `GameLuck`, each by slot and repeat."""
-        plan, judges = results.plan, _judges(results, self._exact)
-        figures = _stored(results, entrant, judges)
+        plan, evaluators = results.plan, _evaluator_names(results, self._exact)
+        figures = _stored(results, entrant, evaluators)
         if self._exact:  # figures from a table stay good when it has left the cache
             figures = _filled(_columns(results, entrant, _EXACT), figures)
         is_missing = np.isnan(figures).any(axis=0) & (True if wanted is None else wanted)
@@ -107,7 +112,7 @@ class LuckMeter:
         for found in self._found(results, entrant, games, known or {}):
             for (row, repeat), luck in found.items():
                 figures[:, plan.slots[row], repeat] = luck
-            self._store(results, entrant, judges, found)
+            self._store(results, entrant, evaluators, found)
         return figures
 
     def _found(
@@ -118,12 +123,13 @@ class LuckMeter:
         known: Mapping[RowAndRepeat, GameLuck],
     ) -> Iterator[dict[RowAndRepeat, GameLuck]]:
         yield {game: known[game] for game in games if game in known}
-        if not (games := [game for game in games if game not in known]):
+        games = [game for game in games if game not in known]
+        if not games:
             return
         # Compiled once here, and not in every worker.
         _evaluator(self._exact).recorded(results.plan.boards[games[0][0]].board, 0, b"")
-        self._progress.update(done := 0, len(games))
-        unread = iter(games)
+        done, unread = 0, iter(games)
+        self._progress.update(done, len(games))
         while part := list(islice(unread, _GAMES_IN_MEMORY)):
             stored = {game: stored_game(results, entrant, *game) for game in part}
             tasks = list(_shared_out({game: s for game, s in stored.items() if s}))
@@ -132,19 +138,24 @@ class LuckMeter:
                 partial(_measure_stored, self._exact), items, self._workers
             ):
                 yield dict(zip(tasks[at], found, strict=True))
-                self._progress.update(done := done + len(found), len(games))
+                done += len(found)
+                self._progress.update(done, len(games))
 
     def _store(
-        self, results: Results, entrant: int, judges: Values, found: dict[RowAndRepeat, GameLuck]
+        self,
+        results: Results,
+        entrant: int,
+        evaluators: Values,
+        found: dict[RowAndRepeat, GameLuck],
     ) -> None:
         if not self._keep:
             return
-        by_judge: dict[str, dict[RowAndRepeat, GameLuck]] = {}
+        by_evaluator: dict[str, dict[RowAndRepeat, GameLuck]] = {}
         for game, luck in found.items():
-            by_judge.setdefault(judges[results.plan.slots[game[0]]], {})[game] = luck
+            by_evaluator.setdefault(evaluators[results.plan.slots[game[0]]], {})[game] = luck
         try:
-            for judge, games in by_judge.items():
-                for field, name in enumerate(_column_names(judge)):
+            for evaluator, games in by_evaluator.items():
+                for field, name in enumerate(_column_names(evaluator)):
                     results.add_column(name, entrant, {g: luck[field] for g, luck in games.items()})
         except InputError as error:
             self._keep = False
@@ -155,9 +166,9 @@ def is_luck_kept(results: Results) -> bool:
     """Whether the journal has the luck of every game, so that adjusted figures cost nothing."""
     if not results.has_columns(_COLUMNS[0]):
         return False
-    judges = _judges(results, exact=True)
+    evaluators = _evaluator_names(results, exact=True)
     return not any(
-        np.isnan(_filled(_columns(results, at, _EXACT), _stored(results, at, judges))).any()
+        np.isnan(_filled(_columns(results, at, _EXACT), _stored(results, at, evaluators))).any()
         for at in range(len(results.plan.entrants))
     )
 
@@ -186,15 +197,58 @@ def measure_luck(games: Sequence[RecordedGame], workers: Workers) -> list[GameLu
     return [luck for at in sorted(found) for luck in found[at]]
 
 
+def has_short_games(queries: Values, sizes: Values) -> bool:
+    """Whether the evaluator's values say much about one player's games on boards of these sizes."""
+    return bool((queries / sizes).mean() <= MOST_QUERIES_PER_SIZE)
+
+
 def is_worth_trying(results: Results) -> bool:
-    """Whether luck may save these entrants more time than it takes. No clock decides it."""
-    plan = results.plan
-    sizes = np.array([[entry.board.size] for entry in plan.boards])
-    return all(
-        not (isinstance(entrant, BuiltinEntrant) and entrant.pace < Pace.PLANNING)
-        and (results.queries(at) / sizes).mean() <= MOST_QUERIES_PER_SIZE
-        for at, entrant in enumerate(plan.entrants)
-    )
+    return all(_is_worth_trying(results, at) for at in range(len(results.plan.entrants)))
+
+
+def luck_pays(results: Results, meter: LuckMeter, metric: Metric) -> bool:
+    """Whether luck saves a run's two entrants more time than it takes, as their first games show.
+
+    No clock has a say, so that results repeat.
+    """
+    plan, a, b = results.plan, results.queries(0), results.queries(1)
+    if np.array_equal(a, b) or not is_worth_trying(results):
+        return False
+    tried = plan_order(plan) < _GAMES_TRIED
+    scales = np.ones(a.shape)
+    if metric == "geomean":
+        for rows in plan.groups.values():
+            scales[rows] = max(1, (a[rows] + b[rows]).mean())
+    adjusted = [meter.adjusted(results, at, tried[plan.first_rows]).queries for at in (0, 1)]
+    before = ((a - b) / scales)[tried].var()
+    after = ((adjusted[0] - adjusted[1]) / scales)[tried].var()
+    return bool(before > LEAST_GAIN * after)
+
+
+def adjusted_pair(
+    results: Results, meter: LuckMeter, metric: Metric, luck: bool | None
+) -> list[Values] | None:
+    """Two entrants' scores with luck taken off, if `luck` says so, or is None and it pays."""
+    if luck is None:
+        luck = luck_pays(results, meter, metric)
+    if not luck:
+        return None
+    both = [meter.adjusted(results, at).queries for at in (0, 1)]
+    return both if are_possible(both, results.plan.limits.max_queries) else None
+
+
+def plan_order(plan: Plan) -> Values:
+    """By row and repeat: each game's number, if all boards are played once before any is again."""
+    return np.arange(len(plan.boards) * plan.games).reshape(plan.games, -1).T
+
+
+def _is_worth_trying(results: Results, entrant: int) -> bool:
+    """A compiled built-in plays many games in the time that the luck of one takes."""
+    player = results.plan.entrants[entrant]
+    if isinstance(player, BuiltinEntrant) and player.pace < Pace.PLANNING:
+        return False
+    sizes = np.array([[entry.board.size] for entry in results.plan.boards])
+    return has_short_games(results.queries(entrant), sizes)
 
 
 def _measure_stored(exact: bool, games: Sequence[StoredGame]) -> list[GameLuck]:
@@ -218,26 +272,27 @@ def _evaluator(exact: bool) -> "Evaluator":
     return Evaluator(exact)
 
 
-def _judges(results: Results, exact: bool) -> Values:
-    """By slot: what judges its games. Another evaluator's stored figures are not used."""
+def _evaluator_names(results: Results, exact: bool) -> Values:
+    """By slot: what evaluates its games. Another evaluator's stored figures are not used."""
     evaluator, network = _evaluator(exact), _evaluator(False).identity
-    judges = [_EXACT if evaluator.is_exact(board) else network for board in results.plan.distinct]
-    return np.array(judges, object)
+    names = [_EXACT if evaluator.is_exact(board) else network for board in results.plan.distinct]
+    return np.array(names, object)
 
 
-def _column_names(judge: str) -> list[str]:
-    return [f"{column}/{judge}/{MOST_QUERIES}" for column in _COLUMNS]
+def _column_names(evaluator: str) -> list[str]:
+    return [f"{column}/{evaluator}/{MOST_QUERIES}" for column in _COLUMNS]
 
 
-def _columns(results: Results, entrant: int, judge: str) -> Values:
+def _columns(results: Results, entrant: int, evaluator: str) -> Values:
     rows = results.plan.first_rows
-    return np.stack([results.column(name, entrant)[rows] for name in _column_names(judge)])
+    return np.stack([results.column(name, entrant)[rows] for name in _column_names(evaluator)])
 
 
-def _stored(results: Results, entrant: int, judges: Values) -> Values:
-    figures = np.empty((len(_COLUMNS), len(judges), results.plan.games))
-    for judge in set(judges):
-        figures[:, judges == judge] = _columns(results, entrant, judge)[:, judges == judge]
+def _stored(results: Results, entrant: int, evaluators: Values) -> Values:
+    figures = np.empty((len(_COLUMNS), len(evaluators), results.plan.games))
+    for evaluator in set(evaluators):
+        slots = evaluators == evaluator
+        figures[:, slots] = _columns(results, entrant, evaluator)[:, slots]
     return figures
 
 
@@ -255,7 +310,7 @@ def _adjusted(results: Results, entrant: int, figures: Values, wanted: Values | 
     queries = results.queries(entrant)[plan.first_rows][wanted]
     scores = np.full(wanted.shape, np.nan)
     scores[wanted] = adjusted_scores(queries, luck, expected)
-    return Adjusted(scores[plan.slots], float(seconds.sum()))
+    return Adjusted(scores[plan.slots], float(seconds.sum()), _is_worth_trying(results, entrant))
 
 
 def _note_not_kept(progress: Progress, error: InputError) -> None:
@@ -267,7 +322,8 @@ def _shared_out(games: dict[RowAndRepeat, StoredGame]) -> Iterator[dict[RowAndRe
     for game, stored in games.items():
         choices = stored.stored_choices and stored.stored_choices[:MOST_QUERIES]
         task[game] = stored._replace(stored_choices=choices)
-        if (queries := queries + 1 + stored.result.queries) >= _QUERIES_PER_TASK:
+        queries += 1 + stored.result.queries
+        if queries >= _QUERIES_PER_TASK:
             yield task
             task, queries = {}, 0
     if task:

@@ -9,9 +9,9 @@ from mazekit.cli.options import jobs_option
 from mazekit.cli.paths import PATH
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.analysis.metric import Metric
-from mazekit.tournaments.compare.as_json import comparison_json
 from mazekit.tournaments.compare.pairing import compare_entries, find_entries
 from mazekit.tournaments.compare.text import comparison_text
+from mazekit.tournaments.views.json_text import json_text
 
 
 @click.command("compare")
@@ -36,4 +36,4 @@ def command(
     """
     with ProgressBar("game") as bar:
         comparison = compare_entries(*find_entries(run, words), metric or "mean", luck, jobs, bar)
-    click.echo(comparison_json(comparison) if as_json else comparison_text(comparison))
+    click.echo(json_text(comparison) if as_json else comparison_text(comparison))

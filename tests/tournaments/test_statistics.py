@@ -2,10 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from mazekit.tournaments.analysis.leaderboard import _percentile
 from mazekit.tournaments.analysis.metric import score, score_ratio
 from mazekit.tournaments.analysis.statistics import Noise, SamplingDesign
 
@@ -106,9 +103,3 @@ def test_the_ratio_of_geomeans_tells_equal_players_apart_one_time_in_twenty(popu
 )
 def test_a_margin_is_students(freedom, confidence, t):
     assert Noise(4, freedom).margin(confidence) == pytest.approx(2 * t, abs=1e-4)
-
-
-@given(st.lists(st.integers(0, 10**9), min_size=1, max_size=50))
-def test_the_percentile_is_numpys(values):
-    found = _percentile(np.array(values, np.int32), 95)
-    assert found == pytest.approx(np.percentile(values, 95), rel=1e-12)

@@ -7,13 +7,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from mazekit.errors import counted
 from mazekit.tournaments.analysis.figures import (
     amount,
     amount_with_interval,
     html_table,
     ratio_with_interval,
 )
-from mazekit.tournaments.analysis.luck import Adjusted, are_possible
+from mazekit.tournaments.analysis.luck import LEAST_GAIN, Adjusted, are_possible
 from mazekit.tournaments.analysis.metric import METRICS, Metric, score, score_ratio
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Values
 from mazekit.tournaments.setup.plan import Plan
@@ -44,7 +45,9 @@ class LuckGain(NamedTuple):
 
     per_game: float
     per_second: float
-    """Of CPU, playing and adjusting together. Below 1, more raw games are cheaper."""
+    """Of CPU, playing and adjusting together."""
+    pays: bool
+    """By the rule of `luck_pays`, in which no clock has a say."""
 
 
 @dataclass(frozen=True)
@@ -98,9 +101,12 @@ class Gap:
         }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Comparison(Gap):
-    """With luck taken off, all but the sides' own means are adjusted figures, and `raw` is set."""
+    """The fields are the keys of `maze compare --json`, which scripts rely on.
+
+    With luck taken off, all but the sides' own means are adjusted figures, and `raw` is set.
+    """
 
     a: Side
     b: Side
@@ -123,6 +129,10 @@ class Comparison(Gap):
     def is_all_lost(self) -> bool:
         return self.a.failed == self.b.failed == self.games
 
+    def __repr__(self) -> str:
+        a, b, ratio = self.a.strategy, self.b.strategy, ratio_with_interval(self.ratio)
+        return f"<Comparison of {a!r} and {b!r}: verdict {self.verdict!r}, A / B {ratio}>"
+
     def _repr_html_(self) -> str:
         names = {"a": f"A, {self.a.strategy}, is better", "b": f"B, {self.b.strategy}, is better"}
         suffix = ", luck-adjusted" if self.raw else ""
@@ -132,7 +142,7 @@ class Comparison(Gap):
             *((name + suffix, v) for name, v in self.figures().items()),
             *((f"by the {metric}", names.get(v, v)) for metric, v in self.verdicts.items()),
         ]
-        return html_table(f"{self.games:,} paired games", ("", "queries (95% interval)"), rows)
+        return html_table(counted(self.games, "paired game"), ("", "queries (95% interval)"), rows)
 
 
 def compare_scores(plan: Plan, a: Scores, b: Scores, metric: Metric = "mean") -> Comparison:
@@ -148,11 +158,7 @@ def compare_scores(plan: Plan, a: Scores, b: Scores, metric: Metric = "mean") ->
     if a.adjusted and b.adjusted and are_possible([a.adjusted.queries, b.adjusted.queries], limit):
         raw = _gap(plan, design, *values, foregone)
         values = a.adjusted.queries, b.adjusted.queries
-        before, after = design.noise(a.queries - b.queries), design.noise(values[0] - values[1])
-        if before and after and after.variance:
-            playing, per_game = a.seconds + b.seconds, before.variance / after.variance
-            share = playing / (playing + a.adjusted.seconds + b.adjusted.seconds)
-            gain = LuckGain(per_game, per_game * share)
+        gain = _luck_gain(design, a, b)
     gap = _gap(plan, design, *values, foregone)
     verdict = gap.verdicts[metric]
     is_open = verdict == "undecided" and not foregone
@@ -176,6 +182,18 @@ def compare_scores(plan: Plan, a: Scores, b: Scores, metric: Metric = "mean") ->
         raw=raw,
         luck_gain=gain,
     )
+
+
+def _luck_gain(design: SamplingDesign, a: Scores, b: Scores) -> LuckGain | None:
+    assert a.adjusted and b.adjusted
+    before = design.noise(a.queries - b.queries)
+    after = design.noise(a.adjusted.queries - b.adjusted.queries)
+    if not before or not after or not after.variance:
+        return None
+    gain, playing = before.variance / after.variance, a.seconds + b.seconds
+    share = playing / (playing + a.adjusted.seconds + b.adjusted.seconds)
+    pays = a.adjusted.is_worth_trying and b.adjusted.is_worth_trying and gain >= LEAST_GAIN
+    return LuckGain(gain, gain * share, pays)
 
 
 def _side(plan: Plan, design: SamplingDesign, scores: Scores) -> Side:

@@ -7,15 +7,16 @@ from statistics import fmean, geometric_mean
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mazekit.game.result import OUTCOMES, Outcome
 from mazekit.game.result_arrays import SOLVED_CODE
-from mazekit.generators.suites import Group
+from mazekit.generators.suites import Group, load_suite
+from mazekit.optimum.known import cached_optima
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.tournaments.analysis.figures import html_table
 from mazekit.tournaments.analysis.standing import GroupResult, Standing, shown_columns
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, log_interval
+from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage.results import Results
 
 _DECIMALS = 3
@@ -64,6 +65,31 @@ def ranked_by_duel(leaderboard: Leaderboard, winner: str | None) -> Leaderboard:
     return replace(leaderboard, standings=lines)
 
 
+def beaten_by_each(results: Results, ranked: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """For each name, best first: the later ones that it beats by the paired test of `compare`.
+
+    Neighbours on a leaderboard can all be tied while its ends are far apart.
+    """
+    plan, design = results.plan, SamplingDesign.of(results.plan)
+    queries = {name: results.queries(plan.entrant_index(name)) for name in ranked}
+    return {
+        name: tuple(
+            other
+            for other in ranked[place + 1 :]
+            if design.difference(queries[name], queries[other]).excludes(0)
+        )
+        for place, name in enumerate(ranked)
+    }
+
+
+def known_optima(plan: Plan) -> list[float | None]:
+    """By row: from the `tiny` suite, or else from a table that the user has solved."""
+    shipped = {entry.board.digest: entry.optimum for entry in load_suite("tiny")}
+    solved = zip(plan.distinct, cached_optima(plan.distinct), strict=True)
+    optima = [shipped.get(board.digest) or optimum for board, optimum in solved]
+    return [optima[slot] for slot in plan.slots]
+
+
 def is_unbuilt(entrant: Entrant) -> bool:
     return entrant.submission is not None and not entrant.submission.is_built
 
@@ -107,7 +133,7 @@ def _standing(
         ci_low=low,
         ci_high=high,
         median_queries=_round(float(np.median(queries))),
-        p95_queries=_round(_percentile(queries.ravel(), 95)),
+        p95_queries=_round(float(np.percentile(queries, 95))),
         query_limit=count[Outcome.QUERY_LIMIT],
         timeout=count[Outcome.TIMEOUT],
         crashed=count[Outcome.CRASHED],
@@ -168,14 +194,6 @@ def _group_means(
     plan, queries = results.plan, results.queries(entrant)
     limit = plan.limits.max_queries
     return {group: designs[group].mean(queries[rows], limit) for group, rows in plan.groups.items()}
-
-
-def _percentile(values: NDArray[np.int32], percent: int) -> float:
-    """As `np.percentile`, whose first call costs a short run 20 ms of imports."""
-    rank, rest = divmod(percent * (len(values) - 1), 100)
-    ranks = [rank, min(rank + 1, len(values) - 1)]
-    low, high = np.partition(values, ranks)[ranks].tolist()
-    return float(low + (high - low) * rest / 100)
 
 
 def _round(value: float) -> float:

@@ -9,6 +9,9 @@ from mazekit.tournaments.analysis.statistics import Values
 
 MOST_QUERIES = 2000
 """Luck is counted in this many queries of a game. Any fixed number keeps its mean at 0."""
+LEAST_GAIN = 1.5
+"""The luck of a query takes about as long as a planning player's choice. So it pays only if one
+adjusted game tells as much as this many raw ones."""
 
 _USUAL_LENGTH = 60
 # Ridge penalties for the multiple and its slope, each worth a few games, then for the start's value
@@ -21,6 +24,7 @@ class Adjusted(NamedTuple):
     """By row and repeat; NaN for a game that was not asked for."""
     seconds: float
     """What working out the luck of these games took, whenever that was."""
+    is_worth_trying: bool = True
 
 
 def are_possible(adjusted: Iterable[Values], limit: int) -> bool:
@@ -47,13 +51,15 @@ def adjusted_scores(queries: Values, luck: Values, expected: Values) -> Values:
     Each game's is fitted on the other games alone, which keeps the score unbiased.
     """
     length = expected.reshape(-1, 1) + 10
-    terms = luck.reshape(-1, 1) * np.hstack([np.ones_like(length), np.log(length / _USUAL_LENGTH)])
+    luck_inputs = luck.reshape(-1, 1) * np.hstack(
+        [np.ones_like(length), np.log(length / _USUAL_LENGTH)]
+    )
     # One charge of a million would decide the fit.
     weights = (queries.reshape(-1, 1) <= MOST_QUERIES) / np.sqrt(length)
-    inputs = np.hstack([-terms, length, np.ones_like(length)]) * weights
+    inputs = np.hstack([-luck_inputs, length, np.ones_like(length)]) * weights
     unexplained = (queries + luck - expected).ravel() * weights[:, 0]
     solved = inputs @ np.linalg.inv(inputs.T @ inputs + _PENALTIES)
     fit, leverage = solved.T @ unexplained, (solved * inputs).sum(axis=1)
     without_each = fit - solved * ((unexplained - inputs @ fit) / (1 - leverage))[:, None]
-    extra = (without_each[:, :2] * terms).sum(axis=1)
+    extra = (without_each[:, :2] * luck_inputs).sum(axis=1)
     return queries + luck + extra.reshape(luck.shape)  # type: ignore[no-any-return]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from mazekit.errors import printable
+from mazekit.errors import counted, printable
 from mazekit.terminal import styled, table
 from mazekit.tournaments.analysis.comparison import (
     Comparison,
@@ -35,7 +35,7 @@ def comparison_text(comparison: Comparison) -> str:
     return "\n\n".join([*parts, *_details(comparison)])
 
 
-def groups_table(groups: Sequence[GroupGap]) -> str:
+def _groups_table(groups: Sequence[GroupGap]) -> str:
     rows = [("family", "size", "density", "A", "B", "A / B")]
     for gap in groups:
         means = amount(gap.mean_a), amount(gap.mean_b)
@@ -60,8 +60,7 @@ def _sides(comparison: Comparison) -> str:
         if side.adjusted:
             facts.append(f"luck-adjusted mean {amount_with_interval(side.adjusted)}")
         if side.failed:
-            games = "game" if side.failed == 1 else "games"
-            facts.append(f"{side.failed:,} {games} lost and counted at the limit")
+            facts.append(f"{counted(side.failed, 'game')} lost and counted at the limit")
         lines.append(f"{letter}: {', '.join(facts)}")
     counts = f"Paired games: {comparison.games:,}; distinct boards: {comparison.boards:,}"
     return "\n".join([*lines, f"{counts}; 95% intervals in brackets"])
@@ -83,7 +82,8 @@ def _verdicts(comparison: Comparison) -> Iterator[str]:
     lead_in = f"By {_METRIC_WORDS[metric]}: " if differ or metric != "mean" else ""
     yield styled(lead_in + _verdict(comparison, metric), bold=True)
     if comparison.verdict == "undecided":
-        if leader := {"a": comparison.a, "b": comparison.b}.get(comparison.verdict_on_these_boards):
+        leader = {"a": comparison.a, "b": comparison.b}.get(comparison.verdict_on_these_boards)
+        if leader:
             name = _label(comparison, leader)
             yield f"{name} leads on these very boards, but that may not hold on others."
         if comparison.more_games:
@@ -111,16 +111,16 @@ def _verdict(comparison: Comparison, metric: Metric) -> str:
 
 def _luck_gain(gain: LuckGain) -> str:
     worth = f"With its luck taken off, a game tells as much as {gain.per_game:,.1f} raw ones"
-    if gain.per_second >= 1:
-        return f"{worth}, and a second of CPU as much as {gain.per_second:,.1f}."
-    return f"{worth}. That does not pay here: in the same time, more raw games tell more."
+    if gain.pays:
+        return f"{worth}."
+    return f"{worth}. That does not pay here: more raw games are cheaper."
 
 
 def _details(comparison: Comparison) -> Iterator[str]:
     telling = [g for g in comparison.groups if g.ratio.is_bounded() or g.ratio.excludes(1)]
     if telling and len(comparison.groups) > 1:
         suffix = ", luck-adjusted" if comparison.raw else ""
-        yield f"Groups where they differ most{suffix}:\n{groups_table(telling[:_GROUPS_SHOWN])}"
+        yield f"Groups where they differ most{suffix}:\n{_groups_table(telling[:_GROUPS_SHOWN])}"
     boards = "\n".join(
         f"{g.board}: A {amount(g.mean_a)}, B {amount(g.mean_b)}\n  {g.replay_a}\n  {g.replay_b}"
         for g in comparison.widest_boards

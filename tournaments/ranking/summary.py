@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from mazekit.tournaments.analysis.comparison import Comparison
 from mazekit.tournaments.analysis.group_tables import GroupTable, group_tables
-from mazekit.tournaments.analysis.leaderboard import Leaderboard, build_leaderboard
+from mazekit.tournaments.analysis.leaderboard import (
+    Leaderboard,
+    beaten_by_each,
+    build_leaderboard,
+    known_optima,
+)
 from mazekit.tournaments.analysis.losses import Losses, losses_of
-from mazekit.tournaments.analysis.optima import known_optima
-from mazekit.tournaments.analysis.pairs import beaten_by_each
 from mazekit.tournaments.analysis.regression import GateVerdict
 from mazekit.tournaments.analysis.standing import Standing
 from mazekit.tournaments.analysis.statistics import Estimate
