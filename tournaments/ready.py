@@ -1,8 +1,9 @@
 """The one way from a player as the user named it to one that can play, for every command."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from mazekit.game.board import Board
+from mazekit.game.seeds import derive
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.progress import Progress
 from mazekit.tournaments.setup.entrant_settings import configured
@@ -21,3 +22,11 @@ def ready(
         entrant.prepare(boards, progress)
         return entrant
     return entrant.checked(boards, progress)
+
+
+def seed_of(players: Iterable[Entrant], *details: object) -> int:
+    """The default seed of a duel or a tuning of these ready players, in any order.
+
+    So the same question gets the same answer, and no version meets the boards it was mended on.
+    """
+    return derive("players", *sorted(player.digest for player in players), *details) % 10**9
