@@ -7,7 +7,7 @@ from mazekit.tournaments.storage.folder import RunFolder
 
 
 def test_a_weak_players_long_games_are_no_runaways(tmp_path):
-    options = {"suite": "quick", "games": 10, "jobs": 1, "report": False}
+    options = {"suite": "quick", "games": 10, "jobs": 1}
     run_tournament(["random", "greedy"], out=tmp_path, **options)
     results = RunFolder(tmp_path).read_results()
     assert results.queries(0).max() > 15_000
