@@ -103,7 +103,9 @@ def command(
     if continue_with is not None and not query:
         raise InputError("--continue-with needs --query N, the query to play on from")
     board, strategy = _board_and_strategy(board, player, strategy, is_of_run=run is not None)
-    check_outputs(board, "board", transcript, html)
+    check_outputs(html, transcript)
+    if board and transcript and transcript.resolve() == Path(board).resolve():
+        raise InputError(f"{transcript} is the board, and would be replaced")
     given, viewing = Settings(**flags), Viewing(html, review, query)
     settings = in_project(given, "game")
     if run:

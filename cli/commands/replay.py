@@ -32,7 +32,7 @@ def command(
 
     Exit 1 if a line is wrong, or if the game is not won.
     """
-    check_outputs(transcript, "transcript", html)
+    check_outputs(html)
     name, viewing = source_name(transcript), Viewing(html, review, query)
     board, turns, won, fault = replay(read_text(transcript, MAX_FILE_BYTES), name)
     caption = caption_of_transcript(name, len(turns), won, fault)

@@ -60,6 +60,7 @@ def command(
     """
     if as_json and is_standard_output(html):
         raise InputError("--json and --html cannot both go to standard output")
+    check_outputs(html)
     if source is None:
         source, strategy = _newest_of_project()
     fault = None
@@ -100,8 +101,8 @@ def _of_run(
         if strategy is None:
             raise InputError(f"name the STRATEGY to review; {run} has {shlex.join(plan.names)}")
     results = folder.read_results([strategy])
-    for file in (folder.manifest, folder.journal, folder.report):
-        check_outputs(str(file), f"run's own {file.name}", html)
+    if html and html.resolve() == folder.report.resolve():
+        raise InputError(f"{html} is the run's own report; saving there would replace it")
     with ProgressBar("game") as bar:
         review = review_run(run, results, 0, bar, jobs, budget)
     if html:
@@ -113,7 +114,6 @@ def _of_transcript(
     path: Path, as_json: bool, html: Path | None, budget: int
 ) -> tuple[str, str | None]:
     """What to print, and the transcript's first wrong line."""
-    check_outputs(str(path), "transcript", html)
     name = source_name(path)
     board, turns, won, fault = replay(read_text(path, MAX_FILE_BYTES), name)
     review = review_game(trace_of_turns(board, turns), budget)

@@ -6,8 +6,19 @@ from pathlib import Path
 import click
 
 from mazekit.cli.streams import is_stdout_gone
-from mazekit.errors import InputError, printable
-from mazekit.files import write_text
+from mazekit.errors import printable
+from mazekit.files import (
+    Signature,
+    digest_of,
+    is_ours,
+    make_folder,
+    make_way,
+    starting,
+    write_text,
+)
+
+_BOARD = starting(rb"(\d+\n)?[.#SE]+\n[-.#SE \d\n]*\Z")
+_NOTES = starting(rb"format: \d+\nagainst: ")
 
 
 class BoardOutput:
@@ -21,18 +32,16 @@ class BoardOutput:
         """Make the folder, and refuse to replace a file by anything but the same text."""
         if not self.folder:
             return
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            for index, name in enumerate(names):
-                path = self.folder / f"{name}.txt"
-                is_taken = path.exists() and not self._overwrite
-                if is_taken and (not text_of or path.read_bytes() != text_of(index).encode()):
-                    raise InputError(f"{path} exists; use --overwrite or another --out")
-                notes = self.folder / f"{name}.yaml"  # a search, whose boards have no `text_of`
-                if not text_of and notes.exists() and not self._overwrite:
-                    raise InputError(f"{notes} exists; use --overwrite or another --out")
-        except OSError as error:
-            raise InputError(f"{self.folder}: cannot write there: {error.strerror}") from None
+        make_folder(self.folder)
+        signatures: dict[str, Signature] = {}
+        for index, name in enumerate(names):
+            path = self.folder / f"{name}.txt"
+            if text_of is None:  # a search, which also writes notes
+                signatures |= {path.name: _BOARD, f"{name}.yaml": _NOTES}
+            elif path.exists() and not is_ours(path, digest_of(text_of(index).encode())):
+                signatures[path.name] = _BOARD
+        for moved in make_way(self.folder, signatures, self._overwrite):
+            click.echo(printable(f"Your file is now {moved}"), err=True)
 
     def write(self, name: str, text: str) -> None:
         if path := self.path(name):

@@ -9,9 +9,10 @@ import click
 from mazekit.cli.options import Command
 from mazekit.cli.paths import PATH
 from mazekit.errors import InputError, printable
-from mazekit.files import STDIN, check_writable, write_text
+from mazekit.files import PAGE, check_output, write_text
 from mazekit.game.caption import Caption
 from mazekit.game.trace import Trace
+from mazekit.protocol.transcript import TRANSCRIPT
 
 if TYPE_CHECKING:
     from mazekit.tournaments.review.game import GameReview
@@ -102,14 +103,13 @@ def save_game_page(
     save_page(path, player_page(data))
 
 
-def check_outputs(source: str | None, role: str, *paths: Path | None) -> None:
-    """Before the game: each file can be saved, and replaces neither the source nor another."""
-    taken = {Path(source).resolve(): f"the {role}"} if source and source != STDIN else {}
-    for path in filter(None, paths):
-        check_writable(path)
-        if (place := path.resolve()) in taken:
-            raise InputError(f"{path} is {taken[place]}; saving there would replace it")
-        taken[place] = "another output too"
+def check_outputs(html: Path | None, transcript: Path | None = None) -> None:
+    if html:
+        check_output(html, PAGE, "page")
+    if transcript:
+        check_output(transcript, TRANSCRIPT, "transcript")
+    if html and transcript and html.resolve() == transcript.resolve():
+        raise InputError(f"{html} is named for both --html and --transcript")
 
 
 def is_standard_output(path: Path | None) -> bool:

@@ -67,7 +67,7 @@ def test_play_saves_a_transcript_that_replays(maze, sample, tmp_path):
     assert f"solved in {queries} queries" in maze("replay", "t.interaction").stdout
     wrong = (tmp_path / "t.interaction").read_text().replace("<-1 -1", "<1 1")
     assert f"line {len(wrong.splitlines())}:" in maze("replay", stdin=wrong, code=1).stdout
-    assert "would replace it" in maze("play", "t.interaction", *flags, code=2).stderr
+    assert "would be replaced" in maze("play", "t.interaction", *flags, code=2).stderr
 
 
 def test_a_transcript_can_be_piped_but_not_share_the_pages_file(maze, sample):
@@ -75,7 +75,7 @@ def test_a_transcript_can_be_piped_but_not_share_the_pages_file(maze, sample):
     piped = maze(*flags, "-")
     assert "solved in 383 queries" in piped.stderr
     assert "solved in 383 queries" in maze("replay", stdin=piped.stdout).stdout
-    assert "would replace it" in maze(*flags, "game", "--html", "game", code=2).stderr
+    assert "both --html and --transcript" in maze(*flags, "game", "--html", "game", code=2).stderr
 
 
 def test_play_needs_no_arguments_and_a_lost_game_is_exit_1(maze, sample):

@@ -47,6 +47,7 @@ def test_the_solution_goes_to_standard_output_or_to_a_new_file(export, tmp_path)
     assert (tmp_path / "mine.cpp").read_text() == "mine"
     export("solution", "--out", "mine.cpp", "--overwrite")
     assert (tmp_path / "mine.cpp").read_text() == solution_source()
+    assert (tmp_path / "replaced-1/mine.cpp").read_text() == "mine"
 
 
 def test_a_fresh_seed_is_never_printed_and_gives_the_same_package_again(export_problem, tmp_path):

@@ -207,7 +207,7 @@ def test_crashes_are_charged_apart_from_mistakes(run_maze, review, tmp_path):
         (["run", "gredy"], "did you mean 'greedy'"),
         (["run/games.csv", "greedy"], "is a file"),
         (["nowhere"], "nowhere: cannot read it"),
-        (["run", "greedy", "--html", "run/journal.bin"], "would replace it"),
+        (["run", "greedy", "--html", "run/journal.bin"], "would be replaced"),
         (["run", "greedy", "--html", "-", "--json"], "cannot both"),
     ],
 )

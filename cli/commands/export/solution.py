@@ -5,20 +5,23 @@ from pathlib import Path
 import click
 
 from mazekit.cli.paths import PATH
-from mazekit.errors import InputError
+from mazekit.errors import printable
 from mazekit.export.solution import solution_source
-from mazekit.files import STDIN, write_text
+from mazekit.files import STDIN, digest_of, is_ours, make_way, starting, write_text
+
+_SOLUTION = starting(rb'// "Game with coins", played by ')
 
 
 @click.command("solution")
 @click.option("--out", type=PATH, help="Write it to this file.  [default: standard output]")
-@click.option("--overwrite", is_flag=True, help="Replace the file in --out.")
+@click.option("--overwrite", is_flag=True, help="Replace --out; a file of yours is kept.")
 def command(out: Path | None, overwrite: bool) -> None:
     """The champion as one C++ file, weights included, ready to submit."""
     source = solution_source()
     if out is None or str(out) == STDIN:
         click.echo(source, nl=False)
-    elif out.is_file() and not overwrite and out.read_bytes() != source.encode():
-        raise InputError(f"{out} exists; use --overwrite or another --out")
-    else:
-        write_text(out, source)
+        return
+    if out.is_file() and not is_ours(out, digest_of(source.encode())):
+        for moved in make_way(out.parent, {out.name: _SOLUTION}, overwrite):
+            click.echo(printable(f"Your file is now {moved}"), err=True)
+    write_text(out, source)
