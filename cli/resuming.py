@@ -13,11 +13,11 @@ from mazekit.cli.exit_codes import BAD_INPUT, INTERRUPTED
 from mazekit.cli.run_options import typed_arguments
 from mazekit.errors import InputError, InternalError, PlayerChanged, printable
 from mazekit.progress import ProgressBar
-from mazekit.tournaments.run import Tournament
+from mazekit.tournaments.run import ActiveRun
 from mazekit.tournaments.storage.folder import RunFolder
 
 
-def resume_words(command: str, tournament: Tournament) -> list[str]:
+def resume_words(command: str, tournament: ActiveRun) -> list[str]:
     """The folder remembers what to play; the rest is said again."""
     settings = tournament.settings
     words = ["maze", command, "--resume", "--out", str(tournament.folder.path)]

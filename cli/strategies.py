@@ -22,7 +22,7 @@ from mazekit.tournaments.setup.config import read_config
 from mazekit.tournaments.setup.entrant_settings import configured
 from mazekit.tournaments.setup.naming import named_entrants
 from mazekit.tournaments.setup.settings import Settings
-from mazekit.tournaments.storage.continuation import known_entrants
+from mazekit.tournaments.storage.resuming import known_entrants
 
 _CONFIG_EXTENSIONS = "yaml", "yml", "json"
 

@@ -41,23 +41,19 @@ class Supply:
         if self != self.of(self.group, self.kind):
             raise changed_generator(self.group)
 
-    def stored(self) -> list[object]:
+    def stored(self) -> dict[str, object]:
         size, density, family = self.group
-        if self.kind is None:
-            return [size, density]
-        return [
-            size,
-            density,
-            {"family": family, "kind": self.kind.stored(), "sample": self.sample},
-        ]
+        stored: dict[str, object] = {"size": size, "density": density}
+        if self.kind:
+            stored |= {"family": family, "kind": self.kind.stored(), "sample": self.sample}
+        return stored
 
     @classmethod
-    def from_stored(cls, stored: Sequence[Any]) -> Self:
-        if len(stored) == 2:
-            return cls(Group(*stored))
-        size, density, more = stored
-        kind = kind_from(more["family"], more["kind"])
-        return cls(Group(size, density, more["family"]), more["sample"], kind)
+    def from_stored(cls, stored: dict[str, Any]) -> Self:
+        group = Group(stored["size"], stored["density"], stored.get("family", ""))
+        if "kind" not in stored:
+            return cls(group)
+        return cls(group, stored["sample"], kind_from(group.family, stored["kind"]))
 
 
 def changed_generator(group: Group) -> InputError:

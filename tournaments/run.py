@@ -1,9 +1,9 @@
-"""The story of a run: plan it, check it, claim its folder, play, and write its files."""
+"""The story of a run of any kind: plan it, check it, claim its folder, play, and finish."""
 
+import itertools
 import logging
-import shutil
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,9 +11,8 @@ from mazekit.cores import core_count
 from mazekit.errors import InputError
 from mazekit.files import as_typed, write_text
 from mazekit.generators.suites import NamedBoard
-from mazekit.players.entrants.entrant import BuiltinEntrant
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.progress import Progress, Silent
-from mazekit.signals import deferred_signals
 from mazekit.tournaments.analysis.regression import Baseline
 from mazekit.tournaments.execution.admission import checked_entrants, probe_boards
 from mazekit.tournaments.execution.batches import BatchResult
@@ -25,18 +24,15 @@ from mazekit.tournaments.ranking.conclusion import Page, Ranking, conclude, conc
 from mazekit.tournaments.ranking.summary import RunSummary
 from mazekit.tournaments.recheck import Recheck
 from mazekit.tournaments.setup.entry_list import with_entrants
-from mazekit.tournaments.setup.plan import make_plan, with_boards
+from mazekit.tournaments.setup.plan import Plan, make_plan, with_boards
 from mazekit.tournaments.setup.settings import Settings
-from mazekit.tournaments.storage.claim import Claim, FolderTaken, RunContents
-from mazekit.tournaments.storage.continuation import continued, resubmitted, resumed_plan
-from mazekit.tournaments.storage.faults import Fault, first_fault
-from mazekit.tournaments.storage.folder import RunFolder, is_same_file
-from mazekit.tournaments.storage.manifest import Manifest
-from mazekit.tournaments.storage.origin import origin_now
+from mazekit.tournaments.storage.folder import RunFolder
+from mazekit.tournaments.storage.games import Fault, first_fault
+from mazekit.tournaments.storage.manifest import Manifest, Origin
 from mazekit.tournaments.storage.results import Results
+from mazekit.tournaments.storage.resuming import Claim, continued, resubmitted, resumed_plan
 from mazekit.tournaments.storage.stored_entrants import (
     check_sources_folder,
-    drop_sources,
     keep_sources,
 )
 from mazekit.tournaments.views.failures import Alarm
@@ -45,25 +41,32 @@ _SUBMISSIONS = "submissions"
 _log = logging.getLogger(__name__)
 
 
-@contextmanager
 def open_tournament(
     settings: Settings, progress: Progress, resume: bool = False, overwrite: bool = False
-) -> Iterator["Tournament"]:
-    """Check everything, and only then touch the folder."""
+) -> AbstractContextManager["ActiveRun"]:
     if (settings.exact or settings.loss_tolerance is not None) and not settings.baseline:
         flag = "--exact" if settings.exact else "--loss-tolerance"
         raise InputError(f"{flag} needs a --baseline to compare with")
     claim = Claim(
-        RunContents(),
+        "tournament",
         settings.out,
         resume=resume,
         overwrite=overwrite,
         says_what_to_play=bool(settings.strategies or settings.submissions)
         or settings.names_boards,
     )
+    return start_run(claim, settings, progress)
+
+
+@contextmanager
+def start_run(
+    claim: Claim, settings: Settings, progress: Progress, state: object = None
+) -> Iterator["ActiveRun"]:
+    """Start a run, or go on with `claim.earlier`. All is checked before the folder is touched.
+
+    `state` is JSON data that a resume finds in `manifest.extras`, under the run's kind.
+    """
     earlier = claim.earlier
-    if settings.out and not (resume or overwrite) and RunFolder(settings.out).holds_tuning():
-        raise FolderTaken(settings.out, resume="`maze tune --resume`")
     baseline = Baseline(settings.baseline) if settings.baseline else None
     if baseline and not earlier:
         settings = baseline.filled(settings, progress)
@@ -76,27 +79,34 @@ def open_tournament(
         # It ends after the workers, whose last records it gets.
         logs = stack.enter_context(ExitStack())
         workers = stack.enter_context(open_workers(settings.jobs, settings.scheduler, progress))
-        probes = earlier.probe_boards if earlier else probe_boards(plan.distinct)
+        probes = (earlier.probe_boards if earlier else ()) or probe_boards(plan.distinct)
         plan = replace(plan, entrants=checked_entrants(plan, settings.jobs, progress, probes))
         workers.admit(plan.entrants, [board for board in plan.distinct if board.digest in probes])
 
         folder = stack.enter_context(claim.held())
         check_sources_folder(folder.path, plan.entrants)
-        manifest = Manifest(plan, origin_now(settings.label), probes, settings.board_paths)
+        manifest = Manifest(
+            plan,
+            Origin.now(settings.label),
+            probes,
+            settings.board_paths,
+            kind=claim.kind,
+            extras={} if state is None else {claim.kind: state},
+        )
         if claim.earlier:
             manifest = continued(manifest, claim.earlier, progress)
             for name in resubmitted(plan, claim.earlier):
                 folder.journal_of(manifest).forget(name)
-        elif not resume:
-            _clear(folder, settings.baseline)
+        else:
+            folder.clear(settings.baseline)
         if settings.submissions:
             remembered = {_SUBMISSIONS: str(settings.submissions.absolute())}
             manifest = replace(manifest, extras={**manifest.extras, **remembered})
         keep_sources(folder.path, plan.entrants)
         logs.enter_context(gathering_logs(folder.log))
-        tournament = Tournament(settings, folder, manifest, baseline, workers, progress)
-        stack.callback(tournament.close)
-        yield tournament
+        run = ActiveRun(claim, settings, folder, manifest, baseline, workers, progress)
+        stack.callback(run.close)
+        yield run
 
 
 def _with_entrants(settings: Settings, earlier: Manifest | None, progress: Progress) -> Settings:
@@ -110,14 +120,15 @@ def _with_entrants(settings: Settings, earlier: Manifest | None, progress: Progr
     return with_entrants(settings, earlier.plan.entrants, earlier.everyone, progress)
 
 
-class Tournament:
-    """Valid in every part, and holding its folder's lock. `open_tournament` makes one.
+class ActiveRun:
+    """Valid in every part, and holding its folder's lock. `start_run` makes one.
 
     `run` does all. A caller that works in rounds calls `play` and `extend` in turn, then `finish`.
     """
 
     def __init__(
         self,
+        claim: Claim,
         settings: Settings,
         folder: RunFolder,
         manifest: Manifest,
@@ -128,9 +139,17 @@ class Tournament:
         self.settings, self.folder, self.manifest = settings, folder, manifest
         self.workers, self.progress = workers, progress
         self._baseline, self._jobs = baseline, settings.jobs or core_count()
-        self._rounds = Rounds(workers, manifest.plan.seed, manifest.plan.limits)
+        self.rounds = Rounds(workers, manifest.plan.seed, manifest.plan.limits)
         self._journal = folder.journal_of(manifest)
         self.results = Results(manifest.plan, self._journal)
+        if self._journal.is_damaged:
+            progress.note(
+                f"Part of {folder.journal} is damaged or cut off; its games are played again."
+            )
+            self._journal.mend()
+            self.results = Results(manifest.plan, self._journal)
+        self._is_other_kind = claim.kind != manifest.kind
+        self._earlier_plan = claim.earlier.plan if claim.earlier else None
         self._alarm = Alarm(folder.path, self._jobs, Silent() if settings.fail_fast else progress)
         self._have_played: set[str] = set()
         if done := self.results.total - self.results.count_pending():
@@ -166,32 +185,48 @@ class Tournament:
 
     def _batches(self) -> Generator[BatchResult, None, None]:
         results = self.results
-        yield from self._rounds.stream(pending_trials(results))
+        yield from self.rounds.stream(pending_trials(results))
         yield from forfeited_games(results)
         entrants = enumerate(results.plan.entrants)
-        yield from self._rounds.stream((entrant, results.pending(at)) for at, entrant in entrants)
+        yield from self.rounds.stream((entrant, results.pending(at)) for at, entrant in entrants)
 
     def extend(
         self,
         boards: Sequence[NamedBoard] = (),
         games: int | None = None,
-        extras: Mapping[str, object] | None = None,
+        state: object = None,
     ) -> None:
         """Add boards, or set the games a board, for the next `play`. `results` is replaced.
 
-        `extras` take the place of all that was remembered, in the same write.
+        A new `state` is stored in the same write.
         """
         plan = self.manifest.plan
-        plan = with_boards(plan, boards, games or plan.games)
-        extras = self.manifest.extras if extras is None else extras
-        self._save(replace(self.manifest, plan=plan, means=None, extras=extras))
-        self.results = Results(plan, self._journal)
+        self._replan(with_boards(plan, boards, games or plan.games), self.manifest.retired, state)
 
-    def remember(self, key: str, data: object) -> None:
-        """Store JSON data, which a resumed run finds in `manifest.extras`."""
-        self._save(replace(self.manifest, extras={**self.manifest.extras, key: data}))
+    def enter(self, entrant: Entrant) -> None:
+        """Put a ready entrant first. Another of its name keeps its games, as NAME-1 or the like."""
+        plan, retired = self.manifest.plan, self.manifest.retired
+        known = {each.name: each for each in self.manifest.everyone}
+        if namesake := known.get(entrant.name):
+            if namesake.spec == entrant.spec:
+                return
+            names = (f"{entrant.name}-{number}" for number in itertools.count(1))
+            namesake = replace(namesake, name=next(name for name in names if name not in known))
+            keep_sources(self.folder.path, [namesake])
+            self._journal.rename(entrant.name, namesake.name)
+            retired += (namesake,)
+        keep_sources(self.folder.path, [entrant])
+        self.workers.admit([entrant], plan.distinct[:1])
+        others = [each for each in plan.entrants if each.name != entrant.name]
+        self._replan(replace(plan, entrants=(entrant, *others)), retired)
 
-    def finish(self, page: Page | None = None, ranking: Ranking | None = None) -> RunSummary:
+    def remember(self, state: object) -> None:
+        """Replace the `state` that `start_run` was given."""
+        self._save(self.manifest, state)
+
+    def finish(
+        self, page: Page | None = None, ranking: Ranking | None = None, verdict: str | None = None
+    ) -> RunSummary:
         """Write the files of a run that has all its games."""
         results, plan, settings = self.results, self.results.plan, self.settings
         assert not results.count_pending()
@@ -208,14 +243,16 @@ class Tournament:
             self.progress,
             page,
             ranking,
+            keeps_files=self._is_only_shown(),
         )
         means = {each.strategy: each.mean_queries for each in summary.leaderboard.standings}
-        self._save(replace(self.manifest, means=means))
+        self._save(replace(self.manifest, means=means, verdict=verdict or self.manifest.verdict))
         return summary
 
-    def finish_early(self, page: Page | None = None) -> None:
+    def finish_early(self, page: Page | None = None, verdict: str | None = None) -> None:
         """Write the files of a run that stops at a failure. It can be resumed."""
         conclude_early(self.folder, self.results, self.settings, page)
+        self._save(replace(self.manifest, verdict=verdict or self.manifest.verdict))
 
     def close(self) -> None:
         self._journal.close()
@@ -224,19 +261,23 @@ class Tournament:
         """A submission is known exactly, and one that plays oddly must not stop the rest."""
         plan = self.results.plan
         entrants = [at for at in map(plan.entrant_index, names) if not plan.entrants[at].submission]
-        rechecks = [Recheck(self.results, at, self._rounds, self.progress) for at in entrants]
+        rechecks = [Recheck(self.results, at, self.rounds, self.progress) for at in entrants]
         return [] if self.settings.recheck is False else rechecks
 
-    def _save(self, manifest: Manifest) -> None:
+    def _is_only_shown(self) -> bool:
+        """Whether `maze tournament` has added nothing to a finished duel or tuning."""
+        if not self._is_other_kind or self._have_played or not self._earlier_plan:
+            return False
+        is_same = self._earlier_plan.names == self.manifest.plan.names
+        return is_same and self.folder.leaderboard_yaml.exists()
+
+    def _replan(self, plan: Plan, retired: tuple[Entrant, ...], state: object = None) -> None:
+        manifest = replace(self.manifest, plan=plan, retired=retired, means=None, verdict=None)
+        self._save(manifest, state)
+        self.results = Results(plan, self._journal)
+
+    def _save(self, manifest: Manifest, state: object = None) -> None:
+        if state is not None:
+            manifest = replace(manifest, extras={**manifest.extras, manifest.kind: state})
         write_text(self.folder.manifest, manifest.text())
         self.manifest = manifest
-
-
-def _clear(folder: RunFolder, baseline: Path | None) -> None:
-    """A baseline among the files is replaced only by a run that passes it."""
-    with deferred_signals():
-        for file in folder.own_files():
-            if not is_same_file(file, baseline):
-                file.unlink()
-        shutil.rmtree(folder.work, ignore_errors=True)
-        drop_sources(folder.path)

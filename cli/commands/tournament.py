@@ -17,7 +17,7 @@ from mazekit.progress import ProgressBar
 from mazekit.tournaments.ranking.text import summary_text
 from mazekit.tournaments.run import open_tournament
 from mazekit.tournaments.setup.naming import named_entrants
-from mazekit.tournaments.storage.continuation import known_entrants
+from mazekit.tournaments.storage.resuming import known_entrants
 from mazekit.tournaments.views.failures import describe
 
 

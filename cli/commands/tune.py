@@ -16,10 +16,9 @@ from mazekit.progress import ProgressBar
 from mazekit.tournaments.analysis.metric import METRICS
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.tuning.budget import DEFAULT_GAMES, checked_minutes
-from mazekit.tournaments.tuning.request import Request
 from mazekit.tournaments.tuning.result import Generation
 from mazekit.tournaments.tuning.stages import BrokenPlayer
-from mazekit.tournaments.tuning.stored import PAGE_FILE
+from mazekit.tournaments.tuning.state import Request
 from mazekit.tournaments.tuning.text import generation_line, tuning_json, tuning_text
 from mazekit.tournaments.tuning.tuner import open_tuning
 
@@ -81,10 +80,10 @@ def command(
     with (
         ProgressBar("game") as bar,
         open_tuning(request, settings, bar, resume, overwrite) as tuner,
-        offering_resume(_resume_words(tuner.folder.path, settings), bar, BrokenPlayer),
+        offering_resume(_resume_words(tuner.active.folder.path, settings), bar, BrokenPlayer),
     ):
         tuning = tuner.run(tell)
-    page = tuner.folder.path / PAGE_FILE
+    page = tuner.active.folder.tuning_page
     click.echo(tuning_json(tuning) if as_json else tuning_text(tuning, str(page)))
 
 

@@ -15,7 +15,7 @@ from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.loading import PLAYER_MODULE
 from mazekit.progress import Progress
 from mazekit.tournaments.setup.settings import FIELD_OF_FLAG, KEYS, Settings
-from mazekit.tournaments.storage.claim import FolderTaken
+from mazekit.tournaments.storage.resuming import FolderTaken
 
 
 class RunOptions(BoardOptions, total=False):

@@ -12,7 +12,7 @@ from mazekit.api.arguments import (
 from mazekit.api.run_options import RunOptions, run_call
 from mazekit.tournaments.analysis.leaderboard import Leaderboard
 from mazekit.tournaments.run import open_tournament
-from mazekit.tournaments.storage.continuation import known_entrants
+from mazekit.tournaments.storage.resuming import known_entrants
 
 
 def run_tournament(

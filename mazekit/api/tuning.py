@@ -10,8 +10,8 @@ from mazekit.errors import InputError
 from mazekit.tournaments.setup.readers import whole_number
 from mazekit.tournaments.tuning.budget import checked_minutes
 from mazekit.tournaments.tuning.parameters import Range
-from mazekit.tournaments.tuning.request import Request
 from mazekit.tournaments.tuning.result import Tuning
+from mazekit.tournaments.tuning.state import Request
 from mazekit.tournaments.tuning.tuner import open_tuning
 
 

@@ -1,5 +1,6 @@
 """Properties of the journal's records, and of the backlog that feeds it."""
 
+import operator
 import tempfile
 from pathlib import Path
 
@@ -73,21 +74,29 @@ def test_a_record_comes_back_whole(drawn):
     assert [[part.of_game(at) for at in range(len(games))] for part, games in parts] == moves
 
 
-@given(
-    st.lists(records(), min_size=1, max_size=3), st.floats(0, 1, exclude_max=True), st.booleans()
-)
-def test_a_cut_or_a_flipped_bit_loses_whole_records_and_invents_none(drawn, share, is_cut):
+@settings(max_examples=150)
+@given(st.lists(records(), min_size=1, max_size=4), st.data())
+def test_damage_anywhere_costs_only_the_records_that_it_touches(drawn, data):
     written = [record for record, _ in drawn]
     with tempfile.TemporaryDirectory() as folder:
         journal, ends = journal_of(folder, written)
-        data = bytearray(journal.path.read_bytes())
-        data[at := int(share * len(data))] ^= 1
-        journal.path.write_bytes(data[:at] if is_cut else data)
+        whole, starts = journal.path.read_bytes(), [0, *ends[:-1]]
+        # Half of the time in a header, whose length leads to the next record.
+        in_header = st.builds(operator.add, st.sampled_from(starts), st.integers(0, 7))
+        at = data.draw(in_header | st.integers(0, len(whole) - 1))
+        end = min(at + data.draw(st.sampled_from([1, 9, 400, len(whole)])), len(whole))
+        flipped = bytes(byte ^ 1 << data.draw(st.integers(0, 7)) for byte in whole[at : at + 1])
+        damage = data.draw(st.sampled_from([b"", flipped, b"\0" * (end - at), b'{"terms":' * 3]))
+        damaged = whole[:at] + damage + whole[end:]
+        journal.path.write_bytes(damaged)
         journal_of(folder, written[:1])
         found = read(folder)
-    whole, expected = sum(end <= at for end in ends), list(map(content, written))
-    before, after = expected[:whole], [] if is_cut else expected[whole + 1 :]
-    assert found in ([*before, expected[0]], [*before, *after, expected[0]])
+    spans = list(zip(written, starts, ends, strict=True))
+    untouched = [record for record, first, last in spans if last <= at or first >= end]
+    intact = [record for record, first, last in spans if whole[first:last] in damaged]
+    assert found[-1] == content(written[0])
+    assert all(content(record) in found[:-1] for record in untouched)
+    assert all(record in map(content, intact) for record in found[:-1])
 
 
 @settings(max_examples=25)

@@ -4,6 +4,7 @@ import random
 from functools import partial
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 import yaml
@@ -13,7 +14,7 @@ import mazekit
 from mazekit import Board, InputError, generate
 from mazekit.cli.group import maze
 from mazekit.generators.supply import Supply
-from mazekit.tournaments.storage.stored_boards import board_from, stored_board
+from mazekit.tournaments.storage.manifest import StoredBoard
 
 GENERATORS = """
 import random
@@ -68,7 +69,7 @@ def corner(size, density, rng, column=1):
 def groups_of(folder):
     run = mazekit.open_run(folder)
     entries = json.loads(Path(folder, "run.json").read_text())["boards"]
-    found = [(e[7]["family"] if e[7:] else "", run.boards[e[0]].size, e[4]) for e in entries]
+    found = [(e.get("family", ""), run.boards[e["name"]].size, e["density"]) for e in entries]
     return {group: found.count(group) for group in found}
 
 
@@ -177,14 +178,16 @@ def test_functions_and_mappings_name_families():
 
 def test_the_stored_forms_of_kinds_and_families_stay():
     kind = {"file": str(Path("gen.py").absolute()), "function": "bars", "parameters": {"gap": 3}}
-    supply = [5, 0.4, {"family": "mine", "kind": kind, "sample": 13925832460865513547}]
+    supply = {"size": 5, "density": 0.4, "family": "mine", "kind": kind}
+    supply["sample"] = 13925832460865513547
     assert Supply.from_stored(supply).stored() == supply
     Supply.from_stored(supply).check_unchanged()
     for stored_kind in (kind, {"file": None}, "rooms", None):
-        more = {"family": "mine", "kind": stored_kind}
-        board = ["a", "... ... ...", (1, 1), (2, 2), 0.4, bool(stored_kind), None, more]
-        assert board_from(board).group == (3, 0.4, "mine")
-        assert stored_board(board_from(board)) == board
+        board = {"name": "a", "rows": "... ... ...", "target": (1, 1), "start": (2, 2)}
+        board |= {"density": 0.4, "family": "mine"} | ({"kind": stored_kind} if stored_kind else {})
+        named = msgspec.convert(board, StoredBoard).named_board()
+        assert named.group == (3, 0.4, "mine")
+        assert msgspec.to_builtins(StoredBoard.of(named)) == board
 
 
 def test_a_resume_draws_more_but_not_from_an_edited_generator(invoke):

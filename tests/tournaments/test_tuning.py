@@ -20,9 +20,9 @@ from mazekit.tournaments.tuning.curves import curves
 from mazekit.tournaments.tuning.lineup import Lineup, sources_of
 from mazekit.tournaments.tuning.parameters import parse_range, positions, typed
 from mazekit.tournaments.tuning.proposals import proposals
-from mazekit.tournaments.tuning.request import Request
 from mazekit.tournaments.tuning.search import Search
 from mazekit.tournaments.tuning.stages import StagePlayer
+from mazekit.tournaments.tuning.state import Request
 from mazekit.tournaments.tuning.template import Template
 from mazekit.tournaments.tuning.tuner import open_tuning
 
@@ -93,7 +93,7 @@ def test_a_resumed_tuning_ends_as_an_unbroken_one_whatever_the_jobs(monkeypatch,
             tune(*what, **options | {"out": "out", "resume": True} | change)
     assert replace(tune(*what, jobs=1, out="out", resume=True), folder=None) == unbroken
     assert len(calls) == 1 + len(
-        json.loads((tmp_path / "out/tuning.json").read_text())["state"]["stages"]
+        json.loads((tmp_path / "out/run.json").read_text())["extras"]["tuning"]["stages"]
     )
     longer = tune(*what, budget=600, jobs=1, out="out", resume=True)
     assert (longer.search_games > unbroken.search_games, longer.games) == (True, 60)

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from mazekit import open_run, tune
 from mazekit.tournaments.analysis.figures import amount, factor
+from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.tuning import budget, tuner
 from mazekit.tournaments.tuning.curves import curves
 from mazekit.tournaments.tuning.parameters import parse_range
@@ -108,7 +109,7 @@ def test_the_terminal_the_json_the_files_and_the_page_agree(invoke, verdict, tem
     assert headline in text.splitlines()
     assert headline.startswith("Use the tuned") == (verdict == "better")
     assert f"{headline} {found['recommended']} " in words_of(page)
-    stored = json.loads((OUT / "run.json").read_text())["extras"]["conclusion"]["verdict"]
+    stored = json.loads((OUT / "run.json").read_text())["verdict"]
     assert ("keep the start" in stored) == (verdict != "better")
 
     games = open_run(OUT).games
@@ -174,7 +175,7 @@ def test_luck_is_taken_off_a_planners_scores_and_not_off_a_weak_players(invoke):
     flags = "--size=5", "--jobs=1", "--budget=100", "--json"
     for template, has_luck in ("markov:horizon={x}", True), (WASTE, False):
         found = json.loads(invoke("tune", template, "--param=x=200,300", "--start=x=4", *flags))
-        state = json.loads(Path(found["folder"], "tuning.json").read_text())["state"]
+        state = json.loads(Path(found["folder"], "run.json").read_text())["extras"]["tuning"]
         assert state["stages"][-1]["luck"] == found["luck"] == has_luck
         assert (found["score"] != found["mean_queries"]) == has_luck
         assert found["ratio"]["value"] == pytest.approx(found["score"] / found["start_score"])
@@ -192,16 +193,27 @@ def test_games_that_a_tournament_added_are_kept(invoke):
     invoke("tune", WASTE, "--param=x=0,50", *SMALL, "--budget=50")
     invoke("tournament", "--resume", "--out", OUT, "--games=3", "--jobs=1")
     games = (OUT / "games.csv").read_bytes()
-    assert "has added games" in invoke(*RESUME, "--budget=100", code=2)
     assert json.loads(invoke(*RESUME, "--json"))["games"] == 15
     assert ((OUT / "games.csv").read_bytes(), (OUT / "report.html").exists()) == (games, True)
     invoke("tournament", "--resume", "--out", OUT, "--jobs=1", "--no-report", "--strategy=greedy")
-    assert "not the tuning's" in invoke(*RESUME, code=2)
+    assert json.loads(invoke(*RESUME, "--budget=100", "--json"))["games"] == 30
+
+
+def test_a_larger_budget_keeps_the_games_of_the_earlier_winner(invoke, monkeypatch):
+    monkeypatch.setattr(Search, "best", lambda _: {"x": "0"})
+    invoke("tune", WASTE, "--param=x=0,50", "--start=x=70", *SMALL, "--budget=50")
+    before = open_run(OUT).games
+    monkeypatch.setattr(Search, "best", lambda _: {"x": "50"})
+    assert json.loads(invoke(*RESUME, "--budget=100", "--json"))["strategy"] == "./mine 50"
+    kept = RunFolder(OUT).read_results(["tuned-1"], whole=False)
+    assert kept.plan.entrants[0].spec == "./mine 0"
+    queries = kept.queries(0)[kept.is_played(0)]
+    assert queries.tolist() == before["queries"][before["strategy"] == "tuned"].tolist()
 
 
 def test_a_changed_player_is_refused_and_another_optuna_is_noted(invoke, monkeypatch):
     invoke("tune", WASTE, "--param=x=0,50", *SMALL, "--budget=60")
-    files = {file: file.read_bytes() for file in OUT.glob("*.*") if file.is_file()}
+    files = {file: file.read_bytes() for file in OUT.glob("?*.*") if file.suffix != ".log"}
     monkeypatch.setattr("mazekit.tournaments.tuning.recheck.CLOCK_SEED_SECONDS", 0)
     with monkeypatch.context() as changed:
         changed.setenv("FLIP", "on")
@@ -309,6 +321,7 @@ def test_a_half_finished_tuning_of_format_2_goes_on(invoke):
     shutil.copy(Path(__file__).parents[1] / "data/tuning-format-2/tuning.json", OUT)
     before = json.loads((OUT / "tuning.json").read_text())["state"]
     assert json.loads(invoke(*RESUME, "--json"))["search_games"] > before["stages"][0]["played"]
-    after = json.loads((OUT / "tuning.json").read_text())["state"]
+    stored = json.loads((OUT / "run.json").read_text())
+    after = stored["extras"]["tuning"]
     assert after["stages"][:1] == before["stages"]
-    assert (after["sources"], after["limits"]) == (before["sources"], before["limits"])
+    assert (len(after["sources"]), stored["limits"]) == (len(before["sources"]), before["limits"])

@@ -118,9 +118,8 @@ def compare_entries(
             for entry, side, meter, own in zip((a, b), sides, meters, rows, strict=True)
         ]
     comparison = compare_scores(plan, scores[0], scores[1], metric)
-    conclusion = first.extras.get("conclusion") or {}
-    if a.run.samefile(b.run) and conclusion.get("kind") == "duel":
-        return replace(comparison, duel_verdict=conclusion["verdict"])
+    if a.run.samefile(b.run) and first.kind == "duel":
+        return replace(comparison, duel_verdict=first.verdict)
     return comparison
 
 

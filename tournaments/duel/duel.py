@@ -26,20 +26,18 @@ from mazekit.tournaments.duel.result import BySide, Duel, DuelFailure, Look
 from mazekit.tournaments.duel.terms import Terms
 from mazekit.tournaments.duel.text import duel_json
 from mazekit.tournaments.luck import LuckMeter
-from mazekit.tournaments.run import Tournament
+from mazekit.tournaments.run import ActiveRun
 from mazekit.tournaments.views.commands import replay_command
 
-TERMS_KEY = "duel"
 _SIDES = 0, 1
 
 
 class OpenDuel:
-    def __init__(self, tournament: Tournament, terms: Terms) -> None:
+    def __init__(self, tournament: ActiveRun, terms: Terms) -> None:
         self.tournament, self._progress = tournament, tournament.progress
         # Solved tables would make the verdict depend on what the cache holds.
         self._meter = LuckMeter(tournament.workers, self._progress, exact=False)
         self._terms = terms
-        tournament.remember(TERMS_KEY, terms.stored())
         if (
             terms.max_loss_rate
             and (needed := games_to_rule_out(terms.max_loss_rate)) > terms.max_games
@@ -60,7 +58,7 @@ class OpenDuel:
             if not more:
                 return self._concluded(duel)
             self._terms = replace(terms, games_judged=duel.games, looks=duel.rounds)
-            self.tournament.extend(more.new_boards, more.repeats, {TERMS_KEY: self._terms.stored()})
+            self.tournament.extend(more.new_boards, more.repeats, self._terms.stored())
         return self._concluded(self._failed(failure))
 
     def _play(self) -> DuelFailure | None:
@@ -181,10 +179,9 @@ class OpenDuel:
             return duel_page(duel, tournament.manifest, tournament.results)
 
         if duel.failure:
-            tournament.finish_early(page)
+            tournament.finish_early(page, duel.phrase)
         else:
             winner = {"a": duel.a, "b": duel.b}.get(duel.verdict)
-            tournament.finish(page, partial(ranked_by_duel, winner=winner))
+            tournament.finish(page, partial(ranked_by_duel, winner=winner), duel.phrase)
         write_text(tournament.folder.duel, duel_json(duel) + "\n")
-        tournament.remember("conclusion", {"kind": "duel", "verdict": duel.phrase})
         return duel

@@ -6,14 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 from mazekit.errors import InputError
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.progress import Progress
 from mazekit.tournaments.storage.folder import RunFolder
-from mazekit.tournaments.storage.manifest import origin_from, read_stored
-from mazekit.tournaments.storage.origin import Origin
+from mazekit.tournaments.storage.manifest import Origin, StoredRun, read_stored
 from mazekit.tournaments.storage.stored_entrants import entrant_from
 
 TOURNAMENT = "tournament"
@@ -62,27 +60,20 @@ def past_runs(parent: Path, progress: Progress, also: RunFolder | None = None) -
     return [_with_best_marked(run, runs) for run in runs]
 
 
-def _past_run(folder: RunFolder, stored: dict[str, Any]) -> PastRun:
-    conclusion = stored["extras"].get("conclusion", {})
+def _past_run(folder: RunFolder, stored: StoredRun) -> PastRun:
     return PastRun(
         folder=folder.path,
         origin=_origin(folder, stored),
-        kind=conclusion.get("kind") or _kind(folder, stored),
-        verdict=conclusion.get("verdict"),
-        entrants=tuple(entrant_from(each, folder.path) for each in stored["entrants"]),
-        boards=len(stored["boards"]),
-        games_per_board=stored["games"],
-        seed=stored["seed"],
-        suite=stored["suite"],
+        kind=stored.kind,
+        verdict=stored.verdict,
+        entrants=tuple(entrant_from(each, folder.path) for each in stored.entrants),
+        boards=len(stored.boards),
+        games_per_board=stored.games,
+        seed=stored.seed,
+        suite=stored.suite,
         means=_means(folder, stored),
         series=0,
     )
-
-
-def _kind(folder: RunFolder, stored: dict[str, Any]) -> str:
-    if "duel" in stored["extras"]:
-        return "duel"
-    return "tuning" if folder.holds_tuning() else TOURNAMENT
 
 
 def _run_folders(path: Path, depth: int) -> Iterator[RunFolder]:
@@ -93,17 +84,17 @@ def _run_folders(path: Path, depth: int) -> Iterator[RunFolder]:
             yield from _run_folders(child, depth - 1)
 
 
-def _origin(folder: RunFolder, stored: dict[str, Any]) -> Origin:
+def _origin(folder: RunFolder, stored: StoredRun) -> Origin:
     """Format 1 has no start time, so that of its manifest's last change stands in."""
-    origin = origin_from(stored["origin"])
+    origin = stored.origin
     written = datetime.fromtimestamp(folder.manifest.stat().st_mtime).astimezone()
-    return origin._replace(started=origin.started or written.isoformat(timespec="milliseconds"))
+    return replace(origin, started=origin.started or written.isoformat(timespec="milliseconds"))
 
 
-def _means(folder: RunFolder, stored: dict[str, Any]) -> Mapping[str, float] | None:
-    if stored["means"] is not None:
-        return dict(stored["means"])
-    if stored["format"] > 1:  # the first format stores no means
+def _means(folder: RunFolder, stored: StoredRun) -> Mapping[str, float] | None:
+    if stored.means is not None:
+        return dict(stored.means)
+    if not stored.format_1_boards:  # the first format stores no means
         return None
     results = folder.read_results(whole=False)
     if results.count_pending():
@@ -112,10 +103,10 @@ def _means(folder: RunFolder, stored: dict[str, Any]) -> Mapping[str, float] | N
     return {name: round(float(results.queries(at).mean()), 3) for at, name in names}
 
 
-def _games_of(stored: dict[str, Any]) -> str:
-    boards = sorted(board[1:4] for board in stored["boards"])
-    limits = [float(stored["limits"][key]) for key in sorted(stored["limits"])]
-    return json.dumps([stored["rules_version"], stored["seed"], stored["games"], limits, boards])
+def _games_of(stored: StoredRun) -> str:
+    boards = sorted((board.rows, board.target, board.start) for board in stored.boards)
+    limits = stored.limits.as_settings()
+    return json.dumps([stored.rules_version, stored.seed, stored.games, limits, boards])
 
 
 def _with_best_marked(run: PastRun, runs: list[PastRun]) -> PastRun:

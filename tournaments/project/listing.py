@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from datetime import datetime
 
 from mazekit.terminal import table
 from mazekit.tournaments.analysis.figures import amount
 from mazekit.tournaments.project.history import TOURNAMENT, PastRun
-from mazekit.tournaments.storage.manifest import stored_origin
 
 _HEADER = "started", "folder", "label", "commit", "kind", "terms", "strategy", "mean", ""
 
@@ -59,7 +59,7 @@ def _rows(run: PastRun) -> Iterator[tuple[str, ...]]:
 def _as_data(run: PastRun) -> dict[str, object]:
     return {
         "folder": str(run.folder),
-        **stored_origin(run.origin),
+        **asdict(run.origin),
         "boards": run.boards,
         "games_per_board": run.games_per_board,
         "seed": run.seed,

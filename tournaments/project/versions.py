@@ -13,7 +13,7 @@ from mazekit.players.sources.snapshot import Snapshot
 from mazekit.progress import Progress, Silent
 from mazekit.tournaments.project.history import TOURNAMENT, PastRun, past_runs
 from mazekit.tournaments.storage.folder import RunFolder, is_same_file
-from mazekit.tournaments.storage.origin import Origin
+from mazekit.tournaments.storage.manifest import Origin
 
 
 @dataclass(frozen=True)

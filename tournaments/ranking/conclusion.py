@@ -41,8 +41,9 @@ def conclude(
     progress: Progress,
     page: Page | None,
     ranking: Ranking | None = None,
+    keeps_files: bool = False,
 ) -> RunSummary:
-    """For a run that has all its games."""
+    """For a run that has all its games. With `keeps_files`, those of its own kind stay."""
     summary = summarize(folder, manifest, results)
     if ranking:
         summary = replace(summary, leaderboard=ranking(summary.leaderboard))
@@ -50,7 +51,8 @@ def conclude(
         summary = replace(summary, verdict=_judged(summary, baseline, settings))
     has_failed = summary.verdict is not None and not summary.verdict.passed
     keeps_baseline = has_failed and is_same_file(folder.leaderboard_yaml, settings.baseline)
-    _write_data(summary, keeps_baseline)
+    if not keeps_files:
+        _write_data(summary, keeps_baseline)
     if keeps_baseline:
         progress.note(
             f"The baseline {settings.baseline} is kept; "
@@ -61,7 +63,7 @@ def conclude(
         if settings.luck or (settings.luck is None and is_luck_kept(results)):
             meter = LuckMeter(workers, progress)
             summary = replace(summary, adjusted=tuple(_adjusted_means(summary, meter)))
-    if settings.report is not False:
+    if settings.report is not False and not keeps_files:
         # The page's modules are slow to import.
         from mazekit.tournaments.ranking.page import report_page
 
@@ -73,7 +75,8 @@ def conclude_early(
     folder: RunFolder, results: Results, settings: Settings, page: Page | None
 ) -> None:
     """For a run that stops at a failure: no figure of its earlier games may stand for it."""
-    for file in set(folder.own_files()) - {folder.journal, folder.manifest, folder.log}:
+    kept = {folder.journal, folder.manifest, folder.log, folder.duel, folder.tuning_page}
+    for file in set(folder.own_files()) - kept:
         if not is_same_file(file, settings.baseline):
             file.unlink()
     write_text(folder.failures, failures_text(folder.path, results))
@@ -95,7 +98,7 @@ def _write_data(summary: RunSummary, keeps_baseline: bool) -> None:
     """With `keeps_baseline`, `leaderboard.yaml` stays as it is, and the new one goes beside it."""
     folder = summary.folder
     folder.own_files()  # the user may have saved something there while the games were played
-    outdated = folder.failures, folder.report, folder.resources, folder.duel
+    outdated = folder.failures, folder.report, folder.resources
     for file in (*outdated, folder.failed_leaderboard):
         file.unlink(missing_ok=True)
     yaml_path = folder.failed_leaderboard if keeps_baseline else folder.leaderboard_yaml

@@ -3,6 +3,7 @@
 import itertools
 import re
 import shlex
+import shutil
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,9 +13,12 @@ from pathlib import Path
 import filelock
 
 from mazekit.errors import InputError
+from mazekit.signals import deferred_signals
 from mazekit.tournaments.storage.journal import Journal
-from mazekit.tournaments.storage.manifest import Manifest, read_manifest
+from mazekit.tournaments.storage.manifest import COMMANDS, Manifest, read_manifest
+from mazekit.tournaments.storage.migrations import TUNING_FILE
 from mazekit.tournaments.storage.results import Results
+from mazekit.tournaments.storage.stored_entrants import drop_sources
 
 # A run that was killed a moment ago may still have a worker that holds the lock.
 _LOCK_SECONDS = 1.5
@@ -31,11 +35,21 @@ _FILE_STARTS = {
     "timings.csv": rb"strategy,games,\w*seconds,",
     "run.log": rb"[-\d]+ [:,\d]+ \S+ (INFO|WARNING) ",
     "report.html": rb'<!doctype html>.*(<title>Tournament report<|"generator" content="maze")',
+    "tuning.html": rb'<!doctype html>.*(<title>Tuning report<|"generator" content="maze")',
+    TUNING_FILE: rb'\{"tuning_format": ',
     "duel.json": rb'\{\s*"format": \d+,\s*"a": .*"obstacle"',
     "resources.csv": rb"strategy,board,repeat,cpu_seconds,",
     "failures.txt": rb"[^\n]*( on [^\n]*, repeat \d+: | lost [,\d]+ more games| did not build:)",
 }
-_OPTIONAL = "report.html", "duel.json", "resources.csv", "failures.txt", "leaderboard.failed.yaml"
+_OPTIONAL = (
+    "report.html",
+    "tuning.html",
+    TUNING_FILE,
+    "duel.json",
+    "resources.csv",
+    "failures.txt",
+    "leaderboard.failed.yaml",
+)
 _DRAFT = re.compile(rf"\.({'|'.join(map(re.escape, _FILE_STARTS))})\.\d+\.part")
 
 
@@ -53,14 +67,11 @@ class RunFolder:
         self.timings = path / "timings.csv"
         self.resources = path / "resources.csv"
         self.duel = path / "duel.json"
+        self.tuning_page = path / "tuning.html"
         self.log = path / "run.log"
         self.work = path / ".maze-work"
         """For what can be worked out again from the games, such as reviews. It goes with them."""
         self.first_command = self.work / "command.json"
-        self.tuning = path / "tuning.json"
-
-    def holds_tuning(self) -> bool:
-        return self.tuning.is_file() and self.tuning.read_bytes().startswith(b'{"tuning_format": ')
 
     def own_files(self) -> list[Path]:
         """The run's files that exist. A user's file under one of their names is an `InputError`."""
@@ -76,6 +87,15 @@ class RunFolder:
                     "move it, or choose another folder"
                 )
         return files
+
+    def clear(self, baseline: Path | None = None) -> None:
+        """Remove the run. A baseline among its files is replaced only by a run that passes it."""
+        with deferred_signals():
+            for file in self.own_files():
+                if not is_same_file(file, baseline):
+                    file.unlink()
+            shutil.rmtree(self.work, ignore_errors=True)
+            drop_sources(self.path)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -108,14 +128,22 @@ class RunFolder:
         """
         manifest = self.read_manifest()
         plan = manifest.plan
+        if manifest.is_searching:
+            raise InputError(
+                f"{self.path} holds a tuning that is still searching; finish it with: "
+                f"maze tune --resume --out {shlex.quote(str(self.path))}"
+            )
         if names is not None:
             everyone = replace(plan, entrants=manifest.everyone)
             chosen = dict.fromkeys(everyone.entrant_index(name) for name in names)
             plan = replace(plan, entrants=tuple(everyone.entrants[at] for at in chosen))
         results = Results(plan, self.journal_of(manifest))
         if whole and (pending := results.count_pending()):
-            words = ["maze", "tournament", "--resume", "--out", str(self.path)]
-            if set(plan.names) - set(manifest.plan.names):
+            words = ["maze", COMMANDS[manifest.kind], "--resume", "--out", str(self.path)]
+            has_retired = bool(set(plan.names) - set(manifest.plan.names))
+            if has_retired or manifest.verdict:  # a duel that has ended would play no more
+                words[1] = "tournament"
+            if has_retired:
                 for entrant in plan.entrants:
                     name = "" if entrant.name == entrant.spec else f"{entrant.name}="
                     words += ["--strategy", name + entrant.spec]

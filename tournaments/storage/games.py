@@ -1,4 +1,4 @@
-"""One game of a run, move by move: from the journal, or played again and checked."""
+"""Single games of a run: one move by move, and the first that was lost by a fault."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.game.recording import Recording
 from mazekit.game.result import GameResult, Limits, Outcome
+from mazekit.game.result_arrays import QUERY_LIMIT_CODE
 from mazekit.game.seeds import GameSeeds, game_seeds
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Silent
@@ -60,3 +61,25 @@ def have_same_end(stored: GameResult, again: GameResult) -> bool:
 
 def _in_words(result: GameResult) -> str:
     return f"{result.outcome} after {result.queries:,} queries"
+
+
+class Fault(NamedTuple):
+    strategy: str
+    board: str
+    repeat: int
+    result: GameResult
+
+
+def first_fault(results: Results) -> Fault | None:
+    """Once every game before it is played, so that it is the same for any number of workers."""
+    plan = results.plan
+    for entrant, name in enumerate(plan.names):
+        is_played = results.is_played(entrant)[plan.first_rows]
+        is_open = ~is_played | (results.outcomes(entrant)[plan.first_rows] > QUERY_LIMIT_CODE)
+        if is_open.any():
+            slot, repeat = divmod(int(is_open.argmax()), plan.games)
+            if not is_played[slot, repeat]:
+                return None
+            row = int(plan.first_rows[slot])
+            return Fault(name, plan.boards[row].name, repeat, results.loss(entrant, row, repeat))
+    return None

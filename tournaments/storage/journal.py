@@ -1,28 +1,33 @@
 """The append-only file of finished games. docs/development.md gives its format."""
 
 import json
+import mmap
 import os
+import re
 import struct
 import time
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Self
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.errors import InputError
 from mazekit.files import atomic_file
-from mazekit.game.result import GameResult, Outcome, result_with_words, unfinished_words
+from mazekit.game.result import GameResult, result_with_words
 from mazekit.game.result_arrays import GameResults, PackedChoices
-from mazekit.tournaments.storage import format_1
+from mazekit.tournaments.storage import migrations
 
 QUERIES, OUTCOME, PLAYED = "queries", "outcome", "played"
 CPU_SECONDS, PEAK_MB = "cpu_seconds", "peak_mb"
 
 _HEADER = struct.Struct("<II")
 _SYNC_SECONDS = 5.0
+_RECORD_START = re.compile(rb'\{"terms":|\["')
+"""What follows a record's header, in today's format or in the first."""
 
 
 class GameKeys(NamedTuple):
@@ -84,41 +89,54 @@ class Journal:
         self._synced_at = time.monotonic()
         self.size = 0
         """Where the last whole record ends, once all have been read. A torn one may follow."""
+        self.is_damaged = False
+        """Whether it has bytes that are part of no whole record, once all have been read."""
 
     def records(self) -> Iterator[tuple[int, Record]]:
         """Each whole record with its offset. The games of a damaged one count as not played."""
         return ((offset, self._decode(data)) for offset, data in self._whole_records())
 
+    def mend(self) -> None:
+        """Leave out the damage. Like each rewrite, this voids the `Results` read before it."""
+        self._rewrite(lambda record: record)
+
+    def rename(self, old: str, new: str) -> None:
+        """Put an entrant's games under another name, which frees the old one."""
+        self._rewrite(lambda r: r._replace(entrant_name=new) if r.entrant_name == old else r)
+
     def forget(self, entrant_name: str) -> None:
-        """Drop all that is stored of an entrant. `Results` read before this are then void."""
+        """Drop all that is stored of an entrant."""
+        self._rewrite(lambda record: None if record.entrant_name == entrant_name else record)
+
+    def _rewrite(self, change: Callable[[Record], Record | None]) -> None:
         self.close()
         if not self.path.exists():
             return
         with atomic_file(self.path) as file:
-            for _, data in self._whole_records():
-                if self._decode(data).entrant_name != entrant_name:
-                    file.write(_framed(data))
-            self.size = file.tell()
+            for _, record in self.records():
+                if changed := change(record):
+                    file.write(_framed(self._encode(changed)))
+            self.size, self.is_damaged = file.tell(), False
 
     def _whole_records(self) -> Iterator[tuple[int, bytes]]:
         if not self.path.exists():
             return
-        size = self.path.stat().st_size
+        size, offset = self.path.stat().st_size, 0
         with self.path.open("rb") as file:
-            while len(header := file.read(_HEADER.size)) == _HEADER.size:
-                length, checksum = _HEADER.unpack(header)
-                if not 0 < length <= size - file.tell():
-                    break
-                if zlib.crc32(data := file.read(length)) == checksum:
-                    self.size = file.tell()
-                    yield self.size - length - _HEADER.size, data
+            while offset < size:
+                if data := _whole_record(file, offset, size):
+                    self.size = offset + _HEADER.size + len(data)
+                    yield offset, data
+                    offset = self.size
+                else:
+                    self.is_damaged = True
+                    offset = _next_whole_record(file, offset, size)
 
     def record_at(self, offset: int) -> Record:
         with self.path.open("rb") as file:
-            file.seek(offset)
-            length, checksum = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size, b"\0"))
-            if not length or zlib.crc32(data := file.read(length)) != checksum:
-                raise InputError(f"{self.path} changed while it was being read")
+            data = _whole_record(file, offset, self.path.stat().st_size)
+        if not data:
+            raise InputError(f"{self.path} changed while it was being read")
         return self._decode(data)
 
     def append(self, record: Record) -> int:
@@ -152,15 +170,8 @@ class Journal:
             "games": record.keys,
             "columns": {name: column.dtype.str for name, column in record.columns.items()},
             "faults": [
-                [
-                    *key,
-                    lost.queries,
-                    lost.outcome,
-                    lost.message,
-                    lost.stderr,
-                    *unfinished_words(lost),
-                ]
-                for key, lost in record.faults.items()
+                {"board": digest, "repeat": repeat, **msgspec.to_builtins(lost)}
+                for (digest, repeat), lost in record.faults.items()
             ],
         }
         columns = (column.tobytes() for column in record.columns.values())
@@ -169,10 +180,8 @@ class Journal:
 
     def _decode(self, data: bytes) -> Record:
         line, _, body = data.partition(b"\n")
-        head = json.loads(line)
-        if isinstance(head, list):
-            head = format_1.journal_head(head, self._old_digests, self._terms)
-        if head is None or head["terms"] != self._terms:
+        head = migrations.journal_head(json.loads(line), self._old_digests, self._terms)
+        if head["terms"] != self._terms:
             raise InputError(f"{self.path} belongs to another run than the run.json beside it")
         keys, columns, at = [GameKeys(*key) for key in head["games"]], {}, 0
         games = sum(key.games for key in keys)
@@ -180,13 +189,34 @@ class Journal:
             columns[name] = np.frombuffer(body, dtype, games, at)
             at += columns[name].nbytes
         faults = {
-            (digest, repeat): result_with_words(
-                GameResult(queries, Outcome(outcome), message, stderr), words
+            (fault["board"], fault["repeat"]): result_with_words(
+                msgspec.convert(fault, GameResult), fault.get("words", ())
             )
-            for digest, repeat, queries, outcome, message, stderr, *words in head["faults"]
+            for fault in head["faults"]
         }
         return Record(head["entrant"], keys, columns, head["seconds"], faults, body[at:])
 
 
 def _framed(data: bytes) -> bytes:
     return _HEADER.pack(len(data), zlib.crc32(data)) + data
+
+
+def _whole_record(file: BinaryIO, offset: int, size: int) -> bytes | None:
+    """Its content, if one starts there."""
+    file.seek(offset)
+    length, checksum = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size, b"\0"))
+    if not 0 < length <= size - file.tell():
+        return None
+    data = file.read(length)
+    return data if zlib.crc32(data) == checksum else None
+
+
+def _next_whole_record(file: BinaryIO, damaged: int, size: int) -> int:
+    """Its offset, or `size`. The damaged record's own length cannot be trusted to lead there."""
+    with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        position = damaged + _HEADER.size + 1
+        while start := _RECORD_START.search(content, position):
+            if _whole_record(file, start.start() - _HEADER.size, size):
+                return start.start() - _HEADER.size
+            position = start.end()
+    return size

@@ -4,6 +4,7 @@ import contextlib
 import glob
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from mazekit.errors import InputError, unknown
 from mazekit.game.board import Board
@@ -27,13 +28,14 @@ class Candidates:
     def __init__(
         self,
         state: TuningState,
+        kept: Sequence[Entrant],
         settings: Settings,
         parameters: Sequence[Parameter],
         boards: Sequence[Board],
         progress: Progress,
     ) -> None:
         self._template = Template(state.template, names := [p.name for p in parameters])
-        self._folder, self._boards, self._progress = state.folder, boards, progress
+        self._folder, self._boards, self._progress = Path(state.folder), boards, progress
         self._settings = settings
         for name in set(state.start) - set(names):
             raise unknown("parameter", name, names)
@@ -41,7 +43,7 @@ class Candidates:
         # Words may name other files, or other programs, so each is checked in full.
         words = [{p.name: v} for p in parameters if not p.is_ordered for v in p.samples(0)[1:]]
         variants = [middle | change for change in ({}, *words)]
-        self.players = self._checked(variants, middle | state.start, kept=state.players)
+        self.players = self._checked(variants, middle | state.start, kept)
         for parameter in parameters:
             for value in parameter.samples(_SAMPLES):
                 self.entrant(middle | {parameter.name: value}).prepare(boards, progress)

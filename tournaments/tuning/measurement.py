@@ -4,16 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazekit.errors import InputError
 from mazekit.game.result_arrays import SOLVED_CODE
 from mazekit.tournaments.analysis.metric import Metric, score, score_ratio
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
 from mazekit.tournaments.luck import LuckMeter, is_worth_trying
-from mazekit.tournaments.run import Tournament
-from mazekit.tournaments.storage.folder import RunFolder
-from mazekit.tournaments.tuning.candidates import START
-from mazekit.tournaments.tuning.lineup import Lineup
-from mazekit.tournaments.tuning.state import TuningState
+from mazekit.tournaments.run import ActiveRun
 
 TUNED = "tuned"
 _EQUAL = Estimate(1.0, 1.0, 1.0)
@@ -32,8 +27,8 @@ class Measurement(NamedTuple):
     luck: bool
 
 
-def measurement_of(tournament: Tournament, metric: Metric, luck: bool | None) -> Measurement:
-    results, plan = tournament.results, tournament.results.plan
+def measurement_of(run: ActiveRun, metric: Metric, luck: bool | None) -> Measurement:
+    results, plan = run.results, run.results.plan
     queries = [results.queries(at).astype(float) for at in range(2)]
     lost = [int(np.count_nonzero(results.outcomes(at) != SOLVED_CODE)) for at in range(2)]
     # A geometric mean leaves out a group that takes no queries, on both sides alike.
@@ -44,7 +39,7 @@ def measurement_of(tournament: Tournament, metric: Metric, luck: bool | None) ->
     if luck is None:
         luck = not any(lost) and is_worth_trying(results)
     if luck and not is_same:
-        meter = LuckMeter(tournament.workers, tournament.progress, exact=False)
+        meter = LuckMeter(run.workers, run.progress, exact=False)
         adjusted = [meter.adjusted(results, at).queries for at in range(2)]
         means = [side[rows].mean() for side in adjusted for rows in groups]
         # Of very few games, an adjusted mean can be one that no games could have.
@@ -56,23 +51,3 @@ def measurement_of(tournament: Tournament, metric: Metric, luck: bool | None) ->
     )
     ratio = score_ratio(metric, SamplingDesign.of(plan), groups, scores[0], scores[1])
     return Measurement(tuned, start, _EQUAL if is_same else ratio, scores is not queries)
-
-
-def has_added_games(folder: RunFolder, state: TuningState, lineup: Lineup) -> bool:
-    """Whether another command has added repeats to the measurement. Any other change is refused."""
-    if not folder.manifest.exists():
-        return False
-    manifest = folder.read_manifest()
-    plan, names = manifest.plan, tuple(entrant.name for entrant in manifest.everyone)
-    boards, repeats = lineup.for_measurement(state.measured) if state.measured else ([], 0)
-    is_own = (
-        names == tuple(plan.names) == (TUNED, START)
-        and (plan.seed, plan.limits) == (state.seed, state.limits)
-        and plan.slot_of.keys() <= {entry.board.digest for entry in boards}
-    )
-    if not is_own:
-        raise InputError(
-            f"cannot resume: {folder.path} now holds games that are not the tuning's, which it "
-            "would replace; use a new --out"
-        )
-    return plan.games > repeats

@@ -30,6 +30,7 @@ class _Sample(NamedTuple):
 
 def recheck(
     state: TuningState,
+    max_queries: int,
     lineup: Lineup,
     entrant_of: Callable[[ParameterValues], Entrant],
     player: StagePlayer,
@@ -45,7 +46,10 @@ def recheck(
             return math.inf
         return score_of(state.metric, [game.group for game in sample.games], queries)
 
-    samples, deadline = _samples(state, lineup, entrant_of), time.monotonic() + _SECONDS
+    samples, deadline = (
+        _samples(state, max_queries, lineup, entrant_of),
+        time.monotonic() + _SECONDS,
+    )
     for number, sample in enumerate(samples):
         if number >= _FEWEST_SAMPLES and time.monotonic() > deadline:
             return
@@ -66,7 +70,10 @@ def recheck(
 
 
 def _samples(
-    state: TuningState, lineup: Lineup, entrant_of: Callable[[ParameterValues], Entrant]
+    state: TuningState,
+    max_queries: int,
+    lineup: Lineup,
+    entrant_of: Callable[[ParameterValues], Entrant],
 ) -> list[_Sample]:
     """Over all stages and candidates, in a fixed shuffle, so that the first few are spread too."""
     won, lost, first = [], [], 0
@@ -75,7 +82,7 @@ def _samples(
         games = 1 if stage.first_queries else stage.games
         figures = stage.first_queries or stage.scores
         for values, figure, loss in zip(stage.candidates, figures, stage.losses, strict=True):
-            if figure is not None and figure * games < state.limits.max_queries:
+            if figure is not None and figure * games < max_queries:
                 won.append((values, first, games, figure))
             elif figure is not None and games == 1 and loss != str(Outcome.TIMEOUT):
                 lost.append((values, first, games, figure))

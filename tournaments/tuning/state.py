@@ -1,67 +1,136 @@
-"""What a tuning is of, and how far it has come."""
+"""What a user asked to tune, and how far it has come. Its run stores that for a resume."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from mazekit.game.result import Limits
+import msgspec
+
+from mazekit.errors import InputError
 from mazekit.generators.supply import Supply
-from mazekit.players.entrants.entrant import Entrant
-from mazekit.tournaments.analysis.metric import Metric
+from mazekit.progress import Progress
+from mazekit.tournaments.analysis.metric import Metric, checked_metric
 from mazekit.tournaments.setup.differences import setting_differences
+from mazekit.tournaments.setup.plan import chosen_boards, drawn_like
 from mazekit.tournaments.setup.settings import Settings
-from mazekit.tournaments.tuning.budget import Budget
-from mazekit.tournaments.tuning.lineup import Source
+from mazekit.tournaments.storage.manifest import Manifest, StoredBoard
+from mazekit.tournaments.storage.resuming import refuse_changes
+from mazekit.tournaments.tuning.budget import MOST_GAMES, Budget
+from mazekit.tournaments.tuning.lineup import Source, sources_of
 from mazekit.tournaments.tuning.parameters import ParameterValues, Range
 from mazekit.tournaments.tuning.search import Stage
 
 
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """None and empty stand for "not said"."""
+
+    template: str | None = None
+    ranges: Mapping[str, Range] = field(default_factory=dict)
+    start: ParameterValues = field(default_factory=dict)
+    games: int | None = None
+    minutes: float | None = None
+    metric: str | None = None
+
+    @property
+    def budget(self) -> Budget | None:
+        if self.games is None and self.minutes is None:
+            return None
+        return Budget(MOST_GAMES if self.games is None else self.games, self.minutes)
+
+
 @dataclass(kw_only=True)
 class TuningState:
+    """Its fields are the keys of `tuning` in the `extras` of `run.json`."""
+
     template: str
-    folder: Path
+    folder: str
     """Where the template's paths start from."""
     ranges: dict[str, Range]
     start: ParameterValues
     metric: Metric
-    seed: int
-    limits: Limits
-    sources: list[Source]
+    sources: list[dict[str, Any]]
+    """Of boards; see `board_sources`."""
     budget: Budget
     luck: bool | None
     """Whether to take luck off the scores; None for wherever that pays."""
-    optuna_version: str | None = None
-    players: list[Entrant] = field(default_factory=list)
-    """The candidates that were checked: their fingerprints and kept sources stand for all."""
+    optuna: str | None = None
+    """The version that proposed the candidates."""
+    players: list[dict[str, Any]] = field(default_factory=list)
+    """The stored entrants whose fingerprints and kept sources stand for all candidates."""
     stages: list[Stage] = field(default_factory=list)
     measured: int = 0
     """The games that each side of the measurement was given; 0 while the search goes on."""
     seconds: float = 0
 
-    def terms(self) -> Settings:
-        """What a resumed tuning takes from it wherever the command is silent."""
-        return Settings(
-            seed=self.seed,
-            max_queries=self.limits.max_queries,
-            time_limit=self.limits.seconds,
-            memory_limit=self.limits.megabytes,
-        )
+    def board_sources(self) -> list[Source]:
+        return [
+            Supply.from_stored(source["supply"])
+            if "supply" in source
+            else msgspec.convert(source["board"], StoredBoard).named_board()
+            for source in self.sources
+        ]
 
-    def changes_since(self, earlier: "TuningState") -> Iterator[str]:
-        """Those under which the earlier stages would not count."""
-        yield from setting_differences(earlier._compared(), self._compared())
-        if _identities(earlier.sources) != _identities(self.sources):
-            yield "the boards have changed"
 
-    def _compared(self) -> dict[str, object]:
-        return {
-            "template": self.template,
-            "ranges": self.ranges,
-            "start": self.start,
-            "metric": self.metric,
-            "seed": self.seed,
-            **self.limits.as_settings(),
-        }
+def new_state(request: Request, settings: Settings, progress: Progress) -> TuningState:
+    if not request.template:
+        raise InputError("expected a TEMPLATE, such as 'sol.cpp --slope {slope}'")
+    return TuningState(
+        template=request.template,
+        folder=str(Path.cwd()),
+        ranges=dict(request.ranges),
+        start=request.start,
+        metric=checked_metric(request.metric or "mean"),
+        budget=request.budget or Budget(),
+        luck=settings.luck,
+        sources=_stored_sources(sources_of(chosen_boards(settings, progress).boards)),
+    )
+
+
+def resumed_state(
+    request: Request, settings: Settings, earlier: Manifest, progress: Progress
+) -> TuningState:
+    """A larger budget sends it back to the search. Any other change is refused."""
+    state = msgspec.convert(earlier.extras["tuning"], TuningState)
+    said = {
+        "template": request.template,
+        "ranges": dict(request.ranges),
+        "start": request.start,
+        "metric": request.metric and checked_metric(request.metric),
+    }
+    changes = [*setting_differences(vars(state), {key: v for key, v in said.items() if v})]
+    sources = state.board_sources()
+    supplies = {source for source in sources if isinstance(source, Supply)}
+    if settings.names_boards or (settings.chooses_boards and supplies == set(sources)):
+        given = sources_of(chosen_boards(drawn_like(settings, sources), progress).boards)
+        if _identities(given) != _identities(sources) and settings.seed == earlier.plan.seed:
+            changes.append("the boards have changed")
+        state.sources = _stored_sources(given)  # their generator may have moved
+    else:
+        for supply in supplies:
+            supply.check_unchanged()
+    refuse_changes(changes)
+    if request.budget and request.budget != state.budget:
+        spent = sum(stage.played for stage in state.stages), state.measured, state.seconds
+        if state.measured and not request.budget.goes_beyond(*spent):
+            progress.note("A budget counts from the tuning's start, and this one is spent already.")
+        else:
+            state.budget, state.measured = request.budget, 0
+    if not Path(state.folder).is_dir():  # the project has moved
+        state.folder = str(Path.cwd())
+    elif Path(state.folder) != Path.cwd():
+        progress.note(f"The template's paths start from {state.folder}, where the tuning began.")
+    return state if settings.luck is None else replace(state, luck=settings.luck)
+
+
+def _stored_sources(sources: list[Source]) -> list[dict[str, Any]]:
+    return [
+        {"supply": source.stored()}
+        if isinstance(source, Supply)
+        else {"board": msgspec.to_builtins(StoredBoard.of(source))}
+        for source in sources
+    ]
 
 
 def _identities(sources: list[Source]) -> list[object]:

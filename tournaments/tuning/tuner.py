@@ -2,35 +2,38 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from mazekit.errors import InputError
+import msgspec
+
 from mazekit.files import write_text
 from mazekit.progress import Progress
 from mazekit.tournaments.execution.batches import BatchResult
-from mazekit.tournaments.execution.rounds import Rounds, open_workers
-from mazekit.tournaments.run import Tournament, open_tournament
+from mazekit.tournaments.run import ActiveRun, start_run
 from mazekit.tournaments.setup.entrant_settings import run_build_step
 from mazekit.tournaments.setup.settings import Settings
-from mazekit.tournaments.storage.claim import Claim
-from mazekit.tournaments.storage.stored_entrants import check_sources_folder, drop_sources
+from mazekit.tournaments.storage.folder import RunFolder
+from mazekit.tournaments.storage.resuming import Claim, refuse_changes
+from mazekit.tournaments.storage.stored_entrants import (
+    entrant_from,
+    keep_sources,
+    stored_entrant,
+)
 from mazekit.tournaments.tuning.budget import Clock
-from mazekit.tournaments.tuning.candidates import Candidates
+from mazekit.tournaments.tuning.candidates import START, Candidates
 from mazekit.tournaments.tuning.curves import curves
 from mazekit.tournaments.tuning.lineup import Lineup
-from mazekit.tournaments.tuning.measurement import TUNED, has_added_games, measurement_of
+from mazekit.tournaments.tuning.measurement import TUNED, measurement_of
 from mazekit.tournaments.tuning.page import tuning_page
 from mazekit.tournaments.tuning.parameters import ParameterValues, parameters_of, typed
 from mazekit.tournaments.tuning.proposals import optuna_version
 from mazekit.tournaments.tuning.recheck import recheck
-from mazekit.tournaments.tuning.request import Request, refuse_changes, requested_state
 from mazekit.tournaments.tuning.result import Generation, Tuning
 from mazekit.tournaments.tuning.search import Search, Stage
-from mazekit.tournaments.tuning.stages import StagePlayer
-from mazekit.tournaments.tuning.state import TuningState
-from mazekit.tournaments.tuning.stored import PAGE_FILE, TuningContents, drop_measurement, save
+from mazekit.tournaments.tuning.stages import BrokenPlayer, StagePlayer
+from mazekit.tournaments.tuning.state import Request, TuningState, new_state, resumed_state
 from mazekit.tournaments.tuning.text import short_verdict
 
 _LEAST_GROWTH = 1.05
@@ -44,96 +47,92 @@ class _TimeIsUp(Exception):
 def open_tuning(
     request: Request, settings: Settings, progress: Progress, resume: bool, overwrite: bool
 ) -> Iterator["Tuner"]:
-    """Check everything, and only then touch the folder."""
+    """Its run begins with the start alone, and gains the best candidate when the search ends."""
     version = optuna_version()
     claim = Claim(
-        TuningContents(),
+        "tuning",
         settings.out,
         resume=resume,
         overwrite=overwrite,
         says_what_to_play=bool(request.template),
     )
-    state = requested_state(request, settings, claim.earlier, progress)
-    if state.optuna_version not in (None, version):
+    earlier = claim.earlier
+    if earlier:
+        settings = settings.over(earlier.plan.terms())
+        state = resumed_state(request, settings, earlier, progress)
+    else:
+        state = new_state(request, settings, progress)
+        run_build_step(settings, progress)
+    if state.optuna not in (None, version):
         progress.note(
-            f"Note: the tuning was made with Optuna {state.optuna_version}, and this is {version}. "
+            f"Note: the tuning was made with Optuna {state.optuna}, and this is {version}. "
             "Its games stay valid, but further candidates may differ."
         )
-    state.optuna_version = version
-    if not claim.earlier:
-        run_build_step(settings, progress)
-    elif settings.sandbox is None:
-        settings = replace(settings, sandbox=any(each.is_sandboxed for each in state.players))
-    with ExitStack() as searching:
-        yield Tuner(state, claim, settings, progress, searching)
+    state.optuna = version
+    kept = [entrant_from(player, settings.out or Path()) for player in state.players]
+    if settings.sandbox is None:
+        settings = replace(settings, sandbox=any(each.is_sandboxed for each in kept))
+    lineup = Lineup(state.board_sources(), settings.seed or 0)
+    parameters = parameters_of(state.ranges)
+    candidates = Candidates(state, kept, settings, parameters, lineup.examples(), progress)
+    refuse_changes([f"{label} has changed" for label in candidates.changes_since(kept)])
+    state.players = list(map(stored_entrant, candidates.players))
+    search = Search(parameters, candidates.start_values, settings.seed or 0, state.stages)
+
+    entrants = {each.name: each for each in earlier.everyone} if earlier else {}
+    entrants.setdefault(START, candidates.start)
+    settings = replace(
+        settings.with_only(()),
+        strategies=tuple(entrants[name] for name in (TUNED, START) if name in entrants),
+        report=bool(settings.out and RunFolder(settings.out).report.exists() and earlier),
+        luck=None,
+        solution=None,
+        build=None,
+    )
+    if not (earlier and earlier.plan.boards):
+        boards, repeats = lineup.for_measurement(Clock(state.budget, 0).measured_games(0))
+        settings = replace(settings.with_only(boards), games=repeats)
+    # A resume stores nothing new until the player has passed its recheck.
+    with start_run(
+        claim, settings, progress, None if earlier else msgspec.to_builtins(state)
+    ) as run:
+        yield Tuner(run, state, lineup, candidates, search)
 
 
 class Tuner:
     def __init__(
         self,
+        run: ActiveRun,
         state: TuningState,
-        claim: Claim[TuningState],
-        settings: Settings,
-        progress: Progress,
-        searching: ExitStack,
+        lineup: Lineup,
+        candidates: Candidates,
+        search: Search,
     ) -> None:
-        """`searching` holds the workers and the folder's lock, until the measurement takes over."""
-        self._state, self._settings, self._progress = state, settings, progress
-        self._searching, self._clock = searching, Clock(state.budget, state.seconds)
-        parameters = parameters_of(state.ranges)
-        self._lineup = Lineup(state.sources, state.seed)
-        self._candidates = Candidates(
-            state, settings, parameters, self._lineup.examples(), progress
-        )
-        changed = self._candidates.changes_since(state.players)
-        refuse_changes([f"{label} has changed" for label in changed])
-        state.players = self._candidates.players
-        self._search = Search(parameters, self._candidates.start_values, state.seed, state.stages)
-        workers = searching.enter_context(open_workers(settings.jobs, settings.scheduler, progress))
-        rounds = Rounds(workers, state.seed, state.limits)
-        self._player = StagePlayer(rounds, state.metric, state.luck, progress)
-
-        self.folder = searching.enter_context(claim.held())
-        check_sources_folder(self.folder.path, state.players)
-        if claim.earlier:
-            self._go_on_from(claim.earlier)
-        else:
-            drop_measurement(self.folder)
-            drop_sources(self.folder.path)
-            self.folder.first_command.unlink(missing_ok=True)
+        self.active, self._progress = run, run.progress
+        self._state, self._clock = state, Clock(state.budget, state.seconds)
+        self._lineup, self._candidates, self._search = lineup, candidates, search
+        self._player = StagePlayer(run.rounds, state.metric, state.luck, run.progress)
+        keep_sources(run.folder.path, candidates.players)
+        if state.stages and run.settings.recheck is not False:
+            most = run.rounds.limits.max_queries
+            recheck(state, most, lineup, candidates.entrant, self._player, run.progress)
+        if state.stages and not state.measured:
+            run.progress.note(f"Resuming: the search has played {search.played:,} games.")
         self._save()
 
     def run(self, on_generation: Callable[[Generation], None] = lambda _: None) -> Tuning:
         if not self._state.measured:
-            self._play_search(on_generation)
+            try:
+                self._play_search(on_generation)
+            except BrokenPlayer:
+                self.active.folder.clear()  # it holds no game, and may be a typing mistake
+                raise
         best = self._search.best()
-        with self._measurement(best) as tournament:
-            self._play_measurement(tournament)
-            tuning = self._result(tournament, best)
-            tournament.remember("conclusion", {"kind": "tuning", "verdict": short_verdict(tuning)})
-            tournament.finish()
-            write_text(self.folder.path / PAGE_FILE, tuning_page(tuning))
+        self._play_measurement(best)
+        tuning = self._result(best)
+        self.active.finish(verdict=short_verdict(tuning))
+        write_text(self.active.folder.tuning_page, tuning_page(tuning))
         return tuning
-
-    def _go_on_from(self, earlier: TuningState) -> None:
-        state, progress = self._state, self._progress
-        is_extended = state.budget != earlier.budget
-        if has_added_games(self.folder, earlier, self._lineup) and is_extended:
-            raise InputError(
-                f"cannot extend the search: a tournament has added games in {self.folder.path}, "
-                "which a new measurement would replace. Resume it as it is, or use a new --out"
-            )
-        if state.folder != Path.cwd():
-            progress.note(
-                f"The template's paths start from {state.folder}, where the tuning began."
-            )
-        if self._settings.recheck is not False:
-            recheck(state, self._lineup, self._candidates.entrant, self._player, progress)
-        if is_extended:
-            drop_measurement(self.folder)
-            state.measured = 0
-        if not state.measured:
-            progress.note(f"Resuming: the search has played {self._search.played:,} games.")
 
     def _play_search(self, on_generation: Callable[[Generation], None]) -> None:
         search, clock = self._search, self._clock
@@ -174,45 +173,33 @@ class Tuner:
             best=search.best(),
         )
 
-    def _measurement(self, best: ParameterValues) -> AbstractContextManager[Tournament]:
-        state, candidates = self._state, self._candidates
-        for player in state.players:
-            player.check_unchanged()
-        state.measured = state.measured or self._clock.measured_games(0)
-        self._save()
-        self._searching.close()
-        boards, repeats = self._lineup.for_measurement(state.measured)
-        if self.folder.manifest.exists():
-            repeats = max(repeats, self.folder.read_manifest().plan.games)
-        settings = replace(
-            self._settings.over(state.terms()).with_only(boards),
-            strategies=(candidates.entrant(best, TUNED), candidates.start),
-            games=repeats,
-            out=self.folder.path,
-            report=self.folder.report.exists(),
-            luck=None,
-            solution=None,
-            build=None,
-        )
-        return open_tournament(settings, self._progress, resume=True)
-
-    def _play_measurement(self, tournament: Tournament) -> None:
+    def _play_measurement(self, best: ParameterValues) -> None:
         """On a budget in time, it grows until that is spent."""
-        state, clock = self._state, self._clock
-        while pending := tournament.results.count_pending():
+        run, state, clock = self.active, self._state, self._clock
+        for player in self._candidates.players:
+            player.check_unchanged()
+        run.enter(self._candidates.entrant(best, TUNED))
+        self._measure(state.measured or clock.measured_games(0))
+        while pending := run.results.count_pending():
             started = time.monotonic()
-            tournament.play()
+            run.play()
             clock.observe(pending, time.monotonic() - started)
-            if (games := clock.measured_games(state.measured)) > _LEAST_GROWTH * state.measured:
-                state.measured = self._lineup.extending(games)
-                self._save()
-                boards, repeats = self._lineup.for_measurement(state.measured)
-                tournament.extend(boards[len(tournament.results.plan.boards) :], repeats)
+            games = clock.measured_games(state.measured)
+            if games > _LEAST_GROWTH * state.measured:
+                self._measure(self._lineup.extending(games))
         self._save()
 
-    def _result(self, tournament: Tournament, best: ParameterValues) -> Tuning:
-        search, state, plan = self._search, self._state, tournament.results.plan
-        tuned, start, ratio, luck = measurement_of(tournament, state.metric, state.luck)
+    def _measure(self, games: int) -> None:
+        """Give each side so many games, besides any that the run has already."""
+        plan, self._state.measured = self.active.manifest.plan, games
+        boards, repeats = self._lineup.for_measurement(games)
+        known = {entry.name for entry in plan.boards}
+        more = [entry for entry in boards if entry.name not in known]
+        self.active.extend(more, max(repeats, plan.games), self._stored_state())
+
+    def _result(self, best: ParameterValues) -> Tuning:
+        search, state, plan = self._search, self._state, self.active.manifest.plan
+        tuned, start, ratio, luck = measurement_of(self.active, state.metric, state.luck)
         found = curves(search, best, self._candidates.start_values)
         return Tuning(
             strategy=plan.entrants[0].spec,
@@ -234,9 +221,12 @@ class Tuner:
             candidates=len(search.tried),
             losing_candidates=sum(bool(trial.losses) for trial in search.trials()),
             search_games=search.played,
-            folder=self.folder.path,
+            folder=self.active.folder.path,
         )
 
+    def _stored_state(self) -> object:
+        self._state.stages, self._state.seconds = self._search.stages, round(self._clock.spent, 3)
+        return msgspec.to_builtins(self._state)
+
     def _save(self) -> None:
-        self._state.stages, self._state.seconds = list(self._search.stages), self._clock.spent
-        save(self._state, self.folder)
+        self.active.remember(self._stored_state())

@@ -1,0 +1,161 @@
+"""Every format that an earlier release stored, put as today's format has it.
+
+Each function takes and returns JSON data. Reading changes no file: a resumed run writes its
+manifest anew, and appends records of today's kind to the old ones in its journal.
+"""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from mazekit.errors import InputError
+from mazekit.game.board import Board
+from mazekit.game.seeds import RULES_VERSION, derive
+from mazekit.tournaments.execution.admission import probe_boards
+
+Data = dict[str, Any]
+
+TUNING_FILE = "tuning.json"
+"""Up to format 2, a tuning kept its search there, and had a run.json only for its measurement."""
+
+
+def run(stored: Data, folder: Path) -> Data:
+    """The data of `run.json`."""
+    if stored["format"] == 1:
+        stored = _run_1_to_2(stored)
+    if stored["format"] == 2:
+        stored = _run_2_to_3(stored, folder)
+    return stored
+
+
+def _run_1_to_2(stored: Data) -> Data:
+    """Its journal numbers the distinct boards in the order of their digests."""
+    boards = [Board(rows.split(), target, start) for _, rows, target, start, *_ in stored["boards"]]
+    return stored | {
+        "format": 2,
+        "origin": {},
+        "means": None,
+        "extras": {},
+        "probe_boards": probe_boards(boards),
+        "format_1_boards": sorted({board.digest for board in boards}),
+    }
+
+
+def _run_2_to_3(stored: Data, folder: Path) -> Data:
+    extras = dict(stored["extras"])
+    conclusion = extras.pop("conclusion", {})
+    names = [entrant["name"] for entrant in stored["entrants"]]
+    kind = "tournament"
+    if duel := extras.get("duel"):
+        kind, extras["duel"] = "duel", duel | {"groups": [*map(_supply, duel["groups"])]}
+    elif names == ["tuned", "start"] and (folder / TUNING_FILE).is_file():
+        kind, extras["tuning"] = "tuning", _tuning(folder, is_measured=True)
+    return stored | {
+        "format": 3,
+        "kind": kind,
+        "verdict": conclusion.get("verdict"),
+        "extras": extras,
+        "boards": [*map(_board, stored["boards"])],
+    }
+
+
+def _board(stored: list[Any]) -> Data:
+    keys = "name", "rows", "target", "start", "density", "by_quota", "optimum"
+    more = stored[len(keys) :]
+    return dict(zip(keys, stored, strict=False)) | (more[0] if more else {})
+
+
+def _supply(stored: list[Any]) -> Data:
+    size, density, *more = stored
+    return {"size": size, "density": density} | (more[0] if more else {})
+
+
+def unmeasured_tuning(folder: Path) -> Data:
+    """The data of `run.json` for a tuning that stopped in its search, and so has none."""
+    state = _tuning(folder, is_measured=False)
+    return {
+        "format": 3,
+        "rules_version": RULES_VERSION,
+        "kind": "tuning",
+        "seed": state["seed"],
+        "limits": state["limits"],
+        "games": 1,
+        "extras": {"tuning": state},
+    }
+
+
+def _tuning(folder: Path, is_measured: bool) -> Data:
+    whole = json.loads((folder / TUNING_FILE).read_bytes())
+    state: Data = whole["state"]
+    if derive(json.dumps(state)) != whole["checksum"]:
+        raise InputError(f"the {TUNING_FILE} beside it is damaged")
+    if whole["tuning_format"] == 1:
+        state = _tuning_1_to_2(state, is_measured)
+    sources = state["sources"]
+    return state | {
+        "budget": {"games": state["budget"], "minutes": state["minutes"]},
+        "sources": [
+            {"supply": _supply(s["supply"])} if "supply" in s else {"board": _board(s["board"])}
+            for s in sources
+        ],
+    }
+
+
+def _tuning_1_to_2(stored: Data, is_measured: bool) -> Data:
+    """It knew no luck, and goes on without."""
+
+    def source(size: int, density: float, *given: Any) -> Data:
+        if not given:
+            return {"supply": [size, density]}
+        name, optimum, rows, target, start = given
+        return {"board": [name, " ".join(rows), target, start, density, False, optimum]}
+
+    def stage(candidates: Any, games: int, scores: list[float | None], played: int) -> Data:
+        losses = ["lost" if score is None else None for score in scores]
+        return {
+            "candidates": candidates,
+            "games": games,
+            "scores": scores,
+            "played": played,
+            "losses": losses,
+        }
+
+    return stored | {
+        "minutes": None,
+        "luck": False,
+        "measured": stored["budget"] // 10 if is_measured else 0,
+        "players": [
+            {"name": "candidate", "spec": spec, "folder": stored["folder"], "fingerprint": digests}
+            for spec, digests in stored["fingerprints"].items()
+        ],
+        "stages": [stage(*each) for each in stored["stages"]],
+        "sources": [source(*each) for each in stored["sources"]],
+    }
+
+
+def journal_head(head: Data | list[Any], digests: Sequence[str], terms: str) -> Data:
+    """The line of JSON that starts a record. `digests` are the run's `format_1_boards`."""
+    if isinstance(head, list):
+        head = _head_1_to_2(head, digests, terms)
+    faults = [_fault(fault) if isinstance(fault, list) else fault for fault in head["faults"]]
+    return head | {"faults": faults}
+
+
+def _head_1_to_2(head: list[Any], digests: Sequence[str], terms: str) -> Data:
+    name, seconds, pieces = head
+    if any(slot >= len(digests) for slot, *_ in pieces):
+        return {"terms": None, "faults": []}  # it is another run's
+    return {
+        "terms": terms,
+        "entrant": name,
+        "seconds": seconds,
+        "games": [(digests[slot], first, count) for slot, first, count, _ in pieces],
+        "columns": {"queries": "<i4", "outcome": "u1"},
+        "faults": [[digests[slot], *fault] for slot, _, _, faults in pieces for fault in faults],
+    }
+
+
+def _fault(stored: list[Any]) -> Data:
+    keys = "board", "repeat", "queries", "outcome", "message", "stderr"
+    return dict(zip(keys, stored, strict=False)) | {"words": stored[len(keys) :]}
