@@ -1,12 +1,20 @@
-"""Runaways: games that took a player far longer than such boards usually take that same player."""
+"""Runaways: games that took a player far longer than such boards usually take that same player.
 
+A run of very few boards cannot show what is usual. There, a runaway is a long game in which the
+pawn went in circles.
+"""
+
+import math
 from collections.abc import Mapping
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
+from mazekit.game.board import Board
 from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.game.seeds import game_seeds
+from mazekit.game.trace import trace_of_choices
 from mazekit.generators.suites import Group
 from mazekit.tournaments.storage.results import Results
 
@@ -14,13 +22,17 @@ from mazekit.tournaments.storage.results import Results
 _TIMES_THE_USUAL = 50
 # A player that usually wins in a few queries can wait for its dice many times as long.
 _SHORTEST = 2000
+_FEWEST_BOARDS = 10
+# The long games of those two spend at most about half of their queries on any 8 cells.
+_CIRCLE_CELLS, _CIRCLE_SHARE = 8, 0.9
 
 
 class Runaway(NamedTuple):
     row: int
     repeat: int
     queries: int
-    usual: float
+    usual: float | None
+    """None in a run of very few boards."""
 
 
 def runaways_of(results: Results, entrant: int) -> list[Runaway]:
@@ -30,35 +42,50 @@ def runaways_of(results: Results, entrant: int) -> list[Runaway]:
     if not is_long.any():
         return []
     medians, found = median_queries(results, entrant), []
-    for group, rows in plan.groups.items():
-        rows = np.intersect1d(rows, plan.first_rows)
-        usual = usual_queries(medians, group)
-        for at, repeat in np.argwhere(is_long[rows] & (queries[rows] >= runaway_from(usual))):
-            found.append(Runaway(int(rows[at]), int(repeat), int(queries[rows[at], repeat]), usual))
+    usual_in = {group: usual_queries(medians, group) for group in plan.groups}
+    for row in plan.first_rows.tolist():
+        entry = plan.boards[row]
+        usual = usual_in[entry.group]
+        for repeat in np.flatnonzero(is_long[row] & (queries[row] >= runaway_from(usual))).tolist():
+            choices = results.choices(entrant, row, repeat) if usual is None else None
+            if usual is not None or goes_in_circles(entry.board, plan.seed, repeat, choices):
+                found.append(Runaway(row, repeat, int(queries[row, repeat]), usual))
     return sorted(found, key=lambda runaway: -runaway.queries)
 
 
-def median_queries(results: Results, entrant: int) -> dict[Group, float]:
-    """For each group in which it has played."""
+def runaway_from(usual: float | None) -> float:
+    """The fewest queries that make a runaway."""
+    return max(_SHORTEST, _TIMES_THE_USUAL * (usual or 0))
+
+
+def median_queries(results: Results, entrant: int) -> dict[Group, float] | None:
+    """For each group in which it has played. None in a run of very few boards."""
+    plan = results.plan
+    if len(plan.distinct) < _FEWEST_BOARDS:
+        return None
     queries, is_played = results.queries(entrant), results.is_played(entrant)
-    played = {group: queries[rows][is_played[rows]] for group, rows in results.plan.groups.items()}
+    played = {group: queries[rows][is_played[rows]] for group, rows in plan.groups.items()}
     return {group: float(np.median(games)) for group, games in played.items() if games.size}
 
 
-def usual_queries(medians: Mapping[Group, float], group: Group) -> float:
+def usual_queries(medians: Mapping[Group, float] | None, group: Group) -> float | None:
     """What a player with these medians takes in a group, which it need not have played.
 
     A group has few games, so the figure is never below that of its whole size. Beyond the sizes
     played, it grows with the board's area, as that of random play does.
     """
     if not medians:
-        return float("inf")
+        return None if medians is None else math.inf
     sizes = {each.size for each in medians}
     size = min((size for size in sizes if size >= group.size), default=max(sizes))
     of_size = median(queries for each, queries in medians.items() if each.size == size)
     return max(medians.get(group, 0), of_size * max(1, group.size / size) ** 2)
 
 
-def runaway_from(usual: float) -> float:
-    """The fewest queries that make a runaway."""
-    return max(_SHORTEST, _TIMES_THE_USUAL * usual)
+def goes_in_circles(board: Board, seed: int, repeat: int, choices: bytes | None) -> bool:
+    """Whether a game is long, and its pawn stood on a few cells for nearly all of it."""
+    if not choices or len(choices) < _SHORTEST:
+        return False
+    pawns = trace_of_choices(board, game_seeds(seed, board, repeat).dice_key, choices).pawns
+    visits = np.sort(np.bincount(pawns))
+    return bool(visits[-_CIRCLE_CELLS:].sum() >= _CIRCLE_SHARE * len(pawns))
