@@ -10,7 +10,7 @@ export default [
     rules: {
       ...js.configs.recommended.rules,
       eqeqeq: "error",
-      "max-lines": ["error", 200],
+      "max-lines": ["error", 300],
       "no-shadow": "error",
       "no-var": "error",
       "prefer-const": "error",

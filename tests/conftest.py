@@ -1,11 +1,11 @@
 import csv
 import json
 import os
-import re
 import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -157,40 +157,69 @@ def visit(chromium):
 
 
 _FIREFOX_PROBE = """<script>
-const troubleSeen = [];
-addEventListener("error", (event) => troubleSeen.push(event.message ?? "a request failed"), true);
-window.alert = () => troubleSeen.push("an alert");
-addEventListener("load", () => {
-  const overflow = document.documentElement.scrollWidth - innerWidth;
-  let value;
-  try { value = (() => { %s })(); } catch (error) { troubleSeen.push(String(error)); }
-  dump(`seen ${JSON.stringify([innerWidth, overflow, troubleSeen, value])}\\n`);
-});
+addEventListener("error", (event) => parent.trouble.push(event.message ?? "a request"), true);
+window.alert = () => parent.trouble.push("an alert");
 </script>"""
+
+_FIREFOX_DRIVER = """<iframe style="border: 0"></iframe><script type="module">
+const [{ pages, screens, scripts }, frame, values] = [%s, document.querySelector("iframe"), []];
+const loaded = () => new Promise((done) => (frame.onload = () => setTimeout(done)));
+window.trouble = [];
+try {
+  for (const page of pages) for (const [width, height] of screens) {
+    Object.assign(frame, { width, height, src: `${page}?${width}` });
+    await loaded();
+    if (frame.contentDocument.documentElement.scrollWidth > width) trouble.push(`${page} is wide`);
+    let value = await frame.contentWindow.eval(scripts[0])();
+    if (scripts[1]) {
+      frame.contentWindow.location.href = "elsewhere.html";
+      await loaded();
+      frame.contentWindow.history.back();
+      await loaded();
+      value = await frame.contentWindow.eval(scripts[1])();
+    }
+    values.push(value);
+  }
+} catch (error) { trouble.push(String(error)); }
+dump(`seen ${JSON.stringify([trouble, values])}\\n`);
+</script>"""
+
+_FIREFOX_SETTINGS = """
+user_pref("browser.dom.window.dump.enabled", true);
+user_pref("security.fileuri.strict_origin_policy", false);
+"""
 
 
 @pytest.fixture(scope="session")
 def visit_in_firefox(tmp_path_factory):
-    """Open a page in Firefox, run the body of a function once it has loaded, and return its value.
+    """Open each page on each screen, call a script's function there, and return the values.
 
-    It fails as `visit` does. Playwright cannot drive a stock Firefox, so the script is put into a
-    copy of the page.
+    With `after_back`, the page is then left for another, and after Back that gives the value.
+    It fails as `visit` does. Playwright cannot drive a stock Firefox, so a page of ours does.
     """
     firefox, profile = _browser("firefox-esr", "firefox"), tmp_path_factory.mktemp("firefox")
-    (profile / "user.js").write_text('user_pref("browser.dom.window.dump.enabled", true);')
+    (profile / "user.js").write_text(_FIREFOX_SETTINGS)
+    (profile / "elsewhere.html").write_text("<title>Elsewhere</title>")
 
-    def visit(path, script="", width=390, height=844, screenshot=profile / "page.png"):
-        copy, probe = profile / "page.html", _FIREFOX_PROBE % script
-        copy.write_text(
-            Path(path).read_text("utf-8").replace("<title>", probe + "<title>", 1), "utf-8"
-        )
-        options = "--headless", "--offline", "--profile", profile, f"--window-size={width},{height}"
-        command = firefox, *options, "--screenshot", Path(screenshot).resolve(), copy.as_uri()
-        printed = subprocess.run(command, capture_output=True, text=True, timeout=300).stdout
-        seen_width, overflow, trouble, value = json.loads(re.search("^seen (.*)", printed, re.M)[1])
+    def visit(*paths, script, after_back=None, screens=((390, 844),)):
+        pages = [f"{number}-{Path(path).name}" for number, path in enumerate(paths)]
+        for page, path in zip(pages, paths, strict=True):
+            text = Path(path).read_text("utf-8").replace("<title>", _FIREFOX_PROBE + "<title>", 1)
+            (profile / page).write_text(text, "utf-8")
+        job = {"pages": pages, "screens": screens, "scripts": [script, after_back]}
+        driver = profile / "driver.html"
+        driver.write_text(_FIREFOX_DRIVER % json.dumps(job))
+        command = firefox, "--headless", "--offline", "--profile", profile, driver.as_uri()
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as browser:
+            deadline = threading.Timer(300, browser.kill)
+            deadline.start()
+            seen = next((line for line in browser.stdout if line.startswith("seen ")), None)
+            deadline.cancel()
+            browser.terminate()
+        assert seen, "Firefox gave no answer"
+        trouble, values = json.loads(seen.removeprefix("seen "))
         assert not trouble, trouble
-        assert seen_width == width and overflow <= 0
-        return value
+        return values
 
     return visit
 

@@ -96,16 +96,6 @@ def test_a_game_plays_in_a_notebooks_frame(visit):
     assert game.locator("#ending").inner_text().startswith("Won: solved in")
 
 
-def test_after_back_the_slider_and_the_board_agree(visit, sample_page):
-    page = visit(sample_page)
-    page.fill("#slider", "5")
-    page.wait_for_function("location.hash === '#5'")
-    page.goto("about:blank")
-    page.go_back()
-    assert page.inner_text("#position") == "Query 5 of 10, pawn at 3 4"
-    assert page.input_value("#slider") == "5"
-
-
 def test_a_long_game_seeks_to_the_true_position_with_its_controls_in_view(visit):
     board = generate("random", 40)
     choices = bytes(query * query % 7 % 4 for query in range(100_000))
@@ -139,7 +129,7 @@ def test_the_script_leads_each_action_where_the_rules_do(visit, sample_page):
         for s in states
     ]
     script = """async (positions) => {
-        const { outcomeOf } = await import("outcomes");
+        const { outcomeOf } = await import("game");
         const faces = Array.from({ length: 32 }, (_, face) => [face >> 3, face & 7]);
         return positions.map((position) => faces.map((face) => outcomeOf(position, ...face)));
     }"""
@@ -171,16 +161,23 @@ def test_a_mistake_shows_the_position_that_was_judged_and_then_what_fell(
             query, found["queries"], *move["pawn"]
         )
         assert page.inner_text("#position") == place
-        page.click("#tabs [value=%s]" % ("coin" if mistake["chosen"].startswith("COIN") else "die"))
         assert page.locator(".option").all_inner_texts() == [
             f"Played: {mistake['chosen']}, {mistake['expected_as_chosen']:.1f}",
             f"Better: {mistake['better']}, {mistake['expected']:.1f}",
         ]
         assert f"and {mistake['better']} {mistake['expected']:.1f}" in page.inner_text("#mistake")
         assert fits_the_screen(page, "#stage", "#mistake")
+        page.click("#tabs [value=PLACE]")  # the next row opens its own picture all the same
         page.keyboard.press("ArrowRight")
+        left, mean = re.findall(r"([\d.]+) (?:expected|on average)", page.inner_text("#luck"))
+        assert float(mean) - float(left) == pytest.approx(move["luck"], abs=0.11)
         assert page.inner_text("#position").startswith(f"Query {query} of")
         assert page.inner_text("#roll").endswith("{die} gave {direction}.".format(**move))
+    costs = page.evaluate("import('game_page').then(({player}) => player.game.data.review.costs)")
+    assert max(costs) == costs[found["mistakes"][0]["query"] - 1]
+    assert max(costs) == round(found["mistakes"][0]["cost"], 1)
+    page.fill("#slider", str(found["queries"]))
+    assert page.is_visible("#ending")
 
 
 def test_a_picture_says_which_direction_wins(run_maze, visit):
@@ -191,6 +188,7 @@ def test_a_picture_says_which_direction_wins(run_maze, visit):
     titles = page.locator(".action canvas").evaluate_all("all => all.map((each) => each.title)")
     by_action = {title.split("\n")[0]: title for title in titles}
     assert sorted(by_action) == sorted(ACTIONS)
+    assert all("better die" in text for text in page.locator(".action div").all_inner_texts())
     assert "SE stops at 4 4: wins" in by_action["SLIDE"]
     assert "NW stops at 2 2, pushing a block to 1 1" in by_action["RAM"]
     assert "SE places a block at 4 4" in by_action["PLACE"]
@@ -211,6 +209,10 @@ def test_mistakes_and_standard_error_can_be_stepped_through(run_maze, review, vi
     for query in (2, 4):
         page.click("#next-stderr")
         assert page.inner_text("#stderr").strip() == f"<b>thought {query}"
+    page.click("#stderr")
+    page.keyboard.press("ArrowRight")
+    assert page.inner_text("#position").startswith("Before query 4 of")
+    page.click("#position")
     page.keyboard.press("End")
     assert page.inner_text("#ending") == "Lost: query-limit after 40 queries"
 

@@ -159,4 +159,5 @@ def test_the_pages_work_on_a_phone(contest, visit, visit_in_firefox):
     page = visit(site / "feedback/alice.html")
     page.locator(".slowest button").first.click()
     assert page.inner_text("#player-name") == "alice"
-    assert visit_in_firefox(site / "feedback/carol.html", "return document.title").endswith("carol")
+    (title,) = visit_in_firefox(site / "feedback/carol.html", script="() => document.title")
+    assert title.endswith("carol")

@@ -8,6 +8,7 @@ import numpy as np
 
 from mazekit.game.caption import Caption
 from mazekit.game.trace import Trace
+from mazekit.game.words import COINS
 from mazekit.strategies.evaluation.results import Numbers, coin_means, die_means
 from mazekit.tournaments.review import wording
 from mazekit.tournaments.review.decisions import DESCRIPTIONS
@@ -53,7 +54,7 @@ def _outline(review: GameReview, part: Trace) -> GameData:
     evaluation, first, end = review.decisions.evaluation, part.skipped, part.skipped + len(part)
     expected = np.append(evaluation.expected, evaluation.remaining)[first : end + 1]
     marks = review.are_mistakes[first:end]
-    costs = np.maximum(_LEAST_COST_SHOWN, (review.costs[first:end] * marks).sum(axis=1))
+    costs = np.maximum(_LEAST_COST_SHOWN, (review.costs[first:end] * marks).max(axis=1))
     return {
         "loops": [
             loop_data(loop) for loop in review.loops if first - loop.queries < loop.first < end
@@ -65,7 +66,12 @@ def _outline(review: GameReview, part: Trace) -> GameData:
             "expected": _tenths(expected),
             "costs": _tenths(np.where(marks.any(axis=1), costs, 0)),
             "dearest": [
-                {"query": mistake.query, "cost": mistake.cost, "text": DESCRIPTIONS[mistake.kind]}
+                {
+                    "query": mistake.query,
+                    "decision": "coin" if mistake.chosen in COINS else "die",
+                    "cost": mistake.cost,
+                    "text": DESCRIPTIONS[mistake.kind],
+                }
                 for mistake in review.dearest(_DEAREST_LISTED)
                 if first < mistake.query <= end
             ],

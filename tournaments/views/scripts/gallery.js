@@ -1,11 +1,10 @@
 // Buttons that open the page's games, each with a picture. An open game is an entry in the
 // browser's history, so that Back closes it.
-import { drawBoard, drawLoop, drawPieces } from "board";
+import { drawBoard, drawLoop, drawPieces, View } from "board";
 import { ChoicePicture } from "choice";
-import { playerWithControls } from "controls";
 import { blocksOf, Game } from "game";
 import { element } from "panel";
-import { View } from "view";
+import { playerWithControls } from "player";
 
 const games = JSON.parse(element("games").textContent);
 const viewer = element("viewer");
@@ -13,6 +12,8 @@ const player = playerWithControls();
 const hasHistory = location.protocol !== "about:";
 const isGameInHistory = () => history.state?.game !== undefined;
 let opened = null;
+// The button that opened the game, and how far the page was scrolled.
+let departure = null;
 // From closing a game until the browser has dropped its entry.
 let isGoingBack = false;
 
@@ -31,7 +32,16 @@ function remember() {
   if (hasHistory && !isGoingBack) history[isGameInHistory() ? "replaceState" : "pushState"](opened, "");
 }
 
+// Going back to an address with a fragment moves the focus and the view there, after `popstate`.
+function returnToButton() {
+  if (viewer.open || !departure) return;
+  departure.button.focus({ preventScroll: true });
+  scrollTo(0, departure.scrollY);
+  departure = null;
+}
+
 addEventListener("popstate", () => {
+  setTimeout(returnToButton);
   if (isGoingBack) {
     isGoingBack = false;
     if (viewer.open) remember();
@@ -59,7 +69,7 @@ function painterOf(button, data) {
   const { blocks, pawn } = data.preview ?? data;
   const position = { size: data.size, target: data.target, pawn, blocks: blocksOf(data.size, blocks) };
   return () => {
-    const view = new View(button.firstElementChild, position, false);
+    const view = new View(button.firstElementChild, position);
     drawBoard(view, position);
     if (data.loops?.length) drawLoop(view, new Game(data), data.loops[0]);
     drawPieces(view, position);
@@ -74,6 +84,7 @@ for (const button of document.querySelectorAll("[data-game]")) {
     continue;
   }
   button.addEventListener("click", () => {
+    departure = { button, scrollY };
     open({ game, atEnd: atEnd !== undefined, decision });
     remember();
   });

@@ -1,4 +1,4 @@
-// One game, and a place in it. `pages/game.py` and `pages/game_review.py` write its data.
+// One game, and a place in it. `views/game_page.py` and `review/page.py` write its data.
 //
 // Queries count from 1. A cell is a number: row * (size + 2) + column, as the board has a border.
 //
@@ -21,11 +21,28 @@
 //     summary, account   texts
 //     kinds      what a mistake is called, by coin and then by action
 //     expected   the queries left before each query held, as far as the review goes, and after it
-//     costs      of each of those queries' mistakes; 0 if it has none
-//     dearest    {query, cost, text}
+//     costs      of the dearer mistake of each of those queries; 0 if it has none
+//     dearest    {query, decision, cost, text}
 //     details    by query, for as many as fit: [row in `worths`, luck, coin's cost, die's cost],
 //                where the cost of a choice that is no mistake is null
 //     worths     queries left, as [2 coins, 4 actions by 2 dice, 4 actions by 8 directions]
+
+// The game's words, in the order by which the data numbers them.
+export const COINS = ["COIN1", "COIN2"];
+export const ACTIONS = ["SLIDE", "RAM", "PLACE", "REMOVE"];
+export const DICE = ["DICE1", "DICE2"];
+export const DIRECTIONS = ["N", "S", "W", "E", "NW", "NE", "SW", "SE"];
+const [RAM, PLACE, REMOVE] = [1, 2, 3];
+
+// By direction: the change of row and of column.
+export const STEPS = [[-1, 0], [1, 0], [0, -1], [0, 1], [-1, -1], [-1, 1], [1, -1], [1, 1]];
+
+export const facesOf = (die) => (die ? 8 : 4);
+
+export function amount(value) {
+  const digits = Math.abs(value) < 10000 ? 1 : 0;
+  return value.toFixed(digits).replace(/\d(?=(\d{3})+(\.|$))/g, "$&,");
+}
 
 export function blocksOf(size, packed) {
   const bytes = atob(packed);
@@ -110,3 +127,23 @@ export class Game {
 
 export const placeOf = (size, cell) => [Math.floor(cell / (size + 2)), cell % (size + 2)];
 export const nameOf = (size, cell) => placeOf(size, cell).join(" ");
+
+// Where an action would lead: the pawn's stop, and the cells that would lose and gain a block, or
+// null. A test holds this to `mazekit/game/rules.py`.
+export function outcomeOf({ size, blocks, pawn }, action, direction) {
+  const step = STEPS[direction][0] * (size + 2) + STEPS[direction][1];
+  const isOnBoard = (cell) => placeOf(size, cell).every((line) => line >= 1 && line <= size);
+  const isEmpty = (cell) => isOnBoard(cell) && !blocks[cell];
+  const lastFree = (start) => {
+    let cell = start;
+    while (isEmpty(cell + step)) cell += step;
+    return cell;
+  };
+  const unchanged = { stop: pawn, from: null, to: null };
+  if (action === PLACE) return isEmpty(pawn + step) ? { ...unchanged, to: pawn + step } : unchanged;
+  if (action === REMOVE) return blocks[pawn + step] ? { ...unchanged, from: pawn + step } : unchanged;
+  const stop = lastFree(pawn);
+  const hit = stop + step;
+  const pushed = action === RAM && blocks[hit] ? lastFree(hit) : hit;
+  return pushed === hit ? { ...unchanged, stop } : { stop: pushed - step, from: hit, to: pushed };
+}

@@ -1,5 +1,5 @@
 // The page of one game. Its address keeps the place, for links and for the browser's Back button.
-import { playerWithControls } from "controls";
+import { playerWithControls } from "player";
 import { element } from "panel";
 
 const REST_MILLISECONDS = 300;

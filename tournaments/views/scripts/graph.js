@@ -1,6 +1,5 @@
 // A game's course: the expected queries, with its mistakes, loops and standard error marked.
-import { drawLine, INK, LOOP_COLOUR } from "board";
-import { penFor } from "view";
+import { drawLine, INK, LOOP_COLOUR, penFor } from "board";
 
 const MARGIN = 10;
 const [SMALLEST_DOT, LARGEST_DOT] = [1, 7];

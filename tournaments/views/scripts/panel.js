@@ -1,8 +1,7 @@
 // The words beside the board.
 import { optionsOf } from "choice";
-import { nameOf } from "game";
+import { ACTIONS, amount, COINS, DICE, DIRECTIONS, nameOf } from "game";
 import { hasGraph } from "graph";
-import { ACTIONS, amount, COINS, DICE, DIRECTIONS } from "words";
 
 // By a game's outcome: the first word of its ending, and its style. Any other game was lost.
 const ENDINGS = {
@@ -44,9 +43,9 @@ export function describeGame(game) {
   element("loop-key").hidden = !loops?.length;
   element("next-stderr").hidden = !Object.keys(stderr).length;
   listItems("account", review?.account ?? [], (line, text) => (line.textContent = text));
-  listItems("dearest", review?.dearest ?? [], (line, { query, cost, text }) => {
+  listItems("dearest", review?.dearest ?? [], (line, { query, decision, cost, text }) => {
     const button = line.appendChild(document.createElement("button"));
-    button.dataset.query = query;
+    Object.assign(button.dataset, { query, decision });
     button.append(Object.assign(document.createElement("b"), { textContent: amount(cost) }), ` query ${query}: ${text}`);
   });
 }
@@ -117,10 +116,12 @@ function effectText(game, query) {
 
 function luckText(game, query) {
   if (game.costOf(query) === undefined) return "The review does not go this far.";
-  const [before, after] = game.data.review.expected.slice(query - game.first - 1, query - game.first + 1);
-  const luck = game.judgementOf(query)?.luck;
-  const words = luck ? `; ${luck > 0 ? "good" : "bad"} luck of ${amount(Math.abs(luck))}` : "";
-  return `Expected queries from ${amount(before)} to ${amount(after)}${words}.`;
+  const judgement = game.judgementOf(query);
+  if (!judgement) return `It left ${amount(game.data.review.expected[query - game.first])} expected queries.`;
+  const [{ action, direction }, { luck }] = [game.rollOf(query), judgement];
+  const left = judgement.outcomes[action][direction];
+  const words = luck ? `${luck > 0 ? "good" : "bad"} luck of ${amount(Math.abs(luck))}` : "no luck either way";
+  return `That left ${amount(left)} expected queries, where these choices leave ${amount(left + luck)} on average: ${words}.`;
 }
 
 // What a player wrote in the query that it never finished is shown with the last that it did.
