@@ -8,7 +8,7 @@ import sys
 
 from mazekit import Board, generate
 from mazekit.game.result import Limits
-from mazekit.generators.stream import Stream
+from mazekit.generators.layouts import Stream
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
 from mazekit.tournaments.adversarial.arena import Arena

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from mazekit.game import rules
-from mazekit.game.grid import BLOCK, EDGE
+from mazekit.game.board import BLOCK, EDGE
 from mazekit.game.state import State
 from mazekit.game.words import ACTIONS, COINS, DICE
 from mazekit.generators.kinds import generate

@@ -19,8 +19,7 @@ from pathlib import Path
 
 from mazekit.export.solution import SOLUTION_EFFORT, SOLUTION_SEED, solution_source, twin_strategy
 from mazekit.game.board import Board
-from mazekit.game.recording import Recording
-from mazekit.game.result import Limits, Outcome
+from mazekit.game.result import Limits, Outcome, Recording
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.turn import opening, turns_of
 from mazekit.generators.kinds import generate

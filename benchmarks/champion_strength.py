@@ -13,8 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.game.board import Board
-from mazekit.game.recording import Recording
-from mazekit.game.result import Limits, Outcome
+from mazekit.game.result import Limits, Outcome, Recording
 from mazekit.game.seeds import game_seeds
 from mazekit.generators.kinds import generate
 from mazekit.generators.suites import DENSITIES, SIZES

@@ -1,4 +1,4 @@
-"""What a value costs in `Evaluator.values`, beside `Evaluator.position`, and how far they differ.
+"""What a value costs in `Evaluator.values`, beside `Evaluator.position`.
 
 python benchmarks/evaluator.py
 
@@ -26,7 +26,7 @@ def near(start: State) -> list[State]:
 
 
 def main() -> None:
-    evaluator, errors = mazekit.Evaluator(), []
+    evaluator = mazekit.Evaluator()
     for density in DENSITIES:
         starts = (State(mazekit.generate("random", 10, density, 0, index)) for index in range(100))
         lists = [states for states in map(near, starts) if len(states) == POSITIONS][:BOARDS]
@@ -39,13 +39,11 @@ def main() -> None:
             between = time.process_time()
             together = evaluator.values(states)
             seconds[turn, at] = between - began, time.process_time() - between
-            errors.append(abs(together / singly - 1))
+            assert together.tolist() == singly
         single, shared = seconds.min(axis=0).mean(axis=0) / POSITIONS * 1e6
         print(
             f"density {density}: {shared:.0f} µs against {single:.0f}, {shared / single:.2f} of it"
         )
-    median, high, most = np.percentile(errors, [50, 99, 100])
-    print(f"They differ by {median:.2%} in the median, {high:.1%} at p99 and {most:.1%} at most.")
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from mazekit.game.simulate import play
 from mazekit.generators.suites import load_suite
 from mazekit.optimum.iteration import Iteration
 from mazekit.optimum.solver import solved_table
-from mazekit.optimum.symmetry import target_classes
+from mazekit.optimum.table import target_classes
 from mazekit.progress import Silent
 from mazekit.strategies.optimal import Optimal
 

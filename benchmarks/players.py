@@ -13,8 +13,8 @@ from yardstick import build_baseline, run_baseline
 
 from mazekit import Board, generate
 from mazekit.game.result import Limits
+from mazekit.game.simulate import load_kernels
 from mazekit.players.entrants.entrant import parse_entrant
-from mazekit.players.hosting.link import compiled_loop
 
 ROUNDS = 7
 TRIVIAL_CLASS = """
@@ -28,7 +28,7 @@ class Trivial:
 
 def ours(spec: str, board: Board, games: int) -> tuple[int, float]:
     """As a tournament's worker plays them, recording each, once its simulator is compiled."""
-    compiled_loop.load()
+    load_kernels()
     with parse_entrant(spec).runner(Limits(seconds=60)) as runner:
         runner.play_repeats(board, 1, range(games if ".py:" in spec else 1), float("inf"))
         started = time.perf_counter()

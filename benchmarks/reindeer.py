@@ -10,8 +10,7 @@ import time
 from collections.abc import Callable
 
 from mazekit.generators.reindeer import reindeer_maze
-from mazekit.puzzles.reindeer import best_paths
-from mazekit.puzzles.reindeer_maze import parse_maze
+from mazekit.puzzles.reindeer import best_paths, parse_maze
 
 Node = tuple[int, int, int, int]
 """Row, column, and the heading as a step."""

@@ -13,13 +13,12 @@ from itertools import count, islice
 import numpy as np
 
 from mazekit import Board, generate
-from mazekit.game.recording import Recording
-from mazekit.game.result import Limits
+from mazekit.game.result import Limits, Recording
 from mazekit.game.seeds import game_seeds
 from mazekit.game.trace import Trace, trace_of_choices
 from mazekit.generators.suites import DENSITIES
 from mazekit.optimum.solver import solved_table
-from mazekit.optimum.symmetry import target_class
+from mazekit.optimum.table import target_class
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
 from mazekit.strategies.evaluation.evaluator import Evaluator

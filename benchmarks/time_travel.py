@@ -10,8 +10,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 
-from mazekit.puzzles.time_travel import expected_cents, expected_distance
-from mazekit.puzzles.time_travel_cases import parse_walks
+from mazekit.puzzles.time_travel import expected_cents, expected_distance, parse_walks
 
 
 def contest_input(cases: int, points: int, hops: int, dense: bool) -> str:

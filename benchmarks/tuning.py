@@ -17,11 +17,10 @@ import optuna
 from numpy.typing import NDArray
 
 from mazekit import generate
-from mazekit.game.dice import draw, toss
-from mazekit.game.grid import grid_of, index_of
-from mazekit.game.step import play_query
+from mazekit.game.board import grid_of, index_of
+from mazekit.game.dice import draw, play_query, toss
 from mazekit.kernels.jit import kernel
-from mazekit.strategies.greedy import _coin, _die
+from mazekit.strategies.simple import greedy_coin, greedy_die
 from mazekit.tournaments.tuning.budget import Budget
 from mazekit.tournaments.tuning.parameters import ParameterValues, parse_range, positions
 from mazekit.tournaments.tuning.search import Search
@@ -56,8 +55,8 @@ def mean_queries(
             bits, word = draw(luck, query), draw(own, query)
             if (word >> 8 & 0xFFFF) < slips * 0x10000:
                 word &= ~0b11100  # greedy then explores
-            coin = _coin(grid, WIDTH, pawn, target, word)
-            die = _die(grid, WIDTH, pawn, target, toss(coin, bits), word)
+            coin = greedy_coin(grid, WIDTH, pawn, target, word)
+            die = greedy_die(grid, WIDTH, pawn, target, toss(coin, bits), word)
             pawn = play_query(grid, WIDTH, pawn, coin, die, bits)[0]
             query += 1
         queries += query

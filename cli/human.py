@@ -13,7 +13,7 @@ from mazekit.game.simulate import play
 from mazekit.game.state import State
 from mazekit.game.turn import turns_of
 from mazekit.game.words import COINS, DICE, Action, Coin, Die
-from mazekit.unix import require_unix
+from mazekit.system import require_unix
 
 
 class _GaveUp(Exception):

@@ -1,20 +1,37 @@
 """The kinds of board. A board is a function of its kind, size, density, seed and index alone."""
 
+import contextlib
+import inspect
+import random
+import re
+import sys
+import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import cached_property, partial
 from numbers import Real
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from mazekit.errors import InputError, unknown
-from mazekit.game.board import Board, Cell, check_size
-from mazekit.generators import layouts
-from mazekit.generators.layouts import Mask, board_of, pick_cell, scattered, square
-from mazekit.generators.stream import Stream
+from mazekit.errors import InputError, printable, quoted, unknown
+from mazekit.files import expand_home
+from mazekit.game.board import Board, check_size
+from mazekit.game.seeds import derive
+from mazekit.generators.layouts import (
+    Builder,
+    Stream,
+    checkerboard,
+    corridors,
+    on_floor,
+    random_blocks,
+    rooms,
+    walled_start,
+    walled_target,
+)
+from mazekit.players.entrants.loading import parse_parameters, run_module
+from mazekit.players.hosting.generators import IMPORT_SEED, seeded_generators
 
 _USUAL_DENSITY = 0.3
 
@@ -66,7 +83,7 @@ KindLike = str | Callable[..., Board] | Kind
 class BuiltinKind(Kind):
     builtin: str
     summary: str
-    build: Callable[[int, float, Stream], Board]
+    build: Builder
     density: float
     is_density_fixed: bool
 
@@ -90,65 +107,29 @@ class BuiltinKind(Kind):
         return kind_from, (self.name, self.builtin)
 
 
-def _ends_among(allowed: Mask, stream: Stream) -> tuple[Cell, Cell]:
-    target = pick_cell(allowed, stream)
-    return target, pick_cell(allowed & ~square(len(allowed), target, 0), stream)
-
-
-def _random(size: int, density: float, stream: Stream) -> Board:
-    blocks = scattered(size, density, stream)
-    return board_of(blocks, *_ends_among(np.ones_like(blocks), stream))
-
-
-def _on_floor(layout: Callable[[int, Stream], Mask]) -> Callable[[int, float, Stream], Board]:
-    def build(size: int, _density: float, stream: Stream) -> Board:
-        blocks = layout(size, stream)
-        return board_of(blocks, *_ends_among(~blocks, stream))
-
-    return build
-
-
-def _walled_target(size: int, density: float, stream: Stream) -> Board:
-    places = np.ones((size, size), np.bool_)
-    places[1, 1] = size > 3  # a wall round the middle of 3 by 3 leaves no room for the start
-    target = pick_cell(places, stream)
-    wall = square(size, target, 1)
-    return board_of(scattered(size, density, stream) | wall, target, pick_cell(~wall, stream))
-
-
-def _walled_start(size: int, density: float, stream: Stream) -> Board:
-    board = _walled_target(size, density, stream)
-    return Board(board.rows, target=board.start, start=board.target)
-
-
 def _kind(
-    name: str,
-    summary: str,
-    build: Callable[[int, float, Stream], Board],
-    density: float,
-    is_fixed: bool = True,
-) -> tuple[str, BuiltinKind]:
-    return name, BuiltinKind(name, name, summary, build, density, is_fixed)
+    name: str, summary: str, build: Builder, density: float, takes_density: bool = False
+) -> BuiltinKind:
+    return BuiltinKind(name, name, summary, build, density, not takes_density)
 
 
-KINDS = dict(
-    [
-        _kind(
-            "random",
-            "each cell is a block with the density's probability",
-            _random,
-            _USUAL_DENSITY,
-            is_fixed=False,
-        ),
-        _kind("empty", "no blocks, so every stop must be built", _random, 0.0),
-        _kind("full", "all blocks, so every step must be dug", _random, 1.0),
-        _kind("maze", "one-cell corridors without loops", _on_floor(layouts.corridors), 0.5),
-        _kind("rooms", "open rooms joined by doors", _on_floor(layouts.rooms), 0.2),
-        _kind("checkerboard", "only diagonals are open", _on_floor(layouts.checkerboard), 0.5),
-        _kind("walled-target", "blocks all round the target", _walled_target, 0.1, is_fixed=False),
-        _kind("walled-start", "blocks all round the start", _walled_start, 0.1, is_fixed=False),
-    ]
+_BUILTIN_KINDS = (
+    _kind(
+        "random",
+        "each cell is a block with the density's probability",
+        random_blocks,
+        _USUAL_DENSITY,
+        takes_density=True,
+    ),
+    _kind("empty", "no blocks, so every stop must be built", random_blocks, 0.0),
+    _kind("full", "all blocks, so every step must be dug", random_blocks, 1.0),
+    _kind("maze", "one-cell corridors without loops", on_floor(corridors), 0.5),
+    _kind("rooms", "open rooms joined by doors", on_floor(rooms), 0.2),
+    _kind("checkerboard", "only diagonals are open", on_floor(checkerboard), 0.5),
+    _kind("walled-target", "blocks all round the target", walled_target, 0.1, takes_density=True),
+    _kind("walled-start", "blocks all round the start", walled_start, 0.1, takes_density=True),
 )
+KINDS = {kind.name: kind for kind in _BUILTIN_KINDS}
 
 ADVERSARIAL, REINDEER = "adversarial", "reindeer"
 GEN_ONLY_KINDS = {
@@ -167,22 +148,18 @@ def kind_of(kind: object, folder: Path = Path()) -> Kind:
         if kind not in KINDS:
             raise unknown("kind", kind, [*KINDS, *GEN_ONLY_KINDS])
         return KINDS[kind]
-    from mazekit.generators import users  # it builds on this module
-
     if isinstance(kind, str):
-        return users.file_kind(kind, folder)
+        return file_kind(kind, folder)
     if not callable(kind):
         raise InputError(f"a kind is a name, FILE.py:function or a function, not {kind!r:.40}")
-    return users.function_kind(kind)
+    return function_kind(kind)
 
 
 def kind_from(name: str, stored: str | Mapping[str, Any]) -> Kind:
     """No user's file is read until it is asked for a board."""
     if isinstance(stored, str):
         return replace(KINDS[stored], name=name)
-    from mazekit.generators import users
-
-    return users.users_kind_from(name, stored)
+    return users_kind_from(name, stored)
 
 
 def generate(
@@ -200,3 +177,166 @@ def _as_whole(number: Any) -> Any:
 def size_in(sizes: Sequence[int], seed: int, index: int) -> int:
     """The size of board number `index` when a range of sizes is asked for."""
     return Stream("size", seed, index).pick(sizes)
+
+
+BoardFunction = Callable[..., object]
+
+_SPEC = re.compile(r"(?P<file>.+?\.py):(?P<function>\w+)(?::(?P<parameters>.*))?")
+_MODULE = "maze_generator"
+_being_loaded: set[Path] = set()
+
+
+@dataclass(frozen=True)
+class UsersKind(Kind):
+    """A user's `def spiral(size, density, rng, **parameters) -> Board`.
+
+    It runs in this process, with the global random generators seeded as well as `rng`.
+    """
+
+    _repeats_at: set[int] = field(default_factory=set, init=False, compare=False, repr=False)
+    """The sizes at which it has been seen to give one board twice."""
+
+    @property
+    @abstractmethod
+    def _function(self) -> BoardFunction:
+        """With its parameters bound."""
+
+    def _make(self, size: int, density: float, seed: int, index: int) -> Board:
+        function, key = self._function, derive("generator", size, density, seed, index)
+        try:
+            board = _called(function, size, density, key)
+            if size not in self._repeats_at and board != _called(function, size, density, key):
+                raise InputError("it gave two boards for one seed; draw only from its `rng`")
+        except InputError as error:
+            asked = f"size {size}, density {density:g}, seed {seed}, board {index}"
+            message = f"the generator {self.name} failed at {asked}: {error}"
+            raise InputError(printable(message)) from error.__cause__
+        self._repeats_at.add(size)
+        return board
+
+
+@dataclass(frozen=True)
+class FileKind(UsersKind):
+    path: Path
+    function_name: str
+    parameters: Mapping[str, Any] = field(hash=False)
+
+    @property
+    def stem(self) -> str:
+        if not _SPEC.fullmatch(self.name):  # it was given as NAME=KIND
+            return self.name
+        settings = (f"{key}_{value}" for key, value in self.parameters.items())
+        return "-".join([self.function_name, *settings])
+
+    def stored(self) -> object:
+        return {
+            "file": str(self.path),
+            "function": self.function_name,
+            "parameters": dict(self.parameters),
+        }
+
+    @cached_property
+    def _function(self) -> BoardFunction:
+        members = _members_of(self.path)
+        function = members.get(self.function_name)
+        if not callable(function):
+            own = [key for key, each in members.items() if _is_own_function(each)]
+            raise InputError(f"{self.path}: {unknown('generator', self.function_name, own)}")
+        return partial(function, **self.parameters)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy loads the file for itself, as no other process knows the module."""
+        return {key: value for key, value in vars(self).items() if key != "_function"}
+
+
+@dataclass(frozen=True)
+class FunctionKind(UsersKind):
+    function: BoardFunction | None
+    """None once it is read back from a stored run."""
+
+    def stored(self) -> object:
+        return {"file": None}
+
+    @property
+    def _function(self) -> BoardFunction:
+        if self.function is None:
+            raise InputError(
+                f"the generator {self.name} lived in a Python process; "
+                "to draw more boards, give it as `kind` again"
+            )
+        return self.function
+
+
+def file_kind(spec: str, folder: Path) -> FileKind:
+    """For `FILE.py:function[:key=value,...]`."""
+    match = _SPEC.fullmatch(spec)
+    if not match:
+        raise InputError(f"unknown kind {quoted(spec)}; write FILE.py:function for a generator")
+    path = (folder / expand_home(match["file"])).absolute()
+    return FileKind(spec, path, match["function"], parse_parameters(match["parameters"] or ""))
+
+
+def function_kind(function: BoardFunction) -> FunctionKind:
+    inner, keywords = function, {}
+    if isinstance(function, partial):
+        inner, keywords = function.func, function.keywords
+    name = getattr(inner, "__name__", type(inner).__name__)
+    settings = ",".join(f"{key}={value}" for key, value in keywords.items())
+    return FunctionKind(f"{name}:{settings}" if settings else name, function)
+
+
+def users_kind_from(name: str, stored: Mapping[str, Any]) -> UsersKind:
+    if stored["file"] is None:
+        return FunctionKind(name, None)
+    return FileKind(name, Path(stored["file"]), stored["function"], stored["parameters"])
+
+
+def _members_of(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        raise InputError(f"{path}: no such file, which should hold a generator")
+    if path in _being_loaded:
+        raise InputError(
+            'a generator\'s file must keep this call under `if __name__ == "__main__":`'
+        )
+    _being_loaded.add(path)
+    writes_no_bytecode = sys.dont_write_bytecode
+    try:
+        with _as_users_code(IMPORT_SEED):
+            return run_module(path, _MODULE)
+    finally:
+        _being_loaded.discard(path)
+        sys.dont_write_bytecode = writes_no_bytecode
+
+
+def _is_own_function(member: object) -> bool:
+    return inspect.isfunction(member) and member.__module__ == _MODULE
+
+
+@contextlib.contextmanager
+def _as_users_code(seed: int) -> Iterator[None]:
+    """What it prints must not end up among boards or in JSON."""
+    with seeded_generators(seed), contextlib.redirect_stdout(sys.stderr):
+        yield
+
+
+def _called(function: BoardFunction, size: int, density: float, key: int) -> Board:
+    try:
+        with _as_users_code(derive("global", key)):
+            board = function(size, density, random.Random(key))
+    except (Exception, SystemExit) as error:
+        raise InputError(_cause(error)) from error
+    if not isinstance(board, Board):
+        raise InputError(f"it returned {board!r:.40}, not a mazekit.Board(rows, target, start)")
+    if board.size != size:
+        raise InputError(f"it returned a board of size {board.size}")
+    return Board(board.rows, board.target, board.start)  # no subclass, which may check less
+
+
+def _cause(error: BaseException) -> str:
+    """With the last line that ran in the generator's own file."""
+    _, *frames = traceback.extract_tb(error.__traceback__)
+    text = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    if not frames:
+        return f"{text}; it is called with (size, density, rng, **parameters)"
+    last = [frame for frame in frames if frame.filename == frames[0].filename][-1]
+    return f"{Path(last.filename).name}, line {last.lineno}: {text}"

@@ -1,12 +1,42 @@
 """Patterns of blocks, as square arrays of booleans, and the way from a pattern to a board."""
 
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.game.board import Board, Cell
-from mazekit.generators.stream import Stream
+from mazekit.game.seeds import derive, draws, word_at
+
+Item = TypeVar("Item")
+
+
+class Stream:
+    """Random numbers. NumPy does not promise its own streams across versions."""
+
+    def __init__(self, *key_parts: object) -> None:
+        self._key = derive(*key_parts)
+        self._position = 0
+
+    def uniforms(self, count: int) -> NDArray[np.float64]:
+        """The next `count` numbers, each in [0, 1)."""
+        words = draws(self._key, np.arange(self._position, self._position + count))
+        self._position += count
+        return (words >> np.uint64(11)).astype(np.float64) / 2.0**53
+
+    def below(self, bound: int) -> int:
+        """From the next of `uniforms`, without the cost of an array."""
+        self._position += 1
+        return int((word_at(self._key, self._position - 1) >> 11) / 2.0**53 * bound)
+
+    def pick(self, items: Sequence[Item]) -> Item:
+        return items[self.below(len(items))]
+
 
 Mask = NDArray[np.bool_]
+Builder = Callable[[int, float, Stream], Board]
+"""Takes a size and a density."""
 
 
 def board_of(blocks: Mask, target: Cell, start: Cell) -> Board:
@@ -34,9 +64,8 @@ def square(size: int, centre: Cell, radius: int) -> Mask:
     """The cells within `radius` king's moves of the centre."""
     row, column = centre[0] - 1, centre[1] - 1
     inside = np.zeros((size, size), np.bool_)
-    inside[
-        max(0, row - radius) : row + radius + 1, max(0, column - radius) : column + radius + 1
-    ] = 1
+    top, left = max(0, row - radius), max(0, column - radius)
+    inside[top : row + radius + 1, left : column + radius + 1] = True
     return inside
 
 
@@ -79,3 +108,34 @@ def rooms(size: int, stream: Stream) -> Mask:
             for first, end in sides:
                 facing[wall, first + stream.below(end - first)] = False
     return blocks
+
+
+def _ends_among(allowed: Mask, stream: Stream) -> tuple[Cell, Cell]:
+    target = pick_cell(allowed, stream)
+    return target, pick_cell(allowed & ~square(len(allowed), target, 0), stream)
+
+
+def random_blocks(size: int, density: float, stream: Stream) -> Board:
+    blocks = scattered(size, density, stream)
+    return board_of(blocks, *_ends_among(np.ones_like(blocks), stream))
+
+
+def on_floor(layout: Callable[[int, Stream], Mask]) -> Builder:
+    def build(size: int, _density: float, stream: Stream) -> Board:
+        blocks = layout(size, stream)
+        return board_of(blocks, *_ends_among(~blocks, stream))
+
+    return build
+
+
+def walled_target(size: int, density: float, stream: Stream) -> Board:
+    places = np.ones((size, size), np.bool_)
+    places[1, 1] = size > 3  # a wall round the middle of 3 by 3 leaves no room for the start
+    target = pick_cell(places, stream)
+    wall = square(size, target, 1)
+    return board_of(scattered(size, density, stream) | wall, target, pick_cell(~wall, stream))
+
+
+def walled_start(size: int, density: float, stream: Stream) -> Board:
+    board = walled_target(size, density, stream)
+    return Board(board.rows, target=board.start, start=board.target)

@@ -34,7 +34,8 @@ def listed_boards(
         raise InputError(f"the kind {_stem(kinds[0])!r} takes no density")
     if len({_stem(kind) for kind in kinds}) < len(kinds):
         raise InputError("two kinds would give their files the same names; write --kind NAME=KIND")
-    if (total := len(kinds) * len(sizes) * len(densities or [None]) * count) > MOST_BOARDS:
+    total = len(kinds) * len(sizes) * len(densities or [None]) * count
+    if total > MOST_BOARDS:
         raise InputError(f"that is {total:,} boards; at most {MOST_BOARDS:,} are made at once")
     listed = {}
     for kind, takes in zip(kinds, takes_density, strict=True):

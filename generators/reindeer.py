@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from mazekit.errors import InputError
 from mazekit.game.seeds import draws
-from mazekit.kernels.jit import lean
-from mazekit.puzzles.reindeer_maze import Maze, draw_maze
+from mazekit.kernels.jit import no_alloc
+from mazekit.puzzles.reindeer import Maze, draw_maze
 
 MIN_SIZE = 5
 MAX_SIZE = 4001
@@ -33,7 +33,7 @@ def reindeer_maze(size: int, key: int) -> str:
     return draw_maze(Maze(np.pad(floor, 1), start=(size - 1, 2), end=(2, size - 1)))
 
 
-@lean
+@no_alloc
 def _dig_corridors(
     floor: NDArray[np.bool_], side: int, words: NDArray[np.int32], trail: NDArray[np.int32]
 ) -> None:

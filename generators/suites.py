@@ -1,7 +1,10 @@
 """Named sets of boards."""
 
+import hashlib
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from importlib import resources
 from typing import NamedTuple
 
@@ -146,3 +149,27 @@ def suite_board(name: str, seed: int) -> Board | None:
     suite = name.rpartition("-")[0]
     listed = load_suite(suite, seed) if suite in SUITES else []
     return next((entry.board for entry in listed if entry.name == name), None)
+
+
+@dataclass(frozen=True)
+class BoardCopy(Board):
+    """A board that is drawn a second time, as small empty ones soon are.
+
+    Dice follow from a board's digest, so it has one of its own, or it would only repeat a game.
+    """
+
+    name: str
+
+    @classmethod
+    def of(cls, board: Board, name: str) -> "BoardCopy":
+        return cls(board.rows, board.target, board.start, name)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.blake2b(f"{self.text()}{self.name}".encode(), digest_size=8).hexdigest()
+
+
+def with_own_dice(entry: NamedBoard) -> NamedBoard:
+    """Renamed, as the name that it was drawn under stands for the board with its usual dice."""
+    name = f"again-{entry.name}"
+    return entry._replace(name=name, board=BoardCopy.of(entry.board, name))

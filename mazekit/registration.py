@@ -22,8 +22,8 @@ def _register(gymnasium: Any) -> None:
     if _ID not in gymnasium.registry and hasattr(gymnasium.vector, "AutoresetMode"):  # 1.1 or later
         gymnasium.register(
             _ID,
-            entry_point="mazekit.gym.single:CoinsEnv",
-            vector_entry_point="mazekit.gym.vector:CoinsVectorEnv",
+            entry_point="mazekit.gym:CoinsEnv",
+            vector_entry_point="mazekit.gym:CoinsVectorEnv",
         )
 
 

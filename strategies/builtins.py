@@ -31,11 +31,11 @@ class Builtin(NamedTuple):
 
 
 BUILTINS = {
-    "random": Builtin("uniform", "Uniform", "picks every coin and die at random", Pace.COMPILED),
+    "random": Builtin("simple", "Uniform", "picks every coin and die at random", Pace.COMPILED),
     "mover": Builtin(
-        "mover", "Mover", "only ever moves (COIN1), so it often cannot finish", Pace.COMPILED
+        "simple", "Mover", "only ever moves (COIN1), so it often cannot finish", Pace.COMPILED
     ),
-    "greedy": Builtin("greedy", "Greedy", "looks one query ahead", Pace.COMPILED),
+    "greedy": Builtin("simple", "Greedy", "looks one query ahead", Pace.COMPILED),
     "dijkstra": Builtin(
         "planning.dijkstra", "Dijkstra", "follows the cheapest route, or builds one", Pace.PLANNING
     ),

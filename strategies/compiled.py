@@ -10,12 +10,11 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.game.dice import draw, signed, toss
-from mazekit.game.grid import Grid
+from mazekit.game.board import Grid
+from mazekit.game.dice import draw, play_query, signed, toss
 from mazekit.game.state import State
-from mazekit.game.step import play_query
 from mazekit.game.words import ACTION_INDEX, COINS, DICE, Action, Coin, Die
-from mazekit.kernels.jit import inlined, lean
+from mazekit.kernels.jit import inlined, no_alloc
 
 CoinKernel = Callable[[Grid, int, int, int, int], int]
 """(grid, width, pawn, target, the query's word of the player's stream) -> coin"""
@@ -88,7 +87,7 @@ def play_games(
     return played, pawn
 
 
-@lean
+@no_alloc
 def never_hopeless(grid: Grid, width: int, pawn: int, target: int, scratch: Cells) -> bool:
     return False
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.game.grid import BLOCK, EDGE, EMPTY, Grid
+from mazekit.game.board import BLOCK, EDGE, EMPTY, Grid
 from mazekit.game.rules import step_of
-from mazekit.kernels.jit import compiled, lean
+from mazekit.kernels.jit import no_alloc, no_alloc_noinline
 
 SLIDES, RAMS, CELL_ENDS = 0, 8, 16
 """Where a cell's ends of each action start, by direction, and how many there are."""
@@ -14,7 +14,7 @@ Ends = NDArray[np.int32]
 """Flat, by cell, action and direction. A cell's ends are as if it were empty itself."""
 
 
-@lean
+@no_alloc
 def fill_ends(ends: Ends, grid: Grid, width: int) -> None:
     for direction in range(8):
         step = step_of(direction, width)
@@ -24,14 +24,14 @@ def fill_ends(ends: Ends, grid: Grid, width: int) -> None:
                 _trace_back(ends, grid, cell, direction, step)
 
 
-@lean
+@no_alloc
 def mend_ends(ends: Ends, grid: Grid, width: int, changed: int) -> None:
     """After one cell of the grid has changed."""
     for direction in range(8):
         _trace_back(ends, grid, changed, direction, step_of(direction, width))
 
 
-@compiled(_nrt=False, forceinline=False)
+@no_alloc_noinline
 def _trace_back(ends: Ends, grid: Grid, ahead: int, direction: int, step: int) -> None:
     """Work out the moves in this direction from all cells behind `ahead`."""
     slide, ram = SLIDES + direction, RAMS + direction

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from mazekit.game.board import Board
 from mazekit.game.state import State
 from mazekit.game.words import ACTION_INDEX, COINS, DICE, Action, Coin, Die
-from mazekit.optimum.choices import best_choices, prospects_at
-from mazekit.optimum.table import Table, find_table
+from mazekit.optimum.solver import solve_missing, solved_table
+from mazekit.optimum.table import Table, best_choices, find_table, prospects_at
 from mazekit.progress import Progress, Silent
 
 
@@ -16,8 +16,6 @@ class Optimal:
 
     @staticmethod
     def prepare(boards: Iterable[Board], progress: Progress) -> None:
-        from mazekit.optimum.solver import solve_missing
-
         solve_missing(boards, progress)
 
     def choose_coin(self, state: State) -> Coin:
@@ -33,6 +31,4 @@ class Optimal:
     @staticmethod
     def _solve(state: State) -> Table:
         """For a game that `prepare` did not see, as on another machine of a cluster."""
-        from mazekit.optimum.solver import solved_table
-
         return solved_table(state.size, state.target, Silent())

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from mazekit import cores
+from mazekit import system
 
 FIRST_VERSION = "4:memory:/box\n3:cpu,cpuacct:/box\n1:name=systemd:/box\n"
 
@@ -15,8 +15,8 @@ def machine(tmp_path, monkeypatch):
         for name, text in {"own": own, **files}.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text)
-        monkeypatch.setattr(cores, "_OWN_GROUPS", tmp_path / "own")
-        monkeypatch.setattr(cores, "_GROUPS", tmp_path)
+        monkeypatch.setattr(system, "_OWN_GROUPS", tmp_path / "own")
+        monkeypatch.setattr(system, "_GROUPS", tmp_path)
         monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
 
     return make
@@ -36,15 +36,15 @@ def machine(tmp_path, monkeypatch):
 )
 def test_a_quota_limits_the_cores(machine, own, files, count):
     machine(own, files)
-    assert cores.core_count() == count
+    assert system.core_count() == count
 
 
 def test_a_quota_limits_the_memory_and_cached_files_are_free(machine):
     stat = "anon 300\nactive_file 150\ninactive_file 250\n"
     machine("0::/a\n", {"a/memory.max": "1000", "a/memory.current": "700", "a/memory.stat": stat})
-    assert cores.available_memory() == 700
+    assert system.available_memory() == 700
     limits = {"memory/box/memory.limit_in_bytes": "900", "memory/box/memory.usage_in_bytes": "100"}
     machine(FIRST_VERSION, limits)
-    assert cores.available_memory() == 800
+    assert system.available_memory() == 800
     machine("0::/a\n", {"a/memory.max": "max"})
-    assert cores.available_memory() > 10**6
+    assert system.available_memory() > 10**6

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mazekit.game.result import GameResult, Outcome
-from mazekit.game.result_arrays import TIMEOUT_CODE
+from mazekit.game.result import TIMEOUT_CODE, GameResult, Outcome, Reason
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.tournaments.execution.batches import BatchResult, GameRange, lost_games
 from mazekit.tournaments.setup.plan import Plan
@@ -14,7 +13,10 @@ from mazekit.tournaments.storage.results import Results
 TRIAL_GAMES = 3
 UNBUILT = GameResult(0, Outcome.CRASHED, "it did not build")
 FORFEITED = GameResult(
-    0, Outcome.TIMEOUT, f"forfeited: it ran out of time in its first {TRIAL_GAMES} games"
+    0,
+    Outcome.TIMEOUT,
+    f"forfeited: it ran out of time in its first {TRIAL_GAMES} games",
+    reason=Reason.FORFEIT,
 )
 
 

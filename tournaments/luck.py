@@ -11,7 +11,7 @@ import numpy as np
 
 from mazekit.errors import InputError
 from mazekit.game.board import Board
-from mazekit.game.result_arrays import QUERY_LIMIT_CODE
+from mazekit.game.result import QUERY_LIMIT_CODE
 from mazekit.players.entrants.entrant import BuiltinEntrant
 from mazekit.progress import Progress
 from mazekit.strategies.builtins import Pace

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.errors import InputError, PlayerChanged
-from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE, TIMEOUT_CODE
+from mazekit.game.result import QUERY_LIMIT_CODE, SOLVED_CODE, TIMEOUT_CODE
 from mazekit.progress import Progress
 from mazekit.tournaments.execution.batches import GameRange
 from mazekit.tournaments.execution.rounds import Rounds

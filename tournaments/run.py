@@ -7,12 +7,12 @@ from contextlib import AbstractContextManager, ExitStack, closing, contextmanage
 from dataclasses import replace
 from pathlib import Path
 
-from mazekit.cores import core_count
 from mazekit.errors import InputError
 from mazekit.files import as_typed, write_text
 from mazekit.generators.suites import NamedBoard
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.progress import Progress, Silent
+from mazekit.system import core_count
 from mazekit.tournaments.analysis.regression import Baseline
 from mazekit.tournaments.execution.admission import checked_entrants, probe_boards
 from mazekit.tournaments.execution.batches import BatchResult

@@ -13,7 +13,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from mazekit.files import atomic_file
 from mazekit.strategies import champion
-from mazekit.strategies.champion.settings import LARGE
+from mazekit.strategies.champion.player import LARGE
 from mazekit.strategies.champion.weights import Model, shipped_path
 from training import recipe
 from training.stage import first_model, save_rounded, train

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mazekit.game.grid import BLOCK, EDGE, EMPTY
-from mazekit.kernels.jit import compiled
+from mazekit.game.board import BLOCK, EDGE, EMPTY
+from mazekit.kernels.jit import compiled, no_alloc, no_alloc_noinline
 from mazekit.kernels.vectors import (
     LANES,
     WIDE,
@@ -29,11 +29,9 @@ from mazekit.strategies.champion.features import (
     step_in,
     unit_of,
 )
-from mazekit.strategies.champion.frame import orient
-from mazekit.strategies.champion.kernels import inner, pasted
 from mazekit.strategies.champion.network import BATCH, Network
 from mazekit.strategies.champion.node import Node
-from mazekit.strategies.champion.value_maps import NOWHERE, ValueMaps
+from mazekit.strategies.champion.value_maps import NOWHERE, ValueMaps, orient
 from mazekit.strategies.move_ends import CELL_ENDS, SLIDES
 from training.map_gradients import MOST_TERMS, Tape
 
@@ -65,7 +63,7 @@ def _reverse_network(network: Network, row: int, slopes: Floats, gathered: Float
         sink = source
 
 
-@pasted
+@no_alloc
 def _reverse_contrast(
     network: Network, row: int, tape: Tape, item: int, here: Vector
 ) -> tuple[Vector, Vector]:
@@ -76,14 +74,14 @@ def _reverse_contrast(
     return common * slack, common * contrast * -0.25
 
 
-@pasted
+@no_alloc
 def _note(tape: Tape, terms: int, cell: int, slope: Vector) -> int:
     tape.term_cells[terms] = cell
     store(tape.term_slopes, terms * LANES, slope)
     return terms + 1
 
 
-@inner
+@no_alloc_noinline
 def linearise(
     maps: ValueMaps, network: Network, node: Node, row: int, tape: Tape, place: int
 ) -> None:

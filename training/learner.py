@@ -9,7 +9,7 @@ import numpy as np
 
 from mazekit.kernels.vectors import Floats
 from mazekit.strategies.champion.network import Layers
-from mazekit.strategies.champion.successors import SQUARINGS
+from mazekit.strategies.champion.node import SQUARINGS
 from training.selfplay import PLAYED, Samples, Style
 
 MOMENTUM = 0.9

@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazekit.kernels.jit import no_alloc, no_alloc_noinline
 from mazekit.kernels.vectors import LANES, Floats, Vector, below, greater, lesser, load, store
 from mazekit.strategies.champion.features import FEATURES
-from mazekit.strategies.champion.kernels import inner, pasted
 from mazekit.strategies.champion.network import BATCH
-from mazekit.strategies.champion.prices import PRICE_INPUTS, describe_cell
 from mazekit.strategies.champion.sweep import ray, survey
 from mazekit.strategies.champion.value_maps import (
     AIM,
@@ -23,10 +22,12 @@ from mazekit.strategies.champion.value_maps import (
     DIG,
     FORGET,
     GUESS,
+    PRICE_INPUTS,
     STEER,
     WRECK,
     Cells,
     ValueMaps,
+    describe_cell,
 )
 from mazekit.strategies.move_ends import CELL_ENDS, RAMS, SLIDES
 
@@ -78,18 +79,18 @@ def new_tape(cells: int, rows: int) -> Tape:
     )
 
 
-@pasted
+@no_alloc
 def add(array: Floats, at: int, amount: Vector) -> None:
     store(array, at, load(array, at) + amount)
 
 
-@pasted
+@no_alloc
 def push(tape: Tape, cell: int, amount: Vector) -> None:
     add(tape.adjoint, cell * LANES, amount)
     tape.touched[cell] = 1
 
 
-@inner
+@no_alloc_noinline
 def charge(tape: Tape, sibling: int, slope: float) -> None:
     """`slope` is the loss's, by the logarithm of this sibling's cost."""
     first = sibling * MOST_TERMS
@@ -102,7 +103,7 @@ def charge(tape: Tape, sibling: int, slope: float) -> None:
         push(tape, tape.term_cells[term], load(tape.term_slopes, term * LANES) * slope)
 
 
-@inner
+@no_alloc_noinline
 def hand_on(maps: ValueMaps, tape: Tape) -> None:
     """One pass, towards the target, as most adjoints flow that way."""
     for index in range((maps.width - 2) ** 2 - 2, -1, -1):
@@ -121,7 +122,7 @@ def hand_on(maps: ValueMaps, tape: Tape) -> None:
             _reverse_update(maps, tape, cell, adjoint)
 
 
-@pasted
+@no_alloc
 def _reverse_update(maps: ValueMaps, tape: Tape, cell: int, adjoint: Vector) -> None:
     """`sweep.improve` for one cell, forwards and then backwards."""
     prices, slopes, at = maps.prices, tape.price_slopes, cell * CELL_PRICES
@@ -180,7 +181,7 @@ def _reverse_update(maps: ValueMaps, tape: Tape, cell: int, adjoint: Vector) -> 
     add(slopes, at + WRECK, by_wreck)
 
 
-@inner
+@no_alloc_noinline
 def collect(maps: ValueMaps, tape: Tape, cell: int) -> None:
     """Turn the cell's slopes into a row for the learner, before its prices change."""
     if not tape.priced[cell]:

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.strategies.champion.features import FEATURES
-from mazekit.strategies.champion.prices import PRICE_INPUTS
-from mazekit.strategies.champion.search_state import SearchOptions
-from mazekit.strategies.champion.value_maps import CELL_PRICES
+from mazekit.strategies.champion.search import SearchOptions
+from mazekit.strategies.champion.value_maps import CELL_PRICES, PRICE_INPUTS
 from training.selfplay import Style
 
 SEED = 1000

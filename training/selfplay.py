@@ -5,17 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.game import rules
+from mazekit.game.board import Grid
 from mazekit.game.dice import draw, roll, toss
-from mazekit.game.grid import Grid
-from mazekit.kernels.jit import inlined
+from mazekit.kernels.jit import inlined, no_alloc, no_alloc_noinline
 from mazekit.kernels.vectors import LANES, Floats, unchecked
 from mazekit.strategies.champion.features import FEATURES
-from mazekit.strategies.champion.kernels import outer, pasted
-from mazekit.strategies.champion.lookahead import examine
-from mazekit.strategies.champion.node import UNCHANGED, WON, Node
-from mazekit.strategies.champion.search import best_tactic
-from mazekit.strategies.champion.search_state import SearchState
-from mazekit.strategies.champion.tactics import cost_of, rank_tactics
+from mazekit.strategies.champion.node import UNCHANGED, WON, Node, cost_of, rank_tactics
+from mazekit.strategies.champion.search import SearchState, best_tactic, examine
 from mazekit.strategies.champion.value_maps import NOWHERE
 from training.feature_gradients import linearise
 from training.map_gradients import SIBLINGS, Tape, charge, collect, hand_on
@@ -60,7 +56,7 @@ def new_samples(positions: int, siblings: int) -> Samples:
     return Samples(features, estimate, cost, weight, said, trace)
 
 
-@outer
+@no_alloc_noinline
 def play(
     state: SearchState,
     teacher: SearchState,
@@ -138,7 +134,7 @@ def play(
     return length, score + root.searched[outcome]
 
 
-@pasted
+@no_alloc
 def _sibling(root: Node, dice_key: int, number: int) -> int:
     return int(
         ((dice_key >> 20 & 0xFFFF) + number * _STRIDES[dice_key >> 16 & 7]) % root.successors
@@ -156,7 +152,7 @@ def _examine_siblings(search: SearchState, dice_key: int) -> None:
             root.corrected[row] *= correction
 
 
-@pasted
+@no_alloc
 def _charge_siblings(root: Node, tape: Tape, dice_key: int, style: Style, weight: float) -> None:
     """The loss of `learner.value_gradients`, for the prices."""
     shared = 0.0
@@ -169,7 +165,7 @@ def _charge_siblings(root: Node, tape: Tape, dice_key: int, style: Style, weight
         charge(tape, number, weight * min(max(error, -style.largest_error), style.largest_error))
 
 
-@pasted
+@no_alloc
 def _query(root: Node, tactic: int, exploring: bool, key: int) -> tuple[int, int, int]:
     """The action and direction of the first query that changes something, and the queries."""
     tries = 0

@@ -13,15 +13,12 @@ from mazekit.game.dice import signed
 from mazekit.game.seeds import derive
 from mazekit.game.state import State
 from mazekit.generators.kinds import KINDS, generate
-from mazekit.generators.layouts import board_of
-from mazekit.generators.stream import Stream
+from mazekit.generators.layouts import Stream, board_of
 from mazekit.kernels.vectors import LANES, Floats
 from mazekit.strategies.champion.features import FEATURES
-from mazekit.strategies.champion.player import Champion
-from mazekit.strategies.champion.prices import PRICE_INPUTS
-from mazekit.strategies.champion.search_state import new_search_state
-from mazekit.strategies.champion.settings import LARGE
-from mazekit.strategies.champion.value_maps import CELL_PRICES
+from mazekit.strategies.champion.player import LARGE, Champion
+from mazekit.strategies.champion.search import new_search_state
+from mazekit.strategies.champion.value_maps import CELL_PRICES, PRICE_INPUTS
 from mazekit.strategies.champion.weights import (
     Model,
     load_models,

@@ -9,8 +9,7 @@ from mazekit.errors import InputError, quoted
 from mazekit.game import simulate
 from mazekit.game.board import Board
 from mazekit.game.caption import ending_of
-from mazekit.game.recording import Recording
-from mazekit.game.result import DEFAULT_MAX_QUERIES, GameResult, Limits, PlayerError
+from mazekit.game.result import DEFAULT_MAX_QUERIES, GameResult, Limits, PlayerError, Recording
 from mazekit.game.seeds import game_seeds
 from mazekit.game.state import State, Strategy
 from mazekit.game.turn import Turn, turns_of

@@ -1,12 +1,16 @@
-"""A game's starting position."""
+"""A game's starting position: as text, as the grid that kernels work on, and as a picture."""
 
 import hashlib
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from mazekit.errors import InputError
-from mazekit.game.drawing import svg_of
 
 MIN_SIZE = 3
 MAX_SIZE = 400
@@ -118,3 +122,66 @@ def check_cell(role: str, cell: Cell, rows: tuple[str, ...], must_be_free: bool)
         )
     if must_be_free and rows[row - 1][column - 1] == "#":
         raise InputError(f"the {role} {row} {column} is on a block")
+
+
+EMPTY, BLOCK, EDGE = 0, 1, 2
+
+Grid = NDArray[np.uint8]
+"""One flat array, row by row, with a border of EDGE cells.
+
+With `width = size + 2`, cell (row, column) has the index `row * width + column`.
+"""
+
+_CODES = bytes.maketrans(b".#+", bytes([EMPTY, BLOCK, EDGE]))
+_SYMBOLS_OF_CODES = bytes.maketrans(bytes([EMPTY, BLOCK, EDGE]), b".#+")
+
+
+def grid_of(board: Board) -> Grid:
+    border = "+" * (board.size + 3)
+    text = border + "++".join(board.rows) + border
+    return np.frombuffer(bytearray(text.encode().translate(_CODES)), np.uint8)
+
+
+def rows_of(grid: Grid, width: int) -> tuple[str, ...]:
+    return tuple(
+        grid[width:-width].tobytes().translate(_SYMBOLS_OF_CODES).decode()[1:-1].split("++")
+    )
+
+
+def index_of(cell: Cell, width: int) -> int:
+    return cell[0] * width + cell[1]
+
+
+EMPTY_COLOUR, BLOCK_COLOUR, LINE_COLOUR = "#f6f4ee", "#4a5160", "#d9d5c9"
+TARGET_COLOUR, PAWN_COLOUR = "#e69f00", "#0072b2"
+
+
+def svg_of(rows: Sequence[str], target: tuple[int, int], pawn: tuple[int, int]) -> str:
+    """The target is a ring and the pawn a disc."""
+    size = len(rows)
+    pixels = min(32 * size, 480)
+    lines = "".join(f"M{at} 0v{size}M0 {at}h{size}" for at in range(size + 1) if size <= 60)
+    blocks = "".join(
+        f"M{run.start()} {top}h{len(run[0])}v1H{run.start()}z"
+        for top, row in enumerate(rows)
+        for run in re.finditer("#+", row)
+    )
+    radius = max(0.32, size / 120)
+
+    def circle(cell: tuple[int, int], paint: str) -> str:
+        return f'<circle cx="{cell[1] - 0.5}" cy="{cell[0] - 0.5}" r="{radius:g}" {paint}/>'
+
+    ring = f'fill="none" stroke="{TARGET_COLOUR}" stroke-width="{radius / 2:g}"'
+    return "".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size} {size}"',
+            f' width="{pixels}" height="{pixels}" role="img">',
+            "<title>Size {}, pawn {} {}, target {} {}</title>".format(size, *pawn, *target),
+            f'<rect width="{size}" height="{size}" fill="{EMPTY_COLOUR}"/>',
+            f'<path d="{blocks}" fill="{BLOCK_COLOUR}"/>',
+            f'<path d="{lines}" stroke="{LINE_COLOUR}" stroke-width="0.04"/>',
+            circle(target, ring),
+            circle(pawn, f'fill="{PAWN_COLOUR}"'),
+            "</svg>",
+        ]
+    )

@@ -1,13 +1,83 @@
 """Reading boards: from a board file, the statement's sample input, or a transcript."""
 
 import re
+import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 
 from mazekit.errors import InputError, quoted
 from mazekit.files import MEGABYTE, read_text, source_name
 from mazekit.game.board import Board, Cell, check_cell, check_row, check_size, mid_game_board
-from mazekit.game.tokens import INTEGER, JUDGE_MARK, PLAYER_MARK, WON, WORD, TextReader, TokenReader
 from mazekit.game.words import ACTIONS, COINS
+
+JUDGE_MARK, PLAYER_MARK = "<", ">"
+WON = (-1, -1)
+"""What the judge sends instead of the pawn's cell once the game is won."""
+
+WORD = re.compile(r"""[^\s,;:=|()\[\]"']+""")
+"""In a file, the punctuation that people and spreadsheets put between cells counts as space."""
+INTEGER = re.compile(r"[+-]?[0-9]{1,18}")
+
+
+class TokenReader:
+    """The words of a text, one at a time; `line` is where the last one stood."""
+
+    def __init__(self, words: Iterator[tuple[int, str]]) -> None:
+        self._words = words
+        self.line = 1
+
+    def next(self, marks: str = JUDGE_MARK) -> str | None:
+        """The next word, less the transcript's mark before it, which must be one of `marks`."""
+        self.line, word = next(self._words, (self.line, None))
+        if not word or word[0] not in (JUDGE_MARK, PLAYER_MARK):
+            return word
+        if word[0] not in marks:
+            speaker = "judge" if marks == JUDGE_MARK else "player"
+            raise InputError(f"expected a line of the {speaker} ({marks}), found {quoted(word)}")
+        if word[1:]:
+            return word[1:]
+        self.line, word = next(self._words, (self.line, None))
+        return word
+
+    def take(self, what: str, marks: str = JUDGE_MARK) -> str:
+        word = self.next(marks)
+        if word is None:
+            raise InputError(f"it ends where {what} should be")
+        return word
+
+    def integer(self, what: str) -> int:
+        return self.as_integer(self.take(what), what)
+
+    @staticmethod
+    def as_integer(word: str, what: str) -> int:
+        if not INTEGER.fullmatch(word):
+            raise InputError(f"expected {what}, found {quoted(word)}")
+        return int(word)
+
+    def cell(self, what: str) -> Cell:
+        return self.integer(f"{what}'s row"), self.integer(f"{what}'s column")
+
+
+class TextReader(TokenReader):
+    """The words of a whole text, in which the reader can also look and skip ahead."""
+
+    def __init__(self, text: str) -> None:
+        if not text.isascii():  # an editor's ellipsis for three dots, wide digits, stray marks
+            text = re.sub("[\ufeff\u200b]", "", unicodedata.normalize("NFKC", text))
+        self.text, self.position = text, 0
+        """Where the last word ended."""
+        super().__init__(self._numbered(1))
+
+    def skip_to(self, position: int) -> None:
+        self.line += self.text.count("\n", self.position, position)
+        self.position, self._words = position, self._numbered(self.line)
+
+    def _numbered(self, line: int) -> Iterator[tuple[int, str]]:
+        for match in WORD.finditer(self.text, self.position):
+            line += self.text.count("\n", self.position, match.start())
+            self.position = match.end()
+            yield line, match[0]
+
 
 MAX_FILE_BYTES = 64 * MEGABYTE
 MAX_BOARDS_BYTES = 256 * MEGABYTE
@@ -123,8 +193,8 @@ def _take_first_board(words: TextReader) -> Board:
         raise
 
 
-def parse_boards(text: str, source: str = "board", only_one: bool = False) -> list[Board]:
-    """The boards in a text, one after another. Errors name `source` and the line."""
+def parse_boards(text: str, file_name: str = "board", only_one: bool = False) -> list[Board]:
+    """The boards in a text, one after another. Errors name `file_name` and the line."""
     words, boards = TextReader(text), list[Board]()
     try:
         boards.append(_take_first_board(words))
@@ -137,12 +207,12 @@ def parse_boards(text: str, source: str = "board", only_one: bool = False) -> li
             boards.append(take_board(words))
     except InputError as error:
         after = f" (after board {len(boards)})" if boards and not only_one else ""
-        raise InputError(f"{source}, line {words.line}: {error}{after}") from None
+        raise InputError(f"{file_name}, line {words.line}: {error}{after}") from None
     return boards
 
 
-def parse_board(text: str, source: str = "board") -> Board:
-    return parse_boards(text, source, only_one=True)[0]
+def parse_board(text: str, file_name: str = "board") -> Board:
+    return parse_boards(text, file_name, only_one=True)[0]
 
 
 def read_board(path: str | Path) -> Board:

@@ -1,7 +1,7 @@
 """The rules, once and without randomness. The judge, the planners and replay all call these."""
 
-from mazekit.game.grid import BLOCK, EDGE, EMPTY, Grid
-from mazekit.kernels.jit import lean
+from mazekit.game.board import BLOCK, EDGE, EMPTY, Grid
+from mazekit.kernels.jit import no_alloc
 
 # Positions in the classes of `words`.
 COIN1, COIN2 = 0, 1
@@ -11,13 +11,13 @@ ROW_STEPS = (-1, 1, 0, 0, -1, -1, 1, 1)
 COLUMN_STEPS = (0, 0, -1, 1, -1, 1, -1, 1)
 
 
-@lean
+@no_alloc
 def step_of(direction: int, width: int) -> int:
     """How a grid index changes with one step in that direction."""
     return ROW_STEPS[direction] * width + COLUMN_STEPS[direction]
 
 
-@lean
+@no_alloc
 def last_free(grid: Grid, cell: int, step: int) -> int:
     """Where something that leaves `cell` stops: just before the next block or edge."""
     while grid[cell + step] == EMPTY:
@@ -25,7 +25,7 @@ def last_free(grid: Grid, cell: int, step: int) -> int:
     return cell
 
 
-@lean
+@no_alloc
 def travel(grid: Grid, pawn: int, action: int, step: int) -> tuple[int, int, int]:
     """For SLIDE or RAM: the pawn's stop, the cell it ran into, and where that one's block ends."""
     stop = last_free(grid, pawn, step)
@@ -36,7 +36,7 @@ def travel(grid: Grid, pawn: int, action: int, step: int) -> tuple[int, int, int
     return stop, hit, hit
 
 
-@lean
+@no_alloc
 def apply(grid: Grid, pawn: int, action: int, step: int) -> tuple[int, int, int]:
     """Play one query on the grid. Returns the pawn and the only two cells that may have changed."""
     if action >= PLACE:

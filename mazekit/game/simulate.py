@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 
-from mazekit.game.board import Board
-from mazekit.game.dice import draw, signed, toss
-from mazekit.game.grid import Grid, grid_of, index_of
+from mazekit.game.board import Board, Grid, grid_of, index_of
+from mazekit.game.dice import draw, play_query, signed, toss
 from mazekit.game.result import DEFAULT_MAX_QUERIES, GameResult, Outcome, PlayerError
 from mazekit.game.rules import COIN1
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import State, Strategy
-from mazekit.game.step import play_query
 from mazekit.game.words import ACTIONS, COIN_INDEX, COINS, DIE_INDEX
-from mazekit.kernels.jit import interpreted, is_jit_disabled, lean, native, worth_compiling
+from mazekit.kernels.jit import interpreted, is_jit_disabled, native, no_alloc, worth_compiling
 
 Recorder = Callable[[int], object]
 """Takes each completed query's choice, `2 * coin + die`. With the seeds, that is the whole game."""
@@ -20,7 +18,7 @@ _QUERIES_PER_CHECK = 4096
 _SECONDS_LOST_PER_QUERY = 2e-6
 
 
-@lean
+@no_alloc
 def _resolve(
     grid: Grid, view: Grid, width: int, pawn: int, coin: int, die: int, dice_key: int, query: int
 ) -> tuple[int, int]:

@@ -9,9 +9,17 @@ from numpy.typing import NDArray
 
 from mazekit.errors import InputError
 from mazekit.game import rules
-from mazekit.game.board import Board, Cell, mid_game_board
-from mazekit.game.drawing import svg_of
-from mazekit.game.grid import BLOCK, Grid, grid_of, index_of, rows_of
+from mazekit.game.board import (
+    BLOCK,
+    Board,
+    Cell,
+    Grid,
+    grid_of,
+    index_of,
+    mid_game_board,
+    rows_of,
+    svg_of,
+)
 from mazekit.game.words import ACTION_INDEX, DIRECTION_INDEX, Action, Coin, Die, Direction
 from mazekit.kernels.jit import interpreted
 

@@ -7,15 +7,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.game.board import Board
-from mazekit.game.dice import bits_showing
-from mazekit.game.grid import Grid, grid_of, index_of
+from mazekit.game.board import Board, Grid, grid_of, index_of
+from mazekit.game.dice import bits_showing, play_query
 from mazekit.game.seeds import draws
 from mazekit.game.state import State
-from mazekit.game.step import play_query
 from mazekit.game.turn import Turn
 from mazekit.game.words import ACTION_INDEX, COIN_INDEX, DIE_INDEX, DIRECTION_INDEX
-from mazekit.kernels.jit import as_memoryviews, interpreted, lean, worth_compiling
+from mazekit.kernels.jit import as_memoryviews, interpreted, no_alloc, worth_compiling
 
 NO_CELL = 0
 """A corner of the border, which no query changes."""
@@ -118,7 +116,7 @@ def _trace(board: Board, choices: Bytes, faces: NDArray[np.int64]) -> Trace:
     return Trace(board, grid, queries, pawns, flips.reshape(-1, 2))
 
 
-@lean
+@no_alloc
 def _follow(
     grid: Grid,
     earlier: Grid,

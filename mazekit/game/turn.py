@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from mazekit.game.board import Board, Cell
-from mazekit.game.dice import bits_showing, draw, signed
+from mazekit.game.board_file import WON
+from mazekit.game.dice import bits_showing, draw, play_query, signed
 from mazekit.game.state import State
-from mazekit.game.step import play_query
-from mazekit.game.tokens import WON
 from mazekit.game.words import (
     ACTION_INDEX,
     ACTIONS,

@@ -6,18 +6,15 @@ from typing import TYPE_CHECKING, Any
 from mazekit.gym.policy import as_strategy
 
 if TYPE_CHECKING:
-    from mazekit.gym.single import CoinsEnv
-    from mazekit.gym.vector import CoinsVectorEnv
+    from mazekit.gym.environments import CoinsEnv, CoinsVectorEnv
 
 __all__ = ["CoinsEnv", "CoinsVectorEnv", "as_strategy"]
 
 # Imported on first use, so that a worker without Gymnasium can still play a policy.
-_HOMES = {"CoinsEnv": "single", "CoinsVectorEnv": "vector"}
-
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        if name not in _HOMES:
+        if name not in __all__:
             raise AttributeError(f"module 'mazekit.gym' has no attribute {name!r}")
         try:
             from gymnasium.vector import AutoresetMode  # noqa: F401
@@ -26,4 +23,4 @@ if not TYPE_CHECKING:
                 "the environment needs Gymnasium 1.1 or later; "
                 'install it from the checkout with: pip install ".[gym]"'
             ) from None
-        return getattr(importlib.import_module(f"mazekit.gym.{_HOMES[name]}"), name)
+        return getattr(importlib.import_module("mazekit.gym.environments"), name)

@@ -9,15 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.errors import InputError
-from mazekit.game.board import Board
+from mazekit.game.board import EDGE, EMPTY, Board, Grid, grid_of, index_of
 from mazekit.game.board_file import read_boards
 from mazekit.game.dice import draw, signed
-from mazekit.game.grid import EDGE, EMPTY, Grid, grid_of, index_of
 from mazekit.game.seeds import derive, word_at
 from mazekit.generators.kinds import KINDS, Kind, generate, kind_of, size_in
 from mazekit.generators.suites import NamedBoard, load_suite, sliced
 from mazekit.gym.games import Games, Indices, start_episodes
-from mazekit.kernels.jit import lean
+from mazekit.kernels.jit import no_alloc
 
 _DEFAULT_SIZE = 10
 _SCATTERED = [KINDS[name] for name in ("random", "empty", "full")]
@@ -72,17 +71,14 @@ class ListedBoards(Boards):
         _pick_boards(games, copies, self._grids, self._numbers)
 
 
-@lean
+@no_alloc
 def _pick_boards(games: Games, copies: Indices, grids: Grid, numbers: Indices) -> None:
     for copy in copies:
         game = games.status[copy]
         game.episode += 1
         picked = draw(game.boards_key, game.episode) % len(grids)
-        game.size, game.start, game.target = (
-            numbers[picked, 0],
-            numbers[picked, 1],
-            numbers[picked, 2],
-        )
+        game.size = numbers[picked, 0]
+        game.start, game.target = numbers[picked, 1], numbers[picked, 2]
         grid, source = games.grids[copy], grids[picked]
         for cell in range(np.uint64(len(grid))):
             grid[cell] = source[cell]
@@ -131,7 +127,7 @@ class ScatteredBoards(GeneratedBoards):
         _scatter_boards(games, copies, *self._arrays)
 
 
-@lean
+@no_alloc
 def _scatter_boards(
     games: Games, copies: Indices, sizes: Indices, densities: NDArray[np.float64]
 ) -> None:
@@ -145,7 +141,7 @@ def _scatter_boards(
     start_episodes(games, copies)
 
 
-@lean
+@no_alloc
 def scatter(grid: Grid, width: int, size: int, density: float, key: int) -> tuple[int, int]:
     """The kind `random` for a stream's key, as `generate` has it. Returns target and start."""
     for cell in range(np.uint64(len(grid))):
@@ -164,7 +160,7 @@ def scatter(grid: Grid, width: int, size: int, density: float, key: int) -> tupl
     return target, start
 
 
-@lean
+@no_alloc
 def _uniform(key: int, position: int) -> float:
     return float(np.int64(np.uint64(draw(key, position)) >> _TOP_BITS)) * 2.0**-53
 

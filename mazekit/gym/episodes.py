@@ -5,16 +5,25 @@ from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Box, Discrete
+from numpy.typing import NDArray
 
 from mazekit.errors import InputError, unknown
+from mazekit.game.board import (
+    BLOCK,
+    BLOCK_COLOUR,
+    EMPTY_COLOUR,
+    LINE_COLOUR,
+    PAWN_COLOUR,
+    TARGET_COLOUR,
+    Cell,
+)
 from mazekit.game.dice import bits_showing, signed
-from mazekit.game.grid import BLOCK
 from mazekit.game.result import DEFAULT_MAX_QUERIES, MOST_QUERIES
 from mazekit.game.seeds import board_seeds, word_at
+from mazekit.game.words import ACTIONS
 from mazekit.gym.boards import boards_in, boards_key, chosen_boards, lay_out_board
 from mazekit.gym.games import Indices, new_games, start_episodes
 from mazekit.gym.observations import IMAGE, NO_ACTION, PLANES, WHITE, Interface, Observation, View
-from mazekit.gym.pictures import image_of, text_of
 
 RENDER_MODES = ["ansi", "rgb_array", "human"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 4}
@@ -136,3 +145,36 @@ def whole(name: str, value: Any, least: int, most: int = _NO_LIMIT) -> int:
     if not is_whole or not least <= int(value) <= most:
         raise InputError(f"{name} must be a whole number from {least} to {most}, not {value!r:.40}")
     return int(value)
+
+
+_IMAGE_PIXELS = 480
+
+
+def text_of(blocks: NDArray[np.bool_], target: Cell, pawn: Cell, queries: int, action: int) -> str:
+    """P is the pawn, T the target, and X a block on the target."""
+    cells = np.where(blocks, "#", ".")
+    on_target = target[0] - 1, target[1] - 1
+    cells[on_target] = "X" if blocks[on_target] else "T"
+    cells[pawn[0] - 1, pawn[1] - 1] = "P"
+    showing = "" if action == NO_ACTION else f"; the coin shows {ACTIONS[action]}"
+    return "".join(f"{' '.join(row)}\n" for row in cells) + f"queries: {queries}{showing}\n"
+
+
+def image_of(blocks: NDArray[np.bool_], target: Cell, pawn: Cell, side: int) -> NDArray[np.uint8]:
+    """The target is a ring and the pawn a disc. All boards up to `side` give the same shape."""
+    scale = max(4, min(32, _IMAGE_PIXELS // side // 2 * 2))
+    image = np.empty((side, scale, side, scale, 3), np.uint8)
+    image[:] = _rgb(LINE_COLOUR)
+    colours = np.where(blocks[..., None], _rgb(BLOCK_COLOUR), _rgb(EMPTY_COLOUR))
+    image[: len(blocks), 1:, : len(blocks), 1:] = colours[:, None, :, None]
+    radii = np.hypot(*(np.indices((scale, scale)) - scale / 2)) / scale
+    for (row, column), shape, colour in (
+        (target, (radii > 0.24) & (radii <= 0.42), TARGET_COLOUR),
+        (pawn, radii <= 0.32, PAWN_COLOUR),
+    ):
+        image[row - 1, :, column - 1][shape] = _rgb(colour)
+    return image.reshape(side * scale, side * scale, 3)
+
+
+def _rgb(colour: str) -> list[int]:
+    return list(bytes.fromhex(colour[1:]))

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.game.dice import draw, toss
-from mazekit.game.grid import EDGE, Grid
-from mazekit.game.step import play_query
+from mazekit.game.board import EDGE, Grid
+from mazekit.game.dice import draw, play_query, toss
 from mazekit.gym.observations import (
     NO_ACTION,
     PAWN_PLANE,
@@ -17,7 +16,7 @@ from mazekit.gym.observations import (
     fill_planes,
     mark_action,
 )
-from mazekit.kernels.jit import lean
+from mazekit.kernels.jit import no_alloc
 
 Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -69,16 +68,13 @@ def new_games(copies: int, view: View, max_queries: int, max_steps: int) -> Game
     )
 
 
-@lean
+@no_alloc
 def start_episodes(games: Games, copies: Indices) -> None:
     """Once their grids, sizes, starts and targets are in place."""
     for copy in copies:
         game = games.status[copy]
-        game.dice_key, game.pawn, game.queries = (
-            draw(game.episodes_key, game.episode),
-            game.start,
-            0,
-        )
+        game.dice_key = draw(game.episodes_key, game.episode)
+        game.pawn, game.queries = game.start, 0
         game.action, game.has_ended = NO_ACTION, False
         game.left = game.hit = game.pushed = game.start
         position = games.grids[copy], games.width, game.size, game.pawn, game.target, game.action
@@ -88,7 +84,7 @@ def start_episodes(games: Games, copies: Indices) -> None:
             fill_features(games.features[copy], *position)
 
 
-@lean
+@no_alloc
 def step_games(
     games: Games,
     choices: Indices,
@@ -133,7 +129,7 @@ def step_games(
     return before, now
 
 
-@lean
+@no_alloc
 def _decide(games: Games, copy: int, choice: int) -> None:
     game = games.status[copy]
     bits, pawn = draw(game.dice_key, game.queries), int(np.int64(game.pawn))
@@ -150,7 +146,7 @@ def _decide(games: Games, copy: int, choice: int) -> None:
     game.queries, game.action = game.queries + 1, NO_ACTION
 
 
-@lean
+@no_alloc
 def _update_planes(games: Games) -> None:
     """A loop of its own without branches, so that the copies' waits for memory overlap."""
     places, area = games.places, (games.width - 2) ** 2
@@ -166,7 +162,7 @@ def _update_planes(games: Games) -> None:
         mark_action(games.planes[copy], area, games.status[copy].action)
 
 
-@lean
+@no_alloc
 def die_in(choice: int, action: int) -> int:
     """The die that one of the eight choices names for the action that its coin shows."""
     return choice >> (action & 1) & 1

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.errors import unknown
-from mazekit.game.grid import BLOCK, EDGE, Grid
+from mazekit.game.board import BLOCK, EDGE, Grid
 from mazekit.game.rules import RAM, ROW_STEPS, step_of, travel
 from mazekit.game.words import ACTIONS
-from mazekit.kernels.jit import lean
+from mazekit.kernels.jit import no_alloc
 
 Observation = NDArray[Any]
 
@@ -71,7 +71,7 @@ class Interface(NamedTuple):
     action_space: object
 
 
-@lean
+@no_alloc
 def fill_planes(
     planes: Observation,
     side: int,
@@ -97,7 +97,7 @@ def fill_planes(
     mark_action(planes, area, action)
 
 
-@lean
+@no_alloc
 def mark_action(planes: Observation, area: int, action: int) -> None:
     for shown in range(len(planes) // area - POSITION_PLANES):
         plane = planes[(POSITION_PLANES + shown) * area :]
@@ -106,7 +106,7 @@ def mark_action(planes: Observation, area: int, action: int) -> None:
                 plane[at] = shown == action
 
 
-@lean
+@no_alloc
 def fill_features(
     features: Observation, grid: Grid, width: int, size: int, pawn: int, target: int, action: int
 ) -> None:

@@ -14,6 +14,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from filelock import FileLock
+
 from mazekit.errors import InputError
 from mazekit.files import atomic_file, cache_folder
 
@@ -51,8 +53,6 @@ def turn_to_make(path: Path) -> Iterator[None]:
     """Wait while another process makes this file. Without a lock, both make it."""
     with contextlib.ExitStack() as stack:
         if not os.path.exists(path):  # noqa: PTH110 (that raises for an unreadable folder)
-            from filelock import FileLock  # slow to import, and a full cache needs no lock
-
             with contextlib.suppress(OSError, NotImplementedError):
                 stack.enter_context(FileLock(path.with_suffix(".lock"), _LONGEST_WAIT_SECONDS))
         yield

@@ -31,7 +31,7 @@ from numba.extending import intrinsic
 
 from mazekit.errors import InputError
 from mazekit.kernels import cache
-from mazekit.signals import deferred_signals
+from mazekit.system import deferred_signals
 
 _SETTINGS = "BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "ENABLE_AVX"
 """Those of numba's environment variables that change the code."""
@@ -39,7 +39,7 @@ _SETTINGS = "BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "ENABLE_AVX
 _USUAL = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _SCALARS = types.Number, types.Boolean
 _ARRAY_PASSES = "inline_closure_likes", "nopython_rewrites"
-"""They serve comprehensions and whole-array arithmetic, which a lean kernel cannot have."""
+"""They serve comprehensions and whole-array arithmetic, which a `no_alloc` kernel cannot have."""
 
 Kinds = tuple[Any, ...]
 """The numba types of a call's arguments."""
@@ -99,7 +99,8 @@ class Callee:
         """Translate it into the cache, for another process that is compiling a caller."""
         if not self._cache or kinds in self._versions:  # a lone worker has compiled the caller
             return
-        with cache.turn_to_make(path := self._cache.path(kinds)), global_compiler_lock, _quickly():
+        path = self._cache.path(kinds)
+        with cache.turn_to_make(path), global_compiler_lock, _quickly():
             signature, description, code = self._translated(kinds)
             description.typemap = description.calltypes = None
             cache.save(path, dumps((signature, description, code.with_callees())))
@@ -114,7 +115,8 @@ class Callee:
         return _Translation(result.signature, result.fndesc, result.library)
 
     def _shared(self, kinds: Kinds) -> _Translation | None:
-        if not self._cache or not (content := cache.load_when_made(self._cache.path(kinds))):
+        content = self._cache and cache.load_when_made(self._cache.path(kinds))
+        if not content:
             return None
         signature, description, bitcode = pickle.loads(content)
         code = _CalleeCode.of_bitcode(self._function.__qualname__, bitcode)

@@ -86,13 +86,21 @@ def kernel(function: Function) -> Function:
     return compiled()(function)
 
 
-def lean(function: Function) -> Function:
-    """A kernel that makes no arrays, and so is spared the cost of counting references to them."""
+def no_alloc(function: Function) -> Function:
+    """A kernel that makes no arrays, and so is spared the cost of counting references to them.
+
+    LLVM inlines it into its callers.
+    """
     return compiled(_nrt=False, forceinline=True)(function)
 
 
+def no_alloc_noinline(function: Function) -> Function:
+    """As `no_alloc`, for one so large that a copy in each caller would slow the compiling."""
+    return compiled(_nrt=False, forceinline=False)(function)
+
+
 def inlined(function: Function) -> Function:
-    """A kernel that is pasted into its callers; it may take kernels as arguments and be cached."""
+    """A kernel that numba itself inlines: it may take kernels as arguments, and be cached."""
     return compiled(inline="always")(function)
 
 

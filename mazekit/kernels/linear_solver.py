@@ -9,7 +9,7 @@ LAPACK's is not: results are the same on every CPU.
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.kernels.jit import lean
+from mazekit.kernels.jit import no_alloc
 
 Reals = NDArray[np.float64]
 
@@ -17,7 +17,7 @@ _BLOCK = 4
 """Rows subtracted in one pass; the passes are bound by memory, not by arithmetic."""
 
 
-@lean
+@no_alloc
 def factorise(matrix: Reals, states: int) -> None:
     """Replace the first `states` rows and columns by their LU factors."""
     for first in range(0, states, _BLOCK):
@@ -29,7 +29,7 @@ def factorise(matrix: Reals, states: int) -> None:
             _eliminate_block(matrix, first, states)
 
 
-@lean
+@no_alloc
 def _eliminate(row: Reals, pivot_row: Reals, pivot: int, end: int) -> None:
     if row[pivot] != 0:
         factor = row[pivot] = row[pivot] / pivot_row[pivot]
@@ -38,7 +38,7 @@ def _eliminate(row: Reals, pivot_row: Reals, pivot: int, end: int) -> None:
             row[column] -= factor * pivot_row[column]
 
 
-@lean
+@no_alloc
 def _eliminate_block(matrix: Reals, first: int, states: int) -> None:
     """Subtract four finished rows from all later ones. Most entries are zero, and are skipped."""
     i, j, k, m = first, first + 1, first + 2, first + 3
@@ -57,12 +57,12 @@ def _eliminate_block(matrix: Reals, first: int, states: int) -> None:
                 row[at] -= (a * row_a[at] + b * row_b[at]) + (c * row_c[at] + d * row_d[at])
 
 
-@lean
+@no_alloc
 def _are_zero(a: float, b: float, c: float, d: float) -> bool:
     return abs(a) + abs(b) + abs(c) + abs(d) == 0  # one branch in place of four
 
 
-@lean
+@no_alloc
 def substitute(factors: Reals, states: int, costs: Reals) -> None:
     """Replace each state's cost of one hop by its expected total cost."""
     for first in range(0, states, 2):
@@ -80,7 +80,7 @@ def substitute(factors: Reals, states: int, costs: Reals) -> None:
         costs[state] = (costs[state] - later) / factors[state][state]
 
 
-@lean
+@no_alloc
 def _dot(row: Reals, costs: Reals, first: int, end: int) -> float:
     total = 0.0
     for column in range(np.uint64(first), np.uint64(end)):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.kernels.jit import lean
+from mazekit.kernels.jit import no_alloc
 
 UNREACHED = np.iinfo(np.int64).max
 NOBODY = -1
@@ -40,7 +40,7 @@ def new_frontier(nodes: int, prices: int) -> Frontier:
     )
 
 
-@lean
+@no_alloc
 def offer(frontier: Frontier, queue: int, node: int, cost: int) -> None:
     """Note a way to the node. Its cost must not be below any offered to this queue before."""
     if cost < frontier.costs[node]:
@@ -51,7 +51,7 @@ def offer(frontier: Frontier, queue: int, node: int, cost: int) -> None:
         frontier.tails[queue] = tail + 1
 
 
-@lean
+@no_alloc
 def add_source(frontier: Frontier, node: int, cost: int) -> None:
     """Before the search starts: once for each starting node, in any order."""
     frontier.costs[node] = cost
@@ -64,7 +64,7 @@ def add_source(frontier: Frontier, node: int, cost: int) -> None:
     frontier.tails[SOURCES] += 1
 
 
-@lean
+@no_alloc
 def settle_next(frontier: Frontier) -> int:
     """The cheapest waiting node, whose cost is now final; NOBODY at the end of the search."""
     costs, queued_nodes, queued_costs, heads, tails = frontier

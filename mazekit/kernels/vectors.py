@@ -182,7 +182,7 @@ def _spread_wide(_: Any, number: Any) -> Any:
 
 
 unchecked: Callable[[Any], Any] = intrinsic(_unchecked)
-"""A named tuple, with each flat array of numbers in it as a bare pointer. For `lean` kernels.
+"""A named tuple, with each flat array of numbers in it as a bare pointer. For `no_alloc` kernels.
 
 A pointer has no length, no slices and no negative indices. It is one word where an array is seven,
 so kernels that hand many arrays around run and compile much faster.

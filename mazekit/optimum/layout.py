@@ -17,8 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.game import rules
-from mazekit.game.board import Board, Cell
-from mazekit.game.grid import BLOCK, EDGE, grid_of, index_of
+from mazekit.game.board import BLOCK, EDGE, Board, Cell, grid_of, index_of
 from mazekit.game.words import ACTIONS, DIRECTIONS, Die
 from mazekit.kernels.vectors import WIDE, Floats
 

@@ -1,22 +1,23 @@
 """Getting a target's table: from the cache, or by solving it once, in a way that can be resumed."""
 
+import glob
 import math
 import shutil
+import struct
 import time
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
+import filelock
 import numpy as np
 
-from mazekit.cores import available_memory, core_count
 from mazekit.errors import InputError
 from mazekit.files import atomic_file
 from mazekit.game.board import Board, Cell
-from mazekit.optimum.checkpoint import load_checkpoint, save_checkpoint
 from mazekit.optimum.iteration import MOST_THREADS, Iteration
-from mazekit.optimum.store import checkpoint_of, delete, drafts_of, locked
-from mazekit.optimum.symmetry import standard_pawns, target_class
 from mazekit.optimum.table import (
     ENTRY,
     LARGEST_SIZE,
@@ -25,11 +26,14 @@ from mazekit.optimum.table import (
     Table,
     check_solvable,
     find_table,
+    standard_pawns,
     table_path,
     table_shape,
     tables_folder,
+    target_class,
 )
 from mazekit.progress import Progress
+from mazekit.system import available_memory, core_count
 
 TOLERANCE = MAX_ERROR - 0.5 / UNITS_PER_QUERY
 """What is left for the iteration once the table's rounding is allowed for."""
@@ -43,14 +47,16 @@ CHECKPOINT_BYTES = 1.9 * GIGABYTE
 def solved_table(size: int, target: Cell, progress: Progress, jobs: int | None = None) -> Table:
     """`jobs` is the number of threads, by default one for each core."""
     check_solvable(size)
-    if (table := find_table(size, target)) is not None:
+    table = find_table(size, target)
+    if table is not None:
         return table
     path = table_path(size, target)
     with locked(path, progress):
         if find_table(size, target) is None:
             _solve(size, target_class(size, target), progress, jobs or core_count())
-        if (table := find_table(size, target)) is None:
-            raise InputError(f"{path}: it was written, but cannot be mapped into memory")
+        table = find_table(size, target)
+    if table is None:
+        raise InputError(f"{path}: it was written, but cannot be mapped into memory")
     return table
 
 
@@ -61,7 +67,8 @@ def solve_missing(boards: Iterable[Board], progress: Progress, jobs: int | None 
         check_solvable(size)
     classes = {(size, target_class(size, target)) for size, target in targets}
     missing = sorted(each for each in classes if find_table(*each) is None)
-    if (slow := sum(size == LARGEST_SIZE for size, _ in missing)) > 1:
+    slow = sum(size == LARGEST_SIZE for size, _ in missing)
+    if slow > 1:
         progress.note(f"These boards need {slow} large tables that are not in the cache yet.")
     for size, target in missing:
         solved_table(size, target, progress, jobs)
@@ -163,3 +170,85 @@ def _write_table(iteration: Iteration, target: Cell, path: Path) -> None:
             units = layout.plane_in_reading_order(iteration.values, pawn).flatten()
             units *= UNITS_PER_QUERY
             file.write(np.rint(units, out=units).astype(ENTRY).data)
+
+
+_MAGIC = b"maze-it1"
+_HEADER = struct.Struct("<8sII")
+"""Before a checkpoint's raw values: the magic word, the sweeps done, and the values' CRC-32."""
+
+
+def save_checkpoint(iteration: Iteration, path: Path) -> None:
+    with atomic_file(path) as file:
+        file.write(_HEADER.pack(_MAGIC, iteration.sweeps, zlib.crc32(iteration.values.data)))
+        file.write(iteration.values.data)
+
+
+def load_checkpoint(iteration: Iteration, path: Path) -> bool:
+    """False if the file is damaged; the iteration then starts afresh."""
+    try:
+        with path.open("rb") as file:
+            magic, iteration.sweeps, checksum = _HEADER.unpack(file.read(_HEADER.size))
+            whole = file.readinto(iteration.values.data) == iteration.values.nbytes
+        if whole and magic == _MAGIC and checksum == zlib.crc32(iteration.values.data):
+            return True
+    except (OSError, struct.error):
+        pass
+    iteration.restart()
+    return False
+
+
+def clear_tables(progress: Progress) -> int:
+    """Delete the tables and checkpoints that no solver is working on. Returns the bytes freed."""
+    freed = 0
+    names = {file.name.lstrip(".").split(".")[0] for file in tables_folder().glob("*x*-target-*")}
+    for path in sorted(tables_folder() / f"{name}.npy" for name in names):
+        try:
+            with _lock_of(path).acquire(blocking=False):
+                freed += delete([path, checkpoint_of(path), *drafts_of(path)])
+        except filelock.Timeout:
+            progress.note(f"Left {path.name} alone: another process is solving it.")
+        except OSError as error:
+            raise InputError(f"{path}: cannot delete it: {error.strerror}") from None
+    return freed
+
+
+@contextmanager
+def locked(path: Path, progress: Progress) -> Iterator[None]:
+    lock = _lock_of(path)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            progress.note(f"Waiting for another process that is solving {path.name}.")
+            lock.acquire()
+    except OSError as error:
+        raise InputError(
+            f"{path.parent}: cannot keep tables there: {error.strerror}; "
+            "set MAZE_CACHE_DIR to another folder"
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _lock_of(path: Path) -> filelock.BaseFileLock:
+    return filelock.FileLock(path.with_suffix(".lock"))
+
+
+def checkpoint_of(path: Path) -> Path:
+    return path.with_suffix(".checkpoint")
+
+
+def drafts_of(path: Path) -> list[Path]:
+    """Half-written files, left by a solver that was killed."""
+    return list(path.parent.glob(f".{glob.escape(path.stem)}.*.part"))
+
+
+def delete(files: list[Path]) -> int:
+    freed = 0
+    for file in filter(Path.exists, files):
+        freed += file.stat().st_size
+        file.unlink()
+    return freed

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from mazekit.errors import InputError, printable, quoted
 from mazekit.files import starting
 from mazekit.game.board import Board
-from mazekit.game.board_file import skip_titles, take_board
+from mazekit.game.board_file import PLAYER_MARK, TextReader, TokenReader, skip_titles, take_board
 from mazekit.game.state import State
-from mazekit.game.tokens import PLAYER_MARK, TextReader, TokenReader
 from mazekit.game.turn import Turn, opening
 from mazekit.game.words import COINS, DICE
-from mazekit.protocol.follower import one_of, take_action, take_turn
+from mazekit.protocol.player import one_of, take_action, take_turn
 
 TRANSCRIPT = starting(rb"<\d+\n<[.#]+(\n[<>][^\n]*)*\n?\Z")
 """The format has no room for a mark, but ours have nothing besides the two sides' lines."""

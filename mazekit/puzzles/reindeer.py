@@ -4,13 +4,14 @@ A node is `4 * tile + heading`, with tiles as flat indices. An edge is a step, o
 a step. Steps cost something, so a best path turns round only before its first step.
 """
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.errors import InputError, unknown
-from mazekit.kernels.jit import as_memoryviews, interpreted, lean, worth_compiling
+from mazekit.kernels.jit import as_memoryviews, interpreted, no_alloc, worth_compiling
 from mazekit.kernels.shortest_paths import (
     NOBODY,
     UNREACHED,
@@ -20,7 +21,85 @@ from mazekit.kernels.shortest_paths import (
     offer,
     settle_next,
 )
-from mazekit.puzzles.reindeer_maze import Maze
+
+MAX_TILES = 4001 * 4001
+
+Tile = tuple[int, int]
+"""(row, column), from (1, 1) at the top left."""
+
+_STRAY = re.compile(r"[^#.SE]")
+
+
+class Maze(NamedTuple):
+    floor: NDArray[np.bool_]
+    """Indexed by tile: a wall is added all round, whether or not the text has its own."""
+    start: Tile
+    end: Tile
+
+
+def parse_maze(text: str, file_name: str = "maze") -> Maze:
+    """Blanks around a row and blank lines around the maze are ignored. Errors name `file_name`."""
+    lines = text.split("\n")
+    rows = [line.strip() for line in lines]
+    filled = [number for number, row in enumerate(rows) if row]
+    if not filled:
+        raise InputError(f"{file_name}, line 1, column 1: there is no maze, only blank space")
+    first, last = filled[0], filled[-1]
+    rows = rows[first : last + 1]
+
+    def error(tile: Tile, cause: str) -> InputError:
+        line = lines[first + tile[0] - 1]
+        indent = len(line) - len(line.lstrip()) if line.strip() else 0
+        return InputError(
+            f"{file_name}, line {first + tile[0]}, column {indent + tile[1]}: {cause}"
+        )
+
+    width, tiles = len(rows[0]), "".join(rows)
+    symbols = tiles.encode(errors="replace")
+    if symbols.translate(None, b"#.SE") or set(map(len, rows)) != {width}:
+        raise error(*_first_flaw(rows))
+    if len(tiles) > MAX_TILES:
+        raise InputError(f"{file_name}: {len(tiles):,} tiles are over the limit of {MAX_TILES:,}")
+
+    def tile_at(index: int) -> Tile:
+        return index // width + 1, index % width + 1
+
+    def only(mark: str) -> Tile:
+        index = tiles.find(mark)
+        if index < 0:
+            raise error((len(rows), width), f"the maze ends without an {mark}")
+        if (second := tiles.find(mark, index + 1)) >= 0:
+            earlier = first + tile_at(index)[0]
+            raise error(tile_at(second), f"a second {mark}; the first is on line {earlier}")
+        return tile_at(index)
+
+    floor = np.zeros((len(rows) + 2, width + 2), np.bool_)
+    floor[1:-1, 1:-1] = np.frombuffer(symbols, np.uint8).reshape(-1, width) != ord("#")
+    return Maze(floor, only("S"), only("E"))
+
+
+def _first_flaw(rows: list[str]) -> tuple[Tile, str]:
+    width = len(rows[0])
+    for number, row in enumerate(rows, 1):
+        if stray := _STRAY.search(row):
+            return (number, stray.end()), f"stray character {stray[0]!r}; use '#', '.', 'S' and 'E'"
+        if not row:
+            return (number, 1), "a blank line inside the maze; a file holds one maze"
+        if len(row) != width:
+            cause = f"the row has {len(row)} tiles, but the first has {width}"
+            return (number, min(len(row), width) + 1), cause
+    raise AssertionError("called for rows without a flaw")
+
+
+def draw_maze(maze: Maze, marked: NDArray[np.bool_] | None = None) -> str:
+    """The maze's text, with an `O` on each marked tile other than S and E."""
+    symbols = np.where(maze.floor, np.uint8(ord(".")), np.uint8(ord("#")))
+    if marked is not None:
+        symbols[marked] = ord("O")
+    symbols[maze.start], symbols[maze.end] = ord("S"), ord("E")
+    symbols[:, -1] = ord("\n")
+    return symbols[1:-1, 1:].tobytes().decode()
+
 
 HEADINGS = ("north", "east", "south", "west")
 MAX_COST = 10**9
@@ -79,7 +158,7 @@ def best_paths(
     return BestPaths(score, tiles.reshape(maze.floor.shape))
 
 
-@lean
+@no_alloc
 def _solve(graph: _Graph, frontier: Frontier, tiles: NDArray[np.bool_]) -> int:
     score = _search(graph, frontier)
     if score != UNREACHED:
@@ -88,7 +167,7 @@ def _solve(graph: _Graph, frontier: Frontier, tiles: NDArray[np.bool_]) -> int:
     return score
 
 
-@lean
+@no_alloc
 def _search(graph: _Graph, frontier: Frontier) -> int:
     """The lowest score. Each node that costs no more has its final cost, ties at E included."""
     add_source(frontier, 4 * graph.start + graph.heading, 0)
@@ -108,7 +187,7 @@ def _search(graph: _Graph, frontier: Frontier) -> int:
                 offer(frontier, _TURNING if turn else _STRAIGHT, 4 * ahead + heading, cost + price)
 
 
-@lean
+@no_alloc
 def _mark_best_tiles(
     graph: _Graph,
     costs: NDArray[np.int64],

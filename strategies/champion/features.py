@@ -8,11 +8,21 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.game import rules
-from mazekit.game.grid import BLOCK, EDGE, EMPTY
+from mazekit.game.board import BLOCK, EDGE, EMPTY
+from mazekit.kernels.jit import no_alloc, no_alloc_noinline
 from mazekit.kernels.vectors import LANES, Floats, Vector, greater, lesser, load, store
-from mazekit.strategies.champion.frame import GEOMETRY_ITEMS, Frame, margins, nearness, orient
-from mazekit.strategies.champion.kernels import inner, pasted
-from mazekit.strategies.champion.value_maps import CELL_PRICES, GUESS, NOWHERE, RINGS, ValueMaps
+from mazekit.strategies.champion.value_maps import (
+    CELL_PRICES,
+    GEOMETRY_ITEMS,
+    GUESS,
+    NOWHERE,
+    RINGS,
+    Frame,
+    ValueMaps,
+    margins,
+    nearness,
+    orient,
+)
 from mazekit.strategies.move_ends import CELL_ENDS, SLIDES
 
 REACH = 3
@@ -46,7 +56,7 @@ class Exit(NamedTuple):
     ram_end: int
 
 
-@inner
+@no_alloc_noinline
 def describe(maps: ValueMaps, pawn: int, emptied: int, filled: int, row: Floats, at: int) -> float:
     """Fill `row` from `at` on. Returns the maps' mean estimate, which the network scales."""
     for item in range(FEATURES):
@@ -76,25 +86,25 @@ def describe(maps: ValueMaps, pawn: int, emptied: int, filled: int, row: Floats,
     return float(estimate / LANES)
 
 
-@pasted
+@no_alloc
 def unit_of(here: Vector) -> Vector:
     """The size of a difference in value that matters."""
     return here * 0.25 + 2.0
 
 
-@pasted
+@no_alloc
 def _contrast(there: Vector, here: Vector) -> Vector:
     """How much worse `there` is, between -1 and 1."""
     gap = there - here
     return gap / (greater(gap, here - there) + unit_of(here))
 
 
-@pasted
+@no_alloc
 def step_in(frame: Frame, direction: int) -> int:
     return rules.ROW_STEPS[direction] * frame.down + rules.COLUMN_STEPS[direction] * frame.across
 
 
-@pasted
+@no_alloc
 def _run(maps: ValueMaps, cell: int, step: int) -> int:
     """The number of empty cells that follow `cell`."""
     length = 0
@@ -103,7 +113,7 @@ def _run(maps: ValueMaps, cell: int, step: int) -> int:
     return length
 
 
-@pasted
+@no_alloc
 def exit_from(maps: ValueMaps, pawn: int, step: int) -> Exit:
     length = _run(maps, pawn + step, step)
     stop = pawn + (length + 1) * step
@@ -112,7 +122,7 @@ def exit_from(maps: ValueMaps, pawn: int, step: int) -> Exit:
     return Exit(length, stop, pushed, ram_end)
 
 
-@pasted
+@no_alloc
 def _pawn_rays(
     maps: ValueMaps, pawn: int, frame: Frame, row: Floats, first: int
 ) -> tuple[Vector, Vector]:
@@ -148,7 +158,7 @@ def _pawn_rays(
     return here + lesser(straight, (slides + rams + 16.0) / (ways + 0.25)), best
 
 
-@pasted
+@no_alloc
 def inflow(maps: ValueMaps, stop: int, direction: int) -> np.float32:
     """The traffic that would slide into this cell in that direction."""
     step = maps.steps[direction]
@@ -159,7 +169,7 @@ def inflow(maps: ValueMaps, stop: int, direction: int) -> np.float32:
     return traffic * np.float32(4 if direction < 4 else 2)
 
 
-@pasted
+@no_alloc
 def _change(maps: ValueMaps, cell: int, here: Vector, row: Floats, at: int) -> None:
     """Describe the stops that a block in `cell` makes, weighted by the traffic that meets it."""
     if cell == NOWHERE:
@@ -184,7 +194,7 @@ def _change(maps: ValueMaps, cell: int, here: Vector, row: Floats, at: int) -> N
     row[at + 3 * LANES + 1] = all_traffic / (all_traffic + 1)
 
 
-@pasted
+@no_alloc
 def _target_rays(maps: ValueMaps, frame: Frame, row: Floats, first: int) -> None:
     """For each side of the target: the room, what ends it, and whether RAM from there can win."""
     grid, target = maps.grid, maps.target
@@ -197,7 +207,7 @@ def _target_rays(maps: ValueMaps, frame: Frame, row: Floats, first: int) -> None
             row[at + 2] = hits_block or grid[target] == BLOCK
 
 
-@pasted
+@no_alloc
 def _surroundings(
     maps: ValueMaps, cell: int, frame: Frame, row: Floats, window: int, sides: int
 ) -> None:
@@ -213,7 +223,7 @@ def _surroundings(
             row[window + (line + REACH) * WINDOW + column + REACH] = seen
 
 
-@pasted
+@no_alloc
 def _crowd(maps: ValueMaps, emptied: int, filled: int, row: Floats, at: int) -> None:
     """The density of blocks in each ring around the target, and before that on the whole board."""
     total = 0

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mazekit.kernels.jit import no_alloc, no_alloc_noinline
 from mazekit.kernels.vectors import (
     WIDE,
     Floats,
@@ -16,7 +17,6 @@ from mazekit.kernels.vectors import (
     spread_wide,
     store,
 )
-from mazekit.strategies.champion.kernels import inner, pasted
 
 BATCH = 24
 """The most rows that a network takes at once."""
@@ -61,7 +61,7 @@ def for_one_game(network: Network) -> Network:
     return network._replace(signals=signals, signal_bits=signals.view("i4"), live=live, order=order)
 
 
-@inner
+@no_alloc_noinline
 def run(network: Network, rows: int) -> None:
     """Work out all layers for the first rows of inputs. The last layer is linear.
 
@@ -99,7 +99,7 @@ def run(network: Network, rows: int) -> None:
         source = sink
 
 
-@pasted
+@no_alloc
 def _list_live(network: Network, starts: Starts, inputs: int) -> int:
     bits, (a, b, c, d), live = network.signal_bits, starts, 0
     for item in range(inputs):  # a loop of its own, so that it vectorises
@@ -112,7 +112,7 @@ def _list_live(network: Network, starts: Starts, inputs: int) -> int:
     return live
 
 
-@pasted
+@no_alloc
 def _sums(
     network: Network, panel: int, inputs: int, starts: Starts, live: int, all_four: bool
 ) -> tuple[Vector, Vector, Vector, Vector]:

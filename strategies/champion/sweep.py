@@ -1,11 +1,11 @@
-"""Gauss-Seidel value iteration on the maps."""
+"""Gauss-Seidel value iteration on the maps, most often where the pawn may soon be."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from mazekit.kernels.jit import no_alloc, no_alloc_noinline
 from mazekit.kernels.vectors import LANES, Vector, greater, lesser, load, store
-from mazekit.strategies.champion.kernels import inner, pasted
 from mazekit.strategies.champion.value_maps import (
     AIM,
     BUILD,
@@ -13,11 +13,50 @@ from mazekit.strategies.champion.value_maps import (
     CREEP,
     DIG,
     FORGET,
+    MAX_BUSY,
     STEER,
     WRECK,
     ValueMaps,
 )
 from mazekit.strategies.move_ends import CELL_ENDS, RAMS, SLIDES
+
+DISCOUNT = 0.85
+LEAST_TRAFFIC = 0.003
+
+
+@no_alloc_noinline
+def spread_traffic(maps: ValueMaps, pawn: int) -> int:
+    """Fill `traffic` and `busy`. Returns the number of busy cells.
+
+    Traffic is where the pawn may soon be: the discounted visits of a mover with random dice.
+    """
+    traffic, waiting, queue, cells = maps.traffic, maps.waiting, maps.busy, maps.cells
+    for cell in range(cells):
+        traffic[cell] = waiting[cell] = 0
+    waiting[pawn], queue[0] = 1, pawn
+    done, queued, room = 0, 1, min(MAX_BUSY, cells)
+    while done < queued:
+        cell = queue[done]
+        done += 1
+        share = waiting[cell] * np.float32(DISCOUNT / 24)
+        waiting[cell] = 0
+        for direction in range(8):
+            amount, at = share + share if direction < 4 else share, cell * CELL_ENDS + direction
+            for end in maps.ends[at + SLIDES], maps.ends[at + RAMS]:
+                before = waiting[end]
+                waiting[end] = after = before + amount
+                traffic[end] += amount
+                crossed = (before < np.float32(LEAST_TRAFFIC)) & (
+                    after >= np.float32(LEAST_TRAFFIC)
+                )
+                queue[queued] = end  # the queue has a spare place, which saves a branch
+                queued += crossed & (queued < room)
+    kept = 0
+    for index in range(queued):  # only each cell's first mention is kept
+        queue[kept] = cell = queue[index]
+        kept += waiting[cell] >= 0
+        waiting[cell] = -1
+    return kept
 
 
 class Survey(NamedTuple):
@@ -29,7 +68,7 @@ class Survey(NamedTuple):
     nearest: Vector  # the best neighbour
 
 
-@inner
+@no_alloc_noinline
 def improve(maps: ValueMaps, sweeps: int, busy_sweeps: int, busy: int) -> None:
     """Go on from the present values: over the whole board, then over the `busy` cells."""
     for sweep in range(sweeps + busy_sweeps):
@@ -45,7 +84,7 @@ def improve(maps: ValueMaps, sweeps: int, busy_sweeps: int, busy: int) -> None:
                 _update(maps, cell, maps.outward[0] * CELL_PRICES, False)
 
 
-@pasted
+@no_alloc
 def _update(maps: ValueMaps, cell: int, at: int, is_learned: bool) -> None:
     """A cell is worth a query more than the mean of where moves end. `at` is where its prices are.
 
@@ -54,10 +93,8 @@ def _update(maps: ValueMaps, cell: int, at: int, is_learned: bool) -> None:
     to which it may creep.
     """
     prices, guess = maps.prices, load(maps.guess, cell * LANES)
-    straight, diagonal = (
-        survey(maps, cell, 0, at, is_learned),
-        survey(maps, cell, 4, at, is_learned),
-    )
+    straight = survey(maps, cell, 0, at, is_learned)
+    diagonal = survey(maps, cell, 4, at, is_learned)
     slides = lesser(straight.slides, (straight.slides + diagonal.slides) * 0.5)
     rams = lesser(straight.rams, (straight.rams + diagonal.rams) * 0.5)
     move = (slides + rams) * 0.125 + 1.0
@@ -70,7 +107,7 @@ def _update(maps: ValueMaps, cell: int, at: int, is_learned: bool) -> None:
     store(maps.value, cell * LANES, move + pull)
 
 
-@pasted
+@no_alloc
 def survey(maps: ValueMaps, cell: int, first: int, at: int, is_learned: bool) -> Survey:
     dig = load(maps.prices, at + DIG)
     slides, rams, best, nearest = ray(maps, cell, first, dig)
@@ -84,7 +121,7 @@ def survey(maps: ValueMaps, cell: int, first: int, at: int, is_learned: bool) ->
     return Survey(slides, rams, best, nearest)
 
 
-@pasted
+@no_alloc
 def ray(
     maps: ValueMaps, cell: int, direction: int, dig: Vector
 ) -> tuple[Vector, Vector, Vector, Vector]:

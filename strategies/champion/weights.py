@@ -17,7 +17,7 @@ from mazekit.errors import InputError
 from mazekit.files import atomic_file
 from mazekit.game.board import MIN_SIZE
 from mazekit.kernels.vectors import LANES, WIDE, Floats, aligned
-from mazekit.strategies.champion import features, prices
+from mazekit.strategies.champion import features, value_maps
 from mazekit.strategies.champion.network import Layers, Network, packed
 from mazekit.strategies.champion.value_maps import CELL_PRICES, Pricing
 
@@ -27,7 +27,10 @@ _LAYOUT = [
     sorted((name, value) for name, value in vars(module).items() if name in names.split())
     for module, names in (
         (features, "REACH NEAR LEVELS CHANGES TARGET_RAYS WINDOWS SIDES OFFSET CROWD FEATURES"),
-        (prices, "DENSITY MARGINS TARGET_MARGINS NEIGHBOURS PRICE_INPUTS CELL_PRICES SQUARINGS"),
+        (
+            value_maps,
+            "DENSITY MARGINS TARGET_MARGINS NEIGHBOURS PRICE_INPUTS CELL_PRICES SQUARINGS",
+        ),
     )
 ]
 FEATURES_HASH = hashlib.blake2b(repr(_LAYOUT).encode(), digest_size=4).hexdigest()
@@ -130,7 +133,7 @@ def _first_format(stored: Mapping[str, Any]) -> tuple[Model, ...]:
     for smallest in stored["smallest"].tolist():
         table = stored[f"prices{smallest}"].astype(np.float32)
         usual = np.pad(table[3:], ((1, 2), (0, 0)))
-        constant = [np.zeros((prices.PRICE_INPUTS + 1, CELL_PRICES), np.float32)]
+        constant = [np.zeros((value_maps.PRICE_INPUTS + 1, CELL_PRICES), np.float32)]
         names = "first", "second", "third", "last"
         layers = [stored[f"{name}{smallest}"].astype(np.float32) for name in names]
         models.append(Model(table[:3], usual, np.zeros_like(usual), constant, layers, smallest))
@@ -151,7 +154,7 @@ def _is_sound(model: Model) -> bool:
         and all(np.isfinite(x).all() for x in (*tables, *model.price_layers, *model.value_layers))
         and all((table >= 0).all() for table in tables)
         and (len(model.price_layers) > 1 or not model.price_layers[0].any())
-        and _connects(model.price_layers, prices.PRICE_INPUTS, CELL_PRICES)
+        and _connects(model.price_layers, value_maps.PRICE_INPUTS, CELL_PRICES)
         and _connects(model.value_layers, features.FEATURES, 1)
     )
 

@@ -6,31 +6,22 @@ They come from the player's own kernel, so that nothing large is compiled twice.
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import groupby
-from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.game import rules
-from mazekit.game.board import Board
-from mazekit.game.grid import Grid
+from mazekit.game.board import Board, Grid
 from mazekit.game.simulate import load_kernels
 from mazekit.game.state import State
-from mazekit.kernels.jit import has_new_kernels, lean, native, share_translation
+from mazekit.kernels.jit import has_new_kernels, native, no_alloc, share_translation
 from mazekit.kernels.vectors import unchecked_type
-from mazekit.strategies.champion.lookahead import most_telling
-from mazekit.strategies.champion.node import UNCHANGED
-from mazekit.strategies.champion.player import Champion, search_position
-from mazekit.strategies.champion.search_state import SearchState
-from mazekit.strategies.champion.settings import LARGE
-from mazekit.strategies.champion.successors import expand
+from mazekit.strategies.champion.node import UNCHANGED, expand
+from mazekit.strategies.champion.player import LARGE, Champion, search_position
+from mazekit.strategies.champion.search import SearchState, most_telling
 from mazekit.strategies.champion.value_maps import NOWHERE
 from mazekit.strategies.champion.weights import shipped_path
 from mazekit.strategies.evaluation.results import Numbers
-
-_MOST_CHANGED_CELLS = 4
-"""What two queries can change."""
 
 
 def weights_digest() -> str:
@@ -77,7 +68,7 @@ def estimate(state: State, played: NDArray[np.uint8], expected: Numbers, outcome
         )
 
 
-@lean
+@no_alloc
 def _fill_rows(
     nodes: NDArray[np.void],
     grid: Grid,
@@ -106,32 +97,14 @@ def _fill_rows(
 
 
 def estimate_each(states: Iterable[State]) -> Iterator[float]:
-    """Positions that are not won."""
-    for _, alike in groupby(states, attrgetter("width", "target_index")):
-        yield from _estimate_alike(list(alike))
+    """Positions that are not won, each valued as by `estimate`.
 
-
-def _estimate_alike(states: list[State]) -> Iterator[float]:
-    """Positions of one size and target.
-
-    Each starts from the finished value maps of the *anchor*, an earlier position that is near it.
-    Failing that it becomes the anchor, and starts from the last position's maps if that is near.
+    Neighbours of one size and target share a search's arrays, and nothing that is in them.
     """
-    search = _new_search(states[0])
-    maps, costs = search.maps.value, search.nodes["tactic_cost"][0]
-    anchor_maps, anchor, last = maps.copy(), None, None
+    search, shape = None, None
     for state in states:
-        blocks = int.from_bytes(state.grid.tobytes())
-        is_anchor = not _is_near(blocks, anchor)
-        if not is_anchor:
-            maps[:] = anchor_maps
-        elif not _is_near(blocks, last):
-            search.progress["pawn"] = NOWHERE  # the maps start afresh
-        yield costs[search_position(search, state.grid, state.pawn_index, 0)]
-        if is_anchor:
-            anchor_maps[:], anchor = maps, blocks
-        last = blocks
-
-
-def _is_near(blocks: int, other: int | None) -> bool:
-    return other is not None and (blocks ^ other).bit_count() <= _MOST_CHANGED_CELLS
+        if search is None or shape != (state.width, state.target_index):
+            search, shape = _new_search(state), (state.width, state.target_index)
+        search.progress["pawn"] = NOWHERE  # the maps start afresh
+        best = search_position(search, state.grid, state.pawn_index, 0)
+        yield search.nodes["tactic_cost"][0, best]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.kernels.jit import lean
+from mazekit.kernels.jit import no_alloc
 from mazekit.kernels.shortest_paths import (
     NOBODY,
     Frontier,
@@ -20,8 +20,14 @@ from mazekit.kernels.shortest_paths import (
     settle_next,
 )
 from mazekit.kernels.vectors import unchecked, with_fixed_types
-from mazekit.strategies.planning.best_dice import DIRECTIONS, STRAIGHT
-from mazekit.strategies.planning.frozen_board import MOVES, PAWN, FrozenBoard, Guess
+from mazekit.strategies.planning.frozen_board import (
+    DIRECTIONS,
+    MOVES,
+    PAWN,
+    STRAIGHT,
+    FrozenBoard,
+    Guess,
+)
 from mazekit.strategies.planning.planning_strategy import PlanningStrategy, Reward, check_parameter
 
 _PRICES = 3
@@ -38,7 +44,7 @@ class _Arrivals(NamedTuple):
     """How many times the edge's price is doubled."""
 
 
-@lean
+@no_alloc
 def cheapest_routes(
     frozen: FrozenBoard, end: int, detour: float, frontier: Frontier, lists: _Arrivals
 ) -> None:
@@ -60,7 +66,7 @@ def cheapest_routes(
         settled = settle_next(frontier)
 
 
-@lean
+@no_alloc
 def _list_edges(
     board: FrozenBoard, stop: int, end: int, cheapest_move: int, arrivals: _Arrivals
 ) -> int:

@@ -11,12 +11,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.game.grid import EDGE, Grid
+from mazekit.game.board import EDGE, Grid
 from mazekit.game.rules import RAM, SLIDE, step_of
-from mazekit.kernels.jit import lean
+from mazekit.kernels.jit import no_alloc
 from mazekit.kernels.vectors import unchecked
 from mazekit.strategies.move_ends import CELL_ENDS, RAMS, SLIDES, Ends, fill_ends, mend_ends
-from mazekit.strategies.planning.best_dice import DIRECTIONS
+
+DIRECTIONS = 8
+STRAIGHT = 4
+"""The first directions, which DICE1 shows."""
 
 MOVES = 2 * DIRECTIONS
 """Move `2 * direction + action` is a SLIDE or a RAM."""
@@ -93,7 +96,7 @@ def _distances(width: int, target: int) -> NDArray[np.float64]:
     return np.asarray(np.sqrt(squares), np.float64)
 
 
-@lean
+@no_alloc
 def survey(frozen: FrozenBoard, grid: Grid, pawn: int, guess: Guess) -> int:
     """Fill in the graph. The stops from PAWN up to the number returned are within the horizon."""
     board = unchecked(frozen)
@@ -115,7 +118,7 @@ def survey(frozen: FrozenBoard, grid: Grid, pawn: int, guess: Guess) -> int:
     return end
 
 
-@lean
+@no_alloc
 def _follow(board: FrozenBoard, grid: Grid, pawn: int) -> None:
     """Bring the ends up to date."""
     if board.ends[pawn * CELL_ENDS] == 0:  # no move ends in the border's corner
@@ -126,7 +129,7 @@ def _follow(board: FrozenBoard, grid: Grid, pawn: int) -> None:
             mend_ends(board.ends, board.grid, board.width, cell)
 
 
-@lean
+@no_alloc
 def _guess_values(board: FrozenBoard, end: int, stops: int, guess: Guess) -> None:
     cells_slid = 0
     for direction in range(DIRECTIONS):
@@ -144,7 +147,7 @@ def _guess_values(board: FrozenBoard, end: int, stops: int, guess: Guess) -> Non
     board.values[TARGET], board.stop_at[board.target] = 0, _UNSEEN
 
 
-@lean
+@no_alloc
 def _add(board: FrozenBoard, cell: int, stops: int) -> int:
     """Make the cell a stop unless it is one. Returns the new number of stops."""
     known = board.stop_at[cell]
@@ -154,7 +157,7 @@ def _add(board: FrozenBoard, cell: int, stops: int) -> int:
     return stops + int(is_new)
 
 
-@lean
+@no_alloc
 def _link(
     board: FrozenBoard, slid: int, rammed: int, moves: NDArray[np.int32], at: int, stops: int
 ) -> int:
@@ -164,7 +167,7 @@ def _link(
     return stops
 
 
-@lean
+@no_alloc
 def _find_exits(board: FrozenBoard, pawn: int, stops: int) -> int:
     for direction in range(DIRECTIONS):
         step = step_of(direction, board.width)

@@ -12,19 +12,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.game.rules import RAM, SLIDE
-from mazekit.kernels.jit import lean
+from mazekit.kernels.jit import no_alloc
 from mazekit.kernels.linear_solver import Reals, factorise, substitute
 from mazekit.kernels.vectors import unchecked, with_fixed_types
-from mazekit.strategies.planning.best_dice import (
-    DIRECTIONS,
+from mazekit.strategies.planning.frozen_board import DIRECTIONS, MOVES, PAWN, FrozenBoard, Guess
+from mazekit.strategies.planning.planning_strategy import (
     BestDice,
+    PlanningStrategy,
+    Reward,
     best_dice,
+    check_parameter,
     empty_face,
     sixteenths,
     with_outcome,
 )
-from mazekit.strategies.planning.frozen_board import MOVES, PAWN, FrozenBoard, Guess
-from mazekit.strategies.planning.planning_strategy import PlanningStrategy, Reward, check_parameter
 
 _BUILDS = -1
 _LEAST_GAIN = 1e-6
@@ -42,7 +43,7 @@ class _Policy(NamedTuple):
     costs: Reals
 
 
-@lean
+@no_alloc
 def hitting_times(frozen: FrozenBoard, end: int, rounds: int, room: _Policy) -> None:
     board, policy, states = unchecked(frozen), unchecked(room), 0
     for stop in range(end):
@@ -64,7 +65,7 @@ def hitting_times(frozen: FrozenBoard, end: int, rounds: int, room: _Policy) -> 
         _evaluate(board, end, policy, states)
 
 
-@lean
+@no_alloc
 def _best_move(board: FrozenBoard, stop: int) -> BestDice:
     slide = ram = empty_face()
     for direction in range(DIRECTIONS):
@@ -75,7 +76,7 @@ def _best_move(board: FrozenBoard, stop: int) -> BestDice:
     return best_dice(slide, ram)
 
 
-@lean
+@no_alloc
 def _evaluate(board: FrozenBoard, end: int, policy: _Policy, states: int) -> None:
     """Set the values of the stops that move to their hitting times. Chances are in sixteenths."""
     for state in range(states):

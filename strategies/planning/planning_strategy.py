@@ -5,32 +5,90 @@ One query in 256 is played at random. So every sequence of choices keeps a chanc
 position can be won, the game ends with probability 1.
 """
 
+import math
 from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
 from mazekit.errors import InputError
+from mazekit.game.board import BLOCK, EDGE, Grid
 from mazekit.game.dice import draw, signed
-from mazekit.game.grid import BLOCK, EDGE, Grid
-from mazekit.game.rules import COIN1, COIN2, RAM, SLIDE, last_free, step_of
+from mazekit.game.rules import COIN1, COIN2, DICE1, DICE2, RAM, SLIDE, last_free, step_of
 from mazekit.game.state import State
 from mazekit.game.words import ACTION_INDEX, COINS, DICE, Action, Coin, Die
-from mazekit.kernels.jit import lean, native
+from mazekit.kernels.jit import native, no_alloc
 from mazekit.kernels.vectors import unchecked, with_fixed_types
-from mazekit.strategies.planning.best_dice import (
-    DIRECTIONS,
-    BestDice,
-    best_dice,
-    empty_face,
-    with_outcome,
-)
 from mazekit.strategies.planning.frozen_board import (
+    DIRECTIONS,
     MOVES,
     PAWN,
+    STRAIGHT,
     FrozenBoard,
     Guess,
     new_frozen_board,
     survey,
 )
+
+
+class Outcomes(NamedTuple):
+    """The values that some directions of one action lead to."""
+
+    total: float
+    changes: int
+    """Directions that change nothing are left out."""
+
+
+class Face(NamedTuple):
+    straight: Outcomes
+    diagonal: Outcomes
+
+
+class BestDice(NamedTuple):
+    queries: float
+    first_die: int
+    second_die: int
+
+
+@no_alloc
+def empty_face() -> Face:
+    return Face(Outcomes(0.0, 0), Outcomes(0.0, 0))
+
+
+@no_alloc
+def with_outcome(face: Face, direction: int, value: float, changes: bool) -> Face:
+    old = face.straight if direction < STRAIGHT else face.diagonal
+    new = Outcomes(old.total + (value if changes else 0.0), old.changes + int(changes))
+    return Face(new, face.diagonal) if direction < STRAIGHT else Face(face.straight, new)
+
+
+@no_alloc
+def sixteenths(die: int, direction: int) -> int:
+    """The chance that a coin shows a given face and this die then shows the direction."""
+    if die == DICE2:
+        return 1
+    return 2 if direction < STRAIGHT else 0
+
+
+@no_alloc
+def best_dice(first: Face, second: Face) -> BestDice:
+    """For a coin that is tossed until it changes something.
+
+    Its queries are the tosses plus the value that they lead to; infinite if none ever does.
+    """
+    best = BestDice(math.inf, DICE1, DICE1)
+    for first_die in range(2):
+        for second_die in range(2):
+            one, other = _in_sixteenths(first, first_die), _in_sixteenths(second, second_die)
+            queries = (16 + one.total + other.total) / (one.changes + other.changes)
+            if queries < best.queries:
+                best = BestDice(queries, first_die, second_die)
+    return best
+
+
+@no_alloc
+def _in_sixteenths(face: Face, die: int) -> Outcomes:
+    more = face.straight if die == DICE1 else face.diagonal
+    return Outcomes(face.straight.total + more.total, face.straight.changes + more.changes)
+
 
 MAX_HORIZON = 2000
 _ONE_RANDOM_IN = 256
@@ -47,7 +105,7 @@ class Reward(NamedTuple):
     """There is none where the plan gains this many queries by moving on."""
 
 
-@lean
+@no_alloc
 def _leaving(board: FrozenBoard, blocked: int) -> BestDice:
     """COIN1, with these neighbours blocked: a bit for each direction."""
     slide = ram = empty_face()
@@ -59,7 +117,7 @@ def _leaving(board: FrozenBoard, blocked: int) -> BestDice:
     return best_dice(slide, ram)
 
 
-@lean
+@no_alloc
 def _room_behind(board: FrozenBoard, grid: Grid, pawn: int, step: int) -> int:
     """The free cells behind a neighbour, if that is nearer to the target than the pawn."""
     if board.distances[pawn + step] >= board.distances[pawn]:
@@ -67,7 +125,7 @@ def _room_behind(board: FrozenBoard, grid: Grid, pawn: int, step: int) -> int:
     return (last_free(grid, pawn + step, step) - pawn) // step - 1
 
 
-@lean
+@no_alloc
 def choose(
     frozen: FrozenBoard, grid: Grid, pawn: int, reward: float
 ) -> tuple[int, tuple[int, int, int, int]]:

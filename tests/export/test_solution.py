@@ -8,8 +8,7 @@ import pytest
 
 from mazekit.export.solution import SOLUTION_SEED, SOLUTION_STRATEGY, solution_source, twin_strategy
 from mazekit.game.board import Board
-from mazekit.game.recording import Recording
-from mazekit.game.result import Limits
+from mazekit.game.result import Limits, Recording
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import State
 from mazekit.game.words import Action, Coin

@@ -48,7 +48,7 @@ def test_a_state_plays_as_its_board_does():
 
 @pytest.mark.parametrize("form", ["built-in", "class", "program"])
 def test_a_game_starts_with_a_block_on_the_target(form, tmp_path):
-    (tmp_path / "p.py").write_text("from mazekit.strategies.uniform import Uniform\n")
+    (tmp_path / "p.py").write_text("from mazekit.strategies.simple import Uniform\n")
     player = {
         "built-in": "random",
         "class": f"{tmp_path}/p.py:Uniform",

@@ -6,7 +6,7 @@ from scipy import ndimage
 
 from mazekit.errors import InputError
 from mazekit.generators.reindeer import MAX_SIZE, MIN_SIZE, reindeer_maze
-from mazekit.puzzles.reindeer_maze import parse_maze
+from mazekit.puzzles.reindeer import parse_maze
 
 
 @pytest.mark.parametrize("size", [*range(MIN_SIZE, 14), 140, 141])

@@ -6,8 +6,7 @@ import pytest
 
 from mazekit.generators.kinds import generate
 from mazekit.generators.suites import DENSITIES, load_suite
-from mazekit.optimum.known import cached_optimum
-from mazekit.optimum.symmetry import target_class, target_classes
+from mazekit.optimum.table import cached_optimum, target_class, target_classes
 
 SEED = 55
 BOARDS_A_GROUP = 8

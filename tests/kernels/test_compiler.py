@@ -119,7 +119,7 @@ def test_a_users_own_numba_function_can_call_a_kernel():
 
 def test_lean_kernels_count_no_references():
     with pytest.raises((numba.core.errors.NumbaError, RuntimeError), match="NRT"):
-        jit.lean(lambda: np.empty(1))()
+        jit.no_alloc(lambda: np.empty(1))()
 
 
 def test_kernels_call_and_paste_one_another():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.kernels import vectors
-from mazekit.kernels.jit import lean
+from mazekit.kernels.jit import no_alloc
 from mazekit.kernels.vectors import LANES, WIDE, below, greater, lesser, load, load_wide, store
 
 
@@ -19,7 +19,7 @@ class Nest(NamedTuple):
     out: np.ndarray
 
 
-@lean
+@no_alloc
 def operate(nest):
     (numbers, scale), out = vectors.unchecked(nest)
     a, b = load(numbers, 1), load(numbers, 1 + LANES)

@@ -1,8 +1,8 @@
 import pytest
 
-# Imported first, so that their kernels are cached in the usual folder and not compiled again.
-import mazekit.optimum.choices
 import mazekit.optimum.solver  # noqa: F401
+
+# Imported first, so that their kernels are cached in the usual folder and not compiled again.
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from mazekit.game.board_file import parse_board
 from mazekit.game.seeds import game_seeds
 from mazekit.game.simulate import play
 from mazekit.generators.kinds import generate
-from mazekit.optimum.known import cached_optimum
+from mazekit.optimum.table import cached_optimum
 from mazekit.progress import Silent
 from mazekit.strategies.optimal import Optimal
 

@@ -11,11 +11,8 @@ import pytest
 from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.optimum import solver
-from mazekit.optimum.choices import advise
-from mazekit.optimum.known import cached_optimum
-from mazekit.optimum.solver import solve_missing, solved_table
-from mazekit.optimum.store import checkpoint_of, clear_tables
-from mazekit.optimum.table import table_path
+from mazekit.optimum.solver import checkpoint_of, clear_tables, solve_missing, solved_table
+from mazekit.optimum.table import advise, cached_optimum, table_path
 
 TARGET = (2, 2)
 BOARD = Board(("....",) * 4, TARGET, (4, 4))
@@ -165,5 +162,5 @@ def test_a_cache_that_cannot_be_made_is_reported(empty_cache):
 
 
 def test_looking_up_needs_no_numba():
-    code = "import sys, mazekit.optimum.known; sys.exit('numba' in sys.modules)"
+    code = "import sys, mazekit.optimum.table; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

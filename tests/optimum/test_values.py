@@ -11,17 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mazekit.game import rules
-from mazekit.game.board import Board
+from mazekit.game.board import BLOCK, Board, grid_of, index_of
 from mazekit.game.board_file import parse_board
-from mazekit.game.grid import BLOCK, grid_of, index_of
 from mazekit.generators.kinds import generate
-from mazekit.optimum.choices import advise
 from mazekit.optimum.iteration import Iteration, independent_chunks
-from mazekit.optimum.known import cached_optimum
 from mazekit.optimum.layout import HALF_BITS, LANE_BITS, LANES, RAY_BITS, Layout
 from mazekit.optimum.solver import solve_missing, solved_table
-from mazekit.optimum.symmetry import cells_of, target_classes
-from mazekit.optimum.table import MAX_ERROR
+from mazekit.optimum.table import MAX_ERROR, advise, cached_optimum, cells_of, target_classes
 from mazekit.progress import Silent
 
 

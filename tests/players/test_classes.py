@@ -11,8 +11,7 @@ import pytest
 from mazekit import InputError, Outcome, play, read_board
 from mazekit.errors import InternalError
 from mazekit.game import simulate
-from mazekit.game.recording import Recording
-from mazekit.game.result import Limits
+from mazekit.game.result import Limits, Recording
 from mazekit.game.seeds import game_seeds
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.players.hosting.generators import seeded_generators

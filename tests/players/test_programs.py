@@ -11,12 +11,11 @@ import sys
 import pytest
 
 from mazekit import InputError, Outcome, generate, read_board
-from mazekit.game.recording import Recording
-from mazekit.game.result import Limits
+from mazekit.game.result import Limits, Recording
 from mazekit.game.seeds import game_seeds
+from mazekit.game.simulate import load_kernels
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.players.hosting import janitor
-from mazekit.players.hosting.link import compiled_loop
 from mazekit.progress import Silent
 
 CRASHED, TIMEOUT, WRONG = Outcome.CRASHED, Outcome.TIMEOUT, Outcome.PROTOCOL_ERROR
@@ -181,7 +180,7 @@ def test_the_verdict_does_not_depend_on_who_is_quicker(play_script, sample):
 def test_keeping_standard_error_changes_no_game(root):
     """It also takes the judge from its compiled loop to its Python one."""
     entrant = parse_entrant(f"exec:python3 -S {root}/examples/solution.py")
-    compiled_loop.load()
+    load_kernels()
     with entrant.runner(Limits(900)) as runner:
         for size in (6, 15, 120):
             board = generate("random", size)

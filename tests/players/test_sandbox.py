@@ -10,8 +10,7 @@ from pathlib import Path
 import pytest
 
 from mazekit import InputError, Outcome, read_board
-from mazekit.game.recording import Recording
-from mazekit.game.result import Limits
+from mazekit.game.result import Limits, Recording
 from mazekit.game.seeds import game_seeds
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.players.hosting.bounded import run_bounded

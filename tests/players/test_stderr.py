@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mazekit import generate, read_board
-from mazekit.game.recording import Recording
-from mazekit.game.result import Limits, unfinished_words
+from mazekit.game.result import Limits, Recording
 from mazekit.game.seeds import game_seeds
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.players.hosting.stderr import StderrLog, abridged
@@ -85,7 +84,7 @@ def test_a_transcript_has_the_wrong_word(play, tmp_path, sample, spec):
     (tmp_path / "mine.py").write_text(
         "class Mine:\n def choose_coin(*_): return 'COIN2'\n def choose_die(*_): return 'dice'"
     )
-    text = transcript_text(read_board(sample), [], unfinished_words(play(spec, folder=tmp_path)[0]))
+    text = transcript_text(read_board(sample), [], play(spec, folder=tmp_path)[0].words)
     assert "expected DICE1 or DICE2, found 'dice'" in replay(text, "t").fault
 
 

@@ -2,19 +2,16 @@
 
 import itertools
 import os
-import subprocess
-import sys
 import threading
 
 import pytest
 
 from mazekit import Outcome, generate
-from mazekit.game.recording import Recording
+from mazekit.game.result import Recording
 from mazekit.game.turn import turns_of
 from mazekit.game.words import COINS, DICE
-from mazekit.players.hosting import link
+from mazekit.players.hosting import exchange, link
 from mazekit.players.hosting.meter import WallClock
-from mazekit.protocol import compiled_judge
 from mazekit.protocol.judge import judge_game
 from mazekit.protocol.transcript import transcript_text
 
@@ -43,9 +40,8 @@ def test_lines_and_choices_are_the_same_whenever_it_compiles(
     monkeypatch, interpreted_exchanges, last_words, outcome
 ):
     calls = itertools.count()
-    link.compiled_loop.load()
-    monkeypatch.setattr(link.compiled_loop, "is_due", lambda: next(calls) >= interpreted_exchanges)
-    monkeypatch.setattr(compiled_judge, "_QUERIES_PER_CALL", 50)
+    monkeypatch.setattr(link, "worth_compiling", lambda _: next(calls) >= interpreted_exchanges)
+    monkeypatch.setattr(exchange, "_QUERIES_PER_CALL", 50)
     (incoming, answers), (lines, outgoing) = os.pipe(), os.pipe()
     heard, recording = [], Recording()
     player = threading.Thread(target=scripted_player, args=(lines, answers, last_words, heard))
@@ -59,18 +55,16 @@ def test_lines_and_choices_are_the_same_whenever_it_compiles(
     assert is_all_interpreted == (interpreted_exchanges > 1000)
 
 
-def test_a_later_run_judges_by_compiled_code_without_numba(root):
-    link.compiled_loop.load()
-    code = f"""
-import sys, mazekit
-from mazekit.players.hosting.link import compiled_loop
-board, program = mazekit.generate("empty", 200), "exec:python3 -S {root}/examples/solution.py"
-print(mazekit.play(board, program, max_queries=1500))
-print(bool(compiled_loop.exchange), "numba" in sys.modules)
-"""
-    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
-    assert "queries=1500" in printed
-    assert printed.endswith("True False\n")
+@pytest.mark.parametrize(("said", "may_await_the_end"), [(b"", True), (b"COIN1\n", False)])
+def test_only_a_player_that_never_answered_may_be_waiting_for_the_end(said, may_await_the_end):
+    (incoming, answers), (lines, outgoing) = os.pipe(), os.pipe()
+    os.write(answers, said)
+    pipes = link.Link(incoming, outgoing, WallClock(0.01))
+    result, _ = judge_game(BOARD, LUCK, 9, pipes.ask)
+    for descriptor in incoming, answers, lines, outgoing:
+        os.close(descriptor)
+    assert (result.outcome, "flush" in result.message) == (Outcome.TIMEOUT, True)
+    assert ("the end of its input" in result.message) == may_await_the_end
 
 
 def test_standard_error_is_kept_without_the_compiled_loop():

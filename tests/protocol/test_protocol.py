@@ -10,7 +10,7 @@ from mazekit.game.turn import turns_of
 from mazekit.protocol.judge import judge_game
 from mazekit.protocol.player import play_as_bot
 from mazekit.protocol.transcript import replay, transcript_text
-from mazekit.strategies.uniform import Uniform
+from mazekit.strategies.simple import Uniform
 
 
 @pytest.fixture

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from mazekit.errors import InputError
 from mazekit.generators.reindeer import reindeer_maze
 from mazekit.puzzles import reindeer
-from mazekit.puzzles.reindeer import HEADINGS, MAX_COST, best_paths
-from mazekit.puzzles.reindeer_maze import draw_maze, parse_maze
+from mazekit.puzzles.reindeer import HEADINGS, MAX_COST, best_paths, draw_maze, parse_maze
 
 STEPS = {"north": (-1, 0), "east": (0, 1), "south": (1, 0), "west": (0, -1)}
 

@@ -8,8 +8,14 @@ from hypothesis import strategies as st
 
 from mazekit.errors import InputError
 from mazekit.puzzles import time_travel
-from mazekit.puzzles.time_travel import expected_cents, expected_distance
-from mazekit.puzzles.time_travel_cases import MAX_HOP, MAX_POINTS, Walk, parse_walks
+from mazekit.puzzles.time_travel import (
+    MAX_HOP,
+    MAX_POINTS,
+    Walk,
+    expected_cents,
+    expected_distance,
+    parse_walks,
+)
 
 
 def hop_ends(walk, point, way):

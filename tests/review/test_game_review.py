@@ -12,7 +12,7 @@ from mazekit.game.seeds import game_seeds
 from mazekit.game.trace import trace_of_choices, trace_of_turns
 from mazekit.game.turn import advance, turns_of
 from mazekit.game.words import ACTIONS
-from mazekit.optimum.choices import advise
+from mazekit.optimum.table import advise
 from mazekit.tournaments.review.decisions import ESTIMATE_NOISE
 from mazekit.tournaments.review.game import review_game
 from mazekit.tournaments.review.loops import loops_of

@@ -6,8 +6,7 @@ import pytest
 
 from mazekit import Board, InputError, Outcome, State, generate, play, run_tournament
 from mazekit.errors import InternalError
-from mazekit.game.recording import Recording
-from mazekit.game.result import Limits
+from mazekit.game.result import Limits, Recording
 from mazekit.game.seeds import GameSeeds, game_seeds
 from mazekit.generators.kinds import KINDS
 from mazekit.players.entrants.entrant import parse_entrant
@@ -17,7 +16,7 @@ from mazekit.players.hosting.builtin_runner import BuiltinRunner
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.strategies.builtins import BUILTINS, Pace
 from mazekit.strategies.compiled import CompiledStrategy
-from mazekit.strategies.mover import is_shut_out
+from mazekit.strategies.simple import is_shut_out
 
 FINISHERS = [name for name, b in BUILTINS.items() if b.in_default_tournament and name != "mover"]
 

@@ -6,16 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mazekit.game import rules
-from mazekit.game.board import Board
-from mazekit.game.grid import BLOCK, EDGE
+from mazekit.game.board import BLOCK, EDGE, Board
 from mazekit.game.state import State
 from mazekit.game.words import ACTIONS, DIRECTIONS
 from mazekit.generators.kinds import generate
 from mazekit.strategies.champion.features import FEATURES
 from mazekit.strategies.champion.node import TACTICS, UNCHANGED, WON
-from mazekit.strategies.champion.player import Champion
+from mazekit.strategies.champion.player import COMPACT, DEFAULTS, Champion
 from mazekit.strategies.champion.search import best_tactic
-from mazekit.strategies.champion.settings import COMPACT, DEFAULTS
 from mazekit.strategies.champion.value_maps import CELL_PRICES, NOWHERE, RINGS
 from mazekit.strategies.champion.weights import load_models, model_for, shipped_path
 

@@ -10,9 +10,8 @@ from mazekit.game.simulate import play
 from mazekit.game.state import State
 from mazekit.generators.kinds import generate
 from mazekit.kernels.vectors import LANES
-from mazekit.strategies.champion.player import Champion
-from mazekit.strategies.champion.search_state import new_search_state
-from mazekit.strategies.champion.settings import COMPACT
+from mazekit.strategies.champion.player import COMPACT, Champion
+from mazekit.strategies.champion.search import new_search_state
 from mazekit.strategies.champion.weights import load_models, shipped_path
 
 

@@ -8,8 +8,7 @@ from mazekit.game.seeds import game_seeds
 from mazekit.game.simulate import play
 from mazekit.generators.kinds import generate
 from mazekit.players.entrants.entrant import parse_entrant
-from mazekit.strategies.champion.player import Champion
-from mazekit.strategies.champion.settings import COMPACT, DEFAULTS
+from mazekit.strategies.champion.player import COMPACT, DEFAULTS, Champion
 from mazekit.strategies.champion.weights import shipped_path
 
 

@@ -13,12 +13,12 @@ from mazekit.game.state import State
 from mazekit.game.turn import turns_of
 from mazekit.game.words import ACTIONS, DIRECTIONS
 from mazekit.generators.kinds import generate
-from mazekit.optimum.known import cached_optimum
 from mazekit.optimum.solver import solved_table
+from mazekit.optimum.table import cached_optimum
 from mazekit.progress import Silent
 from mazekit.strategies.champion.player import Champion
 from mazekit.strategies.evaluation.evaluator import Evaluator
-from mazekit.strategies.uniform import Uniform
+from mazekit.strategies.simple import Uniform
 
 SMALL = Board(("...", ".#.", "..."), target=(1, 2), start=(3, 3))
 
@@ -96,15 +96,15 @@ def test_values_of_unrelated_positions_are_those_of_position():
     assert Evaluator().values([]).shape == (0,)
 
 
-def test_values_of_near_positions_are_close_and_equal_for_equal_ones():
-    start = State(generate("random", 10, 0.3))
+@pytest.mark.parametrize(("size", "density"), [(5, 0.8), (10, 0.3), (21, 0.05)])
+def test_a_value_does_not_depend_on_the_rest_of_the_list(size, density):
+    start = State(generate("random", size, density))
     children = [start.after(*query) for query in product(ACTIONS, DIRECTIONS)]
     states = [start, *children, *(child.after(ACTIONS[2], DIRECTIONS[0]) for child in children)]
-    values = Evaluator().values(iter(states))
-    errors = abs(values / [Evaluator().position(state).expected for state in states] - 1)
-    assert np.median(errors) < 0.01 and errors.max() < 0.1
-    assert len(set(zip((state.key for state in states), values, strict=True))) == len(set(values))
-    assert Evaluator().values([start, *states[::-1]])[:0:-1].tolist() == values.tolist()
+    states += [State(Board(("." * size,) * size, start.target, start.pawn))]
+    singly = [Evaluator().position(state).expected for state in states]
+    assert Evaluator().values(iter(states)).tolist() == singly
+    assert Evaluator().values(states[::-1]).tolist() == singly[::-1]
 
 
 def test_values_are_zero_when_won_and_exact_from_a_table(exact):

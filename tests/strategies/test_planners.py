@@ -20,7 +20,7 @@ from mazekit.strategies.planning.dijkstra import Dijkstra
 from mazekit.strategies.planning.frozen_board import PAWN, TARGET, new_frozen_board, survey
 from mazekit.strategies.planning.markov import Markov
 from mazekit.strategies.planning.planning_strategy import choose
-from mazekit.strategies.uniform import Uniform
+from mazekit.strategies.simple import Uniform
 
 both = pytest.mark.parametrize("planner", [Dijkstra, Markov])
 boards = st.builds(

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from mazekit import Board, GameResult, Outcome, generate, read_board
 from mazekit.cli.group import maze
-from mazekit.generators.stream import Stream
+from mazekit.generators.layouts import Stream
 from mazekit.tournaments.adversarial.breeding import Breeder, is_near_copy
 from mazekit.tournaments.adversarial.result import LostGame
 from mazekit.tournaments.adversarial.search import Evolution, SearchBudget, Shrinker
@@ -17,7 +17,7 @@ from mazekit.tournaments.analysis.figures import amount
 ADVERSARIAL = "gen", "--kind", "adversarial", "--out", "found"
 
 FLAWED = """
-from mazekit.strategies.greedy import Greedy
+from mazekit.strategies.simple import Greedy
 
 class Dawdler(Greedy):
     '''Wastes 600 queries when the target is in the top row's left half.'''
@@ -144,7 +144,7 @@ def test_a_search_from_boards_tries_them_all_and_loses_none_that_is_best():
 
 def test_the_result_says_why_a_board_is_hard(invoke, tmp_path):
     (tmp_path / "wasteful.py").write_text(
-        "from mazekit.strategies.greedy import Greedy\n"
+        "from mazekit.strategies.simple import Greedy\n"
         "class Builder(Greedy):\n"
         "    def choose_coin(self, state):\n"
         "        choice = super().choose_coin(state)\n"
@@ -182,7 +182,7 @@ def test_boards_differ_and_do_not_depend_on_jobs(invoke, tmp_path):
 
 def test_ctrl_c_keeps_the_best_so_far(start_maze, wait_until, tmp_path):
     (tmp_path / "counted.py").write_text(
-        "from mazekit.strategies.greedy import Greedy\n"
+        "from mazekit.strategies.simple import Greedy\n"
         "class Counted(Greedy):\n"
         "    def __init__(self): open('games', 'a').write('.')\n"
     )

@@ -9,9 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mazekit import GameResult, Outcome, generate
-from mazekit.game.recording import pack_choices
-from mazekit.game.result import Limits, result_with_words
-from mazekit.game.result_arrays import GameResults, PackedChoices
+from mazekit.game.result import GameResults, Limits, PackedChoices, pack_choices
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.tournaments.execution.backlog import Backlog
 from mazekit.tournaments.execution.batches import Batch, BatchResult, GameRange, RangeResults
@@ -19,11 +17,8 @@ from mazekit.tournaments.storage.journal import GameKeys, Journal, Record
 
 NAMES = "a", 'b\n"', "ג"
 TEXTS = st.sampled_from(["", 'a\n"', "\udcff\0é"])
-FAULTS = st.builds(
-    result_with_words,
-    st.builds(GameResult, st.integers(0, 9), st.sampled_from(Outcome), TEXTS, TEXTS),
-    st.lists(TEXTS, max_size=3),
-)
+WORDS = st.lists(TEXTS, max_size=3).map(tuple)
+FAULTS = st.builds(GameResult, st.integers(0, 9), st.sampled_from(Outcome), TEXTS, TEXTS, WORDS)
 CHOICES = st.binary(max_size=9).map(lambda some: bytes(byte % 4 for byte in some))
 
 

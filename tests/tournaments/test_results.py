@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mazekit import GameResult, Outcome, generate, read_board
-from mazekit.game.result_arrays import GameResults
+from mazekit.game.result import GameResults
 from mazekit.game.seeds import game_seeds
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent

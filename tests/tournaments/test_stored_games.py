@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mazekit import InputError, Outcome, generate, open_run, record_game, run_tournament
-from mazekit.game.recording import pack_choices, unpack_choices
+from mazekit.game.result import pack_choices, unpack_choices
 from mazekit.tournaments.storage.folder import RunFolder
 
 PLAYERS = """

@@ -7,8 +7,7 @@ import numpy as np
 
 from mazekit.game.board import Board, Cell
 from mazekit.generators.kinds import KINDS, generate
-from mazekit.generators.layouts import Mask, blocks_of, board_of, scattered, square
-from mazekit.generators.stream import Stream
+from mazekit.generators.layouts import Mask, Stream, blocks_of, board_of, scattered, square
 
 _NEAR_COPY_SHARE = 0.12
 

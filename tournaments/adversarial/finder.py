@@ -11,7 +11,7 @@ from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.seeds import derive
 from mazekit.generators.kinds import generate
-from mazekit.generators.stream import Stream
+from mazekit.generators.layouts import Stream
 from mazekit.generators.suites import DENSITIES
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
 from mazekit.progress import Progress

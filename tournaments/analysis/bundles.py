@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.game.result import SOLVED_CODE
 from mazekit.generators.suites import Group
 from mazekit.tournaments.analysis.statistics import Values
 from mazekit.tournaments.storage.results import Results

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazekit.game.result import OUTCOMES, Outcome
-from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.game.result import OUTCOMES, SOLVED_CODE, Outcome
 from mazekit.generators.suites import Group, load_suite
-from mazekit.optimum.known import cached_optima
+from mazekit.optimum.table import cached_optima
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.tournaments.analysis.figures import html_table
 from mazekit.tournaments.analysis.standing import GroupResult, Standing, shown_columns

@@ -7,8 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.errors import printable
-from mazekit.game.result import OUTCOMES, GameResult, Outcome
-from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE, TIMEOUT_CODE
+from mazekit.game.result import (
+    OUTCOMES,
+    QUERY_LIMIT_CODE,
+    SOLVED_CODE,
+    TIMEOUT_CODE,
+    GameResult,
+    Outcome,
+    Reason,
+)
 from mazekit.tournaments.analysis.leaderboard import is_unbuilt
 from mazekit.tournaments.storage.results import Results
 
@@ -71,7 +78,7 @@ def losses_of(results: Results, entrant: int) -> Losses | None:
 
 
 def is_forfeit(result: GameResult) -> bool:
-    return result.outcome is Outcome.TIMEOUT and result.message.startswith("forfeited")
+    return result.reason is Reason.FORFEIT
 
 
 def forfeits(results: Results, entrant: int) -> np.ndarray:

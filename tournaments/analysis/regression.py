@@ -14,8 +14,7 @@ from mazekit.errors import InputError, quoted
 from mazekit.files import MEGABYTE
 from mazekit.game.board_file import parse_board
 from mazekit.game.seeds import RULES_VERSION
-from mazekit.generators.copies import BoardCopy
-from mazekit.generators.suites import Group, NamedBoard, named
+from mazekit.generators.suites import BoardCopy, Group, NamedBoard, named
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.bundles import (

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.game.board import Board
-from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.game.result import SOLVED_CODE
 from mazekit.game.seeds import game_seeds
 from mazekit.game.trace import trace_of_choices
 from mazekit.generators.suites import Group

@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.errors import InputError
-from mazekit.game.result import OUTCOMES, Outcome
-from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.game.result import OUTCOMES, SOLVED_CODE, Outcome
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.comparison import Comparison, Scores, compare_scores
 from mazekit.tournaments.analysis.metric import Metric

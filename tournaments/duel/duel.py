@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from mazekit.files import write_text
-from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.game.result import SOLVED_CODE
 from mazekit.tournaments.analysis.comparison import group_gaps
 from mazekit.tournaments.analysis.figures import percent, ratio_with_interval
 from mazekit.tournaments.analysis.leaderboard import ranked_by_duel

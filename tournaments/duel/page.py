@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.game.result import SOLVED_CODE
 from mazekit.tournaments.analysis import figures
 from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.duel import wording as duel_wording

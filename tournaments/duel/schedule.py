@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.errors import InputError
-from mazekit.generators.copies import with_own_dice
-from mazekit.generators.suites import NamedBoard
+from mazekit.generators.suites import NamedBoard, with_own_dice
 from mazekit.generators.supply import Supply
 from mazekit.tournaments.analysis.statistics import Values
 from mazekit.tournaments.setup.plan import Plan

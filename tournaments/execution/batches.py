@@ -10,8 +10,7 @@ import numpy as np
 
 from mazekit.errors import InputError
 from mazekit.game.board import Board
-from mazekit.game.result import OUTCOMES, GameResult, Limits
-from mazekit.game.result_arrays import GameResults, PackedChoices
+from mazekit.game.result import OUTCOMES, GameResult, GameResults, Limits, PackedChoices
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.hosting.runner import GameRunner
 

@@ -16,12 +16,11 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self
 
-from mazekit.cores import core_count
 from mazekit.errors import InputError, InternalError
 from mazekit.game.board import Board
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.hosting import janitor
-from mazekit.signals import blocked_signals, deferred_signals, unblock_signals
+from mazekit.system import blocked_signals, core_count, deferred_signals, unblock_signals
 from mazekit.tournaments.execution.batches import close_runners
 from mazekit.tournaments.execution.run_log import LogQueue, log_queue, log_through
 from mazekit.tournaments.execution.workers import Task

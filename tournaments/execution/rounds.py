@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.game.board import Board
-from mazekit.game.result import GameResult, Limits
-from mazekit.game.result_arrays import SOLVED_CODE, out_of_queries
+from mazekit.game.result import SOLVED_CODE, GameResult, Limits, out_of_queries
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
 from mazekit.tournaments.execution.backlog import Backlog

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Self
 from mazekit.errors import InputError, printable
 from mazekit.game.board import Board
 from mazekit.game.caption import STOPPED, Caption, ending_of
-from mazekit.game.recording import Recording
-from mazekit.game.result import GameResult, Limits, unfinished_words
+from mazekit.game.result import GameResult, Limits, Recording
 from mazekit.game.seeds import GameSeeds, game_seeds
 from mazekit.game.trace import Trace, trace_of_choices
 from mazekit.game.turn import turns_of
@@ -128,7 +127,7 @@ class PlayedGame:
 
     def transcript(self) -> str:
         turns = turns_of(self.match.board, self.match.seeds.dice_key, self.choices)
-        return transcript_text(self.match.board, turns, unfinished_words(self.result))
+        return transcript_text(self.match.board, turns, self.result.words if self.result else ())
 
 
 def _counted_from(before: int, result: GameResult) -> GameResult:

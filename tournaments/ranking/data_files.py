@@ -10,8 +10,7 @@ from typing import SupportsFloat
 import numpy as np
 
 from mazekit.files import atomic_file, write_text
-from mazekit.game.result import OUTCOMES
-from mazekit.game.result_arrays import QUERY_LIMIT_CODE
+from mazekit.game.result import OUTCOMES, QUERY_LIMIT_CODE
 from mazekit.tournaments.analysis.game_columns import BOARD_COLUMNS, GAME_COLUMNS
 from mazekit.tournaments.analysis.regression import FORMAT, regression_data, run_terms
 from mazekit.tournaments.analysis.standing import stored_line

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from mazekit.errors import printable
-from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.game.result import SOLVED_CODE
 from mazekit.players.hosting.stderr import abridged
 from mazekit.tournaments.analysis.figures import amount, factor
 from mazekit.tournaments.analysis.leaderboard import is_unbuilt

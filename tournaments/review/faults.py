@@ -4,8 +4,7 @@ import re
 
 import numpy as np
 
-from mazekit.game.result import OUTCOMES
-from mazekit.game.result_arrays import QUERY_LIMIT_CODE
+from mazekit.game.result import OUTCOMES, QUERY_LIMIT_CODE
 from mazekit.tournaments.review.findings import FaultExample, FaultKind
 from mazekit.tournaments.storage.results import Results
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE
+from mazekit.game.result import QUERY_LIMIT_CODE, SOLVED_CODE
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
 from mazekit.tournaments.execution.pool import LocalPool

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mazekit.game.result_arrays import QUERY_LIMIT_CODE
+from mazekit.game.result import QUERY_LIMIT_CODE
 from mazekit.game.seeds import draws
 from mazekit.strategies.evaluation.results import Numbers
 from mazekit.tournaments.analysis import luck

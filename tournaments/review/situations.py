@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.game import rules
-from mazekit.game.grid import BLOCK, Grid
+from mazekit.game.board import BLOCK, Grid
 from mazekit.game.trace import NO_CELL, Cells
 from mazekit.kernels.jit import kernel
 from mazekit.tournaments.review.decisions import Decisions

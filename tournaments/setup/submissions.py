@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from mazekit.cores import core_count
 from mazekit.errors import InputError, printable
 from mazekit.players.entrants.base import Entrant, Submission
 from mazekit.players.entrants.source import SourceEntrant
@@ -16,6 +15,7 @@ from mazekit.players.sources.languages import LANGUAGES, Language, Languages, ex
 from mazekit.players.sources.snapshot import Snapshot
 from mazekit.players.sources.submission_files import LEFT_BY_TOOLS, submission_snapshot
 from mazekit.progress import Progress, Silent
+from mazekit.system import core_count
 from mazekit.tournaments.setup.differences import listed
 from mazekit.tournaments.setup.settings import Settings
 

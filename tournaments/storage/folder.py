@@ -13,7 +13,7 @@ from pathlib import Path
 import filelock
 
 from mazekit.errors import InputError
-from mazekit.signals import deferred_signals
+from mazekit.system import deferred_signals
 from mazekit.tournaments.storage.journal import Journal
 from mazekit.tournaments.storage.manifest import COMMANDS, Manifest, read_manifest
 from mazekit.tournaments.storage.migrations import TUNING_FILE

@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 from mazekit.errors import InputError
 from mazekit.game.board import Board
-from mazekit.game.recording import Recording
-from mazekit.game.result import GameResult, Limits, Outcome
-from mazekit.game.result_arrays import QUERY_LIMIT_CODE
+from mazekit.game.result import QUERY_LIMIT_CODE, GameResult, Limits, Outcome, Recording
 from mazekit.game.seeds import GameSeeds, game_seeds
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Silent

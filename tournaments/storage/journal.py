@@ -17,8 +17,7 @@ from numpy.typing import NDArray
 
 from mazekit.errors import InputError
 from mazekit.files import atomic_file
-from mazekit.game.result import GameResult, result_with_words
-from mazekit.game.result_arrays import GameResults, PackedChoices
+from mazekit.game.result import GameResult, GameResults, PackedChoices
 from mazekit.tournaments.storage import migrations
 
 QUERIES, OUTCOME, PLAYED = "queries", "outcome", "played"
@@ -189,9 +188,7 @@ class Journal:
             columns[name] = np.frombuffer(body, dtype, games, at)
             at += columns[name].nbytes
         faults = {
-            (fault["board"], fault["repeat"]): result_with_words(
-                msgspec.convert(fault, GameResult), fault.get("words", ())
-            )
+            (fault["board"], fault["repeat"]): msgspec.convert(fault, GameResult)
             for fault in head["faults"]
         }
         return Record(head["entrant"], keys, columns, head["seconds"], faults, body[at:])

@@ -16,9 +16,8 @@ from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.seeds import RULES_VERSION
-from mazekit.generators.copies import BoardCopy
 from mazekit.generators.kinds import kind_from
-from mazekit.generators.suites import Group, NamedBoard
+from mazekit.generators.suites import BoardCopy, Group, NamedBoard
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage import migrations

@@ -11,6 +11,7 @@ from typing import Any
 
 from mazekit.errors import InputError
 from mazekit.game.board import Board
+from mazekit.game.result import Reason
 from mazekit.game.seeds import RULES_VERSION, derive
 from mazekit.tournaments.execution.admission import probe_boards
 
@@ -158,4 +159,12 @@ def _head_1_to_2(head: list[Any], digests: Sequence[str], terms: str) -> Data:
 
 def _fault(stored: list[Any]) -> Data:
     keys = "board", "repeat", "queries", "outcome", "message", "stderr"
-    return dict(zip(keys, stored, strict=False)) | {"words": stored[len(keys) :]}
+    fault = dict(zip(keys, stored, strict=False))
+    return fault | {"words": stored[len(keys) :], "reason": _reason_in(fault["message"])}
+
+
+def _reason_in(message: str) -> Reason | None:
+    """Only the message told it."""
+    if message.startswith("forfeited"):
+        return Reason.FORFEIT
+    return Reason.MEMORY_LIMIT if "it used more than the memory limit" in message else None

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.game.result import OUTCOMES, GameResult, Outcome
-from mazekit.game.result_arrays import PackedChoices, out_of_queries
+from mazekit.game.result import OUTCOMES, GameResult, Outcome, PackedChoices, out_of_queries
 from mazekit.tournaments.execution.batches import BatchResult, GameRange
 from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage.journal import (

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.game.result import SOLVED_CODE
 from mazekit.tournaments.analysis.metric import Metric, score, score_ratio
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
 from mazekit.tournaments.luck import LuckMeter, is_worth_trying

@@ -9,8 +9,7 @@ import numpy as np
 
 from mazekit.errors import InputError, printable
 from mazekit.game.caption import Caption, ending_of
-from mazekit.game.result import OUTCOMES, GameResult, Outcome
-from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.game.result import OUTCOMES, SOLVED_CODE, GameResult, Outcome
 from mazekit.game.trace import LONGEST_FOLLOWED, trace_of_choices
 from mazekit.players.entrants.entrant import BuiltinEntrant
 from mazekit.players.hosting.stderr import abridged

@@ -9,8 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from mazekit.errors import printable
-from mazekit.game.result import GameResult, Outcome
-from mazekit.game.result_arrays import QUERY_LIMIT_CODE
+from mazekit.game.result import QUERY_LIMIT_CODE, GameResult, Outcome
 from mazekit.players.hosting.stderr import abridged
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.losses import is_forfeit, losses_of

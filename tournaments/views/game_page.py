@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from mazekit.game.board import Board
+from mazekit.game.board import BLOCK, Board
 from mazekit.game.caption import Caption
-from mazekit.game.grid import BLOCK
 from mazekit.game.trace import NO_CELL, Trace, trace_of_turns
 from mazekit.game.turn import Turn
 from mazekit.tournaments.views.rendering import MOST_PAGE_BYTES, render, script_json

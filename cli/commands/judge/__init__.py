@@ -14,7 +14,7 @@ from mazekit.files import STDIN
 from mazekit.game.board_file import read_board
 from mazekit.game.result import Limits
 from mazekit.judge.conventions import CONVENTIONS, Announcement, Call
-from mazekit.unix import require_unix
+from mazekit.system import require_unix
 
 _SOLUTION, _IGNORED = "mazekit.solution", "mazekit.ignored"
 

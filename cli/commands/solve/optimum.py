@@ -9,9 +9,8 @@ from mazekit.files import STDIN, source_name
 from mazekit.game.board import Board
 from mazekit.game.board_file import read_boards
 from mazekit.generators.suites import load_suite
-from mazekit.optimum.choices import Advice, advise
-from mazekit.optimum.store import clear_tables
-from mazekit.optimum.table import MAX_ERROR, check_solvable, tables_folder
+from mazekit.optimum.solver import clear_tables, solve_missing
+from mazekit.optimum.table import MAX_ERROR, Advice, advise, check_solvable, tables_folder
 from mazekit.progress import ProgressBar
 
 
@@ -44,8 +43,6 @@ def command(
         return
     boards = _boards(files, suite)
 
-    from mazekit.optimum.solver import solve_missing  # it loads numba
-
     with ProgressBar("%") as progress:
         solve_missing([board for _, board in boards], progress, jobs)
     if form == "tsv":
@@ -55,7 +52,6 @@ def command(
 
 
 def _boards(files: tuple[str, ...], suite: str | None) -> list[tuple[str, Board]]:
-
     if not files and suite is None:
         files = (STDIN,)
     boards = []
@@ -73,7 +69,6 @@ def _boards(files: tuple[str, ...], suite: str | None) -> list[tuple[str, Board]
 
 
 def _clear() -> None:
-
     with ProgressBar("%") as progress:
         freed = clear_tables(progress)
     click.echo(f"Freed {freed / 10**6:,.1f} MB in {tables_folder()}.")
@@ -89,7 +84,6 @@ def _as_text(name: str, _board: Board, advice: Advice) -> str:
 
 
 def _as_json(name: str, _board: Board, advice: Advice) -> str:
-
     worth = {
         action: {die: round(queries, 4) for die, queries in by_die.items()}
         for action, by_die in advice.prospects.items()

@@ -7,8 +7,7 @@ import click
 from mazekit.cli.exit_codes import ANSWER_IS_NO
 from mazekit.errors import printable
 from mazekit.files import MEGABYTE, STDIN, read_text, source_name
-from mazekit.puzzles.reindeer import best_paths
-from mazekit.puzzles.reindeer_maze import draw_maze, parse_maze
+from mazekit.puzzles.reindeer import best_paths, draw_maze, parse_maze
 
 MAX_FILE_BYTES = 64 * MEGABYTE
 

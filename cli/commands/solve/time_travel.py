@@ -6,8 +6,7 @@ from fractions import Fraction
 import click
 
 from mazekit.files import MEGABYTE, STDIN, read_text, source_name
-from mazekit.puzzles.time_travel import expected_cents, expected_distance
-from mazekit.puzzles.time_travel_cases import parse_walks
+from mazekit.puzzles.time_travel import expected_cents, expected_distance, parse_walks
 
 MAX_FILE_BYTES = 16 * MEGABYTE
 IMPOSSIBLE = "Impossible !"

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from mazekit.strategies.champion import lookahead
-from mazekit.strategies.champion.settings import COMPACT, DEFAULTS
+from mazekit.strategies.champion import search
+from mazekit.strategies.champion.player import COMPACT, DEFAULTS
 from mazekit.strategies.champion.weights import IntegerLayer, integer_layers, shipped_path
 
 _DIGITS = [chr(code) for code in range(ord("!"), ord("~") + 1) if chr(code) not in '"?\\']
@@ -45,7 +45,7 @@ def _learned(effort: int, seed: int, seconds: float) -> Iterator[str]:
         if name != "least_gain":
             yield f"constexpr auto {name.upper()} = {value!r};"
     for name in "DOUBT_LEFT", "WORTH", "LEAST_WEIGHT":
-        yield f"constexpr double {name}[] = {_braced(getattr(lookahead, name))};"
+        yield f"constexpr double {name}[] = {_braced(getattr(search, name))};"
     steps = (f"size <= {(a + b) // 2} ? {least_gains[a]} : " for a, b in pairwise(least_gains))
     last = least_gains[max(least_gains)]
     yield f"constexpr double least_gain(int size) {{ return {''.join(steps)}{last}; }}"

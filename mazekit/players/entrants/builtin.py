@@ -8,8 +8,7 @@ from typing import Any, Self
 
 from mazekit.files import expand_home
 from mazekit.game.board import Board
-from mazekit.game.recording import Recording
-from mazekit.game.result import Limits
+from mazekit.game.result import Limits, Recording
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import Strategy
 from mazekit.players.entrants.base import Entrant

@@ -14,7 +14,7 @@ from mazekit.players.entrants.base import Entrant
 from mazekit.players.entrants.commands import code_files
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.progress import Progress
-from mazekit.unix import require_unix
+from mazekit.system import require_unix
 
 if TYPE_CHECKING:
     from mazekit.players.fingerprint.program_files import Program

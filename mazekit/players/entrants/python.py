@@ -21,7 +21,7 @@ from mazekit.players.fingerprint.probes import EASY_BOARD, PROBE_LIMITS, answers
 from mazekit.players.hosting import janitor
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.progress import Progress, Silent
-from mazekit.unix import require_unix
+from mazekit.system import require_unix
 
 if TYPE_CHECKING:
     from mazekit.players.hosting.hosted_class import ClassRunner

@@ -19,7 +19,7 @@ from mazekit.players.sources.languages import LANGUAGES, Language, extension_of
 from mazekit.players.sources.snapshot import Snapshot, content_digest
 from mazekit.players.sources.trees import Revision, Tree, WorkingTree
 from mazekit.progress import Progress, Silent
-from mazekit.unix import require_unix
+from mazekit.system import require_unix
 
 if TYPE_CHECKING:  # a command that plays no source file does not wait for these modules
     from mazekit.players.sources.builds import Build

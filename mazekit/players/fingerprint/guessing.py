@@ -19,10 +19,9 @@ from mazekit.players.fingerprint.digests import file_digest, is_users_file, labe
 from mazekit.players.fingerprint.probes import EASY_BOARD, PROBE_LIMITS, answers_in_time, largest
 from mazekit.players.fingerprint.read_watch import Uses, watching
 from mazekit.players.hosting import janitor
-from mazekit.players.hosting.child import Child
-from mazekit.players.hosting.conversation import Conversation
-from mazekit.players.hosting.family import family_of
+from mazekit.players.hosting.child import Child, Conversation
 from mazekit.players.hosting.folder_copy import FolderCopy
+from mazekit.players.hosting.processes import family_of
 from mazekit.players.hosting.program import ProgramRunner
 from mazekit.players.hosting.toolchains import INTERPRETER
 

@@ -7,11 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.errors import InputError, InternalError
-from mazekit.game.board import Board
-from mazekit.game.grid import grid_of, index_of
-from mazekit.game.recording import Recording
-from mazekit.game.result import GameResult, Limits
-from mazekit.game.result_arrays import QUERY_LIMIT_CODE, SOLVED_CODE, GameResults
+from mazekit.game.board import Board, grid_of, index_of
+from mazekit.game.result import (
+    QUERY_LIMIT_CODE,
+    SOLVED_CODE,
+    GameResult,
+    GameResults,
+    Limits,
+    Recording,
+)
 from mazekit.game.seeds import GameSeeds, board_seeds, draws
 from mazekit.game.simulate import finished, play
 from mazekit.game.state import Strategy

@@ -12,12 +12,17 @@ from typing import NamedTuple
 
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
-from mazekit.game.result import Limits
-from mazekit.players.hosting.family import family_of, holds_open
+from mazekit.game.result import Limits, Recording
 from mazekit.players.hosting.janitor import TAG_VARIABLE
 from mazekit.players.hosting.link import Link
-from mazekit.players.hosting.memory import peak_bytes_at_exit, stack_for_children
 from mazekit.players.hosting.meter import ProcessMeter, Usage
+from mazekit.players.hosting.processes import (
+    family_of,
+    holds_open,
+    is_at_rest,
+    peak_bytes_at_exit,
+    stack_for_children,
+)
 from mazekit.players.hosting.sandbox import WRAPPERS, SandboxedCommand, inner_exit_code
 from mazekit.players.hosting.stderr import StderrLog
 
@@ -91,7 +96,7 @@ class Child:
         return data != b""
 
     def last_words(self) -> str:
-        """The last burst of its standard error since the last call."""
+        """What it last wrote to standard error, since the last call."""
         self.read_stderr()
         return self.stderr.finish()
 
@@ -170,3 +175,56 @@ def _start(launch: Launch, limits: Limits) -> subprocess.Popen[bytes]:
             )
     except OSError as error:
         raise InputError(f"cannot start {command[0]!r}: {error.strerror}") from None
+
+
+_PATIENCE_SECONDS = 2.0
+_QUICK_CHECKS = 20
+_MOST_SILENT_QUERIES = 10_000
+
+
+class Conversation:
+    """A game's messages to a program, with each line of its standard error put down to a query.
+
+    A query runs from the judge's line with the pawn's position until the program waits for the next
+    such line. Two pipes keep no order between them, so where every line is kept, that line is held
+    back until the program has nothing left to do.
+    """
+
+    def __init__(self, child: Child, recording: Recording) -> None:
+        self._child, self._choices = child, recording.choices
+        self._holds_back = recording.stderr is not None
+        child.stderr.start_game(recording)
+
+    def ask(self, message: bytes) -> bytes:
+        if len(self._choices) != self._child.stderr.query:
+            message = self.close_query(message)
+        return self._child.link.ask(message)
+
+    def close_query(self, reply: bytes) -> bytes:
+        """Returns what is left to send of the reply to a die."""
+        log = self._child.stderr
+        if self._holds_back and log.query - log.query_of_output < _MOST_SILENT_QUERIES:
+            last_line = reply.rfind(b"\n", 0, -1) + 1
+            self._child.link.send(reply[:last_line])
+            self.hear_out()
+            reply = reply[last_line:]
+        log.query = len(self._choices)
+        return reply
+
+    def hear_out(self) -> None:
+        """Wait until it has read all and sleeps. One that never does is not waited for again."""
+        if not self._holds_back:
+            return
+        child, started, checks = self._child, time.monotonic(), 0
+        while child.link.has_unread_input() or not is_at_rest(child.pid):
+            child.read_stderr()
+            if time.monotonic() > started + _PATIENCE_SECONDS or child.has_ended():
+                self._holds_back = False
+                break
+            checks += 1
+            if checks < _QUICK_CHECKS:
+                os.sched_yield()
+            else:
+                time.sleep(0.0005)
+        child.read_stderr()
+        child.meter.excuse(time.monotonic() - started)

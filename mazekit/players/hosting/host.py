@@ -21,8 +21,6 @@ from mazekit.game.result import (
     GameResult,
     Outcome,
     PlayerError,
-    result_with_words,
-    unfinished_words,
 )
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import State
@@ -31,7 +29,7 @@ from mazekit.kernels.jit import worth_compiling
 from mazekit.players.entrants.loading import Source
 from mazekit.players.fingerprint.opened_files import report_opened_files
 from mazekit.players.hosting.generators import IMPORT_SEED, seed_generators
-from mazekit.players.hosting.memory import own_peak_bytes, restart_own_peak
+from mazekit.players.hosting.processes import own_peak_bytes, restart_own_peak
 from mazekit.players.hosting.shared_choices import SharedChoices
 from mazekit.players.hosting.stderr import END_OF_QUERY
 
@@ -110,7 +108,7 @@ class Host:
             {
                 "outcome": result.outcome,
                 "message": result.message,
-                "words": unfinished_words(result),
+                "words": result.words,
                 "cpu_seconds": cpu_seconds,
                 "peak_bytes": max(0, peak - self._own_bytes),
                 "wants_kernels": not self._has_kernels and worth_compiling(),
@@ -124,9 +122,7 @@ class Host:
     def _lost(self, error: BaseException, board: Board, seeds: GameSeeds) -> GameResult:
         choices = self._choices.so_far()
         if isinstance(error, PlayerError):
-            return result_with_words(
-                GameResult(len(choices), error.outcome, str(error)), error.words
-            )
+            return error.as_result(len(choices))
         trace = _without_our_frames(error)
         if trace is None or _is_ours(trace):
             _check_simulator(board, seeds, choices)

@@ -12,8 +12,13 @@ from typing import Any
 from mazekit.errors import InputError, InternalError
 from mazekit.files import MEGABYTE, cache_folder
 from mazekit.game.board import Board
-from mazekit.game.recording import Recording
-from mazekit.game.result import GameResult, Limits, Outcome, PlayerError, result_with_words
+from mazekit.game.result import (
+    GameResult,
+    Limits,
+    Outcome,
+    PlayerError,
+    Recording,
+)
 from mazekit.game.seeds import GameSeeds
 from mazekit.players.entrants.loading import Source
 from mazekit.players.fingerprint.digests import package_folders
@@ -22,7 +27,7 @@ from mazekit.players.hosting import janitor
 from mazekit.players.hosting.child import Child, Launch
 from mazekit.players.hosting.generators import HASH_SEED
 from mazekit.players.hosting.meter import OutOfMemory, Usage
-from mazekit.players.hosting.process_runner import Attempt, ProcessRunner
+from mazekit.players.hosting.runner import Attempt, ProcessRunner
 from mazekit.players.hosting.sandbox import Sandbox
 from mazekit.players.hosting.shared_choices import SharedChoices, unnamed_file
 
@@ -120,7 +125,7 @@ class ClassRunner(ProcessRunner):
         except PlayerError as error:
             host.meter.read()
             self.close()
-            ending = GameResult(0, error.outcome, f"expected a choice, but {error}")
+            ending = error.as_result(0, "expected a choice, but ")
             # Of a host that died, only what the last tick saw is known.
             used = host.meter.cpu_seconds, host.meter.peak_bytes / MEGABYTE
             usage = Usage(*(figure or math.nan for figure in used))
@@ -149,9 +154,8 @@ class ClassRunner(ProcessRunner):
         if peak_bytes > self.limits.megabytes * MEGABYTE:
             raise OutOfMemory(self.limits.megabytes)
         usage = Usage(max(answer["cpu_seconds"], host.meter.cpu_seconds), peak_bytes / MEGABYTE)
-        return result_with_words(
-            GameResult(0, Outcome(answer["outcome"]), answer["message"]), answer["words"]
-        ), usage
+        outcome, words = Outcome(answer["outcome"]), tuple(answer["words"])
+        return GameResult(0, outcome, answer["message"], words=words), usage
 
     def close(self) -> None:
         if self._host:

@@ -19,11 +19,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import psutil
+
 TAG_VARIABLE = "MAZE_OWNER"
 _MOST_SWEEPS = 50
 _MOST_EXEC_WAITS = 500
-_START_OF_CODE = 23
-"""Its place in /proc/PID/stat after the name. An exec sets it after the environment."""
 _WAIT_THEN_RUN = "/bin/sh", "-c", 'read dismissed || exec "$@"', "maze-janitor"
 
 
@@ -110,7 +110,8 @@ def sweep(tag: str) -> None:
 def kill_tagged(tag: str) -> None:
     """Kill their process groups, until none is left to fork."""
     for _ in range(_MOST_SWEEPS):
-        if not (found := list(_tagged(tag))):
+        found = list(_tagged(tag))
+        if not found:
             return
         for pid in found:
             _kill_group(pid)
@@ -130,43 +131,26 @@ def _remove_folders(tag: str) -> None:
 
 
 def _tagged(tag: str) -> Iterator[int]:
-    finder = _tagged_in_proc if sys.platform == "linux" else _tagged_by_psutil
-    return (pid for pid in finder(tag) if pid != os.getpid())
-
-
-def _tagged_in_proc(tag: str) -> Iterator[int]:
-    """A judge that plays one game is spared the import of psutil."""
-    entry = f"\0{TAG_VARIABLE}={tag}".encode()
-    for name in filter(str.isdigit, os.listdir("/proc")):  # noqa: PTH208
-        with contextlib.suppress(OSError):
-            if entry in b"\0" + _environment_of(name):
-                yield int(name)
-
-
-def _environment_of(pid: str) -> bytes:
-    """It reads as empty while the process is in the middle of an exec, which is waited for."""
-    if environment := _read_proc(pid, "environ"):
-        return environment
-    for _ in range(_MOST_EXEC_WAITS):
-        os.readlink(f"/proc/{pid}/exe")  # noqa: PTH115 (it raises for a zombie or a kernel thread)
-        if _read_proc(pid, "stat").rpartition(b")")[2].split()[_START_OF_CODE] != b"0":
-            break
-        time.sleep(0.001)
-    return _read_proc(pid, "environ")
-
-
-def _read_proc(pid: str, name: str) -> bytes:
-    with open(f"/proc/{pid}/{name}", "rb", 0) as file:  # noqa: PTH123
-        return file.read()
-
-
-def _tagged_by_psutil(tag: str) -> Iterator[int]:
-    import psutil
-
     for pid in psutil.pids():
         with contextlib.suppress(psutil.Error, OSError):
-            if psutil.Process(pid).environ().get(TAG_VARIABLE, "").startswith(tag):
+            if pid != os.getpid() and _tag_of(psutil.Process(pid)).startswith(tag):
                 yield pid
+
+
+def _tag_of(process: psutil.Process) -> str:
+    """In the middle of an exec, a process shows no environment and no command; that is waited for.
+
+    Nor do the kernel's own threads, but they have no program.
+    """
+    environment = process.environ()
+    if not environment and process.exe():
+        for _ in range(_MOST_EXEC_WAITS):
+            is_under_way = not process.cmdline()
+            time.sleep(0.001)  # also after the command shows, which is just before the environment
+            if not is_under_way:
+                break
+        environment = process.environ()
+    return environment.get(TAG_VARIABLE, "")
 
 
 if __name__ == "__main__":

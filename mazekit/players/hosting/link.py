@@ -7,41 +7,15 @@ from time import monotonic
 
 from mazekit.errors import quoted
 from mazekit.game.result import Outcome, PlayerError
-from mazekit.kernels.jit import is_jit_disabled
+from mazekit.kernels.jit import worth_compiling
 from mazekit.players.hosting.meter import TICK_SECONDS, Meter, OutOfTime
-from mazekit.protocol.judge_state import JudgeState
+from mazekit.protocol.judge import JudgeState
 
 _TICK_MILLISECONDS = int(TICK_SECONDS * 1000)
 _READ_BYTES = 65536
 _LONGEST_WORD = 64
-# After so many exchanges, Python has cost about as much as loading the loop, or compiling it.
-_EXCHANGES_TO_LOAD, _EXCHANGES_TO_COMPILE = 2000, 25_000
-
-
-class _CompiledLoop:
-    """Whether this process has come to judge by compiled code."""
-
-    def __init__(self) -> None:
-        self._exchanges = 0
-        self.exchange: Callable[[JudgeState, int, list[int], int], tuple[int, bytes]] | None = None
-
-    def is_due(self) -> bool:
-        """Called for each exchange that Python makes."""
-        self._exchanges += 1
-        if self._exchanges in (_EXCHANGES_TO_LOAD, _EXCHANGES_TO_COMPILE):
-            self.load(only_cached=self._exchanges < _EXCHANGES_TO_COMPILE)
-        return self.exchange is not None
-
-    def load(self, only_cached: bool = False) -> None:
-        if not is_jit_disabled():
-            from mazekit.players.hosting import exchange  # not at the top, since it loads LLVM
-
-            if not only_cached or exchange.is_cached():
-                exchange.load_loop()
-                self.exchange = exchange.exchange
-
-
-compiled_loop = _CompiledLoop()
+_SECONDS_LOST_PER_EXCHANGE = 16e-6
+"""By making it in Python."""
 
 
 class Link:
@@ -66,6 +40,7 @@ class Link:
         self._only_an_answer = [(incoming, select.POLLIN)]
         self._side_readers: dict[int, Callable[[], bool]] = {}
         self._unread = b""
+        self._has_answered = False
         self._meter, self._ending, self._has_closed_output = meter, ending, has_closed_output
         self.restart_clock()
 
@@ -81,7 +56,9 @@ class Link:
         """Send the message and return the player's next word."""
         self.send(message)
         if not self._unread and self._waiter.poll(_TICK_MILLISECONDS) == self._only_an_answer:
-            word, newline, rest = (data := os.read(self._incoming, _READ_BYTES)).partition(b"\n")
+            data = os.read(self._incoming, _READ_BYTES)
+            self._has_answered = True
+            word, newline, rest = data.partition(b"\n")
             if newline and not rest and word.isalnum() and len(word) <= _LONGEST_WORD:
                 self._tick()
                 return word
@@ -90,13 +67,13 @@ class Link:
 
     def run_compiled(self, game: JudgeState) -> None:
         """Once that pays, play on at compiled speed for a tick, while all goes as usual."""
-        if not self._unread and compiled_loop.is_due():
-            assert compiled_loop.exchange
-            incoming = [self._incoming, *self._side_readers]
-            exchanges, self._unread = compiled_loop.exchange(
-                game, self._outgoing, incoming, _TICK_MILLISECONDS
-            )
-            self._exchanges += exchanges
+        if self._unread or not worth_compiling(_SECONDS_LOST_PER_EXCHANGE):
+            return
+        from mazekit.players.hosting.exchange import exchange  # loads numba
+
+        incoming = [self._incoming, *self._side_readers]
+        exchanges, self._unread = exchange(game, self._outgoing, incoming, _TICK_MILLISECONDS)
+        self._exchanges += exchanges
 
     def send(self, message: bytes) -> None:
         self._exchanges += 1
@@ -120,7 +97,7 @@ class Link:
 
     def has_unread_input(self) -> bool:
         """Whether the player has yet to read some of what was sent."""
-        import fcntl
+        import fcntl  # Windows has neither, and may import this module
         import termios
 
         return any(fcntl.ioctl(self._outgoing, termios.FIONREAD, bytes(4)))
@@ -151,11 +128,20 @@ class Link:
         try:
             return self._receive()
         except OutOfTime as late:
-            if so_far:
-                hint = f" after {quoted(so_far.decode(errors='replace'))} with no newline"
-            else:
-                hint = "; does it flush its output after each answer?" if late.was_idle else ""
-            raise PlayerError(late.outcome, f"{late}{hint}") from None
+            raise PlayerError(late.outcome, f"{late}{self._hint(so_far, late)}") from None
+
+    def _hint(self, so_far: bytes, late: OutOfTime) -> str:
+        if so_far:
+            return f" after {quoted(so_far.decode(errors='replace'))} with no newline"
+        if not late.was_idle:
+            return ""
+        if self._has_answered:
+            return "; does it flush its output after each answer?"
+        # From outside, these two look the same: it has read all, and waits for more.
+        return (
+            "; does it wait for the end of its input, which stays open during the game, "
+            "or not flush its output after each answer?"
+        )
 
     def _receive(self) -> bool:
         """Wait for more from the player; False when its output has ended."""
@@ -167,6 +153,7 @@ class Link:
         data = os.read(self._incoming, _READ_BYTES)
         self._unread += data
         if data:
+            self._has_answered = True
             self._tick()
         return bool(data)
 

@@ -5,10 +5,11 @@ import time
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+import psutil
+
 from mazekit.files import MEGABYTE
-from mazekit.game.result import Limits, Outcome, PlayerError
-from mazekit.players.hosting.family import family_of, thread_files
-from mazekit.players.hosting.memory import joint_bytes, peak_bytes
+from mazekit.game.result import Limits, Outcome, PlayerError, Reason
+from mazekit.players.hosting.processes import family_of, joint_bytes, peak_bytes, thread_files
 
 TICK_SECONDS = 0.05
 # A round trip through two pipes can take this long with neither side at work.
@@ -37,6 +38,8 @@ class OutOfTime(PlayerError):
 
 
 class OutOfMemory(PlayerError):
+    reason = Reason.MEMORY_LIMIT
+
     def __init__(self, megabytes: int) -> None:
         super().__init__(Outcome.CRASHED, f"it used more than the memory limit of {megabytes} MB")
 
@@ -123,8 +126,6 @@ class ProcessMeter:
 
     def _read_family(self) -> float:
         """Returns the seconds that it has spent queued for a core."""
-        import psutil  # a short game ends before the first tick, and is spared this
-
         cpu, resident = 0.0, {}
         for position, pid in enumerate(self._family):
             with contextlib.suppress(psutil.Error, OSError):
@@ -134,11 +135,14 @@ class ProcessMeter:
                     resident[pid] = process.memory_info().rss
             for thread, times in thread_files(pid, "schedstat"):
                 self._queued[thread] = int(times.split()[1]) / 1e9
-        if (held := sum(resident.values())) - self._free_bytes > self.peak_bytes:
+        held = sum(resident.values())
+        if held - self._free_bytes > self.peak_bytes:
             # Twice, since a fork or an exit between two processes' readings counts pages double.
             held = min(joint_bytes(resident) for _ in range(2)) if len(resident) > 1 else held
             self.peak_bytes = max(self.peak_bytes, held - self._free_bytes)
         queued = sum(self._queued.values())
-        free_cpu, free_queued = self._free = self._free or (cpu, queued)
+        if self._free is None:
+            self._free = cpu, queued
+        free_cpu, free_queued = self._free
         self.cpu_seconds = max(self.cpu_seconds, cpu - free_cpu)
         return queued - free_queued

@@ -6,14 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from mazekit.game.board import Board
-from mazekit.game.recording import Recording
-from mazekit.game.result import GameResult, Limits, Outcome, PlayerError
+from mazekit.game.result import GameResult, Limits, Outcome, PlayerError, Reason, Recording
 from mazekit.game.seeds import GameSeeds
 from mazekit.players.hosting import janitor
-from mazekit.players.hosting.child import Child, Launch
-from mazekit.players.hosting.conversation import Conversation
+from mazekit.players.hosting.child import Child, Conversation, Launch
 from mazekit.players.hosting.folder_copy import FolderCopy
-from mazekit.players.hosting.process_runner import Attempt, ProcessRunner
+from mazekit.players.hosting.runner import Attempt, ProcessRunner
 from mazekit.players.hosting.sandbox import Sandbox, SandboxedCommand
 from mazekit.protocol.judge import judge_game
 
@@ -58,7 +56,7 @@ class ProgramRunner(ProcessRunner):
             child.stop()
             stderr = child.last_words()
         if result.message:
-            advice = _jvm_advice(self._words, result.message, stderr, self.limits)
+            advice = _jvm_advice(self._words, result, stderr, self.limits)
             result = replace(result, message=result.message + advice, stderr=stderr)
         return Attempt(result, child.usage(), child.was_killed_from_outside)
 
@@ -73,7 +71,7 @@ class ProgramRunner(ProcessRunner):
         try:
             child.meter.check_peak_memory()
         except PlayerError as error:
-            return GameResult(result.queries, error.outcome, str(error))
+            return error.as_result(result.queries)
         with contextlib.suppress(PlayerError):
             child.link.send(talk.close_query(last_message))
             child.let_finish()
@@ -86,11 +84,11 @@ class ProgramRunner(ProcessRunner):
         janitor.sweep(self._tag)
 
 
-def _jvm_advice(command: Sequence[str], message: str, stderr: str, limits: Limits) -> str:
+def _jvm_advice(command: Sequence[str], result: GameResult, stderr: str, limits: Limits) -> str:
     """A JVM sizes its heap by the machine and its stack at 1 MB, whatever the limits are."""
     has_heap, has_stack = (flag in " ".join(command) for flag in ("-Xmx", "-Xss"))
     is_jvm = any(Path(word).name in ("java", "kotlin", "scala") for word in command)
-    if is_jvm and "memory limit" in message and not has_heap:
+    if is_jvm and result.reason is Reason.MEMORY_LIMIT and not has_heap:
         heap = f"-Xmx{limits.megabytes * 3 // 4}m"
         return f"; a JVM keeps its garbage unless it is given a limit, such as {heap} -Xss64m"
     if "java.lang.StackOverflowError" in stderr and not has_stack:

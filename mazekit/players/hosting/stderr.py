@@ -4,9 +4,11 @@ import contextlib
 import re
 import sys
 from collections import deque
+from itertools import accumulate
 
+from mazekit.errors import counted
 from mazekit.files import MEGABYTE
-from mazekit.game.recording import Recording
+from mazekit.game.result import Recording
 
 END_OF_QUERY = b"\xff"
 """A host writes this after each query, when asked. No UTF-8 text contains it."""
@@ -46,18 +48,19 @@ def _folded(stack: str) -> str:
 
 
 def _fitting(lines: list[str], room: int) -> int:
-    return sum((room := room - len(line)) >= 0 for line in lines)
+    """How many of the first lines fit."""
+    return sum(length <= room for length in accumulate(map(len, lines)))
 
 
 def _without_middle(lines: list[str], first: int, last: int) -> str:
     end = len(lines) - last
     marks = map(_LINES_LEFT_OUT.match, lines[first:end])
     count = sum(int(mark[1].replace(",", "")) if mark else 1 for mark in marks)
-    mark = f"[... {count:,} line{'' if count == 1 else 's'} left out ...]\n"
+    mark = f"[... {counted(count, 'line')} left out ...]\n"
     return "".join([*lines[:first], mark, *lines[end:]])
 
 
-class _Burst:
+class _QueryOutput:
     """What was written during one query. Of a flood, only both ends are held."""
 
     def __init__(self) -> None:
@@ -79,12 +82,14 @@ class _Burst:
         return bytes(start + self._end)
 
 
-def _text_of(*bursts: _Burst | None) -> str:
-    return abridged(b"".join(burst.held() for burst in bursts if burst).decode(errors="replace"))
+def _text_of(*outputs: _QueryOutput | None) -> str:
+    return abridged(
+        b"".join(output.held() for output in outputs if output).decode(errors="replace")
+    )
 
 
 class _ByQuery:
-    """Fills a recording with the game's first bursts and its last."""
+    """Fills a recording with the output of the game's first queries and its last."""
 
     def __init__(self, texts: dict[int, str]) -> None:
         self._texts, self._room = texts, _MOST_IN_A_GAME
@@ -97,8 +102,10 @@ class _ByQuery:
         if self._latest or self._room < _MOST_IN_A_GAME // 2:
             self._latest.append(query)
         while self._room < 0:
-            self._room += len(self._texts.pop(oldest := self._latest.popleft()))
-            self._dropped = self._dropped[0] if self._dropped else oldest, oldest
+            oldest = self._latest.popleft()
+            self._room += len(self._texts.pop(oldest))
+            first = self._dropped[0] if self._dropped else oldest
+            self._dropped = first, oldest
 
     def mark_gap(self) -> None:
         if self._dropped:
@@ -108,7 +115,7 @@ class _ByQuery:
 
 
 class StderrLog:
-    """Keeps the last burst, passes it all on if `echo`, and fills a recording that asks for it."""
+    """Keeps the last output, passes all on if `echo`, and fills a recording that asks for it."""
 
     def __init__(self, echo: bool) -> None:
         self._echo_left = _MOST_IN_A_GAME if echo else 0
@@ -122,9 +129,9 @@ class StderrLog:
         self._marked = marked and texts is not None
         self.query = 0
         """The one that is being played, counted from 0."""
-        self.query_of_burst = 0
-        self._burst: _Burst | None = None
-        self._burst_before: _Burst | None = None
+        self.query_of_output = 0
+        self._output: _QueryOutput | None = None
+        self._output_before: _QueryOutput | None = None
 
     def add(self, data: bytes) -> None:
         first, *others = data.split(END_OF_QUERY) if self._marked else [data]
@@ -134,9 +141,9 @@ class StderrLog:
             self._add(part)
 
     def finish(self) -> str:
-        """Complete the recording and the echo. Returns the last burst, abridged."""
-        text = _text_of(self._burst_before, self._burst)
-        self._end_burst()
+        """Complete the recording and the echo. Returns the last output, abridged."""
+        text = _text_of(self._output_before, self._output)
+        self._end_output()
         if self._by_query:
             self._by_query.mark_gap()
         if self._echo_is_cut and text:
@@ -149,13 +156,13 @@ class StderrLog:
     def _add(self, data: bytes) -> None:
         if not data:
             return
-        if self._burst is None or self.query_of_burst != self.query:
-            self._end_burst()
+        if self._output is None or self.query_of_output != self.query:
+            self._end_output()
             # A crash straight after an answer may have been read half before the next query.
-            may_go_on = self.query == self.query_of_burst + 1 and not self._by_query
-            self._burst_before = self._burst if may_go_on else None
-            self._burst, self.query_of_burst = _Burst(), self.query
-        self._burst.add(data)
+            may_go_on = self.query == self.query_of_output + 1 and not self._by_query
+            self._output_before = self._output if may_go_on else None
+            self._output, self.query_of_output = _QueryOutput(), self.query
+        self._output.add(data)
         if shown := data[: self._echo_left]:
             self._echo_left -= len(shown)
             self._echo_is_cut = not self._echo_left
@@ -163,9 +170,9 @@ class StderrLog:
             if self._echo_is_cut and self._echo_is_mid_line:
                 self._echo("\n")
 
-    def _end_burst(self) -> None:
-        if self._burst and self._by_query:
-            self._by_query.put(self.query_of_burst, _text_of(self._burst))
+    def _end_output(self) -> None:
+        if self._output and self._by_query:
+            self._by_query.put(self.query_of_output, _text_of(self._output))
 
     def _echo(self, text: str) -> None:
         self._echo_is_mid_line = not text.endswith("\n")

@@ -1,10 +1,20 @@
-"""How many cores and how much memory this process may use, a container's quotas included."""
+"""What we need of the operating system: its cores and memory, its signals, and Unix's calls."""
 
 import contextlib
+import importlib.util
 import math
 import os
+import select
+import signal
+import threading
+import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+import psutil
+
+from mazekit.errors import InputError
 
 _OWN_GROUPS = Path("/proc/self/cgroup")
 _GROUPS = Path("/sys/fs/cgroup")
@@ -23,8 +33,6 @@ def core_count() -> int:
 
 def available_memory() -> int:
     """In bytes. Cached files count as free, since the system drops them when it must."""
-    import psutil  # slow to import, and few commands need it
-
     amounts = [int(psutil.virtual_memory().available)]
     for group in _control_groups("memory"):
         second_version = _numbers(group, "memory.max", "memory.current")
@@ -61,3 +69,63 @@ def _cached_bytes(group: Path) -> int:
         kinds = "active_file", "inactive_file"
         return sum(int(counts.get(f"total_{kind}", counts.get(kind, 0))) for kind in kinds)
     return 0
+
+
+_STOPS = signal.SIGINT, signal.SIGTERM
+
+
+@contextmanager
+def deferred_signals() -> Iterator[None]:
+    """SIGINT and SIGTERM take effect when the block ends."""
+    if threading.current_thread() is not threading.main_thread():
+        yield  # handlers run in the main thread only
+        return
+    arrived: list[int] = []
+    handlers = {number: signal.getsignal(number) for number in _STOPS}
+    replaced = {number: handler for number, handler in handlers.items() if callable(handler)}
+    try:
+        for number in replaced:
+            signal.signal(number, lambda number, _: arrived.append(number))
+        yield
+    finally:
+        for number, handler in replaced.items():
+            signal.signal(number, handler)
+        if arrived:
+            signal.raise_signal(arrived[0])
+
+
+@contextmanager
+def blocked_signals() -> Iterator[None]:
+    """As `deferred_signals`; a process started here is deaf too, until `unblock_signals`."""
+    with deferred_signals():
+        if not hasattr(signal, "pthread_sigmask"):
+            yield
+            return
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def unblock_signals() -> None:
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPS)
+
+
+_CALLS = (
+    (select, "poll"),
+    (os, "environb"),
+    (os, "killpg"),
+    (os, "set_blocking"),
+    (signal, "SIGKILL"),
+    (time, "CLOCK_MONOTONIC"),
+)
+
+
+def require_unix(what: str) -> None:
+    """`what` is the subject of the message, such as "playing a program"."""
+    if not all(hasattr(*call) for call in _CALLS) or not importlib.util.find_spec("resource"):
+        raise InputError(
+            f"{what} needs Linux or macOS. On Windows, run maze inside WSL (`wsl --install`)."
+        )

@@ -1,8 +1,10 @@
-"""`gymnasium.make_vec("mazekit:Coins-v0")`"""
+"""What `gymnasium.make("mazekit:Coins-v0")` and `gymnasium.make_vec` return."""
 
+import operator
 from collections.abc import Sequence
 from typing import Any
 
+import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
@@ -10,6 +12,8 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from mazekit.errors import InputError
+from mazekit.game.board import Board, index_of
+from mazekit.game.state import State
 from mazekit.gym.episodes import METADATA, Episodes
 from mazekit.gym.games import Flags, step_games
 from mazekit.gym.observations import Interface, Observation
@@ -17,7 +21,98 @@ from mazekit.gym.observations import Interface, Observation
 Info = dict[str, Any]
 
 
-class CoinsVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
+class _PlaysEpisodes:
+    """It stands before Gymnasium's class among an environment's bases."""
+
+    episodes: Episodes
+
+    @property
+    def np_random(self) -> np.random.Generator:
+        return super().np_random  # type: ignore[misc,no-any-return]
+
+    @np_random.setter
+    def np_random(self, generator: np.random.Generator) -> None:
+        """Gives a copy of the environment a future of its own."""
+        self._np_random: np.random.Generator | None = generator
+        self._np_random_seed: int | None = -1
+        self.episodes.draw_future(generator)
+
+    @property
+    def interface(self) -> Interface:
+        return self.episodes.interface
+
+
+class CoinsEnv(_PlaysEpisodes, gymnasium.Env[Observation, np.int64]):
+    """One game at a time. docs/environment.md has the arguments."""
+
+    metadata = METADATA
+
+    def __init__(self, render_mode: str | None = None, copy: bool = True, **arguments: Any) -> None:
+        self.episodes = Episodes(1, None, render_mode, **arguments)
+        self.render_mode, self._copies = render_mode, copy
+        self.action_space = self.episodes.action_space
+        self.observation_space = self.episodes.observation_space
+        self._arrays = [np.zeros(1, kind) for kind in (np.int64, float, bool, bool, np.int64)]
+        self._opening: Any = None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        if seed is None and self._opening is None:
+            seed = int(self.np_random.integers(2**63))
+        if not self._copies:  # a vector environment keeps the last observation across a reset
+            self.episodes.leave_observations()
+        self.episodes.reset(0, seed, options or {})
+        self._opening = self.episodes.position(0)
+        return self._observe(), {}
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        self._require_reset()
+        choices, rewards, terminated, truncated, _ = self._arrays
+        try:
+            choices[0] = operator.index(action)
+        except (TypeError, OverflowError):
+            raise self.episodes.refusal(action) from None
+        had_ended, _ = step_games(self.episodes.games, *self._arrays)
+        if had_ended < 0:
+            raise self.episodes.refusal(action)
+        if had_ended:
+            raise ResetNeeded("the episode has ended; call reset")
+        return self._observe(), rewards.item(), terminated.item(), truncated.item(), {}
+
+    def render(self) -> Any:
+        self._require_reset()
+        return self.episodes.render(0)
+
+    @property
+    def board(self) -> Board:
+        """The board on which this episode started."""
+        self._require_reset()
+        return Board(*self._opening)
+
+    @property
+    def state(self) -> State:
+        """The position now, as a strategy would see it."""
+        board, (blocks, _, pawn) = self.board, self.episodes.position(0)
+        state = State(board)
+        state.grid.reshape(state.width, -1)[1:-1, 1:-1] = blocks
+        state.pawn_index = index_of(pawn, state.width)
+        state.queries = int(self.episodes.games.status["queries"][0])
+        return state
+
+    def _observe(self) -> Observation:
+        if self.render_mode == "human":
+            self.render()
+        observation: Observation = self.episodes.observations[0]
+        return observation.copy() if self._copies else observation
+
+    def _require_reset(self) -> None:
+        if self._opening is None:
+            raise ResetNeeded("call reset first")
+
+
+class CoinsVectorEnv(_PlaysEpisodes, VectorEnv[Observation, Any, NDArray[Any]]):
     """The same games as `num_envs` of `CoinsEnv`, stepped by one compiled loop."""
 
     metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
@@ -70,11 +165,8 @@ class CoinsVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         choices = np.asarray(actions)
         if choices.shape != (count,) or choices.dtype.kind not in "iub":
             raise episodes.refusal(actions)
-        rewards, terminated, truncated = (
-            np.empty(count),
-            np.empty(count, bool),
-            np.empty(count, bool),
-        )
+        rewards = np.empty(count)
+        terminated, truncated = np.empty(count, bool), np.empty(count, bool)
         ended_before, ended_now = step_games(
             episodes.games, choices.astype(np.int64), rewards, terminated, truncated, self._ended
         )
@@ -93,23 +185,9 @@ class CoinsVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         return tuple(self.episodes.render(copy) for copy in range(self.num_envs))
 
     @property
-    def np_random(self) -> np.random.Generator:
-        return super().np_random
-
-    @np_random.setter
-    def np_random(self, generator: np.random.Generator) -> None:
-        """Gives a copy of the environment a future of its own."""
-        self._np_random, self._np_random_seed = generator, -1
-        self.episodes.draw_future(generator)
-
-    @property
     def np_random_seed(self) -> tuple[int | None, ...]:  # type: ignore[override]
         """Each copy's, as `SyncVectorEnv` has it; None before the first reset."""
         return tuple(self.episodes.seeds)
-
-    @property
-    def interface(self) -> Interface:
-        return self.episodes.interface
 
     def _restart_at_once(self, has_ended: Flags) -> Info:
         copies, last = np.flatnonzero(has_ended), np.full(self.num_envs, None, object)

@@ -1,13 +1,61 @@
-"""How much memory processes hold, and how much stack a player may use."""
+"""What the system tells of a player's processes: their family, their memory and their stack."""
 
 import contextlib
 import os
 import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+import psutil
+
 from mazekit.files import MEGABYTE
+
+_LISTS_CHILDREN = Path("/proc/thread-self/children").exists()
+_BUSY_STATES = b"R", b"D"
+
+
+def family_of(pid: int) -> list[int]:
+    """The ids of a process and its descendants, the nearest first.
+
+    psutil reads every process of the machine for this, which takes as long as a short game.
+    """
+    family = [pid]
+    if not _LISTS_CHILDREN:
+        with contextlib.suppress(psutil.Error):
+            family += [child.pid for child in psutil.Process(pid).children(recursive=True)]
+        return family
+    for member in family:
+        for _, children in thread_files(member, "children"):
+            family += map(int, children.split())
+    return family
+
+
+def is_at_rest(pid: int) -> bool:
+    """Whether none of their threads could run now. Only Linux tells."""
+    states = (stat for member in family_of(pid) for _, stat in thread_files(member, "stat"))
+    return not any(stat.rpartition(b") ")[2].startswith(_BUSY_STATES) for stat in states)
+
+
+def holds_open(pids: Sequence[int], descriptor: int) -> bool:
+    """Whether one of them may have an end of our pipe open."""
+    pipe = f"pipe:[{os.fstat(descriptor).st_ino}]"
+    try:
+        links = (link for pid in pids for link in Path(f"/proc/{pid}/fd").iterdir())
+        return not pids or any(str(link.readlink()) == pipe for link in links)
+    except OSError:
+        return True
+
+
+def thread_files(pid: int, name: str) -> Iterator[tuple[str, bytes]]:
+    """Each thread's id, and that file of its folder in /proc."""
+    with contextlib.suppress(OSError):
+        for thread in os.listdir(f"/proc/{pid}/task"):  # noqa: PTH208
+            with contextlib.suppress(OSError):
+                with open(f"/proc/{pid}/task/{thread}/{name}", "rb", 0) as file:  # noqa: PTH123
+                    content = file.read()
+                yield thread, content
+
 
 _stack_lock = threading.RLock()  # Ctrl-C can leave it held, by the very thread that goes on
 
@@ -22,7 +70,7 @@ def peak_bytes(pid: int) -> int:
 
 
 def own_peak_bytes() -> int:
-    import resource
+    import resource  # Windows has none, and may import this module
 
     # On Linux ru_maxrss survives exec, so it may be the peak of whoever started this process.
     if sys.platform == "darwin":
@@ -72,7 +120,7 @@ def stack_for_children(size: int) -> Iterator[None]:
     if sys.platform != "linux":
         yield
         return
-    import resource
+    import resource  # Windows has none, and may import this module
 
     # Each thread reserves as much, and Linux refuses a reservation as large as the machine.
     size = min(size, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2)
