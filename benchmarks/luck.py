@@ -13,12 +13,11 @@ import numpy as np
 
 from mazekit import run_tournament
 from mazekit.progress import Silent
-from mazekit.tournaments.analysis.comparison import Scores
-from mazekit.tournaments.analysis.luck import adjusted_scores
 from mazekit.tournaments.analysis.statistics import SamplingDesign, Values
 from mazekit.tournaments.compare.pairing import scores_of
+from mazekit.tournaments.compare.result import Scores
 from mazekit.tournaments.execution.pool import LocalPool
-from mazekit.tournaments.luck import LuckMeter
+from mazekit.tournaments.luck import LuckMeter, adjusted_scores
 from mazekit.tournaments.storage.folder import RunFolder
 
 CASES = {

@@ -22,10 +22,10 @@ if TYPE_CHECKING:
     from mazekit.generators.kinds import generate
     from mazekit.strategies.evaluation.evaluator import Evaluator
     from mazekit.strategies.evaluation.results import Evaluation, GameEvaluation
-    from mazekit.tournaments.analysis.comparison import Comparison
     from mazekit.tournaments.analysis.leaderboard import Leaderboard
     from mazekit.tournaments.analysis.standing import GroupResult, Standing
     from mazekit.tournaments.analysis.statistics import Estimate
+    from mazekit.tournaments.compare.result import Comparison
     from mazekit.tournaments.duel.result import Duel
     from mazekit.tournaments.tuning.result import Tuning
 
@@ -71,7 +71,7 @@ __all__ = [
 _HOMES = {
     "api.comparison": ("compare", "run_duel"),
     "api.tuning": ("tune",),
-    "tournaments.analysis.comparison": ("Comparison",),
+    "tournaments.compare.result": ("Comparison",),
     "tournaments.analysis.statistics": ("Estimate",),
     "tournaments.duel.result": ("Duel",),
     "tournaments.tuning.result": ("Tuning",),

@@ -13,9 +13,9 @@ from mazekit.api.arguments import (
 )
 from mazekit.api.run_options import RunOptions, run_call
 from mazekit.errors import InputError
-from mazekit.tournaments.analysis.comparison import Comparison
 from mazekit.tournaments.analysis.metric import Metric, checked_metric
 from mazekit.tournaments.compare.pairing import Entry, compare_entries, find_entries
+from mazekit.tournaments.compare.result import Comparison
 from mazekit.tournaments.duel.opening import open_duel
 from mazekit.tournaments.duel.result import Duel
 from mazekit.tournaments.duel.terms import Request, checked_share

@@ -12,8 +12,8 @@ from mazekit.api.games import Game
 from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.game.result import OUTCOMES
-from mazekit.tournaments.analysis.game_columns import BOARD_COLUMNS, GAME_COLUMNS
 from mazekit.tournaments.analysis.leaderboard import Leaderboard, ranked_by_duel
+from mazekit.tournaments.analysis.standing import BOARD_COLUMNS, GAME_COLUMNS
 from mazekit.tournaments.ranking.summary import summarize
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.games import stored_game

@@ -7,9 +7,9 @@ import pytest
 from mazekit import generate
 from mazekit.game.result import Limits
 from mazekit.generators.suites import Group, random_board
-from mazekit.tournaments.analysis.comparison import Scores, compare_scores
 from mazekit.tournaments.analysis.figures import ratio_with_interval
 from mazekit.tournaments.analysis.statistics import Estimate
+from mazekit.tournaments.compare.result import Scores, compare_scores
 from mazekit.tournaments.compare.text import comparison_text
 from mazekit.tournaments.setup.plan import Plan
 

@@ -7,9 +7,9 @@ from mazekit import InputError, generate
 from mazekit.progress import Silent
 from mazekit.strategies.evaluation.evaluator import Evaluator
 from mazekit.tournaments import luck
-from mazekit.tournaments.analysis.luck import adjusted_scores, countable_luck
 from mazekit.tournaments.analysis.statistics import SamplingDesign
 from mazekit.tournaments.execution.pool import LocalPool
+from mazekit.tournaments.luck import adjusted_scores, countable_luck
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.journal import Journal
 

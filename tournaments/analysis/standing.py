@@ -8,7 +8,19 @@ from dataclasses import dataclass, fields
 from typing import Annotated, NamedTuple
 
 from mazekit.game.result import Outcome
+from mazekit.generators.suites import NamedBoard
 from mazekit.tournaments.analysis.figures import amount, factor, interval
+
+GAME_COLUMNS = "strategy", "board", "repeat", "queries", "outcome"
+"""Of `games.csv` and of `Run.games`."""
+
+BOARD_COLUMNS: dict[str, Callable[[NamedBoard], float | str]] = {
+    "size": lambda entry: entry.group.size,
+    "density": lambda entry: entry.group.density,
+    "family": lambda entry: entry.group.family,
+    "measured_density": lambda entry: round(entry.board.density, 4),
+}
+"""They follow the game's own. A new one goes last, as scripts may count columns."""
 
 _WIDEST_OPTIMUM_MARGIN = 0.25
 

@@ -11,8 +11,8 @@ import numpy as np
 from mazekit.errors import InputError
 from mazekit.game.result import OUTCOMES, SOLVED_CODE, Outcome
 from mazekit.progress import Progress
-from mazekit.tournaments.analysis.comparison import Comparison, Scores, compare_scores
 from mazekit.tournaments.analysis.metric import Metric
+from mazekit.tournaments.compare.result import Comparison, Scores, compare_scores
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.luck import LuckMeter, results_for_luck
 from mazekit.tournaments.setup.differences import listed

@@ -4,12 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from mazekit.errors import counted, printable
 from mazekit.terminal import styled, table
-from mazekit.tournaments.analysis.comparison import (
-    Comparison,
-    GroupGap,
-    LuckGain,
-    Side,
-)
 from mazekit.tournaments.analysis.figures import (
     amount,
     amount_with_interval,
@@ -17,6 +11,12 @@ from mazekit.tournaments.analysis.figures import (
     saving,
 )
 from mazekit.tournaments.analysis.metric import Metric
+from mazekit.tournaments.compare.result import (
+    Comparison,
+    GroupGap,
+    LuckGain,
+    Side,
+)
 
 _GROUPS_SHOWN = 5
 _METRIC_WORDS = {"mean": "the mean", "geomean": "the geomean, where every group counts alike"}

@@ -6,10 +6,8 @@ from functools import partial
 
 from mazekit.files import write_text
 from mazekit.game.result import SOLVED_CODE
-from mazekit.tournaments.analysis.comparison import group_gaps
 from mazekit.tournaments.analysis.figures import percent, ratio_with_interval
 from mazekit.tournaments.analysis.leaderboard import ranked_by_duel
-from mazekit.tournaments.analysis.luck import are_possible
 from mazekit.tournaments.analysis.metric import scores
 from mazekit.tournaments.analysis.sequential import (
     Decision,
@@ -20,12 +18,13 @@ from mazekit.tournaments.analysis.sequential import (
     sequential_test,
 )
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Values
+from mazekit.tournaments.compare.result import group_gaps
 from mazekit.tournaments.duel import schedule
 from mazekit.tournaments.duel.luck_choice import luck_pays
 from mazekit.tournaments.duel.result import BySide, Duel, DuelFailure, Look
 from mazekit.tournaments.duel.terms import Terms
 from mazekit.tournaments.duel.text import duel_json
-from mazekit.tournaments.luck import LuckMeter
+from mazekit.tournaments.luck import LuckMeter, are_possible
 from mazekit.tournaments.run import ActiveRun
 from mazekit.tournaments.views.commands import replay_command
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from mazekit.game.result import Outcome
-from mazekit.tournaments.analysis.comparison import GroupGap
 from mazekit.tournaments.analysis.figures import html_table, percent, ratio_with_interval, saving
 from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.analysis.sequential import DuelVerdict, Obstacle
 from mazekit.tournaments.analysis.statistics import Estimate
+from mazekit.tournaments.compare.result import GroupGap
 
 Figure = TypeVar("Figure")
 

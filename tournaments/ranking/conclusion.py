@@ -8,11 +8,11 @@ from mazekit.files import write_text
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.players.entrants.source import SourceEntrant
 from mazekit.progress import Progress, Silent
-from mazekit.tournaments.analysis.comparison import compare_scores
 from mazekit.tournaments.analysis.leaderboard import Leaderboard
 from mazekit.tournaments.analysis.regression import Baseline, GateVerdict
 from mazekit.tournaments.analysis.statistics import SamplingDesign
 from mazekit.tournaments.compare.pairing import Entry, compare_entries, scores_of
+from mazekit.tournaments.compare.result import compare_scores
 from mazekit.tournaments.execution.workers import Workers
 from mazekit.tournaments.luck import LuckMeter, is_luck_kept
 from mazekit.tournaments.project.versions import earlier_versions

@@ -11,9 +11,8 @@ import numpy as np
 
 from mazekit.files import atomic_file, write_text
 from mazekit.game.result import OUTCOMES, QUERY_LIMIT_CODE
-from mazekit.tournaments.analysis.game_columns import BOARD_COLUMNS, GAME_COLUMNS
 from mazekit.tournaments.analysis.regression import FORMAT, regression_data, run_terms
-from mazekit.tournaments.analysis.standing import stored_line
+from mazekit.tournaments.analysis.standing import BOARD_COLUMNS, GAME_COLUMNS, stored_line
 from mazekit.tournaments.ranking.summary import RunSummary
 from mazekit.tournaments.setup.yaml_file import yaml_text
 from mazekit.tournaments.storage.results import Results

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from mazekit.tournaments.analysis.comparison import Comparison
 from mazekit.tournaments.analysis.group_tables import GroupTable, group_tables
 from mazekit.tournaments.analysis.leaderboard import (
     Leaderboard,
@@ -17,6 +16,7 @@ from mazekit.tournaments.analysis.regression import GateVerdict
 from mazekit.tournaments.analysis.standing import Standing
 from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.analysis.usage import Usage, usage_of
+from mazekit.tournaments.compare.result import Comparison
 from mazekit.tournaments.project.versions import Version
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.manifest import Manifest

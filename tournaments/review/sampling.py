@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from mazekit.game.result import QUERY_LIMIT_CODE
 from mazekit.game.seeds import draws
 from mazekit.strategies.evaluation.results import Numbers
-from mazekit.tournaments.analysis import luck
+from mazekit.tournaments import luck
 from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage.results import Results
 

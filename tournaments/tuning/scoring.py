@@ -6,10 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from mazekit.generators.suites import Group
-from mazekit.tournaments.analysis.luck import adjusted_scores
 from mazekit.tournaments.analysis.metric import Metric, score
 from mazekit.tournaments.analysis.statistics import Values
-from mazekit.tournaments.luck import MOST_QUERIES_PER_SIZE
+from mazekit.tournaments.luck import MOST_QUERIES_PER_SIZE, adjusted_scores
 
 _QUERIES_OF_ANY_GAME = 10
 _LEAST_SHARE = 0.1

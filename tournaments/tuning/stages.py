@@ -13,12 +13,11 @@ from mazekit.game.seeds import game_seeds
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.hosting.stderr import abridged
 from mazekit.progress import Progress
-from mazekit.tournaments.analysis.luck import MOST_QUERIES
 from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.analysis.statistics import Values
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds
-from mazekit.tournaments.luck import RecordedGame, measure_luck
+from mazekit.tournaments.luck import MOST_QUERIES, RecordedGame, measure_luck
 from mazekit.tournaments.tuning.lineup import SearchGame
 from mazekit.tournaments.tuning.scoring import less_noisy, luck_pays, score_of
 from mazekit.tournaments.tuning.search import Stage

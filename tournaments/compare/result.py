@@ -14,9 +14,9 @@ from mazekit.tournaments.analysis.figures import (
     html_table,
     ratio_with_interval,
 )
-from mazekit.tournaments.analysis.luck import LEAST_GAIN, Adjusted, are_possible
 from mazekit.tournaments.analysis.metric import METRICS, Metric, score, score_ratio
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Values
+from mazekit.tournaments.luck import LEAST_GAIN, Adjusted, are_possible
 from mazekit.tournaments.setup.plan import Plan
 
 ComparisonVerdict = Literal["a", "b", "undecided", "identical"]
