@@ -1,9 +1,10 @@
 """The docs' commands and code are run, a page at a time, in a folder that holds `examples/`.
 
 A block after a `<!-- not run: reason -->` line is left out. In a `console` block, the lines after
-each `$` command are what it must print.
+each `$` command are what it must print, and `...` stands for any text.
 """
 
+import doctest
 import os
 import re
 import shutil
@@ -14,8 +15,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-SLOW_PAGES = "guide.md", "export.md", "tournaments.md", "statistics.md", "review.md"
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+SLOW_PAGES = "guide.md", "export.md", "tournaments.md", "comparing.md", "review.md"
 
 
 def runnable_blocks(page):
@@ -52,7 +53,11 @@ def test_its_commands_work(page, tmp_path):
         else:
             for session in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
                 command, _, expected = session.partition("\n")
-                assert run("bash", "-c", command) == expected
+                printed = run("bash", "-c", command)
+                is_as_shown = doctest.OutputChecker().check_output(
+                    expected, printed, doctest.ELLIPSIS
+                )
+                assert is_as_shown, f"{command}\nprinted:\n{printed}\nand not:\n{expected}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

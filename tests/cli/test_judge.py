@@ -145,8 +145,8 @@ def test_without_unix_it_points_to_wsl(judge, monkeypatch):
 
 
 def test_the_docs_recipe_keeps_its_seed_where_no_flags_are_passed(root, tmp_path):
-    blocks = (root / "docs/judge.md").read_text().split("```")
-    [recipe] = (block.removeprefix("sh") for block in blocks if "output_validators" in block)
+    blocks = (root / "docs/export.md").read_text().split("```")
+    [recipe] = (block.removeprefix("sh") for block in blocks if "output_validators/judge" in block)
     call = "coins/output_validators/judge/run coins/data/secret/1.in coins/data/secret/1.ans ./"
     (tmp_path / "examples").symlink_to(root / "examples")
     env = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}

@@ -1,4 +1,4 @@
-"""Whether a strategy is worse than in its baseline. docs/methods/statistics.md has the tests."""
+"""Whether a strategy is worse than in its baseline. docs/methods.md has the tests."""
 
 import math
 from statistics import median
