@@ -1,4 +1,4 @@
-"""The game as a Gymnasium environment, and the way back from a policy. See docs/environment.md."""
+"""The game as a Gymnasium environment, and the way back from a policy. See docs/python.md."""
 
 import importlib
 from typing import TYPE_CHECKING, Any

@@ -43,7 +43,7 @@ class _PlaysEpisodes:
 
 
 class CoinsEnv(_PlaysEpisodes, gymnasium.Env[Observation, np.int64]):
-    """One game at a time. docs/environment.md has the arguments."""
+    """One game at a time. docs/python.md has the arguments."""
 
     metadata = METADATA
 

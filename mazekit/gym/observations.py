@@ -110,7 +110,7 @@ def mark_action(planes: Observation, area: int, action: int) -> None:
 def fill_features(
     features: Observation, grid: Grid, width: int, size: int, pawn: int, target: int, action: int
 ) -> None:
-    """docs/environment.md lists them. Lengths are shares of the longest move."""
+    """docs/python.md lists them. Lengths are shares of the longest move."""
     unit = 1 / (size - 1)
     row, column = pawn // width, pawn % width
     down, right = target // width - row, target % width - column

@@ -1,4 +1,4 @@
-"""The champion as a strategy, with its settings. docs/methods/champion.md explains it."""
+"""The champion as a strategy, with its settings. docs/champion.md explains it."""
 
 import math
 from collections.abc import Mapping
