@@ -9,8 +9,7 @@ import argparse
 import numpy as np
 
 from mazekit.export.problem.package import sample_board
-from mazekit.export.problem.query_limit import LimitSearch
-from mazekit.export.problem.request import HIGHEST_LIMIT
+from mazekit.export.problem.query_limit import HIGHEST_LIMIT, LimitSearch
 from mazekit.export.problem.secret_tests import spread
 from mazekit.game.result import Limits
 from mazekit.generators.suites import load_suite, sliced

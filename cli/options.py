@@ -1,14 +1,15 @@
-"""Options that several commands share, checked as the config file's keys are."""
+"""Flags for the table of settings, and the few other options that commands share."""
 
 from collections.abc import Callable
-from functools import partial
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import click
 
 from mazekit.errors import InputError
-from mazekit.tournaments.setup.readers import truth, whole_number
-from mazekit.tournaments.setup.settings import KEYS
+from mazekit.files import expand_home
+from mazekit.tournaments.setup.readers import truth
+from mazekit.tournaments.setup.settings import KEYS, LIMIT_KEYS, Settings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -26,19 +27,27 @@ class Checked(click.ParamType):  # type: ignore[type-arg,unused-ignore]
             self.fail(str(error), param, ctx)
 
 
-def whole(key: str) -> Checked:
-    return Checked("integer", partial(whole_number, key))
+PATH = Checked("path", expand_home)
+"""A shell leaves the `~` of `--out=~/results` alone."""
 
 
-def setting_option(name: str, help: str | None = None) -> Callable[[Command], Command]:
-    """The flag of a field of `Settings`. Left out, it gives None, or () if it is repeatable."""
-    key = KEYS[name]
+def setting_option(
+    name: str, help: str | None = None, **changes: Any
+) -> Callable[[Command], Command]:
+    """The flag of a field of `Settings`, with `changes` to its `Key` for this command.
+
+    Left out, it gives None, or () if it is repeatable.
+    """
+    key = replace(KEYS[name], **changes)
     flag = (key.singular or name).replace("_", "-")
     text = f"{help or key.help}{'; repeatable' if key.is_repeatable else ''}."
-    if key.default is not None:
+    if isinstance(key.default, int | float):
+        text += f"  [default: {key.default:,.15g}]"
+    elif key.default:
         text += f"  [default: {key.default}]"
     if key.read is truth:
-        return click.option(f"--{flag}/--no-{flag}", name, default=None, help=text)
+        flags = f"--{flag}/--no-{flag}" if key.is_in_configs else f"--{flag}"
+        return click.option(flags, name, is_flag=True, default=None, help=text)
     return click.option(
         f"--{flag}",
         *(["-j"] if name == "jobs" else []),
@@ -63,9 +72,19 @@ def setting_options(*names: str) -> Callable[[Command], Command]:
     return stacked(*map(setting_option, names))
 
 
+def settings_of(**flags: Any) -> Settings:
+    """From what `setting_option`s gave."""
+    return Settings(**{key: value for key, value in flags.items() if value != ()})
+
+
 def seed_option(text: str) -> Callable[[Command], Command]:
     return setting_option("seed", text.removesuffix("."))
 
 
+def whole(key: str) -> Checked:
+    return Checked("integer", KEYS[key].read)
+
+
 jobs_option = setting_option("jobs")
-limit_options = setting_options("max_queries", "time_limit", "memory_limit")
+limit_options = setting_options(*LIMIT_KEYS)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")

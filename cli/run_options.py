@@ -2,16 +2,14 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 import click
 
 from mazekit.cli.options import limit_options, setting_options, stacked
+from mazekit.cli.options import settings_of as settings_of
 from mazekit.cli.strategies import is_player_file
 from mazekit.strategies.builtins import BUILTINS
-from mazekit.tournaments.setup.board_settings import BoardSettings
-from mazekit.tournaments.setup.keys import keys_of
-from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.setup.settings import BOARD_KEYS
 
 _ARGUMENTS = "mazekit.arguments"
 _CONFIG_LINE = re.compile(
@@ -52,21 +50,12 @@ def _holds_boards(word: str) -> bool:
         return False
 
 
-worker_options = setting_options("jobs", "scheduler")
-
 run_options = stacked(
-    setting_options(*keys_of(BoardSettings), "seed"),
+    setting_options(*BOARD_KEYS, "seed"),
     limit_options,
-    setting_options("sandbox"),
-    worker_options,
-    setting_options("out", "label"),
+    setting_options("sandbox", "jobs", "scheduler", "out", "label"),
     click.option("--resume", is_flag=True, help="Play only what the run in --out still lacks."),
     click.option("--overwrite", is_flag=True, help="Replace the run in --out."),
     setting_options("recheck"),
 )
 """The command takes `resume`, `overwrite` and `**flags`, which are for `settings_of`."""
-
-
-def settings_of(**flags: Any) -> Settings:
-    """click gives a repeatable option that was left out as ()."""
-    return Settings(**{key: value for key, value in flags.items() if value != ()})

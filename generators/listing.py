@@ -4,14 +4,18 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
 from mazekit.errors import InputError
+from mazekit.files import Signature, digest_of, is_ours, make_folder, make_way, starting, write_text
 from mazekit.game.board import Board, check_size
 from mazekit.game.seeds import derive
 from mazekit.generators.kinds import ADVERSARIAL, REINDEER, Kind, size_in
 from mazekit.generators.reindeer import reindeer_maze
 from mazekit.generators.supply import MOST_BOARDS
+
+BOARD_FILE = starting(rb"(\d+\n)?[.#SE]+\n[.#SE \d\n]*\Z")
 
 Densities = Sequence[float | None]
 
@@ -45,6 +49,21 @@ def listed_boards(
         for name, size, density, index in _named(_stem(kind), sizes, own, count, seed):
             listed[name] = ListedBoard(name, partial(_text, kind, size, density, seed, index))
     return list(listed.values())
+
+
+def save_boards(boards: Sequence[ListedBoard], folder: Path, overwrite: bool) -> list[Path]:
+    """A file that holds the same board needs no `overwrite`. Returns the files set aside."""
+    boards[0].text()  # a bad argument is refused before the folder is made
+    make_folder(folder)
+    in_the_way: dict[str, Signature] = {}
+    for board in boards:
+        file = folder / f"{board.name}.txt"
+        if file.exists() and not is_ours(file, digest_of(board.text().encode())):
+            in_the_way[file.name] = BOARD_FILE
+    moved = make_way(folder, in_the_way, overwrite)
+    for board in boards:
+        write_text(folder / f"{board.name}.txt", board.text(), durable=False)
+    return moved
 
 
 def searched_names(

@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from mazekit.cli.metric_option import metric_option
-from mazekit.cli.options import jobs_option
-from mazekit.cli.paths import PATH
+from mazekit.cli.options import PATH, jobs_option
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.compare.pairing import compare_entries, find_entries

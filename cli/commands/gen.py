@@ -1,171 +1,87 @@
 """`maze gen`"""
 
-from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from mazekit.cli.options import (
-    STRATEGY_FORMS,
-    Checked,
-    jobs_option,
-    limit_options,
-    seed_option,
-    setting_option,
-    whole,
-)
-from mazekit.cli.output.boards import BoardOutput
-from mazekit.cli.paths import PATH
-from mazekit.errors import InputError
-from mazekit.files import write_text
+from mazekit.cli.options import PATH, limit_options, setting_option, setting_options, settings_of
+from mazekit.cli.streams import is_stdout_gone
+from mazekit.errors import InputError, printable
 from mazekit.generators.kinds import ADVERSARIAL, REINDEER
-from mazekit.generators.listing import listed_boards, searched_names
+from mazekit.generators.listing import ListedBoard, listed_boards, save_boards
 from mazekit.generators.suites import load_suite, sliced
-from mazekit.tournaments.setup.board_settings import DEFAULT_SIZE, exact_densities, size_list
-from mazekit.tournaments.setup.settings import KEYS, Settings
+from mazekit.progress import ProgressBar
+from mazekit.tournaments.setup.readers import exact_densities
+from mazekit.tournaments.setup.settings import DEFAULT_SIZES, KEYS, LIMIT_KEYS, Settings
 
-if TYPE_CHECKING:
-    from mazekit.tournaments.adversarial.result import HardBoard
-
-_DEFAULT_SIZES = (range(DEFAULT_SIZE, DEFAULT_SIZE + 1),)
+_SEARCH_KEYS = "against", "regret", "budget", "boards", "from_random", "jobs", *LIMIT_KEYS
 
 
 @click.command("gen")
 @click.argument("more_boards", nargs=-1, type=PATH, metavar="")
-@click.option(
-    "--kind",
+@setting_option(
     "kinds",
-    metavar="KIND",
-    multiple=True,
-    help="A kind of `maze list`, or FILE.py:function; repeatable.  [default: random]",
+    "A kind of `maze list`, or FILE.py:function",
+    read=str,
+    has_paths=False,
+    default="random",
 )
-@click.option("--suite", metavar="NAME", help="A suite's boards; --size and --density cut it down.")
-@click.option(
-    "--size",
-    "sizes",
-    type=Checked("N|LO-HI,...", size_list),
-    help=f"A range gives each board a size within it.  [default: {DEFAULT_SIZE}]",
-)
-@click.option(
-    "--density",
-    "densities",
-    type=Checked("D,...", exact_densities),
-    help="0 to 1.  [default: 0.3, or 0.1 for walled kinds]",
-)
-@click.option("--count", type=whole("count"), help="For each kind, size and density.  [default: 1]")
-@seed_option("The same seed gives the same boards.")
-@click.option("--out", type=PATH, help="A folder for one file a board.")
+@setting_option("suite", "A suite's boards; --size and --density cut it down", default=None)
+@setting_option("sizes", "A range gives each board a size within it", default=DEFAULT_SIZES[0][0])
+@setting_option("densities", "0 to 1", read=exact_densities, default="0.3, or 0.1 for walled kinds")
+@setting_option("count", default=1)
+@setting_option("seed", "The same seed gives the same boards")
+@setting_option("out", "A folder for one file a board", default="standard output")
 @click.option("--overwrite", is_flag=True, help="Replace other boards of the same names in --out.")
-@click.option("--against", metavar="STRATEGY", help=f"The search's victim: {STRATEGY_FORMS}.")
-@click.option("--regret", metavar="STRATEGY", help="Seek the most queries beyond this strategy's.")
-@click.option(
-    "--budget",
-    type=click.IntRange(min=1),
-    help="Games for each board's search.  [default: what takes a few minutes at most]",
-)
+@setting_options("against", "regret")
+@setting_option("budget", "Games for each search", default="what takes a few minutes at most")
 @setting_option("boards", "Search from these boards")
-@click.option("--from-random", is_flag=True, default=None, help="Search from random boards only.")
-@jobs_option
+@setting_options("from_random", "jobs")
 @limit_options
 def command(
-    more_boards: tuple[Path, ...],
-    kinds: tuple[str, ...],
-    suite: str | None,
-    sizes: tuple[range, ...] | None,
-    densities: tuple[float, ...] | None,
-    count: int | None,
-    seed: int | None,
-    out: Path | None,
-    overwrite: bool,
-    **search: Any,
+    more_boards: tuple[Path, ...], kinds: tuple[str, ...], overwrite: bool, **flags: Any
 ) -> None:
     """Generate boards.
 
     The options from --against on are for --kind adversarial.
     """
-    if more_boards and not search["boards"]:
+    if more_boards and not flags["boards"]:
         raise click.UsageError(f"Got an unexpected extra argument ({more_boards[0]}).")
-    search["boards"] += more_boards  # what a shell makes of `--boards *.txt`
-    seed, output = seed or 0, BoardOutput(out, overwrite)
-    if suite:
-        _refuse({"kind": kinds, "count": count, **search}, "does not go with --suite")
-        boards = sliced(load_suite(suite, seed), sizes, densities)
-        output.write_all([entry.name for entry in boards], lambda at: boards[at].board.text())
-    elif kinds == (ADVERSARIAL,):
-        _search(sizes, densities, count or 1, seed, output, **search)
+    flags["boards"] += more_boards  # what a shell makes of `--boards *.txt`
+    settings = settings_of(**flags)
+    if kinds == (ADVERSARIAL,) and not settings.suite:
+        # Not at the top: the other kinds should not wait for players and workers.
+        from mazekit.tournaments.adversarial.finder import save_hard_boards
+
+        with ProgressBar("game") as bar:
+            save_hard_boards(settings, overwrite, bar, partial(click.echo, nl=False))
+    elif settings.out:
+        boards = _listed(kinds, settings)
+        for moved in save_boards(boards, settings.out, overwrite):
+            click.echo(printable(f"Your file is now {moved}"), err=True)
+        click.echo(printable(f"Boards written to {settings.out}: {len(boards):,}"), err=True)
     else:
-        if ADVERSARIAL in kinds:
-            raise InputError(f"--kind {ADVERSARIAL} goes with no other kind")
-        _refuse(search, f"goes with --kind {ADVERSARIAL}")
-        chosen = [k if k == REINDEER else KEYS["kinds"].value(k) for k in kinds or ["random"]]
-        listed = listed_boards(chosen, sizes or _DEFAULT_SIZES, densities, count or 1, seed)
-        output.write_all([entry.name for entry in listed], lambda at: listed[at].text())
+        for board in _listed(kinds, settings):
+            click.echo(board.text(), nl=False)
+            if is_stdout_gone():
+                break
 
 
-def _refuse(options: Mapping[str, object], reason: str) -> None:
-    if stray := next((key for key, value in options.items() if value not in (None, ())), None):
-        raise InputError(f"--{stray.replace('_', '-')} {reason}")
-
-
-def _search(
-    sizes: tuple[range, ...] | None,
-    densities: tuple[float, ...] | None,
-    count: int,
-    seed: int,
-    output: BoardOutput,
-    *,
-    against: str | None,
-    regret: str | None,
-    budget: int | None,
-    from_random: bool | None,
-    **flags: Any,
-) -> None:
-    # Not at the top: the other kinds should not wait for these.
-    from mazekit.progress import ProgressBar
-    from mazekit.tournaments.adversarial.finder import SearchRequest, open_search
-    from mazekit.tournaments.adversarial.result import hard_board_text
-    from mazekit.tournaments.setup.board_sources import load_boards
-
-    if against is None:
-        raise InputError(f"--kind {ADVERSARIAL} needs --against STRATEGY")
-    if densities and len(densities) > 1:
-        raise InputError("a search keeps to one --density")
-    settings, density = Settings(**flags), densities[0] if densities else None
-    with ProgressBar("game") as bar:
-        starts = [entry.board for entry in load_boards(settings.boards or (), bar)]
-        wanted = searched_names(
-            sizes or (None if starts else _DEFAULT_SIZES), starts, density, count, seed
-        )
-        request = SearchRequest(
-            against=against,
-            sizes=list(wanted.values()),
-            seed=seed,
-            regret=regret,
-            budget=budget,
-            from_random=bool(from_random),
-            starting_boards=starts,
-            density=density,
-            limits=settings.limits,
-            jobs=settings.jobs,
-        )
-        with open_search(request, bar) as finder:
-            output.claim(list(wanted))
-            for name in wanted:
-                found = None
-                try:
-                    found = finder.find_next()
-                    found = finder.explained(found)
-                finally:  # Ctrl-C keeps the best so far
-                    if found := found or finder.best_so_far():
-                        _save(found, name, output)
-                        bar.note(hard_board_text(name, found, output.path(name)))
-
-
-def _save(found: "HardBoard", name: str, output: BoardOutput) -> None:
-    from mazekit.tournaments.adversarial.result import hard_board_data
-    from mazekit.tournaments.setup.yaml_file import yaml_text
-
-    output.write(name, found.board.text())
-    if notes := output.path(name, ".yaml"):
-        write_text(notes, yaml_text(hard_board_data(found, output.path(name))))
+def _listed(kinds: tuple[str, ...], settings: Settings) -> list[ListedBoard]:
+    seed = settings.seed or 0
+    strays = [f"--{key.replace('_', '-')}" for key in _SEARCH_KEYS if getattr(settings, key)]
+    if settings.suite:
+        if kinds or settings.count or strays:
+            stray = "--kind" if kinds else "--count" if settings.count else strays[0]
+            raise InputError(f"{stray} does not go with --suite")
+        boards = sliced(load_suite(settings.suite, seed), settings.sizes, settings.densities)
+        return [ListedBoard(entry.name, entry.board.text) for entry in boards]
+    if ADVERSARIAL in kinds:
+        raise InputError(f"--kind {ADVERSARIAL} goes with no other kind")
+    if strays:
+        raise InputError(f"{strays[0]} goes with --kind {ADVERSARIAL}")
+    chosen = [k if k == REINDEER else KEYS["kinds"].value(k) for k in kinds or ["random"]]
+    sizes = settings.sizes or DEFAULT_SIZES
+    return listed_boards(chosen, sizes, settings.densities, settings.count or 1, seed)

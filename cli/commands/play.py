@@ -10,7 +10,14 @@ import click
 
 from mazekit.cli.exit_codes import ANSWER_IS_NO
 from mazekit.cli.human import play_by_hand
-from mazekit.cli.options import STRATEGY_FORMS, limit_options, seed_option, setting_options, whole
+from mazekit.cli.options import (
+    PATH,
+    STRATEGY_FORMS,
+    limit_options,
+    seed_option,
+    setting_options,
+    whole,
+)
 from mazekit.cli.output.games import (
     Viewing,
     check_outputs,
@@ -20,7 +27,6 @@ from mazekit.cli.output.games import (
     viewing_options,
 )
 from mazekit.cli.output.watch import animate
-from mazekit.cli.paths import PATH
 from mazekit.cli.project import in_project
 from mazekit.errors import InputError, printable
 from mazekit.files import STDIN, read_text, source_name

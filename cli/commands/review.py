@@ -8,9 +8,8 @@ from pathlib import Path
 import click
 
 from mazekit.cli.exit_codes import ANSWER_IS_NO
-from mazekit.cli.options import jobs_option, whole
+from mazekit.cli.options import PATH, jobs_option, whole
 from mazekit.cli.output.games import check_outputs, is_standard_output, save_game_page, save_page
-from mazekit.cli.paths import PATH
 from mazekit.cli.project import current_project
 from mazekit.errors import InputError, printable
 from mazekit.files import read_text, source_name

@@ -8,10 +8,10 @@ from typing import Any
 import click
 
 from mazekit.cli.exit_codes import ANSWER_IS_NO
-from mazekit.cli.options import STRATEGY_FORMS, setting_options
+from mazekit.cli.options import STRATEGY_FORMS, setting_options, settings_of
 from mazekit.cli.project import in_project
 from mazekit.cli.resuming import offering_resume, resume_words
-from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
+from mazekit.cli.run_options import BoardsCommand, run_options
 from mazekit.cli.strategies import config_and_strategies
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.ranking.text import summary_text

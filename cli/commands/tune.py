@@ -7,15 +7,14 @@ from typing import Any
 
 import click
 
-from mazekit.cli.options import Checked, setting_option, whole
+from mazekit.cli.options import json_option, setting_option, setting_options, settings_of
 from mazekit.cli.project import in_project
 from mazekit.cli.resuming import offering_resume
-from mazekit.cli.run_options import BoardsCommand, run_options, settings_of
+from mazekit.cli.run_options import BoardsCommand, run_options
 from mazekit.errors import InputError, quoted
 from mazekit.progress import ProgressBar
-from mazekit.tournaments.analysis.metric import METRICS
 from mazekit.tournaments.setup.settings import Settings
-from mazekit.tournaments.tuning.budget import DEFAULT_GAMES, checked_minutes
+from mazekit.tournaments.tuning.budget import DEFAULT_GAMES
 from mazekit.tournaments.tuning.result import Generation
 from mazekit.tournaments.tuning.stages import BrokenPlayer
 from mazekit.tournaments.tuning.state import Request
@@ -40,19 +39,15 @@ from mazekit.tournaments.tuning.tuner import open_tuning
     help="What the tuned values are measured against; repeatable.  "
     "[default: a class's or built-in's own, or else the middle of the range]",
 )
-@click.option("--budget", type=whole("games"), help=f"Games in all.  [default: {DEFAULT_GAMES:,}]")
-@click.option("--minutes", type=Checked("number", checked_minutes), help="A budget in time.")
-@click.option("--metric", type=click.Choice(METRICS), help="What to lower.  [default: mean]")
+@setting_option("budget", default=DEFAULT_GAMES)
+@setting_options("minutes", "metric")
 @setting_option("luck", "Take luck off the scores; if not said, wherever that pays")
 @run_options
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def command(
     template: str | None,
     ranges: tuple[str, ...],
     start: tuple[str, ...],
-    budget: int | None,
-    minutes: float | None,
-    metric: str | None,
     resume: bool,
     overwrite: bool,
     as_json: bool,
@@ -64,12 +59,7 @@ def command(
     'mine.py:Mine:depth={depth}'. The best values are measured against the start on fresh boards.
     """
     request = Request(
-        template=template,
-        ranges=_pairs("--param", ranges),
-        start=_pairs("--start", start),
-        games=budget,
-        minutes=minutes,
-        metric=metric,
+        template=template, ranges=_pairs("--param", ranges), start=_pairs("--start", start)
     )
     settings = in_project(settings_of(**flags), "tuning", resume)
 

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from mazekit.cli.options import Command
-from mazekit.cli.paths import PATH
+from mazekit.cli.options import PATH, Command
 from mazekit.errors import InputError, printable
 from mazekit.files import PAGE, check_output, write_text
 from mazekit.game.caption import Caption

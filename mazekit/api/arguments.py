@@ -13,6 +13,7 @@ from mazekit.players.entrants.entrant import Entrant, entrant_of
 from mazekit.progress import Progress, ProgressBar, Silent
 from mazekit.tournaments.setup import readers
 from mazekit.tournaments.setup.naming import named_entrant
+from mazekit.tournaments.setup.settings import checked_argument
 
 StrategyLike = str | type[Strategy] | Strategy
 PathLike = str | os.PathLike[str]
@@ -28,7 +29,7 @@ def checked(key: str, value: object, reader: Callable[[object], Value]) -> Value
 
 
 def whole_number(key: str, value: object) -> int:
-    return checked(key, value, lambda value: readers.whole_number(key, value))
+    return int(checked_argument(key, value))
 
 
 def path_of(key: str, value: object) -> Path:

@@ -9,7 +9,8 @@ from mazekit.api.arguments import PathLike, board_of, path_of
 from mazekit.game.board import Board
 from mazekit.generators.kinds import KindLike, kind_of
 from mazekit.generators.suites import named
-from mazekit.tournaments.setup.board_settings import FamilyPath, family_name
+from mazekit.tournaments.setup.board_sources import FamilyPath
+from mazekit.tournaments.setup.readers import family_name
 
 _Boards = Board | PathLike | Iterable[Board | PathLike]
 

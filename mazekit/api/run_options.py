@@ -14,7 +14,7 @@ from mazekit.errors import InputError
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.loading import PLAYER_MODULE
 from mazekit.progress import Progress
-from mazekit.tournaments.setup.settings import FIELD_OF_FLAG, KEYS, Settings
+from mazekit.tournaments.setup.settings import Settings, checked_settings
 from mazekit.tournaments.storage.resuming import FolderTaken
 
 
@@ -58,18 +58,9 @@ def run_call(
     resume, overwrite = given.pop("resume", False), given.pop("overwrite", False)
     shows_progress = given.pop("progress", True)
     given |= {**without_mappings(options), "report": bool(given["out"])}
-    settings = replace(_settings_of(given), strategies=strategies)
+    settings = replace(checked_settings(**given), strategies=strategies)
     with tempfile.TemporaryDirectory() as scratch, shown_progress(shows_progress) as bar:
         try:
             yield Call(replace(settings, out=settings.out or Path(scratch)), bar, resume, overwrite)
         except FolderTaken as taken:
             raise FolderTaken(taken.path, "resume=True", "overwrite=True") from None
-
-
-def _settings_of(arguments: dict[str, Any]) -> Settings:
-    values = {}
-    for name, given in arguments.items():
-        if given is not None:
-            field = FIELD_OF_FLAG.get(name, name)
-            values[field] = KEYS[field].argument(name, given)
-    return Settings(**values)

@@ -4,11 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Unpack
 
-from mazekit.api.arguments import checked
 from mazekit.api.run_options import RunOptions, run_call
 from mazekit.errors import InputError
-from mazekit.tournaments.setup.readers import whole_number
-from mazekit.tournaments.tuning.budget import checked_minutes
 from mazekit.tournaments.tuning.parameters import Range
 from mazekit.tournaments.tuning.result import Tuning
 from mazekit.tournaments.tuning.state import Request
@@ -34,17 +31,15 @@ def tune(
         raise InputError(f"template must be text, such as 'mine.py:Mine:x={{x}}', not {template!r}")
     if not isinstance(parameters, Mapping) or not isinstance(start or {}, Mapping):
         raise InputError("parameters and start must be dictionaries, by a parameter's name")
-    if budget is not None:
-        budget = checked("budget", budget, lambda games: whole_number("games", games))
     request = Request(
         template=template,
         ranges={str(name): _range_of(name, given) for name, given in parameters.items()},
         start={str(name): str(value) for name, value in (start or {}).items()},
-        games=budget,
-        minutes=None if minutes is None else checked("minutes", minutes, checked_minutes),
-        metric=metric,
     )
-    with run_call(options, luck=luck) as call, open_tuning(request, *call) as tuner:
+    with (
+        run_call(options, budget=budget, minutes=minutes, metric=metric, luck=luck) as call,
+        open_tuning(request, *call) as tuner,
+    ):
         tuning = tuner.run()
     return tuning if options.get("out") else replace(tuning, folder=None)
 

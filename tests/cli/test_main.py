@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from mazekit.cli.output import boards
+from mazekit.cli.commands import gen
 
 # Runs `maze` with a command of the test's own.
 DRIVER = """
@@ -74,9 +74,9 @@ def test_results_lost_to_a_full_disk_are_an_error(run, tmp_path):
 
 
 def test_gen_stops_when_nobody_reads(monkeypatch, capsys):
-    monkeypatch.setattr(boards, "is_stdout_gone", iter([False, True]).__next__)
-    boards.BoardOutput(None, overwrite=False).write_all(list("abcd"), str)
-    assert capsys.readouterr().out == "01"
+    monkeypatch.setattr(gen, "is_stdout_gone", iter([False, True]).__next__)
+    gen.command.main(["--size", "5", "--count", "4"], standalone_mode=False)
+    assert capsys.readouterr().out.splitlines().count("5") == 2
 
 
 @pytest.mark.parametrize(

@@ -135,4 +135,4 @@ def test_bad_input_writes_nothing(export_problem, tmp_path, arguments, message):
 
 @pytest.mark.parametrize("text", ["0", "1", "99.9", "100%", "nan", "often"])
 def test_a_probability_lies_between_0_and_1(export_problem, text):
-    assert "between 0 and 1" in export_problem("out", "--probability", text, code=2).stderr
+    assert "above 0 and below 1" in export_problem("out", "--probability", text, code=2).stderr

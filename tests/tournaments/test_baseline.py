@@ -10,6 +10,12 @@ from mazekit.tournaments.setup.yaml_file import yaml_text
 from mazekit.tournaments.storage.folder import RunFolder
 
 
+def checked_baseline(path, plan):
+    baseline = Baseline(path)
+    baseline.check(plan)
+    return baseline
+
+
 @pytest.fixture
 def check(invoke, tmp_path):
     """Enter a strategy as `mine` against the baseline of another."""
@@ -127,7 +133,7 @@ def test_quoting_makes_no_difference_and_damage_is_named(stored):
     quoted = yaml.dump(yaml.load(text, yaml.BaseLoader), default_style='"')
     for variant in (text, quoted, text.replace("'no'", "no").replace("500", "5e2")):
         path.write_text(variant)
-        verdict = Baseline(path, results.plan).judge(results, exact=True)
+        verdict = checked_baseline(path, results.plan).judge(results, exact=True)
         assert (verdict.passed, verdict.lines) == (True, ["1e3: unchanged", "no: unchanged"])
     for damage, complaint in (
         (text.replace("seed: 0", "seed: zero"), "expected a number, found 'zero'"),
@@ -138,7 +144,7 @@ def test_quoting_makes_no_difference_and_damage_is_named(stored):
     ):
         path.write_text(damage)
         with pytest.raises(InputError, match=complaint):
-            Baseline(path, results.plan)
+            checked_baseline(path, results.plan)
 
 
 @pytest.mark.parametrize("name", ["1e3", "089", "0o17", "-.5E+3", "1_0", "y", "1.", "null"])
@@ -150,16 +156,16 @@ def test_large_boards_are_stored_as_digests(stored, tmp_path):
     boards = [generate("random", 400, index=index) for index in range(8)]
     results, path = stored(["random"], boards[:7])
     assert path.stat().st_size < 4000
-    assert Baseline(path, results.plan).judge(results, exact=True).passed
+    assert checked_baseline(path, results.plan).judge(results, exact=True).passed
     # The first release stored every board, which made files of any size.
     text = path.read_text()
     old = text.replace(f"digest: {boards[0].digest}", "board: '" + "#" * (65 << 20) + "'")
     (tmp_path / "old.yaml").write_text(old)
     assert len(old) > len(text)
-    assert Baseline(tmp_path / "old.yaml", results.plan).judge(results, exact=True).passed
+    assert checked_baseline(tmp_path / "old.yaml", results.plan).judge(results, exact=True).passed
     run_tournament(["random"], boards=boards[1:], games=1, max_queries=500, out=tmp_path / "other")
     with pytest.raises(InputError, match="boards changed: board-000"):
-        Baseline(path, RunFolder(tmp_path / "other").read_results().plan)
+        checked_baseline(path, RunFolder(tmp_path / "other").read_results().plan)
 
 
 def test_a_baseline_pins_the_generation_and_none_means_the_first(stored):

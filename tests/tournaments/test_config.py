@@ -50,7 +50,7 @@ def test_values_are_read_as_typed(read, tmp_path, encoding):
         ("games: 2.5", "whole number"),
         ("games: nan", "whole number"),
         ("games: [1]", "a single value"),
-        ("time_limit: inf", "seconds above 0"),
+        ("time_limit: inf", "time_limit: must be a number above 0"),
         ("suite: quik", "did you mean 'quick'"),
         ("strategies:\n- random\n- gredy", "line 3: unknown strategy 'gredy'"),
         ("strategies:\n- name: x", "line 2: .* needs a `strategy`"),

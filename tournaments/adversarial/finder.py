@@ -2,16 +2,18 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from mazekit.errors import InputError
+from mazekit.files import make_folder, make_way, starting, write_text
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.seeds import derive
 from mazekit.generators.kinds import generate
 from mazekit.generators.layouts import Stream
+from mazekit.generators.listing import BOARD_FILE, searched_names
 from mazekit.generators.suites import DENSITIES
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
 from mazekit.progress import Progress
@@ -24,10 +26,17 @@ from mazekit.tournaments.adversarial.result import (
     Explanation,
     HardBoard,
     LostGame,
+    hard_board_data,
+    hard_board_text,
 )
 from mazekit.tournaments.adversarial.search import Evolution, SearchBudget, Shrinker
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.execution.probing import checked_apart
+from mazekit.tournaments.setup.board_sources import load_boards
+from mazekit.tournaments.setup.settings import DEFAULT_SIZES, Settings
+from mazekit.tournaments.setup.yaml_file import yaml_text
+
+_NOTES_FILE = starting(rb"format: \d+\nagainst: ")
 
 # By what a query costs each sort of player, so that a search takes minutes at most.
 _COMPILED_BUDGET = SearchBudget(100_000)
@@ -77,6 +86,59 @@ def hard_boards(request: SearchRequest, progress: Progress) -> list[HardBoard]:
     """For a caller that needs no explanations."""
     with open_search(request, progress) as finder:
         return [finder.find_next() for _ in request.sizes]
+
+
+def save_hard_boards(
+    settings: Settings, overwrite: bool, progress: Progress, show: Callable[[str], None]
+) -> None:
+    """`maze gen`: each board goes to `out` with its notes, or else to `show`, as it is found."""
+    names, request = _request_of(settings, progress)
+    folder = settings.out
+    with open_search(request, progress) as finder:
+        if folder:
+            make_folder(folder)
+            files = {f"{name}.txt": BOARD_FILE for name in names}
+            files |= {f"{name}.yaml": _NOTES_FILE for name in names}
+            for moved in make_way(folder, files, overwrite):
+                progress.note(f"Your file is now {moved}")
+        for name in names:
+            found, file = None, folder / f"{name}.txt" if folder else None
+            try:
+                found = finder.find_next()
+                found = finder.explained(found)
+            finally:  # Ctrl-C keeps the best so far
+                found = found or finder.best_so_far()
+                if found and file:
+                    write_text(file, found.board.text())
+                    write_text(file.with_suffix(".yaml"), yaml_text(hard_board_data(found, file)))
+                elif found:
+                    show(found.board.text())
+                if found:
+                    progress.note(hard_board_text(name, found, file))
+
+
+def _request_of(settings: Settings, progress: Progress) -> tuple[list[str], SearchRequest]:
+    """With the name of each board."""
+    if settings.against is None:
+        raise InputError("--kind adversarial needs --against STRATEGY")
+    density, *other_densities = settings.densities or [None]
+    if other_densities:
+        raise InputError("a search keeps to one --density")
+    starts = [entry.board for entry in load_boards(settings.boards or (), progress)]
+    sizes, seed = settings.sizes or (None if starts else DEFAULT_SIZES), settings.seed or 0
+    size_by_name = searched_names(sizes, starts, density, settings.count or 1, seed)
+    return list(size_by_name), SearchRequest(
+        against=settings.against,
+        sizes=list(size_by_name.values()),
+        seed=seed,
+        regret=settings.regret,
+        budget=settings.budget,
+        from_random=bool(settings.from_random),
+        starting_boards=starts,
+        density=density,
+        limits=settings.limits,
+        jobs=settings.jobs,
+    )
 
 
 class Finder:

@@ -27,7 +27,7 @@ from mazekit.tournaments.analysis.gate import Judgement, judge_strategy
 from mazekit.tournaments.setup.differences import board_differences, setting_differences
 from mazekit.tournaments.setup.loss_tolerance import LossTolerance
 from mazekit.tournaments.setup.plan import Plan
-from mazekit.tournaments.setup.settings import KEYS, Settings
+from mazekit.tournaments.setup.settings import Settings, checked_settings
 from mazekit.tournaments.setup.yaml_file import NULLS, read_strings
 from mazekit.tournaments.storage.results import Results
 
@@ -155,8 +155,7 @@ def _digest_of_boards(plan: Plan) -> str:
 
 
 class Baseline:
-    def __init__(self, path: Path, plan: Plan | None = None) -> None:
-        """Read the file; with a plan, also `check` it."""
+    def __init__(self, path: Path) -> None:
         self.path, data = path, read_strings(path, MAX_BASELINE_BYTES)
         try:
             if _whole(data["format"]) != FORMAT:
@@ -178,8 +177,6 @@ class Baseline:
             causes = {KeyError: f"it lacks {error}", ValueError: str(error)}
             cause = causes.get(type(error), "it has another shape")
             raise InputError(f"{path}: not a leaderboard.yaml of maze: {cause}") from None
-        if plan:
-            self.check(plan)
 
     def terms(self) -> Settings:
         """The games, seed and limits that a run must have to be judged by it."""
@@ -187,14 +184,18 @@ class Baseline:
         given = {key: stored[key] for key in ("seed", "max_queries", "time_limit", "memory_limit")}
         try:
             given["games"] = stored["games_per_board"]
-            return Settings(**{key: KEYS[key].argument(key, value) for key, value in given.items()})
+            return checked_settings(**given)
         except InputError as error:
             raise InputError(f"{self.path}: {error}") from None
 
     def filled(self, settings: Settings, progress: Progress) -> Settings:
         """`settings`, with what they leave out taken from the baseline: its terms and boards."""
         terms, suite = self.terms(), self._settings["suite"]
-        if not settings.names_boards:
+        if settings.names_boards:
+            terms = replace(
+                terms, suite=settings.suite, boards=settings.boards, kinds=settings.kinds
+            )
+        else:
             boards = tuple(map(self._named_board, self._files))
             if boards:
                 progress.note(f"Playing the {len(boards):,} boards that {self.path} keeps.")
@@ -209,7 +210,8 @@ class Baseline:
         # A slice of the user's own files would hide a board that was added to them.
         elif suite and settings.suite in (None, suite) and not settings.boards:
             terms = _sliced(terms, records, [group.density for group in records])
-        return settings.over(terms)
+        # Here the baseline's sizes and densities are meant to cut down the boards that are named.
+        return settings.without("suite", "boards", "kinds").over(terms)
 
     def _named_board(self, name: str) -> NamedBoard:
         stored = self._files[name]

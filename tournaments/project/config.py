@@ -36,6 +36,10 @@ def for_a_stored_run(project: Settings) -> Settings:
         time_limit=None,
         memory_limit=None,
         label=None,
+        metric=None,
+        margin=None,
+        max_games=None,
+        max_loss_rate=None,
     )
 
 

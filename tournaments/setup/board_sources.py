@@ -7,18 +7,33 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from mazekit.errors import InputError
-from mazekit.files import STDIN
+from mazekit.files import STDIN, trying_to
 from mazekit.game.board import Board
 from mazekit.game.board_file import read_boards
 from mazekit.generators.suites import NamedBoard, named
 from mazekit.progress import Progress, Silent
-from mazekit.tournaments.setup.board_settings import FamilyPath
+
+BOARD_SUFFIXES = (".txt", ".in", ".interaction")
+
+
+class FamilyPath(NamedTuple):
+    """`--boards NAME=PATH`"""
+
+    family: str
+    path: Path
+
 
 BoardSource = Path | FamilyPath | Board | NamedBoard
 
-BOARD_SUFFIXES = (".txt", ".in", ".interaction")
+
+def path_in(source: object) -> Path | None:
+    """Where an item of `boards` reads from, if it does."""
+    if isinstance(source, FamilyPath):
+        return source.path
+    return source if isinstance(source, Path) else None
 
 
 def load_boards(sources: Sequence[BoardSource], progress: Progress) -> list[NamedBoard]:
@@ -81,10 +96,8 @@ def _matches(pattern: Path) -> list[Path]:
 def _files_in(folder: Path, progress: Progress) -> list[Path]:
     if tests := _tests_of_package(folder):
         return tests
-    try:
+    with trying_to("read it", folder):
         entries = [path for path in folder.iterdir() if not path.name.startswith(".")]
-    except OSError as error:
-        raise InputError(f"{folder}: cannot read it: {error.strerror}") from None
     files = [path for path in entries if path.suffix.lower() in BOARD_SUFFIXES]
     wanted = ", ".join(BOARD_SUFFIXES)
     if not files:

@@ -17,7 +17,7 @@ from mazekit.tournaments.setup.settings import FIELD_OF_FLAG, KEYS, BuildStep, S
 from mazekit.tournaments.setup.yaml_file import read_nodes
 
 MAX_CONFIG_BYTES = MEGABYTE
-_KEYS = [field.name for field in fields(Settings)]
+_KEYS = [f.name for f in fields(Settings) if f.name not in KEYS or KEYS[f.name].is_in_configs]
 _EXTENSION_OF = {"python": "py", "rust": "rs", "kotlin": "kt", "javascript": "js"}
 _AS_THE_FLAG = {"strategy": "strategies", **FIELD_OF_FLAG}
 
@@ -25,7 +25,7 @@ _AS_THE_FLAG = {"strategy": "strategies", **FIELD_OF_FLAG}
 def read_config(path: Path) -> Settings:
     root = read_nodes(path, MAX_CONFIG_BYTES)
     if root is None:
-        return Settings()
+        raise InputError(f"{source_name(path)}: this config is empty; expected `key: value` lines")
     config = _Config(path)
     values = {key: config.value(key, node) for key, node in config.keys(root, _KEYS).items()}
     if solution := values.get("solution"):

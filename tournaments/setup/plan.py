@@ -25,9 +25,14 @@ from mazekit.generators.supply import Supply, drawn_boards
 from mazekit.players.entrants.entrant import Entrant, parse_entrant
 from mazekit.progress import Progress
 from mazekit.strategies.builtins import BUILTINS
-from mazekit.tournaments.setup.board_settings import DEFAULT_COUNT, DEFAULT_SIZE
 from mazekit.tournaments.setup.board_sources import load_boards
-from mazekit.tournaments.setup.settings import DEFAULT_GAMES, PROJECT_SUITE, Settings
+from mazekit.tournaments.setup.settings import (
+    DEFAULT_COUNT,
+    DEFAULT_GAMES,
+    DEFAULT_SIZES,
+    PROJECT_SUITE,
+    Settings,
+)
 
 MOST_GAMES = 200_000_000
 
@@ -139,7 +144,7 @@ def chosen_boards(settings: Settings, progress: Progress) -> ChosenBoards:
     if kinds:
         families = {entry.group.family for entry in boards}
         _refuse_twins("family", [*families, *(kind.name for kind in kinds)])
-        sizes = settings.sizes or [range(DEFAULT_SIZE, DEFAULT_SIZE + 1)]
+        sizes = settings.sizes or DEFAULT_SIZES
         count = settings.count or DEFAULT_COUNT
         boards += drawn_boards(kinds, sizes, settings.densities, count, seed)
     names = {entry.name for entry in of_suite}

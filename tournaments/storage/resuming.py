@@ -10,8 +10,7 @@ from mazekit.generators.suites import NamedBoard
 from mazekit.generators.supply import changed_generator
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
-from mazekit.tournaments.setup.board_settings import path_in
-from mazekit.tournaments.setup.board_sources import boards_still_at, is_present
+from mazekit.tournaments.setup.board_sources import boards_still_at, is_present, path_in
 from mazekit.tournaments.setup.differences import listed, setting_differences
 from mazekit.tournaments.setup.plan import ChosenBoards, Plan, chosen_boards, drawn_like, plan_of
 from mazekit.tournaments.setup.settings import Settings

@@ -3,20 +3,12 @@
 import time
 from dataclasses import dataclass
 
-from mazekit.errors import InputError, quoted
-from mazekit.tournaments.setup import readers
+from mazekit.errors import InputError
 
 DEFAULT_GAMES = 10_000
 FEWEST_GAMES, MOST_GAMES = 50, 10_000_000
 _SEARCH_SHARE = 0.8
 _CUT_OFF_SHARE = 0.9
-
-
-def checked_minutes(value: object) -> float:
-    try:
-        return readers.seconds(value)
-    except InputError:
-        raise InputError(f"must be a number above 0, not {quoted(str(value))}") from None
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import msgspec
 from mazekit.errors import InputError
 from mazekit.generators.supply import Supply
 from mazekit.progress import Progress
-from mazekit.tournaments.analysis.metric import Metric, checked_metric
+from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.setup.differences import setting_differences
 from mazekit.tournaments.setup.plan import chosen_boards, drawn_like
 from mazekit.tournaments.setup.settings import Settings
@@ -29,15 +29,6 @@ class Request:
     template: str | None = None
     ranges: Mapping[str, Range] = field(default_factory=dict)
     start: ParameterValues = field(default_factory=dict)
-    games: int | None = None
-    minutes: float | None = None
-    metric: str | None = None
-
-    @property
-    def budget(self) -> Budget | None:
-        if self.games is None and self.minutes is None:
-            return None
-        return Budget(MOST_GAMES if self.games is None else self.games, self.minutes)
 
 
 @dataclass(kw_only=True)
@@ -81,8 +72,8 @@ def new_state(request: Request, settings: Settings, progress: Progress) -> Tunin
         folder=str(Path.cwd()),
         ranges=dict(request.ranges),
         start=request.start,
-        metric=checked_metric(request.metric or "mean"),
-        budget=request.budget or Budget(),
+        metric=settings.metric or "mean",
+        budget=_budget_of(settings) or Budget(),
         luck=settings.luck,
         sources=_stored_sources(sources_of(chosen_boards(settings, progress).boards)),
     )
@@ -97,7 +88,7 @@ def resumed_state(
         "template": request.template,
         "ranges": dict(request.ranges),
         "start": request.start,
-        "metric": request.metric and checked_metric(request.metric),
+        "metric": settings.metric,
     }
     changes = [*setting_differences(vars(state), {key: v for key, v in said.items() if v})]
     sources = state.board_sources()
@@ -111,17 +102,24 @@ def resumed_state(
         for supply in supplies:
             supply.check_unchanged()
     refuse_changes(changes)
-    if request.budget and request.budget != state.budget:
+    budget = _budget_of(settings)
+    if budget and budget != state.budget:
         spent = sum(stage.played for stage in state.stages), state.measured, state.seconds
-        if state.measured and not request.budget.goes_beyond(*spent):
+        if state.measured and not budget.goes_beyond(*spent):
             progress.note("A budget counts from the tuning's start, and this one is spent already.")
         else:
-            state.budget, state.measured = request.budget, 0
+            state.budget, state.measured = budget, 0
     if not Path(state.folder).is_dir():  # the project has moved
         state.folder = str(Path.cwd())
     elif Path(state.folder) != Path.cwd():
         progress.note(f"The template's paths start from {state.folder}, where the tuning began.")
     return state if settings.luck is None else replace(state, luck=settings.luck)
+
+
+def _budget_of(settings: Settings) -> Budget | None:
+    if settings.budget is None and settings.minutes is None:
+        return None
+    return Budget(settings.budget or MOST_GAMES, settings.minutes)
 
 
 def _stored_sources(sources: list[Source]) -> list[dict[str, Any]]:

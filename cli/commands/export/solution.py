@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from mazekit.cli.paths import PATH
+from mazekit.cli.options import PATH
 from mazekit.errors import printable
 from mazekit.export.solution import solution_source
 from mazekit.files import STDIN, digest_of, is_ours, make_way, starting, write_text

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from mazekit.cli.options import jobs_option, whole
-from mazekit.cli.paths import PATH
+from mazekit.cli.options import PATH, jobs_option, whole
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.contest.site import REVIEW_BUDGET, export_standings
 from mazekit.tournaments.contest.text import standings_text

@@ -12,14 +12,7 @@ from mazekit.export.problem import report
 from mazekit.export.problem.boards import requested_boards
 from mazekit.export.problem.folder import check_folder, write_package
 from mazekit.export.problem.package import Problem, package_files, sample_board
-from mazekit.export.problem.query_limit import LimitSearch, QueryLimit
-from mazekit.export.problem.request import (
-    DEFAULT_OTHERS,
-    DEFAULT_PROBABILITY,
-    HIGHEST_LIMIT,
-    SOLUTION,
-    ProblemRequest,
-)
+from mazekit.export.problem.query_limit import HIGHEST_LIMIT, LimitSearch, QueryLimit
 from mazekit.export.problem.result import ExportedProblem
 from mazekit.export.problem.scoring import FULL_SCORE, SAMPLE, Scoring, score_groups
 from mazekit.export.problem.secret_tests import secret_tests
@@ -38,30 +31,41 @@ from mazekit.progress import Progress
 from mazekit.tournaments.execution.probing import checked_apart
 from mazekit.tournaments.execution.rounds import open_workers
 from mazekit.tournaments.setup.naming import named_entrant
+from mazekit.tournaments.setup.settings import Settings
+
+SOLUTION = "solution"
+"""In place of a STRATEGY: the package's accepted solution."""
+DEFAULT_OTHERS = "greedy", "random"
+DEFAULT_PROBABILITY = 0.999
 
 _SEED_BITS = 64
 _GUESSABLE_BELOW = 2**48
 _ACCEPTED, _WEAKER = "accepted/champion.cpp", "partially_accepted/no_lookahead.cpp"
 
 
-def export_problem(request: ProblemRequest, progress: Progress) -> ExportedProblem:
-    check_folder(request.out, request.overwrite)
-    players = _players([request.good, *(request.others or DEFAULT_OTHERS)])
-    seed = secrets.randbits(_SEED_BITS) if request.seed is None else request.seed
-    _warn(request.out, seed, progress)
-    tests = secret_tests(requested_boards(request, seed, progress), progress)
+def export_problem(
+    settings: Settings,
+    others: Sequence[str],
+    format_name: str,
+    out: Path,
+    overwrite: bool,
+    progress: Progress,
+) -> ExportedProblem:
+    """`others` are the players whose chance to pass is told beside the good one's."""
+    _check(settings, format_name)
+    check_folder(out, overwrite)
+    players = _players([settings.good or SOLUTION, *(others or DEFAULT_OTHERS)])
+    seed = secrets.randbits(_SEED_BITS) if settings.seed is None else settings.seed
+    _warn(out, seed, progress)
+    tests = secret_tests(requested_boards(settings, seed, progress), progress)
     played = {SAMPLE: sample_board(), **tests}
-    limits = Limits(
-        HIGHEST_LIMIT,
-        request.time_limit or Limits.seconds,
-        request.memory_limit or Limits.megabytes,
-    )
-    limit = _query_limit(request, players, list(played.values()), seed, limits, progress)
+    limits = replace(settings.limits, max_queries=HIGHEST_LIMIT)
+    limit = _query_limit(settings, players, list(played.values()), seed, limits, progress)
     limits = replace(limits, max_queries=limit.queries)
 
     reference = _queries_of_solution(SOLUTION_EFFORT, played, seed)
     solutions, scores = {_ACCEPTED: solution_source(limits.seconds)}, {}
-    scoring = Scoring(score_groups(tests), reference) if request.scored else None
+    scoring = Scoring(score_groups(tests), reference) if settings.scored else None
     if scoring:
         scores[_ACCEPTED] = scoring.score(reference, limit.queries)
         weaker = scoring.score(_queries_of_solution(0, played, seed), limit.queries)
@@ -69,8 +73,8 @@ def export_problem(request: ProblemRequest, progress: Progress) -> ExportedProbl
             solutions[_WEAKER], scores[_WEAKER] = solution_source(limits.seconds, effort=0), weaker
 
     result = ExportedProblem(
-        folder=request.out,
-        format_name=request.format_name,
+        folder=out,
+        format_name=format_name,
         tests=len(played),
         limit=limit,
         solution_fails=tuple(name for name in played if reference[name] > limit.queries),
@@ -78,8 +82,19 @@ def export_problem(request: ProblemRequest, progress: Progress) -> ExportedProbl
         scores=scores,
     )
     problem = Problem(tests, seed, limits, solutions, report.text(result, is_plain=True), scoring)
-    files = package_files(problem, request.format_name)
-    return replace(result, set_aside=tuple(write_package(request.out, files, request.overwrite)))
+    files = package_files(problem, format_name)
+    return replace(result, set_aside=tuple(write_package(out, files, overwrite)))
+
+
+def _check(settings: Settings, format_name: str) -> None:
+    if settings.scored and format_name != "legacy":
+        raise InputError(
+            f"--scored needs --format legacy: no tool can check a scored {format_name} package yet"
+        )
+    if settings.max_queries and settings.probability:
+        raise InputError("give --max-queries or --probability, not both")
+    if settings.max_queries and settings.max_queries > HIGHEST_LIMIT:
+        raise InputError(f"--max-queries must be at most {HIGHEST_LIMIT:,} in a package")
 
 
 def _players(specs: Sequence[str]) -> list[Entrant]:
@@ -105,20 +120,20 @@ def _warn(out: Path, seed: int, progress: Progress) -> None:
 
 
 def _query_limit(
-    request: ProblemRequest,
+    settings: Settings,
     players: Sequence[Entrant],
     boards: Sequence[Board],
     seed: int,
     limits: Limits,
     progress: Progress,
 ) -> QueryLimit:
-    players = checked_apart(players, boards, progress, request.jobs)
-    with open_workers(request.jobs, request.scheduler, progress) as workers:
+    players = checked_apart(players, boards, progress, settings.jobs)
+    with open_workers(settings.jobs, settings.scheduler, progress) as workers:
         workers.admit(players, boards)
-        search = LimitSearch(boards, seed, limits, request.games, workers, progress)
-        if request.max_queries:
-            return search.assess(players, request.max_queries)
-        return search.choose(players, request.probability or DEFAULT_PROBABILITY)
+        search = LimitSearch(boards, seed, limits, settings.games, workers, progress)
+        if settings.max_queries:
+            return search.assess(players, settings.max_queries)
+        return search.choose(players, settings.probability or DEFAULT_PROBABILITY)
 
 
 def _queries_of_solution(effort: int, tests: Mapping[str, Board], seed: int) -> dict[str, int]:

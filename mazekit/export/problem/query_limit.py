@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.errors import InputError
-from mazekit.export.problem.request import HIGHEST_LIMIT
 from mazekit.export.problem.tail import GameLengths, PassChance, pass_chance, smallest_limit
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
@@ -21,6 +20,8 @@ from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds
 from mazekit.tournaments.execution.workers import Workers
 
+HIGHEST_LIMIT = 1_000_000
+"""More queries than this cannot pass through a judge's pipes in a contest's time."""
 NO_CHANCE = 1e-6
 
 _COMPILED_GAMES, _OTHER_GAMES = 100_000, 1500
