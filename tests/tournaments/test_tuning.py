@@ -16,11 +16,10 @@ from mazekit.generators.suites import load_suite, named
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
 from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.tuning.board_split import BoardSplit, sources_of
 from mazekit.tournaments.tuning.curves import curves
-from mazekit.tournaments.tuning.lineup import Lineup, sources_of
 from mazekit.tournaments.tuning.parameters import parse_range, positions, typed
-from mazekit.tournaments.tuning.proposals import proposals
-from mazekit.tournaments.tuning.search import Search
+from mazekit.tournaments.tuning.search import Search, proposals
 from mazekit.tournaments.tuning.stages import StagePlayer
 from mazekit.tournaments.tuning.state import Request
 from mazekit.tournaments.tuning.template import Template
@@ -86,7 +85,7 @@ def test_a_resumed_tuning_ends_as_an_unbroken_one_whatever_the_jobs(monkeypatch,
         tune(*what, **options, out="out")
     for change, complaint in (
         ({"resume": False}, "continue it with resume=True"),
-        ({"seed": 5}, "the seed was 0 and is now 5"),
+        ({"seed": 5}, r"the seed was \d+ and is now 5"),
         ({"size": 10}, "the boards have changed"),
     ):
         with pytest.raises(InputError, match=complaint):
@@ -107,6 +106,7 @@ def test_a_resumed_tuning_ends_as_an_unbroken_one_whatever_the_jobs(monkeypatch,
         ("markov:horizon={h}", {"h": "1..9:0"}, "step must be above 0"),
         ("markov:horizon={h}", {"h": "1..9:-1"}, "step must be above 0"),
         ("markov:horizon={h}", {"h": "1..9:10"}, "no larger than the range"),
+        ("markov:horizon={h}", {"h": "1..1e9:1e-9"}, "too many steps"),
         ("markov:horizon={h}", {"h": "1-9"}, "expected a range such as"),
         ("markov:horizon={h}", {"h": "1..3,7"}, "expected a range such as"),
         ("markov:horizon={h}", {"h": "1,,2"}, "different values"),
@@ -215,10 +215,10 @@ def test_the_samplers_settings_do_not_follow_optunas_defaults(monkeypatch):
 @pytest.mark.parametrize("given", [0, 3, 40])
 def test_the_winner_is_measured_on_games_that_the_search_never_saw(given):
     boards = [named(str(at), generate("random", 6, index=at)) for at in range(given)]
-    lineup = Lineup(sources_of(boards or load_suite("quick")), seed=0)
-    searched, (measured, games) = lineup.for_search(0, 150), lineup.for_measurement(100)
+    split = BoardSplit(sources_of(boards or load_suite("quick")), seed=0)
+    searched, (measured, games) = split.for_search(0, 150), split.for_measurement(100)
     assert 90 <= len(measured) * games <= 100
     assert min(game.repeat for game in searched) >= games
     shared = {g.board for g in searched} & {e.board for e in measured if e.board.size > 5}
-    assert lineup.has_fresh_boards == (not shared) == (given != 3)
+    assert split.has_fresh_boards == (not shared) == (given != 3)
     assert given or len({game.group for game in searched[:15]}) == 15

@@ -20,9 +20,8 @@ from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.tuning import budget, tuner
 from mazekit.tournaments.tuning.curves import curves
 from mazekit.tournaments.tuning.parameters import parse_range
-from mazekit.tournaments.tuning.scoring import less_noisy
 from mazekit.tournaments.tuning.search import Search, Stage
-from mazekit.tournaments.tuning.stages import StagePlayer
+from mazekit.tournaments.tuning.stages import StagePlayer, less_noisy
 
 pytest.importorskip("optuna")
 
@@ -94,7 +93,7 @@ def words_of(page):
     ],
 )
 def test_the_terminal_the_json_the_files_and_the_page_agree(invoke, verdict, template, flags):
-    text = invoke("tune", template, *SMALL, *flags, "--budget=100")
+    text = invoke("tune", template, *SMALL, *flags, "--budget=100", "--seed=0")
     page = (OUT / "tuning.html").read_text()
     found = json.loads(invoke(*RESUME, "--no-recheck", "--json"))
     assert (OUT / "tuning.html").read_text() == page
@@ -108,6 +107,9 @@ def test_the_terminal_the_json_the_files_and_the_page_agree(invoke, verdict, tem
     headline = html.unescape(re.search(r"<h1[^>]*>(.*)</h1>", page)[1])
     assert headline in text.splitlines()
     assert headline.startswith("Use the tuned") == (verdict == "better")
+    if verdict == "better":
+        assert f"{amount(found['score'])} against {amount(found['start_score'])}" in headline
+        assert all("Not ruled out" in view for view in (text, page))
     assert f"{headline} {found['recommended']} " in words_of(page)
     stored = json.loads((OUT / "run.json").read_text())["verdict"]
     assert ("keep the start" in stored) == (verdict != "better")
@@ -209,6 +211,43 @@ def test_a_larger_budget_keeps_the_games_of_the_earlier_winner(invoke, monkeypat
     assert kept.plan.entrants[0].spec == "./mine 0"
     queries = kept.queries(0)[kept.is_played(0)]
     assert queries.tolist() == before["queries"][before["strategy"] == "tuned"].tolist()
+
+
+def test_a_wandering_candidate_is_cut_short_and_a_slow_field_is_not(invoke):
+    flags = WASTE, *SMALL, "--budget=50", "--json", "--overwrite"
+    printed = invoke("tune", *flags, "--param=x=0,1,900000", "--start=x=0")
+    assert json.loads(printed)["losing_values"] == {"x": ["900000"]}
+    stage = json.loads((OUT / "run.json").read_text())["extras"]["tuning"]["stages"][0]
+    assert "runaway" in stage["losses"] and stage["cut_off"] < 50_000
+    found = json.loads(invoke("tune", *flags, "--param=x=2100,2200"))
+    assert (found["losing_candidates"], found["lost"]) == (0, 0)
+
+
+def test_each_question_has_its_own_boards_and_repeats(invoke):
+    def seed(*flags):
+        invoke("tune", WASTE, *flags, *SMALL, "--budget=50", "--overwrite")
+        return json.loads((OUT / "run.json").read_text())["seed"]
+
+    first = seed("--param=x=0,1")
+    assert seed("--param=x=0,1") == first
+    rebuild()
+    assert seed("--param=x=0,1") != first
+
+
+def test_no_claim_is_made_of_an_untried_value_beside_a_losing_one():
+    parameters, candidates = [parse_range("x", "0..100")], [{"x": x} for x in ("0", "10", "90")]
+    stage = Stage(candidates, 50, [100, 110, None], 101, losses=[None, None, "crashed"])
+    (curve,) = curves(Search(parameters, {}, 0, [stage]), candidates[0], {})
+    assert max(int(value) for value, factor in curve.factors.items() if factor) == 10
+
+
+def test_a_slow_stage_does_not_end_a_search_that_has_time(monkeypatch):
+    now = 0.0
+    monkeypatch.setattr(budget.time, "monotonic", lambda: now)
+    clock = budget.Clock(budget.Budget(budget.MOST_GAMES, minutes=3.5), spent=0)
+    now = 90.0
+    clock.observe(5, 90)
+    assert clock.search_games(139) >= 139 + 24  # a dozen candidates, with two games each
 
 
 def test_a_changed_player_is_refused_and_another_optuna_is_noted(invoke, monkeypatch):

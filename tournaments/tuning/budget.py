@@ -7,6 +7,7 @@ from mazekit.errors import InputError
 
 DEFAULT_GAMES = 10_000
 FEWEST_GAMES, MOST_GAMES = 50, 10_000_000
+_SMALL_STAGES_SHARE = 0.5
 _SEARCH_SHARE = 0.8
 _CUT_OFF_SHARE = 0.9
 
@@ -50,14 +51,15 @@ class Clock:
         self._pace = games / max(seconds, 1e-6)
 
     def search_games(self, played: int) -> int:
-        """In all. Until a pace is known, one small stage is allowed."""
+        """In all. A small stage is allowed until a pace is known, and in the first half."""
         if self._budget.minutes is None:
             return self._budget.for_search
         least = Budget(FEWEST_GAMES).for_search
-        if not self._pace and self._seconds_until(_SEARCH_SHARE) > 0:
-            return min(played + least, self._budget.for_search)
-        affordable = played + int(self._pace * self._seconds_until(_SEARCH_SHARE))
-        return min(max(affordable, least), self._budget.for_search)
+        affordable = int(self._pace * self._seconds_until(_SEARCH_SHARE))
+        # One slow stage says little of the next, and must not hand the time to the measurement.
+        if self._seconds_until(_SMALL_STAGES_SHARE if self._pace else _SEARCH_SHARE):
+            affordable = max(affordable, least)
+        return min(max(played + affordable, least), self._budget.for_search)
 
     def is_search_overdue(self) -> bool:
         return self._budget.minutes is not None and not self._seconds_until(_CUT_OFF_SHARE)

@@ -1,5 +1,6 @@
 """What the search learnt about each parameter: its effect, and the values that lose games."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from mazekit.tournaments.tuning.parameters import Choices, Parameter, ParameterValues
 from mazekit.tournaments.tuning.result import Curve, Losing
-from mazekit.tournaments.tuning.search import Search, Trial
+from mazekit.tournaments.tuning.search import Search, TriedCandidate
 
 _POINTS = 41
 # Among several ranges of numbers, fewer losing neighbours are as likely to be another's doing.
@@ -35,7 +36,7 @@ def curves(search: Search, best: ParameterValues, start: ParameterValues) -> tup
         curve = Curve(
             parameter,
             factors={
-                value: None if _nearest(parameter, tried, value) in losing else factor
+                value: None if _is_beside(losing, parameter, tried, value) else factor
                 for value, factor in zip(values, factors, strict=True)
             },
             best=best[name],
@@ -48,7 +49,7 @@ def curves(search: Search, best: ParameterValues, start: ParameterValues) -> tup
     return tuple(sorted(found, key=lambda curve: -curve.effect))
 
 
-def _blamed(parameters: Sequence[Parameter], trials: Sequence[Trial]) -> list[_Suspect]:
+def _blamed(parameters: Sequence[Parameter], trials: Sequence[TriedCandidate]) -> list[_Suspect]:
     """A value is not blamed for losses that values with more losses explain."""
     suspects = [
         suspect
@@ -67,7 +68,7 @@ def _blamed(parameters: Sequence[Parameter], trials: Sequence[Trial]) -> list[_S
     ]
 
 
-def _suspects(parameter: Parameter, trials: Sequence[Trial]) -> Iterator[_Suspect]:
+def _suspects(parameter: Parameter, trials: Sequence[TriedCandidate]) -> Iterator[_Suspect]:
     """Each run of tried values with which no candidate ever finished a stage."""
     having: dict[str, list[int]] = defaultdict(list)
     for at, trial in enumerate(trials):
@@ -84,11 +85,13 @@ def _suspects(parameter: Parameter, trials: Sequence[Trial]) -> Iterator[_Suspec
         yield _Suspect(parameter, run, frozenset(at for value in run for at in having[value]))
 
 
-def _nearest(parameter: Parameter, tried: Sequence[str], value: str) -> str:
-    if not parameter.is_ordered:
-        return value
-    return min(tried, key=lambda other: abs(parameter.position(other) - parameter.position(value)))
+def _is_beside(losing: set[str], parameter: Parameter, tried: Sequence[str], value: str) -> bool:
+    """Whether it is a losing value, or one that was not tried and lies next to one."""
+    if value in tried or not parameter.is_ordered:
+        return value in losing
+    above = bisect(tried, parameter.position(value), key=parameter.position)
+    return not losing.isdisjoint(tried[max(0, above - 1) : above + 1])
 
 
-def _outcomes(suspect: _Suspect, trials: Sequence[Trial]) -> tuple[str, ...]:
+def _outcomes(suspect: _Suspect, trials: Sequence[TriedCandidate]) -> tuple[str, ...]:
     return tuple(sorted({outcome for at in suspect.trials for outcome in trials[at].losses}))

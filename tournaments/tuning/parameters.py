@@ -150,9 +150,11 @@ def parse_range(name: str, text: str) -> Parameter:
     if is_log or not match[3]:
         return Interval(name, low, high, is_whole, is_log)
     first, last, step = map(Decimal, match.groups())
-    if not (last - first) / Decimal(_LARGEST) < step <= last - first:
+    if not 0 < step <= last - first:
         cause = "its step must be above 0, and no larger than the range"
         raise InputError(f"{name}: cannot search {text}: {cause}")
+    if (last - first) / step >= _LARGEST:
+        raise InputError(f"{name}: cannot search {text}: it has too many steps; leave the step out")
     count = int((last - first) / step) + 1
     return Steps(name, first, step, count, is_whole and bool(_WHOLE.fullmatch(match[3])))
 

@@ -12,10 +12,9 @@ from mazekit.game.result import Outcome
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
 from mazekit.tournaments.recheck import CLOCK_SEED_SECONDS
-from mazekit.tournaments.tuning.lineup import Lineup, SearchGame
+from mazekit.tournaments.tuning.board_split import BoardSplit, SearchGame
 from mazekit.tournaments.tuning.parameters import ParameterValues
-from mazekit.tournaments.tuning.scoring import score_of
-from mazekit.tournaments.tuning.stages import StagePlayer
+from mazekit.tournaments.tuning.stages import StagePlayer, score_of
 from mazekit.tournaments.tuning.state import TuningState
 
 _SECONDS = 2.0
@@ -31,7 +30,7 @@ class _Sample(NamedTuple):
 def recheck(
     state: TuningState,
     max_queries: int,
-    lineup: Lineup,
+    split: BoardSplit,
     entrant_of: Callable[[ParameterValues], Entrant],
     player: StagePlayer,
     progress: Progress,
@@ -47,7 +46,7 @@ def recheck(
         return score_of(state.metric, [game.group for game in sample.games], queries)
 
     samples, deadline = (
-        _samples(state, max_queries, lineup, entrant_of),
+        _samples(state, max_queries, split, entrant_of),
         time.monotonic() + _SECONDS,
     )
     for number, sample in enumerate(samples):
@@ -72,7 +71,7 @@ def recheck(
 def _samples(
     state: TuningState,
     max_queries: int,
-    lineup: Lineup,
+    split: BoardSplit,
     entrant_of: Callable[[ParameterValues], Entrant],
 ) -> list[_Sample]:
     """Over all stages and candidates, in a fixed shuffle, so that the first few are spread too."""
@@ -90,6 +89,6 @@ def _samples(
     known = won or lost  # lost games may be very long, and show little
     chosen = [known[at] for at in np.random.default_rng(0).permutation(len(known))[:_MOST_SAMPLES]]
     return [
-        _Sample(entrant_of(values), lineup.for_search(first, games), figure)
+        _Sample(entrant_of(values), split.for_search(first, games), figure)
         for values, first, games, figure in chosen
     ]

@@ -73,18 +73,23 @@ class Tuning:
     lost: int
     """How many of them the best candidate lost."""
     start_lost: int
+    runaways: int
+    """How many it won only after far more queries than it usually takes."""
+    start_runaways: int
+    most_failure_rate: float
+    """The share of games that it may lose or run away in, for all that the measurement shows."""
     fresh_boards: bool
     """If not, the boards were too few to hold some back, and only the dice were fresh."""
     candidates: int
     search_games: int
     folder: Path | None
-    score: float = field(default=1.0, kw_only=True)
+    score: float
     """The best candidate's metric, luck-adjusted if `luck`."""
-    start_score: float = field(default=1.0, kw_only=True)
-    luck: bool = field(default=False, kw_only=True)
-    losing_candidates: int = field(default=0, kw_only=True)
+    start_score: float
+    luck: bool
+    losing_candidates: int
     """How many candidates lost a game in the search."""
-    curves: tuple[Curve, ...] = field(default=(), kw_only=True, repr=False)
+    curves: tuple[Curve, ...] = field(repr=False)
     """The largest effect first."""
 
     @property

@@ -4,19 +4,23 @@ A generation has two stages. In the first, new candidates and the best so far pl
 In the second, the most promising third play twice as many more, and the rest are dropped.
 """
 
+import importlib.metadata
 import math
 import statistics
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from mazekit.errors import InputError
 from mazekit.game.seeds import derive
 from mazekit.tournaments.analysis.statistics import Estimate
-from mazekit.tournaments.tuning.model import Model, Observations, Reals
-from mazekit.tournaments.tuning.parameters import Parameter, ParameterValues, positions
-from mazekit.tournaments.tuning.proposals import neighbours, proposals
+from mazekit.tournaments.tuning.gaussian_process import GaussianProcess, Observations, Reals
+from mazekit.tournaments.tuning.parameters import Choices, Parameter, ParameterValues, positions
+
+RUNAWAY = "runaway"
 
 _FEWEST_CANDIDATES = 12
 _NEIGHBOURS_PER_PLACE = 8
@@ -27,6 +31,8 @@ _LONGER = 2
 _FEWEST_GAMES = 2
 _USUAL_LOG_GAP = 0.4
 _DEVIATIONS = 1.96  # a 95% interval
+_STEP_SIZES = 0.1, 0.2, 0.4
+"""Standard deviations, as shares of a range; for words, the chance of drawing one anew."""
 
 
 @dataclass(frozen=True)
@@ -43,12 +49,14 @@ class Stage:
     luck: bool = False
     """Whether the scores are luck-adjusted."""
     losses: Sequence[str | None] = ()
-    """The outcome of the first lost game."""
+    """The outcome of the first lost game, or RUNAWAY if that game was cut short."""
     first_queries: Sequence[int] = ()
     """Of its first game, by which a changed player is noticed."""
+    cut_off: int = 0
+    """The queries after which a game was hopeless, beside the other candidates' games."""
 
 
-class Trial(NamedTuple):
+class TriedCandidate(NamedTuple):
     """A candidate over all its stages."""
 
     values: ParameterValues
@@ -70,7 +78,7 @@ class Search:
         self._first = [start] if is_candidate else []
         self.stages = list(stages)
         self._fitted_for: tuple[int, bool] | None = None
-        self._fitted: Model
+        self._fitted: GaussianProcess
 
     @property
     def played(self) -> int:
@@ -80,8 +88,8 @@ class Search:
     def tried(self) -> list[ParameterValues]:
         return _distinct([values for stage in self.stages for values in stage.candidates])
 
-    def trials(self) -> list[Trial]:
-        trials = {_key(values): Trial(values, set(), False) for values in self.tried}
+    def trials(self) -> list[TriedCandidate]:
+        trials = {_key(values): TriedCandidate(values, set(), False) for values in self.tried}
         for stage in self.stages:
             for values, score, loss in zip(
                 stage.candidates, stage.scores, stage.losses, strict=True
@@ -169,11 +177,12 @@ class Search:
             chosen.append(int(draw.argmin()))
         return [pool[at] for at in chosen]
 
-    def _model(self) -> Model:
+    def _model(self) -> GaussianProcess:
         return self._fit(with_dropped=True)
 
-    def _fit(self, with_dropped: bool) -> Model:
-        if (key := (len(self.stages), with_dropped)) != self._fitted_for:
+    def _fit(self, with_dropped: bool) -> GaussianProcess:
+        key = len(self.stages), with_dropped
+        if key != self._fitted_for:
             rows = [
                 (values, tamed, stage.games * (_LUCK_GAIN if stage.luck else 1.0), number)
                 for number, stage in enumerate(self.stages)
@@ -186,7 +195,7 @@ class Search:
             where = positions(self.parameters, candidates)
             seen = Observations(where, np.array(scores), np.array(games), np.array(stages))
             is_ordered = np.array([parameter.is_ordered for parameter in self.parameters])
-            self._fitted_for, self._fitted = key, Model(seen, is_ordered)
+            self._fitted_for, self._fitted = key, GaussianProcess(seen, is_ordered)
         return self._fitted
 
 
@@ -205,3 +214,64 @@ def _distinct(many: list[ParameterValues]) -> list[ParameterValues]:
 
 def _key(values: ParameterValues) -> frozenset[tuple[str, str]]:
     return frozenset(values.items())
+
+
+def optuna_version() -> str:
+    try:
+        return importlib.metadata.version("optuna")
+    except importlib.metadata.PackageNotFoundError:
+        raise InputError(
+            'tuning needs Optuna; install it from the checkout with: pip install ".[tune]"'
+        ) from None
+
+
+def proposals(
+    parameters: Sequence[Parameter],
+    tried: Sequence[ParameterValues],
+    scores: Sequence[float],
+    count: int,
+    seed: int,
+) -> list[ParameterValues]:
+    """Near the best of those tried, or anywhere if there are none. Some may be equal."""
+    import optuna  # an optional extra
+
+    space: dict[str, Any] = {
+        p.name: optuna.distributions.CategoricalDistribution([*map(p.position, p.values)])
+        if isinstance(p, Choices) and not p.is_ordered
+        else optuna.distributions.FloatDistribution(0, 1)
+        for p in parameters
+    }
+    verbosity = optuna.logging.get_verbosity()
+    try:
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        with warnings.catch_warnings(action="ignore"):
+            # The model chooses among the proposals, so variety is worth more than TPE's choice.
+            # The rest is spelled out, since Optuna changes its defaults between versions.
+            sampler = optuna.samplers.TPESampler(
+                seed=seed % 2**32,
+                n_startup_trials=1,
+                n_ei_candidates=2,
+                multivariate=True,
+                group=False,
+                constant_liar=False,
+            )
+            study = optuna.create_study(sampler=sampler)
+            for values, score in zip(tried, scores, strict=True):
+                where = {p.name: min(max(p.position(values[p.name]), 0), 1) for p in parameters}
+                study.add_trial(optuna.create_trial(params=where, distributions=space, value=score))
+            asked = [study.ask(space).params for _ in range(count)]
+    finally:
+        optuna.logging.set_verbosity(verbosity)
+    return [{p.name: p.value_at(where[p.name]) for p in parameters} for where in asked]
+
+
+def neighbours(
+    parameters: Sequence[Parameter], centre: ParameterValues, count: int, seed: int
+) -> list[ParameterValues]:
+    """TPE moves slowly and shuns a range's ends, where the best value often is."""
+    chance, shape = np.random.default_rng(seed), (count, len(parameters))
+    here, steps = positions(parameters, [centre]), chance.choice(_STEP_SIZES, (count, 1))
+    numbers = np.clip(here + steps * chance.standard_normal(shape), 0, 1)
+    words = np.where(chance.random(shape) < steps, chance.random(shape), here)
+    rows = np.where([p.is_ordered for p in parameters], numbers, words).tolist()
+    return [{p.name: p.value_at(at) for p, at in zip(parameters, row, strict=True)} for row in rows]

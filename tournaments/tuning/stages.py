@@ -1,6 +1,7 @@
-"""Playing a stage of the search."""
+"""Playing a stage of the search, and scoring its candidates."""
 
 import textwrap
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,19 +11,29 @@ import numpy as np
 from mazekit.errors import InputError, printable
 from mazekit.game.result import GameResult, Outcome
 from mazekit.game.seeds import game_seeds
+from mazekit.generators.suites import Group
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.hosting.stderr import abridged
 from mazekit.progress import Progress
-from mazekit.tournaments.analysis.metric import Metric
+from mazekit.tournaments.analysis.metric import Metric, score
 from mazekit.tournaments.analysis.statistics import Values
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds
-from mazekit.tournaments.luck import MOST_QUERIES, RecordedGame, measure_luck
-from mazekit.tournaments.tuning.lineup import SearchGame
-from mazekit.tournaments.tuning.scoring import less_noisy, luck_pays, score_of
-from mazekit.tournaments.tuning.search import Stage
+from mazekit.tournaments.luck import (
+    MOST_QUERIES,
+    RecordedGame,
+    adjusted_scores,
+    has_short_games,
+    measure_luck,
+)
+from mazekit.tournaments.tuning.board_split import SearchGame
+from mazekit.tournaments.tuning.search import RUNAWAY, Stage
 
 _GAMES_TO_CALL_IT_BROKEN = 4
+_QUERIES_OF_ANY_GAME = 10
+_LEAST_SHARE = 0.1
+_LEAST_CUT_OFF = 2000
+_TIMES_THE_LONGEST = 10
 
 
 class BrokenPlayer(InputError):
@@ -44,22 +55,23 @@ class StagePlayer:
     ) -> None:
         """`luck` is whether to take it off the scores; None for wherever that pays."""
         self._rounds, self._metric, self._luck, self._progress = rounds, metric, luck, progress
-        self._shown: set[Outcome] = set()
+        self._shown: set[str] = set()
 
     def play(
         self,
         stage: Stage,
         entrants: Sequence[Entrant],
         games: Sequence[SearchGame],
-        is_first: bool,
+        earlier: Sequence[Stage],
         on_batch: Callable[[BatchResult], None],
     ) -> Stage:
         """A candidate that loses a game is dropped there, unless all of them lose one."""
-        played = self.until_loss(entrants, games, on_batch)
-        if is_first and all(each.loss and len(each.queries) == 1 for each in played):
+        cut_off = max(_LEAST_CUT_OFF, earlier[-1].cut_off if earlier else 0)
+        played, cut_off = self._until_hopeless(entrants, games, cut_off, on_batch)
+        if not earlier and all(each.loss and len(each.queries) == 1 for each in played):
             self._refuse_if_broken(entrants[0], games[:_GAMES_TO_CALL_IT_BROKEN])
         self._tell_losses(entrants, played)
-        losses = [str(each.loss.outcome) if each.loss else None for each in played]
+        losses = [self._kind_of(each.loss) if each.loss else None for each in played]
         if all(losses):
             pairs = zip(entrants, played, strict=True)
             played = [self._played_on(*pair, games, on_batch) for pair in pairs]
@@ -77,14 +89,45 @@ class StagePlayer:
             luck=has_luck,
             losses=losses,
             first_queries=[int(each.queries[0]) for each in played],
+            cut_off=cut_off,
         )
+
+    def _until_hopeless(
+        self,
+        entrants: Sequence[Entrant],
+        games: Sequence[SearchGame],
+        cut_off: int,
+        on_batch: Callable[[BatchResult], None],
+    ) -> tuple[list[Played], int]:
+        """A game is cut short at ten times the longest game of a usual candidate that wins all.
+
+        That is known only afterwards, so a candidate that was cut too early plays again.
+        """
+        played = self.until_loss(entrants, games, on_batch, cut_off)
+        while True:
+            longest = [each.queries.max() for each in played if not each.loss]
+            fair = _TIMES_THE_LONGEST * int(np.median(longest) if longest else cut_off)
+            cut = [at for at, each in enumerate(played) if self._is_cut_short(each.loss)]
+            if not cut or fair <= cut_off:
+                return played, fair if longest else cut_off
+            cut_off = fair
+            again = self.until_loss([entrants[at] for at in cut], games, on_batch, cut_off)
+            for at, each in zip(cut, again, strict=True):
+                played[at] = each
 
     def until_loss(
         self,
         entrants: Sequence[Entrant],
         games: Sequence[SearchGame],
         on_batch: Callable[[BatchResult], None] = lambda _: None,
+        cut_off: int | None = None,
     ) -> list[Played]:
+        """A game that is cut short is a loss, and is charged the whole query limit."""
+        limits = self._rounds.limits
+        shorter = replace(
+            limits, max_queries=min(limits.max_queries, cut_off or limits.max_queries)
+        )
+        rounds = Rounds(self._rounds.workers, self._rounds.seed, shorter)
         choices: dict[str, dict[int, bytes]] = {entrant.name: {} for entrant in entrants}
 
         def keep_choices(batch: BatchResult) -> None:
@@ -95,10 +138,14 @@ class StagePlayer:
 
         self._rounds.workers.admit(entrants, [games[0].board])
         ranges, played = [game.as_range() for game in games], []
-        results = self._rounds.play(entrants, ranges, until_loss=True, on_batch=keep_choices)
+        results = rounds.play(entrants, ranges, until_loss=True, on_batch=keep_choices)
         for entrant, (queries, losses) in zip(entrants, results, strict=True):
-            end, loss = (min(losses)[0] + 1, losses[min(losses)]) if losses else (len(games), None)
-            played.append(Played(np.concatenate(queries[:end]), loss, choices[entrant.name]))
+            loss = None
+            if losses:
+                last, repeat = min(losses)
+                loss = losses[last, repeat]
+                queries = [*queries[:last], np.array([limits.max_queries], float)]
+            played.append(Played(np.concatenate(queries), loss, choices[entrant.name]))
         return played
 
     def _played_on(
@@ -117,7 +164,9 @@ class StagePlayer:
     ) -> bool:
         if self._luck is False or not all(each.choices for each in played):
             return False
-        return self._luck or luck_pays(queries, [game.board.size for game in games])
+        sizes = np.array([game.board.size for game in games])
+        short = sum(has_short_games(own, sizes) for own in queries)
+        return self._luck or 2 * short >= len(queries)
 
     def _luck_adjusted(
         self, queries: Values, played: Sequence[Played], games: Sequence[SearchGame]
@@ -145,9 +194,22 @@ class StagePlayer:
 
     def _tell_losses(self, entrants: Sequence[Entrant], played: Sequence[Played]) -> None:
         for entrant, (_, loss, _) in zip(entrants, played, strict=True):
-            if loss and loss.outcome not in self._shown:
-                self._shown.add(loss.outcome)
+            if not loss or self._kind_of(loss) in self._shown:
+                continue
+            self._shown.add(self._kind_of(loss))
+            if self._is_cut_short(loss):
+                what = f"{entrant.spec} ran away, and was stopped after {loss.queries:,} queries."
+                self._progress.note(printable(f"The candidate {what}"))
+            else:
                 self._progress.note(f"The candidate {_describe(entrant, loss)}")
+
+    def _is_cut_short(self, loss: GameResult | None) -> bool:
+        if not loss or loss.outcome is not Outcome.QUERY_LIMIT:
+            return False
+        return loss.queries < self._rounds.limits.max_queries
+
+    def _kind_of(self, loss: GameResult) -> str:
+        return RUNAWAY if self._is_cut_short(loss) else str(loss.outcome)
 
 
 def _describe(entrant: Entrant, loss: GameResult) -> str:
@@ -155,3 +217,24 @@ def _describe(entrant: Entrant, loss: GameResult) -> str:
     if tail := abridged(loss.stderr).strip("\n"):
         lines += ["  its standard error ended with:", textwrap.indent(tail, "  | ")]
     return printable("\n".join(lines).rstrip())
+
+
+def less_noisy(queries: Values, luck: Values, expected: Values) -> Values:
+    """Luck-adjusted scores, by candidate and game, with the rare far ones drawn in.
+
+    One very long game would otherwise decide a stage of a few games. Drawing it in is a bias,
+    which a search can afford and its measurement cannot.
+    """
+    scores = np.array([adjusted_scores(*own) for own in zip(queries, luck, expected, strict=True)])
+    lengths = expected + _QUERIES_OF_ANY_GAME
+    usual = lengths * max(np.median(scores.mean(axis=1)), 1) / lengths.mean()
+    drawn_in: Values = usual * np.maximum(1 + np.arcsinh(scores / usual - 1), _LEAST_SHARE)
+    return drawn_in
+
+
+def score_of(metric: Metric, groups: Sequence[Group], queries: Values) -> float:
+    """`groups` and `queries` are by game."""
+    rows: dict[Group, list[int]] = defaultdict(list)
+    for row, group in enumerate(groups):
+        rows[group].append(row)
+    return score(metric, map(np.array, rows.values()), queries[:, None])

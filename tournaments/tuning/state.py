@@ -16,8 +16,8 @@ from mazekit.tournaments.setup.plan import chosen_boards, drawn_like
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.manifest import Manifest, StoredBoard
 from mazekit.tournaments.storage.resuming import refuse_changes
+from mazekit.tournaments.tuning.board_split import BoardSource, sources_of
 from mazekit.tournaments.tuning.budget import MOST_GAMES, Budget
-from mazekit.tournaments.tuning.lineup import Source, sources_of
 from mazekit.tournaments.tuning.parameters import ParameterValues, Range
 from mazekit.tournaments.tuning.search import Stage
 
@@ -55,7 +55,7 @@ class TuningState:
     """The games that each side of the measurement was given; 0 while the search goes on."""
     seconds: float = 0
 
-    def board_sources(self) -> list[Source]:
+    def board_sources(self) -> list[BoardSource]:
         return [
             Supply.from_stored(source["supply"])
             if "supply" in source
@@ -122,7 +122,7 @@ def _budget_of(settings: Settings) -> Budget | None:
     return Budget(settings.budget or MOST_GAMES, settings.minutes)
 
 
-def _stored_sources(sources: list[Source]) -> list[dict[str, Any]]:
+def _stored_sources(sources: list[BoardSource]) -> list[dict[str, Any]]:
     return [
         {"supply": source.stored()}
         if isinstance(source, Supply)
@@ -131,5 +131,5 @@ def _stored_sources(sources: list[Source]) -> list[dict[str, Any]]:
     ]
 
 
-def _identities(sources: list[Source]) -> list[object]:
+def _identities(sources: list[BoardSource]) -> list[object]:
     return [s if isinstance(s, Supply) else (s.board, s.group.family) for s in sources]

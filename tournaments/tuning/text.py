@@ -2,9 +2,14 @@
 
 import shlex
 
-from mazekit.errors import printable
+from mazekit.errors import counted, printable
 from mazekit.terminal import table
-from mazekit.tournaments.analysis.figures import amount, ratio_with_interval, saving
+from mazekit.tournaments.analysis.figures import (
+    amount,
+    percent_at_most,
+    ratio_with_interval,
+    saving,
+)
 from mazekit.tournaments.tuning.result import Curve, Generation, Losing, Tuning
 from mazekit.tournaments.views.json_text import json_text
 
@@ -21,17 +26,23 @@ def headline(tuning: Tuning) -> str:
     """With a warning if what it recommends loses games."""
     if tuning.lost == tuning.start_lost == tuning.games:
         return "No gain is shown: the start and the tuned values both lost every game."
-    who, lost = (
-        ("They", tuning.lost) if tuning.verdict == "better" else ("The start", tuning.start_lost)
-    )
-    warning = f" {who} lost {lost:,} of {tuning.games:,} games, though." if lost else ""
-    return _advice(tuning) + warning
+    who, lost, runaways = "The start", tuning.start_lost, tuning.start_runaways
+    if tuning.verdict == "better":
+        who, lost, runaways = "They", tuning.lost, tuning.runaways
+    failures = [f"{what} {n:,}" for what, n in (("lost", lost), ("ran away in", runaways)) if n]
+    if not failures:
+        return _advice(tuning)
+    return f"{_advice(tuning)} {who} {' and '.join(failures)} of {tuning.games:,} games, though."
 
 
 def _advice(tuning: Tuning) -> str:
     if tuning.verdict == "better":
         gain = saving(tuning.ratio.value)
-        return f"Use the tuned values: they take {gain} fewer queries than the start."
+        figures = f"{amount(tuning.score)} against {amount(tuning.start_score)}"
+        return (
+            f"Use the tuned values: they take {gain} fewer queries than the start "
+            f"({_score_name(tuning)} {figures})."
+        )
     return {
         "worse": "Keep the start: even the best values tried are worse.",
         "undecided": "Keep the start: no gain is shown. A larger budget would tell more.",
@@ -46,6 +57,8 @@ def measured_rows(tuning: Tuning) -> list[list[str]]:
         columns[_score_name(tuning)] = amount(tuning.start_score), amount(tuning.score)
     if tuning.lost or tuning.start_lost:
         columns["lost games"] = f"{tuning.start_lost:,}", f"{tuning.lost:,}"
+    if tuning.runaways or tuning.start_runaways:
+        columns["runaways"] = f"{tuning.start_runaways:,}", f"{tuning.runaways:,}"
     start, tuned = zip(*columns.values(), strict=True)
     return [["", *columns], ["start", *start], ["tuned", *tuned]]
 
@@ -55,13 +68,23 @@ def measured_lines(tuning: Tuning) -> list[str]:
     lines = [
         f"Tuned over start, by the {_score_name(tuning)}, with a 95% interval: "
         f"{ratio_with_interval(tuning.ratio)}.",
-        f"Each played {tuning.games:,} games {where}, after a search of "
-        f"{tuning.candidates:,} candidates in {tuning.search_games:,} games.",
+        f"Each played {counted(tuning.games, 'game')} {where}, after a search of "
+        f"{counted(tuning.candidates, 'candidate')} in {counted(tuning.search_games, 'game')}.",
     ]
+    if tuning.verdict == "better":
+        lines.append(
+            "Not ruled out: that the tuned values lose or run away in up to "
+            f"{percent_at_most(tuning.most_failure_rate)} of their games. A duel checks that."
+        )
     if tuning.lost or tuning.start_lost:
-        lines.append("A lost game counts as the query limit; failures.txt has the causes.")
+        lines.append(
+            "A lost game never reached the target, and counts as the query limit; "
+            "failures.txt has the causes."
+        )
     if tuning.losing_candidates:
-        lines.append(f"{tuning.losing_candidates:,} of the candidates lost games in the search.")
+        lines.append(
+            f"{tuning.losing_candidates:,} of the candidates failed to finish a game in the search."
+        )
     if names := [curve.parameter.name for curve in tuning.curves if curve.is_best_at_an_end]:
         lines.append(f"At an end of its range, so a wider one may gain more: {', '.join(names)}.")
     return lines
@@ -118,7 +141,6 @@ def tuning_text(tuning: Tuning, page: str) -> str:
 
 
 def tuning_json(tuning: Tuning) -> str:
-    ratio = tuning.ratio
     return json_text(
         {
             "verdict": tuning.verdict,
@@ -128,13 +150,16 @@ def tuning_json(tuning: Tuning) -> str:
             "mean_queries": tuning.mean_queries,
             "score": tuning.score,
             "lost": tuning.lost,
+            "runaways": tuning.runaways,
+            "most_failure_rate": tuning.most_failure_rate,
             "start_strategy": tuning.start_strategy,
             "start_mean_queries": tuning.start_mean_queries,
             "start_score": tuning.start_score,
             "start_lost": tuning.start_lost,
+            "start_runaways": tuning.start_runaways,
             "metric": tuning.metric,
             "luck": tuning.luck,
-            "ratio": {"value": ratio.value, "low": ratio.low, "high": ratio.high},
+            "ratio": tuning.ratio,
             "games": tuning.games,
             "fresh_boards": tuning.fresh_boards,
             "effects": tuning.effects,

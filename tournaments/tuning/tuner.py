@@ -7,10 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from mazekit.files import write_text
+from mazekit.game.result import SOLVED_CODE
 from mazekit.progress import Progress
+from mazekit.tournaments.analysis.metric import score, score_ratio
+from mazekit.tournaments.analysis.runaways import runaways_of
+from mazekit.tournaments.analysis.sequential import most_loss_rate
+from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
 from mazekit.tournaments.execution.batches import BatchResult
+from mazekit.tournaments.luck import LuckMeter, adjusted_pair
+from mazekit.tournaments.ready import seed_of
 from mazekit.tournaments.run import ActiveRun, start_run
 from mazekit.tournaments.setup.entrant_settings import run_build_step
 from mazekit.tournaments.setup.settings import Settings
@@ -21,22 +29,22 @@ from mazekit.tournaments.storage.stored_entrants import (
     keep_sources,
     stored_entrant,
 )
+from mazekit.tournaments.tuning.board_split import BoardSplit, examples_of
 from mazekit.tournaments.tuning.budget import Clock
 from mazekit.tournaments.tuning.candidates import START, Candidates
 from mazekit.tournaments.tuning.curves import curves
-from mazekit.tournaments.tuning.lineup import Lineup
-from mazekit.tournaments.tuning.measurement import TUNED, measurement_of
 from mazekit.tournaments.tuning.page import tuning_page
 from mazekit.tournaments.tuning.parameters import ParameterValues, parameters_of, typed
-from mazekit.tournaments.tuning.proposals import optuna_version
 from mazekit.tournaments.tuning.recheck import recheck
 from mazekit.tournaments.tuning.result import Generation, Tuning
-from mazekit.tournaments.tuning.search import Search, Stage
+from mazekit.tournaments.tuning.search import Search, Stage, optuna_version
 from mazekit.tournaments.tuning.stages import BrokenPlayer, StagePlayer
 from mazekit.tournaments.tuning.state import Request, TuningState, new_state, resumed_state
 from mazekit.tournaments.tuning.text import short_verdict
 
+TUNED = "tuned"
 _LEAST_GROWTH = 1.05
+_EQUAL = Estimate(1.0, 1.0, 1.0)
 
 
 class _TimeIsUp(Exception):
@@ -72,12 +80,15 @@ def open_tuning(
     kept = [entrant_from(player, settings.out or Path()) for player in state.players]
     if settings.sandbox is None:
         settings = replace(settings, sandbox=any(each.is_sandboxed for each in kept))
-    lineup = Lineup(state.board_sources(), settings.seed or 0)
-    parameters = parameters_of(state.ranges)
-    candidates = Candidates(state, kept, settings, parameters, lineup.examples(), progress)
+    parameters, sources = parameters_of(state.ranges), state.board_sources()
+    candidates = Candidates(state, kept, settings, parameters, examples_of(sources), progress)
     refuse_changes([f"{label} has changed" for label in candidates.changes_since(kept)])
     state.players = list(map(stored_entrant, candidates.players))
-    search = Search(parameters, candidates.start_values, settings.seed or 0, state.stages)
+    seed = settings.seed
+    if seed is None:
+        seed = seed_of([*candidates.players, candidates.start], str(state.ranges))
+    split = BoardSplit(sources, seed)
+    search = Search(parameters, candidates.start_values, seed, state.stages)
 
     entrants = {each.name: each for each in earlier.everyone} if earlier else {}
     entrants.setdefault(START, candidates.start)
@@ -85,18 +96,19 @@ def open_tuning(
         settings.with_only(()),
         strategies=tuple(entrants[name] for name in (TUNED, START) if name in entrants),
         report=bool(settings.out and RunFolder(settings.out).report.exists() and earlier),
+        seed=seed,
         luck=None,
         solution=None,
         build=None,
     )
     if not (earlier and earlier.plan.boards):
-        boards, repeats = lineup.for_measurement(Clock(state.budget, 0).measured_games(0))
+        boards, repeats = split.for_measurement(Clock(state.budget, 0).measured_games(0))
         settings = replace(settings.with_only(boards), games=repeats)
     # A resume stores nothing new until the player has passed its recheck.
     with start_run(
         claim, settings, progress, None if earlier else msgspec.to_builtins(state)
     ) as run:
-        yield Tuner(run, state, lineup, candidates, search)
+        yield Tuner(run, state, split, candidates, search)
 
 
 class Tuner:
@@ -104,18 +116,18 @@ class Tuner:
         self,
         run: ActiveRun,
         state: TuningState,
-        lineup: Lineup,
+        split: BoardSplit,
         candidates: Candidates,
         search: Search,
     ) -> None:
         self.active, self._progress = run, run.progress
         self._state, self._clock = state, Clock(state.budget, state.seconds)
-        self._lineup, self._candidates, self._search = lineup, candidates, search
+        self._split, self._candidates, self._search = split, candidates, search
         self._player = StagePlayer(run.rounds, state.metric, state.luck, run.progress)
         keep_sources(run.folder.path, candidates.players)
         if state.stages and run.settings.recheck is not False:
             most = run.rounds.limits.max_queries
-            recheck(state, most, lineup, candidates.entrant, self._player, run.progress)
+            recheck(state, most, split, candidates.entrant, self._player, run.progress)
         if state.stages and not state.measured:
             run.progress.note(f"Resuming: the search has played {search.played:,} games.")
         self._save()
@@ -137,7 +149,11 @@ class Tuner:
     def _play_search(self, on_generation: Callable[[Generation], None]) -> None:
         search, clock = self._search, self._clock
         with suppress(_TimeIsUp):
-            while stage := search.next_stage(budget := clock.search_games(search.played)):
+            while True:
+                budget = clock.search_games(search.played)
+                stage = search.next_stage(budget)
+                if not stage:
+                    break
                 search.stages.append(self._played(stage, budget))
                 self._save()
                 if len(search.stages) % 2 == 0:
@@ -150,7 +166,8 @@ class Tuner:
 
         def count(batch: BatchResult) -> None:
             nonlocal done
-            self._progress.update(min(done := done + batch.games, budget), budget)
+            done += batch.games
+            self._progress.update(min(done, budget), budget)
             if search.stages and self._clock.is_search_overdue():
                 raise _TimeIsUp
 
@@ -158,8 +175,8 @@ class Tuner:
             self._candidates.entrant(values, f"candidate {number}")
             for number, values in enumerate(stage.candidates, 1)
         ]
-        games = self._lineup.for_search(sum(each.games for each in search.stages), stage.games)
-        stage = self._player.play(stage, entrants, games, not search.stages, count)
+        games = self._split.for_search(sum(each.games for each in search.stages), stage.games)
+        stage = self._player.play(stage, entrants, games, search.stages, count)
         self._clock.observe(stage.played, time.monotonic() - started)
         return stage
 
@@ -186,36 +203,51 @@ class Tuner:
             clock.observe(pending, time.monotonic() - started)
             games = clock.measured_games(state.measured)
             if games > _LEAST_GROWTH * state.measured:
-                self._measure(self._lineup.extending(games))
+                self._measure(self._split.extending(games))
         self._save()
 
     def _measure(self, games: int) -> None:
         """Give each side so many games, besides any that the run has already."""
         plan, self._state.measured = self.active.manifest.plan, games
-        boards, repeats = self._lineup.for_measurement(games)
+        boards, repeats = self._split.for_measurement(games)
         known = {entry.name for entry in plan.boards}
         more = [entry for entry in boards if entry.name not in known]
         self.active.extend(more, max(repeats, plan.games), self._stored_state())
 
     def _result(self, best: ParameterValues) -> Tuning:
-        search, state, plan = self._search, self._state, self.active.manifest.plan
-        tuned, start, ratio, luck = measurement_of(self.active, state.metric, state.luck)
+        search, state, results = self._search, self._state, self.active.results
+        plan, sides = results.plan, (0, 1)
+        queries = [results.queries(side).astype(float) for side in sides]
+        lost = [int(np.count_nonzero(results.outcomes(side) != SOLVED_CODE)) for side in sides]
+        runaways = [len(runaways_of(results, side)) for side in sides]
+        # A geometric mean leaves out a group that takes no queries, on both sides alike.
+        groups = [rows for rows in plan.groups.values() if all(q[rows].any() for q in queries)]
+        if state.metric == "mean":
+            groups = [np.arange(len(plan.boards))]
+        is_same = np.array_equal(queries[0], queries[1])
+        meter = LuckMeter(self.active.workers, self._progress, exact=False)
+        adjusted = None if is_same else adjusted_pair(results, meter, state.metric, state.luck)
+        tuned, start = adjusted or queries
+        ratio = score_ratio(state.metric, SamplingDesign.of(plan), groups, tuned, start)
         found = curves(search, best, self._candidates.start_values)
         return Tuning(
             strategy=plan.entrants[0].spec,
             parameters=typed(best),
-            mean_queries=tuned.mean_queries,
-            score=tuned.score,
-            lost=tuned.lost,
+            mean_queries=float(queries[0].mean()),
+            score=score(state.metric, groups, tuned),
+            lost=lost[0],
+            runaways=runaways[0],
+            most_failure_rate=most_loss_rate(lost[0] + runaways[0], tuned.size),
             start_strategy=plan.entrants[1].spec,
-            start_mean_queries=start.mean_queries,
-            start_score=start.score,
-            start_lost=start.lost,
+            start_mean_queries=float(queries[1].mean()),
+            start_score=score(state.metric, groups, start),
+            start_lost=lost[1],
+            start_runaways=runaways[1],
             metric=state.metric,
-            luck=luck,
-            ratio=ratio,
+            luck=bool(adjusted),
+            ratio=_EQUAL if is_same else ratio,
             games=len(plan.boards) * plan.games,
-            fresh_boards=self._lineup.has_fresh_boards,
+            fresh_boards=self._split.has_fresh_boards,
             effects={curve.parameter.name: curve.effect for curve in found},
             curves=found,
             candidates=len(search.tried),

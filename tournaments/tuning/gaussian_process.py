@@ -28,7 +28,7 @@ class Observations(NamedTuple):
     stages: NDArray[np.intp]
 
 
-class Model:
+class GaussianProcess:
     def __init__(self, seen: Observations, is_ordered: NDArray[np.bool_]) -> None:
         """Fits its length scales and variances, by the most probable values given the scores."""
         self._seen, self._is_ordered = seen, is_ordered

@@ -11,7 +11,7 @@ from mazekit.game.seeds import derive
 from mazekit.generators.suites import Group, NamedBoard
 from mazekit.generators.supply import Supply, supplies_of
 
-Source = Supply | NamedBoard
+BoardSource = Supply | NamedBoard
 """A supply gives a new board each time."""
 
 # The search numbers its boards and repeats from here, far beyond those of the measurement.
@@ -30,13 +30,19 @@ class SearchGame(NamedTuple):
         return self.board, range(self.repeat, self.repeat + 1)
 
 
-def sources_of(boards: Sequence[NamedBoard]) -> list[Source]:
+def sources_of(boards: Sequence[NamedBoard]) -> list[BoardSource]:
     supplies = supplies_of(boards)
     return [supplies[entry.group] if entry.by_quota else entry for entry in boards]
 
 
-class Lineup:
-    def __init__(self, sources: Sequence[Source], seed: int) -> None:
+def examples_of(sources: Sequence[BoardSource]) -> list[Board]:
+    """The given boards, and one of each group, for an entrant to refuse or to prepare for."""
+    distinct = dict.fromkeys(sources)
+    return [(s.board(0, 0) if isinstance(s, Supply) else s).board for s in distinct]
+
+
+class BoardSplit:
+    def __init__(self, sources: Sequence[BoardSource], seed: int) -> None:
         self._seed = seed
         mixed = _mixed(sources, random.Random(derive("lineup", seed)))
         given = sorted((s for s in mixed if isinstance(s, NamedBoard)), key=lambda s: s.group)
@@ -52,11 +58,6 @@ class Lineup:
             [*groups, *(s for s in given if s.board.digest in held_back)], random.Random(0)
         )
         self._measured = kept if is_split else mixed
-
-    def examples(self) -> list[Board]:
-        """The given boards, and one of each group, for an entrant to refuse or to prepare for."""
-        sources = dict.fromkeys([*self._searched, *self._measured])
-        return [self._board(source, 0).board for source in sources]
 
     def for_search(self, first: int, count: int) -> list[SearchGame]:
         games = []
@@ -88,13 +89,13 @@ class Lineup:
             return games - games % _MOST_MEASURED_BOARDS
         return games
 
-    def _board(self, source: Source, index: int) -> NamedBoard:
+    def _board(self, source: BoardSource, index: int) -> NamedBoard:
         return source.board(self._seed, index) if isinstance(source, Supply) else source
 
 
-def _mixed(sources: Sequence[Source], chance: random.Random) -> list[Source]:
+def _mixed(sources: Sequence[BoardSource], chance: random.Random) -> list[BoardSource]:
     """In an order where any stretch has each group in about its share."""
-    by_group: dict[Group, list[Source]] = defaultdict(list)
+    by_group: dict[Group, list[BoardSource]] = defaultdict(list)
     for source in chance.sample(sources, len(sources)):
         by_group[source.group].append(source)
     places = [
@@ -105,5 +106,5 @@ def _mixed(sources: Sequence[Source], chance: random.Random) -> list[Source]:
     return [source for _, source in sorted(places, key=lambda place: place[0])]
 
 
-def _digest_of(source: Source) -> str | None:
+def _digest_of(source: BoardSource) -> str | None:
     return None if isinstance(source, Supply) else source.board.digest
