@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 # Controls but tab and newline, the marks that reorder a line, and halves of characters.
 _UNPRINTABLE = re.compile("[\0-\b\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;:]*[mK]")
 
 
 class InputError(ValueError):
@@ -42,3 +43,8 @@ def quoted(text: str, longest: int = 40) -> str:
 def printable(text: str) -> str:
     """The text with whatever would command a terminal written out, such as ESC as `\\x1b`."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def plain_output(text: str) -> str:
+    """What a program wrote, without its colours and printable."""
+    return printable(_COLOUR_CODE.sub("", text))

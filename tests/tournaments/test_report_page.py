@@ -18,7 +18,7 @@ import sys
 
 class Faulty:
     def choose_coin(self, state):
-        print(f"<b>thought {state.queries + 1}", file=sys.stderr)
+        print(f"\\x1b[31m<b>thought {state.queries + 1}\\x1b[0m", file=sys.stderr)
         if state.queries == 3 and state.seed % 3:
             return "COIN3" if state.seed % 3 == 1 else 1 / 0
         return "COIN2"
@@ -97,24 +97,32 @@ def test_the_longest_game_opens_with_its_count(run, visit):
 def test_each_kind_of_failure_opens_at_its_end_on_a_board_of_its_own(run, visit):
     page = visit(run / "report.html")
     failures = page.locator(".loser:has(summary :text-is('faulty')) .failure")
-    kinds = failures.locator("p b").all_inner_texts()
-    assert kinds == ["query-limit", "crashed", "protocol-error"]
-    assert len({failures.nth(at).locator("bdi").first.inner_text() for at in range(3)}) == 3
-    failures.nth(1).locator("button").click()
+    headings = [text.split(" games, ") for text in failures.locator("p b").all_inner_texts()]
+    assert {kind for _, kind in headings} == {"query-limit", "crashed", "protocol-error"}
+    counts = [int(count) for count, _ in headings]
+    assert counts == sorted(counts, reverse=True)
+    assert len(set(failures.locator(".board").all_inner_texts())) == 3
+    failures.filter(has_text="crashed").locator("button").click()
     assert re.search("crashed after 3 queries: .*ZeroDivision", page.inner_text("#ending"))
     assert "<b>thought 4" in page.text_content("#stderr")
+    assert "[31m" not in page.content()
     page.click("#close")
-    failures.first.locator("button").click()
+    failures.filter(has_text="query-limit").locator("button").click()
     assert re.search("2,?000 of 9,?999", page.inner_text("#position"))
 
 
 def test_a_sprawling_run_stays_small_and_names_every_loser_and_its_bands(invoke, visit):
     invoke("gen", "--size", "390-400", "--count", 30, "--density", 0.21, "--out", "boards")
-    entrants = [f"--strategy=e{number}=random" for number in range(45)]
+    entrants = [f"--strategy=e{number}=random" for number in range(75)]
     options = "--boards=boards", "--max-queries=5", "--games=1", "-j1"
     invoke("tournament", *entrants, *options, "--out=run")
     assert 1_900_000 < Path("run/report.html").stat().st_size <= 2_000_000
     page = visit("run/report.html")
-    assert page.locator(".loser > summary", has_text="30 query-limit").count() == 45
-    assert page.locator(".loser > summary + .failure button").count() == 45
+    assert page.locator(".loser > summary", has_text="30 query-limit").count() == 75
+    shown = page.locator(".loser > summary + .failure button").count()
+    assert shown >= 45 and shown + page.get_by_text("no room for the game").count() == 75
     assert page.locator(".heat").first.locator("th").nth(1).inner_text() == "0.2 to 0.4"
+    assert page.locator(".pairs td[data-label]").count() <= 6 * 40
+    assert page.evaluate("document.documentElement.scrollHeight") < 25_000
+    page.set_viewport_size({"width": 1200, "height": 800})
+    assert are_in_view(page, ".pairs td")

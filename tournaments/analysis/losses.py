@@ -1,12 +1,12 @@
 """An entrant's lost games, summed up."""
 
 import re
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mazekit.errors import printable
+from mazekit.errors import plain_output
 from mazekit.game.result import (
     OUTCOMES,
     QUERY_LIMIT_CODE,
@@ -15,13 +15,31 @@ from mazekit.game.result import (
     GameResult,
     Outcome,
     Reason,
+    out_of_queries,
 )
 from mazekit.tournaments.analysis.leaderboard import is_unbuilt
 from mazekit.tournaments.storage.results import Results
 
 _WHEN = re.compile(r"^(query [,\d]+: )?(expected [^,]*, but (?=it ))?")
-_EXCEPTION = re.compile(r"^(?:Exception in thread \S+ )?(\S*(?:Error|Exception|panic)\b.*)", re.M)
+_EXCEPTION = re.compile(
+    r"^(?:Exception in thread \S+ )?(\S*(?:Error|Exception|panic)\b.*)"
+    r"|(Assertion .* failed)|what\(\): +(.*)",
+    re.M,
+)
 _LONGEST_EXCEPTION = 200
+_PYTHON_FRAME = re.compile(r'^ +File "(?:[^"\n]*/)?([^"/\n]*)", line (\d+)', re.M)
+_OTHER_FRAME = re.compile(r"\b(\w+\.(?:c|cc|cpp|h|hpp|rs|go|java|kt|js)):(\d+)")
+# An index or an address differs from game to game, but an exit code is part of the cause.
+_VARYING_NUMBER = re.compile(r"(?<!code )-?\b(?:0x[0-9a-f]+|\d+)\b")
+
+
+class Cause(NamedTuple):
+    """Games that were lost the same way."""
+
+    outcome: Outcome
+    text: str
+    games: NDArray[np.intp]
+    """The row and the repeat of each, in order."""
 
 
 class Losses(NamedTuple):
@@ -30,13 +48,22 @@ class Losses(NamedTuple):
     by_outcome: dict[Outcome, int]
     """Of the games that it played."""
     forfeited: int
-    is_unbuilt: bool
-    """Then it played none, and lost all."""
+    build_error: str | None
+    """The first error of a build that failed. Then it played none, and lost all."""
     mean_of_wins: float | None
-    causes: list[tuple[str, int]]
-    """Its faults' messages with their counts, the commonest first; or the build's first error."""
+    causes: list[Cause]
+    """Of the games that it played; the commonest first."""
     has_moved: bool
     """Whether it completed a query in any game."""
+
+    @property
+    def is_unbuilt(self) -> bool:
+        return self.build_error is not None
+
+    @property
+    def faults(self) -> list[Cause]:
+        """The causes but the query limit."""
+        return [cause for cause in self.causes if cause.outcome is not Outcome.QUERY_LIMIT]
 
     @property
     def total(self) -> int:
@@ -55,25 +82,31 @@ def losses_of(results: Results, entrant: int) -> Losses | None:
             games=games,
             by_outcome={},
             forfeited=0,
-            is_unbuilt=True,
+            build_error=_first_error(player.submission.build_output),
             mean_of_wins=None,
-            causes=[(_first_error(player.submission.build_output), games)],
+            causes=[],
             has_moved=False,
         )
     is_lost = results.is_played(entrant) & ~is_won & ~forfeits(results, entrant)
     played, is_fault = outcomes[is_lost], is_lost & (outcomes != QUERY_LIMIT_CODE)
     counts = {way: int(np.count_nonzero(played == code)) for code, way in enumerate(OUTCOMES)}
-    faults = [results.loss(entrant, *game) for game in _in_stored_order(results, is_fault)]
-    messages = Counter(map(_cause, faults))
+    faults = {
+        (row, repeat): results.loss(entrant, row, repeat)
+        for row, repeat in _in_stored_order(results, is_fault)
+    }
+    causes = _causes(faults)
+    if counts[Outcome.QUERY_LIMIT]:
+        message = out_of_queries(results.plan.limits).message
+        causes.append(Cause(Outcome.QUERY_LIMIT, message, np.argwhere(is_lost & ~is_fault)))
     return Losses(
         games=games,
         by_outcome={outcome: count for outcome, count in counts.items() if count},
         forfeited=games - int(is_won.sum()) - sum(counts.values()),
-        is_unbuilt=False,
+        build_error=None,
         mean_of_wins=float(results.queries(entrant)[is_won].mean()) if is_won.any() else None,
-        causes=messages.most_common(),
+        causes=sorted(causes, key=lambda cause: -len(cause.games)),
         has_moved=bool(is_won.any() or counts[Outcome.QUERY_LIMIT])
-        or any(fault.queries for fault in faults),
+        or any(fault.queries for fault in faults.values()),
     )
 
 
@@ -96,13 +129,29 @@ def _in_stored_order(results: Results, is_chosen: np.ndarray) -> list[list[int]]
     return sorted(np.argwhere(is_chosen).tolist(), key=lambda game: results.plan.slots[game[0]])
 
 
-def _cause(fault: GameResult) -> str:
-    """An exit code says little, so the exception that a runtime printed is added."""
+def _causes(faults: dict[tuple[int, int], GameResult]) -> list[Cause]:
+    texts: dict[tuple[Outcome, str, str], str] = {}
+    games: dict[tuple[Outcome, str, str], list[tuple[int, int]]] = {}
+    for game in sorted(faults):
+        what, where = _what_and_where(faults[game])
+        key = faults[game].outcome, _VARYING_NUMBER.sub("", what), where
+        texts.setdefault(key, f"{what} ({where})" if where else what)
+        games.setdefault(key, []).append(game)
+    return [Cause(key[0], text, np.array(games[key])) for key, text in texts.items()]
+
+
+def _what_and_where(fault: GameResult) -> tuple[str, str]:
+    """An exit code says little, so the exception and the line that a runtime printed are added."""
     what = _WHEN.sub("", fault.message)
-    errors = _EXCEPTION.findall(fault.stderr) if fault.outcome is Outcome.CRASHED else []
+    if fault.outcome is not Outcome.CRASHED:
+        return what, ""
+    written = plain_output(fault.stderr)
+    errors = ["".join(groups) for groups in _EXCEPTION.findall(written)]
     if errors and errors[-1] not in what:
-        return f"{what}: {printable(errors[-1])[:_LONGEST_EXCEPTION]}"
-    return what
+        what += f": {errors[-1][:_LONGEST_EXCEPTION]}"
+    # Python prints the innermost frame last, and the other languages first.
+    frames = _PYTHON_FRAME.findall(written)[::-1] or _OTHER_FRAME.findall(written)
+    return what, ":".join(frames[0]) if frames else ""
 
 
 def _first_error(build_output: str) -> str:

@@ -56,9 +56,12 @@ def feedback_page(
             replace(game.result, message=hide(game.result.message), stderr=hide(game.result.stderr))
             for game in games
         )
-        return [game._replace(result=end) for game, end in zip(games, ends, strict=True)]
+        return [
+            game._replace(result=end, cause=hide(game.cause))
+            for game, end in zip(games, ends, strict=True)
+        ]
 
-    lost = private(examples.lost_games(results, entrant))
+    lost = private(examples.lost_games(results, entrant, _MOST_CAUSES))
     slowest = private(examples.slowest_games(results, entrant, usage)) if usage else []
     opened = examples.in_turns([lost, slowest])
     html, excerpts = review_section(review, results, entrant, True) if review else ("", [])
@@ -72,7 +75,6 @@ def feedback_page(
         place=place(summary, standing),
         build_output=build_output and abridged(build_output, None, _LONGEST_BUILD_OUTPUT),
         losses=losses,
-        causes=[(hide(c), count) for c, count in losses.causes[:_MOST_CAUSES]] if losses else [],
         ways=wording.loss_counts(losses) if losses else (),
         lost_games=lost,
         usage=usage,

@@ -1,17 +1,19 @@
 """`report.html`. It shows a bounded number of everything, so that it stays small for any run."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from mazekit.errors import printable
+from mazekit.errors import plain_output
 from mazekit.game.result import SOLVED_CODE
 from mazekit.players.hosting.stderr import abridged
 from mazekit.tournaments.analysis.figures import amount, factor
 from mazekit.tournaments.analysis.leaderboard import is_unbuilt
 from mazekit.tournaments.analysis.losses import losses_of
-from mazekit.tournaments.analysis.standing import optimum_margin, shows_optimum
+from mazekit.tournaments.analysis.standing import Standing, optimum_margin, shows_optimum
 from mazekit.tournaments.analysis.statistics import Estimate, Values
 from mazekit.tournaments.ranking import wording as ranking
 from mazekit.tournaments.ranking.summary import RunSummary
@@ -31,6 +33,18 @@ _MOST_VERSIONS = 30
 _MOST_IN_TITLE = 3
 _MOST_LISTED = 8
 _BUILD_LINES = 30
+_MOST_ALL_PAIRED, _LEADERS = 8, 4
+_NAME_ENDS = 16
+
+
+class _PairCell(NamedTuple):
+    verdict: str
+    text: str
+
+
+class _Pairs(NamedTuple):
+    titles: list[str]
+    rows: dict[str, list[_PairCell | None]]
 
 
 def report_page(summary: RunSummary) -> str:
@@ -52,7 +66,6 @@ def report_page(summary: RunSummary) -> str:
         if (ratio := s.optimum_ratio) and optimum_margin(s) is not None
     ]
     return _page(
-        "report.html",
         summary.folder.path,
         summary.manifest,
         results,
@@ -60,6 +73,7 @@ def report_page(summary: RunSummary) -> str:
         summary=summary,
         losses=summary.losses,
         drawn=standings,
+        pairs=_pairs(summary, standings),
         means=interval_chart(mean_bars(standings, results.plan.limits)),
         optimum_ratios=interval_chart(optimum_bars) if shows_optimum(summary.standings) else None,
         versions=interval_chart(_version_bars(summary)) if summary.version_gaps else None,
@@ -77,12 +91,44 @@ def stopped_page(folder: RunFolder, results: Results) -> str:
         for name in islice(losses, _MOST_WITH_EXAMPLES)
     }
     manifest, games = folder.read_manifest(), {"lost": lost_games}
-    return _page("report_stopped.html", folder.path, manifest, results, games, losses=losses)
+    return _page(folder.path, manifest, results, games, summary=None, losses=losses)
 
 
 def _players(summary: RunSummary) -> Iterator[tuple[str, int]]:
     entrants = summary.results.plan.entrants
     return ((name, at) for name, at in summary.entrants.items() if not is_unbuilt(entrants[at]))
+
+
+def _pairs(summary: RunSummary, standings: list[Standing]) -> _Pairs:
+    """Each beside each; of many, each beside the leaders and its two neighbours."""
+    leaders = standings if len(standings) <= _MOST_ALL_PAIRED else standings[:_LEADERS]
+    titles, rows = _short_names([leader.strategy for leader in leaders]), {}
+    has_neighbours = len(leaders) < len(standings)
+    for line, own in enumerate(standings):
+        cells = [_pair_cell(summary, own, leader) for leader in leaders]
+        for other in (line - 1, line + 1) if has_neighbours else ():
+            is_further = len(leaders) <= other < len(standings)
+            cells.append(_pair_cell(summary, own, standings[other]) if is_further else None)
+        rows[own.strategy] = cells
+    return _Pairs([*titles, "the line above", "the line below"] if has_neighbours else titles, rows)
+
+
+def _pair_cell(summary: RunSummary, own: Standing, other: Standing) -> _PairCell | None:
+    if own is other:
+        return None
+    change = wording.change(own.mean_queries, other.mean_queries)
+    if other.strategy in summary.beaten.get(own.strategy, ()):
+        return _PairCell("win", change)
+    if own.strategy in summary.beaten.get(other.strategy, ()):
+        return _PairCell("loss", change)
+    return _PairCell("tie", "too close to call")
+
+
+def _short_names(names: list[str]) -> list[str]:
+    """Without their middles, unless that is where they differ."""
+    short = {name: f"{name[:_NAME_ENDS]}…{name[-_NAME_ENDS:]}" for name in names}
+    uses = Counter(short.values())
+    return [min(name, short[name], key=len) if uses[short[name]] == 1 else name for name in names]
 
 
 def _wins(results: Results, entrant: int) -> Values:
@@ -105,7 +151,6 @@ def _version_bars(summary: RunSummary) -> list[Bar]:
 
 
 def _page(
-    template: str,
     run: Path,
     manifest: Manifest,
     results: Results,
@@ -116,12 +161,12 @@ def _page(
     opened = examples.in_turns(own for kind in games.values() for own in kind.values())
     unbuilt = (e for e in plan.entrants[:_MOST_WITH_EXAMPLES] if is_unbuilt(e))
     return page_with_games(
-        template,
+        "report.html",
         examples.excerpts_of(results, opened, names_seed=True),
         game_numbers={game: number for number, game in enumerate(opened)},
         games=games,
         build_outputs={
-            e.name: printable(abridged(e.submission.build_output, _BUILD_LINES))
+            e.name: abridged(plain_output(e.submission.build_output), _BUILD_LINES)
             for e in unbuilt
             if e.submission
         },

@@ -23,6 +23,7 @@ from mazekit.tournaments.views.commands import compare_command, replay_command
 _LONGEST_CAUSE = 90
 _MOST_FAMILIES_ACROSS = 8
 _MOST_WITH_USAGE = 5
+_NOTABLE_SHARE = 0.1
 _LEFT_ALIGNED = "strategy", "too close to call"
 
 
@@ -119,7 +120,7 @@ def _losses(summary: RunSummary) -> Iterator[str]:
         (name, f"{losses.total:,}", wording.ways_lost(losses), _commonest_cause(losses))
         for name, losses in summary.losses.items()
     ]
-    columns = 4 if any(losses.causes for losses in summary.losses.values()) else 3
+    columns = 4 if any(cause for *_, cause in rows) else 3
     lines = table([r[:columns] for r in [("strategy", "lost", "how", "cause"), *rows]], {0, 2, 3})
     limit = summary.results.plan.limits.max_queries
     yield f"Lost games, each counted as {limit:,} queries; see {summary.folder.failures.name}"
@@ -127,16 +128,19 @@ def _losses(summary: RunSummary) -> Iterator[str]:
 
 
 def _commonest_cause(losses: Losses) -> str:
-    line = " ".join(losses.causes[0][0].split()) if losses.causes else ""
+    text = losses.faults[0].text if losses.faults else losses.build_error or ""
+    line = " ".join(text.split())
     return line if len(line) <= _LONGEST_CAUSE else f"{line[: _LONGEST_CAUSE - 3]}..."
 
 
 def _usage(summary: RunSummary) -> Iterator[str]:
-    """Of many entrants, only those nearest to a limit."""
+    """Of many entrants, only those that came near a limit."""
     plan, warnings = summary.results.plan, list[str]()
     nearest = sorted(summary.usage.items(), key=lambda item: -item[1].highest_share)
     if len(nearest) > _MOST_WITH_USAGE:  # the lost games have told of those that passed a limit
-        nearest = [(name, usage) for name, usage in nearest if usage.highest_share < 1]
+        nearest = [
+            (name, usage) for name, usage in nearest if _NOTABLE_SHARE <= usage.highest_share < 1
+        ]
     rows = [("strategy", "slowest game", "on", "peak memory")]
     for name, usage in nearest[:_MOST_WITH_USAGE]:
         slowest = usage.slowest[0]

@@ -88,20 +88,9 @@ def adjusted_columns(summary: RunSummary) -> list[ShownColumn]:
         ShownColumn("mean", [amount_with_interval(line.mean) for line in lines]),
     ]
     gaps = [line.against_above for line in lines if line.against_above]
-    gains = [gap.luck_gain for gap in gaps]
     about_gaps = [
         ShownColumn("gap to the line above", [amount_with_interval(g.difference) for g in gaps]),
         ShownColumn("raw gap", [amount_with_interval((g.raw or g).difference) for g in gaps]),
-        ShownColumn(
-            "gain a game",
-            [f"{gain.per_game:,.1f}" if gain else "-" for gain in gains],
-            "how many raw games tell as much about the gap as one adjusted game",
-        ),
-        ShownColumn(
-            "gain a second",
-            [f"{gain.per_second:,.1f}" if gain else "-" for gain in gains],
-            "the same for a second of CPU time; below 1, more raw games tell more",
-        ),
     ]
     return columns + [c._replace(cells=["", *c.cells]) for c in about_gaps if gaps]
 

@@ -15,7 +15,6 @@ from mazekit.tournaments.analysis.statistics import Estimate, Values
 _BINS_PER_DOUBLING = 2
 _MOST_TICKS = 7
 _TICK_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8), (1, 1.5, 2, 3, 5), (1, 2, 5), (1, 3), (1,)
-_PALE, _DARK = np.array([244, 248, 251]), np.array([18, 71, 107])
 
 
 class LogAxis(NamedTuple):
@@ -98,9 +97,3 @@ def _outline(bins: Values, axis: LogAxis) -> str:
     ends = (axis.percent(2 ** (number / _BINS_PER_DOUBLING)) for number in range(1, len(bins) + 1))
     steps = "".join(f"V{top:.0f}H{end:g}" for top, end in zip(tops, ends, strict=True))
     return f"M0 100{steps}V100z"
-
-
-def heat_colours(share: float) -> tuple[str, str]:
-    """A background from light (0) to dark (1), and a text colour that reads on it."""
-    background = np.rint(_PALE + share * (_DARK - _PALE)).astype(np.uint8)
-    return f"#{background.tobytes().hex()}", "#fff" if share > 0.68 else "#000"

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazekit.errors import InputError, printable
+from mazekit.errors import InputError, plain_output
 from mazekit.game.caption import Caption, ending_of
-from mazekit.game.result import OUTCOMES, SOLVED_CODE, GameResult, Outcome
+from mazekit.game.result import SOLVED_CODE, GameResult, Outcome
 from mazekit.game.trace import LONGEST_FOLLOWED, trace_of_choices
 from mazekit.players.entrants.entrant import BuiltinEntrant
 from mazekit.players.hosting.stderr import abridged
-from mazekit.tournaments.analysis.leaderboard import is_unbuilt
-from mazekit.tournaments.analysis.losses import forfeits
+from mazekit.tournaments.analysis.losses import losses_of
 from mazekit.tournaments.analysis.usage import Usage
 from mazekit.tournaments.storage.games import stored_game
 from mazekit.tournaments.storage.results import Results
@@ -22,7 +21,7 @@ from mazekit.tournaments.views.gallery import Excerpt
 from mazekit.tournaments.views.game_page import GameData, game_data, position_data
 
 _LONGEST_EACH = 3
-_FAILURES_EACH = 3
+_CAUSES_EACH = 5
 _LONGEST_MESSAGE, _LONGEST_STDERR = 300, 1000
 _ENDLESS_SHOWN = 2000
 
@@ -38,28 +37,21 @@ class ShownGame(NamedTuple):
     strategy: str
     board: str
     result: GameResult
+    cause: str = ""
+    alike: int = 0
+    """How many games were lost by that cause, with this one."""
 
 
-def lost_games(results: Results, entrant: int) -> list[ShownGame]:
-    """One of each kind of loss and then more, each on a board of its own where there is one."""
-    rows = np.sort(results.plan.first_rows)
-    outcomes = np.where(_has_moves(results, entrant), results.outcomes(entrant), SOLVED_CODE)[rows]
-    boards_with = {
-        code: np.flatnonzero(lost.any(axis=1)).tolist()
-        for code in range(len(OUTCOMES))
-        if code != SOLVED_CODE and (lost := outcomes == code).any()
-    }
-    rarest_first = sorted(boards_with, key=lambda code: len(boards_with[code]))
-    chosen: list[tuple[int, int]] = []
-    for turn, code in enumerate(rarest_first * _FAILURES_EACH):
-        taken = {board for _, board in chosen}
-        unused = [board for board in boards_with[code][: len(taken) + 1] if board not in taken]
-        if turn < len(rarest_first) or (unused and len(chosen) < _FAILURES_EACH):
-            chosen.append((code, (unused or boards_with[code])[0]))
-    return [
-        shown_game(results, entrant, int(rows[board]), int(np.argmax(outcomes[board] == code)))
-        for code, board in sorted(chosen)
-    ]
+def lost_games(results: Results, entrant: int, most: int = _CAUSES_EACH) -> list[ShownGame]:
+    """One for each of the commonest causes, on a board of its own where there is one."""
+    losses = losses_of(results, entrant)
+    shown: list[ShownGame] = []
+    for cause in losses.causes[:most] if losses else ():
+        is_new_board = ~np.isin(cause.games[:, 0], [game.place.row for game in shown])
+        row, repeat = cause.games[is_new_board.argmax()].tolist()
+        game = shown_game(results, entrant, row, repeat)
+        shown.append(game._replace(cause=cause.text[:_LONGEST_MESSAGE], alike=len(cause.games)))
+    return shown
 
 
 def longest_games(results: Results, entrant: int) -> list[ShownGame]:
@@ -87,20 +79,11 @@ def excerpts_of(results: Results, games: Iterable[ShownGame], names_seed: bool) 
     return [partial(_excerpt, results, game, names_seed) for game in games]
 
 
-def _has_moves(results: Results, entrant: int) -> np.ndarray:
-    if is_unbuilt(results.plan.entrants[entrant]):
-        return np.zeros_like(results.is_played(entrant))
-    return np.where(forfeits(results, entrant), False, results.is_played(entrant))
-
-
 def shown_game(results: Results, entrant: int, row: int, repeat: int) -> ShownGame:
     plan, whole = results.plan, results.result(entrant, row, repeat)
     assert whole
-    message, stderr = (
-        whole.message[:_LONGEST_MESSAGE],
-        abridged(whole.stderr, None, _LONGEST_STDERR),
-    )
-    result = GameResult(whole.queries, whole.outcome, message, printable(stderr))
+    stderr = abridged(plain_output(whole.stderr), None, _LONGEST_STDERR)
+    result = GameResult(whole.queries, whole.outcome, whole.message[:_LONGEST_MESSAGE], stderr)
     place = GamePlace(entrant, row, repeat)
     return ShownGame(place, plan.names[entrant], plan.boards[row].name, result)
 

@@ -6,18 +6,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from mazekit.errors import printable
-from mazekit.game.result import QUERY_LIMIT_CODE, GameResult, Outcome
+from mazekit.errors import counted, plain_output, printable
+from mazekit.game.result import GameResult, Outcome
 from mazekit.players.hosting.stderr import abridged
 from mazekit.progress import Progress
-from mazekit.tournaments.analysis.losses import is_forfeit, losses_of
+from mazekit.tournaments.analysis.losses import Cause, losses_of
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.views.commands import replay_command
 
-_QUERY_LIMIT_GAMES_LISTED = 20
+_OTHER_GAMES_LISTED = 20
 _HOPELESS_AFTER = 3
 _SECONDS_WORTH_STOPPING = 5
 _STDERR_LINES_AT_ONCE = 12
@@ -29,7 +27,7 @@ def describe(run: Path, strategy: str, board: str, repeat: int, result: GameResu
         f"{strategy} on {board}, repeat {repeat}: {result.outcome}",
         f"  {printable(result.message)}",
     ]
-    if tail := printable(result.stderr).strip("\n"):
+    if tail := plain_output(result.stderr).strip("\n"):
         lines += ["  its standard error ended with:", _quoted(tail)]
     return "\n".join([*lines, f"  replay: {replay_command(run, strategy, board, repeat)}"])
 
@@ -49,20 +47,26 @@ def _entries(run: Path, results: Results) -> Iterator[str]:
             continue
         name = player.name
         if player.submission and losses.is_unbuilt:
-            output = printable(player.submission.build_output).strip("\n")
+            output = plain_output(player.submission.build_output).strip("\n")
             yield f"{name} did not build:\n{_quoted(output)}"
             continue
-        faults = (game for game, fault in results.faults[entrant].items() if not is_forfeit(fault))
-        listed = [(int(plan.first_rows[slot]), repeat) for slot, repeat in faults]
-        endless = np.flatnonzero(results.outcomes(entrant) == QUERY_LIMIT_CODE)
-        listed += [divmod(int(game), plan.games) for game in endless[:_QUERY_LIMIT_GAMES_LISTED]]
-        for row, repeat in sorted(listed):
-            result = results.loss(entrant, row, repeat)
-            yield describe(run, name, plan.boards[row].name, repeat, result)
-        if more := losses.total - losses.forfeited - len(listed):
-            yield f"{name} lost {more:,} more games; games.csv lists them, to replay the same way."
+        for cause in losses.causes:
+            yield from _cause_entries(run, results, entrant, cause)
         if losses.forfeited:
-            yield f"{name} lost {losses.forfeited:,} more games unplayed, as it only timed out."
+            more = counted(losses.forfeited, "more game")
+            yield f"{name} lost {more} unplayed, as it only timed out."
+
+
+def _cause_entries(run: Path, results: Results, entrant: int, cause: Cause) -> Iterator[str]:
+    """One game in full, and the others by name."""
+    name, boards = results.plan.names[entrant], results.plan.boards
+    (row, repeat), *others = cause.games[: 1 + _OTHER_GAMES_LISTED].tolist()
+    yield describe(run, name, boards[row].name, repeat, results.loss(entrant, row, repeat))
+    if others:
+        more = len(cause.games) - 1
+        among = ", among them" if more > len(others) else ""
+        lines = [f"  {boards[row].name}, repeat {repeat}" for row, repeat in others]
+        yield "\n".join([f"{name} lost {counted(more, 'more game')} the same way{among}:", *lines])
 
 
 class Alarm:
@@ -116,7 +120,7 @@ class Alarm:
         warning = f"Warning: {name} has failed every game so far."
         if seconds >= _SECONDS_WORTH_STOPPING:
             warning += (
-                f" At this rate its other {left:,} games take about {wait}; "
+                f" At this rate it takes about {wait} for {counted(left, 'more game')}; "
                 "Ctrl-C stops the run and keeps its results."
             )
         self._progress.note(warning)

@@ -15,7 +15,7 @@ Excerpt = Callable[[int], GameData | None]
 
 def page_with_games(template: str, excerpts: Sequence[Excerpt], **values: object) -> str:
     """The page's `data-game` attributes are positions in `excerpts`, which are served in order."""
-    page = render(template, **values)
+    page = render(template, has_games=bool(excerpts), **values)
     room = MOST_PAGE_BYTES - len(page.encode(errors="backslashreplace")) - 5 * len(excerpts) - 100
     games = ["null"] * len(excerpts)
     for number, excerpt in enumerate(excerpts):

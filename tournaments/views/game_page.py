@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mazekit.errors import plain_output
 from mazekit.game.board import BLOCK, Board
 from mazekit.game.caption import Caption
 from mazekit.game.trace import NO_CELL, Trace, trace_of_turns
@@ -50,13 +51,14 @@ def fitted_game_data(
     more_data: Callable[[Trace], GameData] = lambda _: {},
 ) -> GameData:
     """As many queries as fit in `room` bytes: round the one to open at, or else the last."""
+    stderr = {at: plain_output(text) for at, text in (stderr or {}).items()}
     most = min(len(trace), max(_LEAST_QUERIES, room // _LEAST_BYTES_A_QUERY))
     while True:
         first = len(trace) - most
         if open_at is not None:
             first = max(0, min(first, open_at - most // 2))
         part = trace.part(first, first + most)
-        written = {at: text for at, text in (stderr or {}).items() if first <= at <= first + most}
+        written = {at: text for at, text in stderr.items() if first <= at <= first + most}
         written = _fitted_stderr(written, int(room * _STDERR_SHARE))
         data = game_data(part, caption, length or len(trace), written) | more_data(part)
         data["openAt"] = open_at

@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+import numpy as np
+
 from mazekit.tournaments.analysis.group_tables import Cell, GroupTable
-from mazekit.tournaments.views.charts import heat_colours
 
 _LEAST_DARKEST_RATIO = 1.5  # an entrant that is near the best everywhere stays pale
-
 _MOST_CELLS = 6000
+_BLUES = np.array([[244, 248, 251], [18, 71, 107]])
+_REDS = np.array([[250, 214, 208], [128, 18, 14]])
 
 _Place = tuple[str, str, float]
 """A family, a band of sizes and a density."""
@@ -62,11 +64,18 @@ def _cells(tables: list[GroupTable]) -> dict[_Place, Cell]:
 
 
 def _heat(cells: dict[_Place, Cell], best: dict[_Place, float]) -> dict[_Place, HeatCell]:
-    """Cells with lost games do not set the scale, or one lost game would leave the rest pale."""
+    """Cells with lost games have a scale of their own, as one lost game dwarfs all won ones."""
     ratios = {at: max(1, cell.mean / best[at]) if best[at] else 1 for at, cell in cells.items()}
-    scale = [ratio for at, ratio in ratios.items() if not cells[at].lost] or ratios.values()
-    darkest = math.log(max(_LEAST_DARKEST_RATIO, *scale))
-    return {
-        at: HeatCell(ratio, *heat_colours(min(1, math.log(ratio) / darkest)))
-        for at, ratio in ratios.items()
-    }
+    clean = {at: ratio for at, ratio in ratios.items() if not cells[at].lost}
+    lost = {at: ratio for at, ratio in ratios.items() if cells[at].lost}
+    return _shaded(clean, 1, _BLUES) | _shaded(lost, min(lost.values(), default=1), _REDS)
+
+
+def _shaded(ratios: dict[_Place, float], least: float, ramp: np.ndarray) -> dict[_Place, HeatCell]:
+    span = math.log(max([_LEAST_DARKEST_RATIO * least, *ratios.values()]) / least)
+    heat = {}
+    for at, ratio in ratios.items():
+        share = math.log(ratio / least) / span
+        colour = np.rint(ramp[0] + share * (ramp[1] - ramp[0])).astype(np.uint8)
+        heat[at] = HeatCell(ratio, f"#{colour.tobytes().hex()}", "#fff" if share > 0.65 else "#000")
+    return heat

@@ -80,7 +80,7 @@ for (const button of document.querySelectorAll("[data-game]")) {
   const { game, atEnd, decision } = button.dataset;
   if (!games[game]) {
     const note = { className: "note", textContent: "This page has no room for the game." };
-    button.replaceWith(Object.assign(document.createElement("p"), note));
+    button.replaceWith(Object.assign(document.createElement("span"), note));
     continue;
   }
   button.addEventListener("click", () => {
