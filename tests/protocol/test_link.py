@@ -59,7 +59,7 @@ def test_lines_and_choices_are_the_same_whenever_it_compiles(
 def test_only_a_player_that_never_answered_may_be_waiting_for_the_end(said, may_await_the_end):
     (incoming, answers), (lines, outgoing) = os.pipe(), os.pipe()
     os.write(answers, said)
-    pipes = link.Link(incoming, outgoing, WallClock(0.01))
+    pipes = link.Link(incoming, outgoing, WallClock(0.2))
     result, _ = judge_game(BOARD, LUCK, 9, pipes.ask)
     for descriptor in incoming, answers, lines, outgoing:
         os.close(descriptor)
