@@ -1,8 +1,6 @@
 """`maze` and its subcommands. Each is imported only when it is run."""
 
-import ast
 import importlib
-import importlib.util
 import pkgutil
 import sys
 from typing import Any
@@ -33,33 +31,27 @@ class LazyGroup(click.Group):
         return sorted(names, key=lambda name: (*_FIRST_IN_HELP, name).index(name))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        command: click.Command = importlib.import_module(self._module_of(cmd_name)).command
-        return command
+        return self._command(cmd_name) if cmd_name in self.list_commands(ctx) else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in (names := self.list_commands(ctx)) and not ctx.resilient_parsing:
+        names = self.list_commands(ctx)
+        if args[0] not in names and not ctx.resilient_parsing:
             raise unknown("command", args[0], names)
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        rows = [(name, self._summary(ctx, name)) for name in self.list_commands(ctx)]
+        """With whole summaries, which click would cut at the end of the line."""
+        names = self.list_commands(ctx)
+        rows = [(name, self._command(name).get_short_help_str(200)) for name in names]
         with formatter.section("Commands"):
             formatter.write_dl(rows)
 
-    def _summary(self, ctx: click.Context, name: str) -> str:
-        """Read from the source where possible, since importing every command would be slow."""
-        spec: Any = importlib.util.find_spec(self._module_of(name))
-        for node in ast.parse(spec.loader.get_source(spec.name) or "").body:
-            if isinstance(node, ast.FunctionDef) and node.name == "command":
-                return click.Command(name, help=ast.get_docstring(node)).get_short_help_str(200)
-        return (self.get_command(ctx, name) or self).get_short_help_str(200)
-
-    def _module_of(self, name: str) -> str:
-        return f"{self._package}.{name.replace('-', '_')}"
+    def _command(self, name: str) -> click.Command:
+        module = importlib.import_module(f"{self._package}.{name.replace('-', '_')}")
+        command: click.Command = module.command
+        return command
 
     def invoke(self, ctx: click.Context) -> Any:
         """Catches all that click would end with exit 1, which here means "the answer is no"."""

@@ -1,9 +1,14 @@
 """How slow work reports to whoever started it."""
 
 import sys
+import time
 from typing import Any, Protocol, Self
 
+from tqdm import tqdm
+
 from mazekit.errors import printable
+
+_SECONDS_BETWEEN_LINES = 20.0
 
 
 class Progress(Protocol):
@@ -23,11 +28,12 @@ class Silent:
 
 
 class ProgressBar:
-    """On standard error: notes always, a bar only on a terminal or in a notebook."""
+    """On standard error. Through a pipe, a line now and then stands in for the bar."""
 
     def __init__(self, unit: str) -> None:
         self._unit = unit
         self._bar: Any = None
+        self._began = self._last_line = time.monotonic()
 
     def note(self, message: str) -> None:
         if self._bar is None:
@@ -37,15 +43,21 @@ class ProgressBar:
 
     def update(self, done: int, total: int) -> None:
         if "ipykernel" not in sys.modules and not sys.stderr.isatty():
+            self._print_line(done, total)
             return
         if self._bar is None or self._bar.total != total or done < self._bar.n:
             self.close()
             self._bar = self._new_bar(done, total)
         self._bar.update(done - self._bar.n)
 
-    def _new_bar(self, done: int, total: int) -> Any:
-        from tqdm import tqdm  # slow to import, and a single game has no bar
+    def _print_line(self, done: int, total: int) -> None:
+        now = time.monotonic()
+        if now - self._last_line >= _SECONDS_BETWEEN_LINES and 0 < done < total:
+            self._last_line = now
+            amount = f"{done}%" if self._unit == "%" else f"{done:,} of {total:,} {self._unit}s"
+            self.note(f"{amount} after {tqdm.format_interval(now - self._began)}")
 
+    def _new_bar(self, done: int, total: int) -> Any:
         tqdm.monitor_interval = 0  # its monitor is a thread, and threads do not mix with forks
         return tqdm(total=total, initial=done, unit=self._unit, leave=False)
 

@@ -6,24 +6,28 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from mazekit.errors import InputError, printable
-from mazekit.files import expand_home, write_text
+from mazekit.files import Signature, check_output, expand_home, starting, trying_to, write_text
 from mazekit.game.result import GameResult, Limits, Outcome
 
 _LOST, _OWN_FAILURE = 1, 2
 _KATTIS_ACCEPTED, _KATTIS_WRONG = 42, 43
-_NO_SEED = (
-    "warning: no --seed was given, so anyone can compute these dice, which are those of seed 0"
-)
 _TESTLIB_FILES = range(1, 5)
+_FAILED = "the judge failed"
+_OUTPUT = starting(rb"-?\d+\n\Z")
+_REPORT = starting(
+    rf"<\?xml.*<result outcome=|solved in |({'|'.join(Outcome)}|{_FAILED}): ".encode()
+)
 
 
 class Call(NamedTuple):
     files: Sequence[str]
     """The arguments after the board."""
-    loss_score: int | None
+    max_queries: int
+    charges_loss: bool
     wants_score_file: bool
     ignored: Sequence[str]
-    has_seed: bool
+    fresh_seed: int | None
+    """The secret one that was drawn, if none was given."""
 
 
 class Announcement(NamedTuple):
@@ -64,19 +68,19 @@ def verdict_text(result: GameResult) -> str:
 
 
 def _contest_message(result: GameResult, call: Call) -> str:
-    """A system may pass the judge none of its flags, or a misspelt one: neither may go unseen."""
+    """For the jury alone. A system may pass none of our flags, or a misspelt one, so it says."""
     lines = [verdict_text(result)]
     if call.ignored:
         lines.append(f"ignored arguments: {printable(' '.join(call.ignored))}")
-    if not call.has_seed:
-        lines.append(_NO_SEED)
+    if call.fresh_seed is not None:
+        lines.append(f"the dice were those of a fresh secret seed: --seed {call.fresh_seed}")
     return "\n".join(lines)
 
 
 def _plain(result: GameResult, call: Call) -> Announcement:
     solved = result.outcome is Outcome.SOLVED
-    score = result.queries if solved else call.loss_score or 0
-    code = 0 if solved or call.loss_score else _LOST
+    score = result.queries if solved else call.max_queries
+    code = 0 if solved or call.charges_loss else _LOST
     return Announcement(code, f"{verdict_text(result)}\nScore = {score}")
 
 
@@ -88,7 +92,8 @@ def _testlib(result: GameResult, call: Call) -> Announcement:
     verdict = _OK if result.outcome is Outcome.SOLVED else _WRONG_ANSWER
     if result.outcome in (Outcome.PROTOCOL_ERROR, Outcome.CRASHED):
         verdict = _WRONG_FORMAT
-    expand_home(call.files[0]).write_text(f"{result.queries if verdict is _OK else -1}\n")
+    queries = result.queries if verdict is _OK else -1
+    _write_for_testlib(call.files[0], f"{queries}\n", _OUTPUT, "judge's output")
     _write_report(verdict, _contest_message(result, call), call.files)
     # Standard error is the judge's message only where there is no report.
     message = verdict_text(result) if call.files[2:] else _contest_message(result, call)
@@ -96,8 +101,9 @@ def _testlib(result: GameResult, call: Call) -> Announcement:
 
 
 def _testlib_failure(cause: str, files: Sequence[str]) -> Announcement:
+    cause = f"{_FAILED}: {cause}"
     if len(files) in _TESTLIB_FILES:  # else there is no telling which is the report
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(InputError):
             _write_report(_FAIL, cause, files)
     return Announcement(_FAIL.code, f"{_FAIL.prefix} {cause}")
 
@@ -107,7 +113,15 @@ def _write_report(verdict: _TestlibVerdict, text: str, files: Sequence[str]) -> 
         result = f'<result outcome="{verdict.outcome}">{html.escape(text, quote=False)}</result>'
         text = f"<?xml version='1.0' encoding='utf-8'?>\n{result}"
     if files[2:]:
-        expand_home(files[2]).write_text(f"{text}\n", "utf-8")
+        _write_for_testlib(files[2], f"{text}\n", _REPORT, "judge's report")
+
+
+def _write_for_testlib(file: str, text: str, signature: Signature, kind: str) -> None:
+    """In place, since the system may have made the file and hold it open."""
+    path = expand_home(file)
+    check_output(path, signature, kind)
+    with trying_to("write it", path):
+        path.write_text(text, "utf-8")
 
 
 def _kattis(result: GameResult, call: Call) -> Announcement:
@@ -121,7 +135,7 @@ def _kattis(result: GameResult, call: Call) -> Announcement:
 
 def _kattis_failure(cause: str, files: Sequence[str]) -> Announcement:
     if files[1:]:
-        with contextlib.suppress(InputError, OSError):
+        with contextlib.suppress(InputError):
             write_text(expand_home(files[1]) / "judgeerror.txt", f"{cause}\n", durable=False)
     return _plain_failure(cause, files)
 

@@ -38,7 +38,7 @@ def test_on_standard_streams(piped, sample):
     code, said = piped(bot, sample, "--seed", 2, "--time-limit", 300)
     assert (code, said.splitlines()[-1].startswith("Score = ")) == (0, True)
     code, said = piped(["true"], sample, "--time-limit", 0.3)
-    assert (code, said.splitlines()[-1], "flush" in said) == (1, "Score = 0", True)
+    assert (code, said.splitlines()[-1], "flush" in said) == (1, "Score = 1000000", True)
 
 
 def test_starting_the_solution_plays_the_tournaments_game(maze, sample, solution):
@@ -49,7 +49,7 @@ def test_starting_the_solution_plays_the_tournaments_game(maze, sample, solution
         assert said.endswith(f"\nScore = {queries}\n")
     said = maze("judge", sample, "--", "sh", "-c", "printf half >&2", code=1).stderr
     assert "half\n" in said
-    assert said.endswith("\nScore = 0\n")
+    assert said.endswith("\nScore = 1000000\n")
     assert "cannot start" in maze("judge", sample, "--", "./missing", code=2).stderr
 
 
@@ -121,14 +121,44 @@ def test_kattis_arguments_and_scores(judge, tmp_path):
     assert (tmp_path / "score.txt").read_text() == "17\n"
 
 
-def test_a_contests_judge_says_that_it_was_given_no_seed(judge, tmp_path):
-    for seed, warns in (((), True), (("--sed", "5"), True), (("--seed", "0"), False)):
-        assert judge(Outcome.SOLVED, "kattis", "answer", ".", *seed)[0] == 42
-        assert ("no --seed" in (tmp_path / "judgemessage.txt").read_text()) == warns
-    assert "no --seed" in judge(Outcome.TIMEOUT, "testlib", "out")[1]
-    assert "no --seed" not in judge(Outcome.SOLVED, "testlib", "out", "--seed", "5")[1]
-    judge(Outcome.SOLVED, "testlib", "out", "answer", "report")
-    assert "no --seed" in (tmp_path / "report").read_text()
+def test_a_contests_judge_draws_a_seed_and_tells_only_the_jury(judge, tmp_path):
+    seeds = set()
+    for flags in (), ("--sed", "5"):
+        code, said, seed = judge(Outcome.SOLVED, "kattis", "answer", ".", *flags)
+        assert (code, said) == (42, "")
+        assert f"--seed {seed}\n" in (tmp_path / "judgemessage.txt").read_text()
+        seeds.add(seed)
+    _, said, seed = judge(Outcome.SOLVED, "testlib", "out", "answer", "report")
+    assert f"--seed {seed}\n" in (tmp_path / "report").read_text()
+    assert str(seed) not in said + (tmp_path / "out").read_text()
+    seeds.add(seed)
+    _, said, seed = judge(Outcome.TIMEOUT, "testlib", "out")
+    assert f"--seed {seed}\n" in said
+    assert len({*seeds, seed}) == 4 and max(seeds) > 2**48
+
+
+def test_a_given_seed_is_used_and_not_told(judge):
+    assert judge(Outcome.SOLVED, "testlib", "out", "--seed", "0")[1:] == (
+        "ok solved in 17 queries\n",
+        0,
+    )
+    assert judge(Outcome.SOLVED, "plain")[2] == 0
+
+
+def test_testlib_replaces_only_its_own_files(judge, tmp_path):
+    (mine := tmp_path / "sol.c").write_text("int main() {}\n")
+    for files in ["sol.c"], ["out", "answer", "sol.c"]:
+        code, said, _ = judge(Outcome.SOLVED, "testlib", *files)
+        assert (code, "sol.c" in said, mine.read_text()) == (3, True, "int main() {}\n")
+    endings = {EOFError("x"): 3, Outcome.QUERY_LIMIT: 1, Outcome.CRASHED: 2, Outcome.SOLVED: 0}
+    for form in [], ["-appes"], []:
+        for ending, code in endings.items():
+            assert judge(ending, "testlib", "out", "answer", "report", *form)[0] == code
+
+
+def test_a_loss_scores_the_query_limit(judge):
+    code, said, _ = judge(Outcome.CRASHED, "plain", "--max-queries", "500")
+    assert (code, said.splitlines()[-1]) == (1, "Score = 500")
 
 
 def test_a_loss_can_be_charged(judge):

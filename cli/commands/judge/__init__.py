@@ -1,5 +1,6 @@
 """`maze judge`"""
 
+import secrets
 import sys
 from typing import NoReturn
 
@@ -47,7 +48,7 @@ class _JudgeCommand(click.Command):
 
 @click.command("judge", cls=_JudgeCommand)
 @click.argument("arguments", nargs=-1, metavar="BOARD [-- COMMAND...]")
-@seed_option("Decides the dice; keep it secret in a contest.")
+@seed_option("Decides the dice. For testlib and kattis, the default is a fresh secret one.")
 @click.option(
     "--convention",
     type=click.Choice(list(CONVENTIONS)),
@@ -58,7 +59,7 @@ class _JudgeCommand(click.Command):
 @click.option(
     "--charge-loss",
     is_flag=True,
-    help="Score a loss as --max-queries and exit 0, for runners that average the scores.",
+    help="Exit 0 after a loss too, for runners that ignore the score of a failed run.",
 )
 @click.option("--score", is_flag=True, help="For kattis: write a win's queries to score.txt.")
 @limit_options
@@ -75,7 +76,8 @@ def command(
     """Be the interactor for another tool.
 
     The player is on standard input and output, or is COMMAND, which the judge then starts. Exit 0
-    for a win and 1 for a loss; standard error ends with `Score = QUERIES`, 0 for a loss.
+    for a win and 1 for a loss; standard error ends with `Score = QUERIES`. A loss scores the
+    query limit.
     """
     chosen, context = CONVENTIONS[convention], click.get_current_context()
     solution, (path, *files) = context.meta.get(_SOLUTION), arguments or (STDIN,)
@@ -84,6 +86,8 @@ def command(
         time_limit or Limits.seconds,
         memory_limit or Limits.megabytes,
     )
+    fresh_seed = secrets.randbits(64) if seed is None and convention != "plain" else None
+    seed = seed or fresh_seed or 0
     try:
         if len(files) not in chosen.arguments or (path == STDIN and solution is None):
             raise InputError(f"expected {chosen.usage}")
@@ -106,15 +110,16 @@ def command(
                 )
             usual = None if sys.stdin.isatty() else chosen.default_seconds
             seconds = time_limit or usual
-            result = judge_standard_streams(board, seed or 0, limits.max_queries, seconds)
+            result = judge_standard_streams(board, seed, limits.max_queries, seconds)
         else:
-            result = judge_solution(board, seed or 0, limits, solution)
+            result = judge_solution(board, seed, limits, solution)
         call = Call(
             files=files,
-            loss_score=limits.max_queries if charge_loss else None,
+            max_queries=limits.max_queries,
+            charges_loss=charge_loss,
             wants_score_file=score,
             ignored=context.meta.get(_IGNORED, ()),
-            has_seed=seed is not None,
+            fresh_seed=fresh_seed,
         )
         announcement = chosen.announce(result, call)
     except Exception as error:
