@@ -98,7 +98,6 @@ def test_a_project_goes_on_with_its_newest_run(maze, restore, games):
 
 @needs_gcc
 @needs_sandbox
-@pytest.mark.xfail(reason="a resume forgets the config's `languages`")
 @pytest.mark.parametrize("config", [[], pytest.param(["contest.yaml"], marks=pytest.mark.slow)])
 def test_a_half_finished_contest_keeps_its_names_seed_and_flags(
     maze, restore, games, tmp_path, config

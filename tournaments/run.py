@@ -2,13 +2,12 @@
 
 import itertools
 import logging
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 
 from mazekit.errors import InputError
-from mazekit.files import as_typed, write_text
+from mazekit.files import write_text
 from mazekit.generators.suites import NamedBoard
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.progress import Progress, Silent
@@ -19,7 +18,6 @@ from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds, open_workers
 from mazekit.tournaments.execution.run_log import gathering_logs
 from mazekit.tournaments.execution.workers import Workers
-from mazekit.tournaments.forfeits import forfeited_games, pending_trials
 from mazekit.tournaments.ranking.conclusion import Page, Ranking, conclude, conclude_early
 from mazekit.tournaments.ranking.summary import RunSummary
 from mazekit.tournaments.recheck import Recheck
@@ -30,24 +28,36 @@ from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.games import Fault, first_fault
 from mazekit.tournaments.storage.manifest import Manifest, Origin
 from mazekit.tournaments.storage.results import Results
-from mazekit.tournaments.storage.resuming import Claim, continued, resubmitted, resumed_plan
+from mazekit.tournaments.storage.resuming import Claim, continued, resumed_plan
 from mazekit.tournaments.storage.stored_entrants import (
     check_sources_folder,
     keep_sources,
 )
 from mazekit.tournaments.views.failures import Alarm
 
-_SUBMISSIONS = "submissions"
 _log = logging.getLogger(__name__)
 
 
-def open_tournament(
-    settings: Settings, progress: Progress, resume: bool = False, overwrite: bool = False
-) -> AbstractContextManager["ActiveRun"]:
+@dataclass(frozen=True)
+class Draft:
+    """A run that is planned, and has touched nothing yet. A feature may add to it."""
+
+    claim: Claim
+    settings: Settings
+    plan: Plan
+    baseline: Baseline | None
+    extras: Mapping[str, object] = field(default_factory=dict)
+    kept: Sequence[Entrant] = ()
+    """Entrants whose sources and games the run keeps, though they do not play."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """New names for stored games."""
+
+
+def claim_tournament(settings: Settings, resume: bool, overwrite: bool) -> Claim:
     if (settings.exact or settings.loss_tolerance is not None) and not settings.baseline:
         flag = "--exact" if settings.exact else "--loss-tolerance"
         raise InputError(f"{flag} needs a --baseline to compare with")
-    claim = Claim(
+    return Claim(
         "tournament",
         settings.out,
         resume=resume,
@@ -55,23 +65,37 @@ def open_tournament(
         says_what_to_play=bool(settings.strategies or settings.submissions)
         or settings.names_boards,
     )
-    return start_run(claim, settings, progress)
 
 
-@contextmanager
 def start_run(
     claim: Claim, settings: Settings, progress: Progress, state: object = None
-) -> Iterator["ActiveRun"]:
-    """Start a run, or go on with `claim.earlier`. All is checked before the folder is touched.
+) -> AbstractContextManager["ActiveRun"]:
+    """Start a run, or go on with `claim.earlier`.
 
     `state` is JSON data that a resume finds in `manifest.extras`, under the run's kind.
     """
-    earlier = claim.earlier
+    extras: dict[str, object] = {} if state is None else {claim.kind: state}
+    return start_draft(replace(draft_run(claim, settings, progress), extras=extras), progress)
+
+
+def draft_run(claim: Claim, settings: Settings, progress: Progress) -> Draft:
     baseline = Baseline(settings.baseline) if settings.baseline else None
-    if baseline and not earlier:
+    if earlier := claim.earlier:
+        settings = with_entrants(settings, earlier.plan.entrants, earlier.everyone, progress)
+        return Draft(claim, settings, resumed_plan(settings, earlier, progress), baseline)
+    if baseline:
         settings = baseline.filled(settings, progress)
-    settings = _with_entrants(settings, earlier, progress)
-    plan = resumed_plan(settings, earlier, progress) if earlier else make_plan(settings, progress)
+    settings = with_entrants(settings, (), (), progress)
+    return Draft(claim, settings, make_plan(settings, progress), baseline)
+
+
+@contextmanager
+def start_draft(draft: Draft, progress: Progress) -> Iterator["ActiveRun"]:
+    """All is checked before the folder is touched."""
+    claim, settings, plan, baseline = draft.claim, draft.settings, draft.plan, draft.baseline
+    earlier = claim.earlier
+    if not plan.entrants:
+        raise InputError("no entrant is left to play")
     if baseline:
         plan = replace(plan, entrants=tuple(map(baseline.pinned, plan.entrants)))
         baseline.check(plan)
@@ -91,33 +115,21 @@ def start_run(
             probes,
             settings.board_paths,
             kind=claim.kind,
-            extras={} if state is None else {claim.kind: state},
+            retired=tuple(draft.kept),
+            extras=draft.extras,
         )
         if claim.earlier:
             manifest = continued(manifest, claim.earlier, progress)
-            for name in resubmitted(plan, claim.earlier):
-                folder.journal_of(manifest).forget(name)
         else:
             folder.clear(settings.baseline)
-        if settings.submissions:
-            remembered = {_SUBMISSIONS: str(settings.submissions.absolute())}
-            manifest = replace(manifest, extras={**manifest.extras, **remembered})
-        keep_sources(folder.path, plan.entrants)
+        # A kept entrant's files may still lie under the name that another now takes.
+        keep_sources(folder.path, [*draft.kept, *plan.entrants])
+        if draft.renamed:
+            folder.journal_of(manifest).rename(draft.renamed)
         logs.enter_context(gathering_logs(folder.log))
         run = ActiveRun(claim, settings, folder, manifest, baseline, workers, progress)
         stack.callback(run.close)
         yield run
-
-
-def _with_entrants(settings: Settings, earlier: Manifest | None, progress: Progress) -> Settings:
-    if not earlier:
-        return with_entrants(settings, (), (), progress)
-    if not settings.submissions and (stored := earlier.extras.get(_SUBMISSIONS)):
-        if Path(stored).is_dir():
-            settings = replace(settings, submissions=as_typed(Path(stored)))
-        else:
-            progress.note(f"{stored} is gone; the run goes on with the submissions that it kept.")
-    return with_entrants(settings, earlier.plan.entrants, earlier.everyone, progress)
 
 
 class ActiveRun:
@@ -168,7 +180,9 @@ class ActiveRun:
         done = results.total - results.count_pending()
         _log.info("%d of %d games to play", results.total - done, results.total)
         self.progress.update(done, results.total)
-        with closing(self._batches()) as batches:
+        entrants = enumerate(results.plan.entrants)
+        pending = ((entrant, results.pending(at)) for at, entrant in entrants)
+        with closing(self.rounds.stream(pending)) as batches:
             for batch in batches:
                 results.add(batch)
                 self._have_played.add(batch.entrant_name)
@@ -182,13 +196,6 @@ class ActiveRun:
         if not first_fault(results := self.results):
             self.play(lambda _: any(results.faults) and bool(first_fault(results)))
         return first_fault(results)
-
-    def _batches(self) -> Generator[BatchResult, None, None]:
-        results = self.results
-        yield from self.rounds.stream(pending_trials(results))
-        yield from forfeited_games(results)
-        entrants = enumerate(results.plan.entrants)
-        yield from self.rounds.stream((entrant, results.pending(at)) for at, entrant in entrants)
 
     def extend(
         self,
@@ -213,7 +220,7 @@ class ActiveRun:
             names = (f"{entrant.name}-{number}" for number in itertools.count(1))
             namesake = replace(namesake, name=next(name for name in names if name not in known))
             keep_sources(self.folder.path, [namesake])
-            self._journal.rename(entrant.name, namesake.name)
+            self._journal.rename({entrant.name: namesake.name})
             retired += (namesake,)
         keep_sources(self.folder.path, [entrant])
         self.workers.admit([entrant], plan.distinct[:1])

@@ -14,8 +14,10 @@ from mazekit.cli.resuming import offering_resume, resume_words
 from mazekit.cli.run_options import BoardsCommand, run_options
 from mazekit.cli.strategies import config_and_strategies
 from mazekit.progress import ProgressBar
+from mazekit.tournaments.contest.contest import draft_tournament, play_contest
+from mazekit.tournaments.contest.text import entry_list, gradebook_text
 from mazekit.tournaments.ranking.text import summary_text
-from mazekit.tournaments.run import open_tournament
+from mazekit.tournaments.run import start_draft
 from mazekit.tournaments.setup.naming import named_entrants
 from mazekit.tournaments.storage.resuming import known_entrants
 from mazekit.tournaments.views.failures import describe
@@ -31,7 +33,15 @@ from mazekit.tournaments.views.failures import describe
     help=f"{STRATEGY_FORMS}; repeatable.  [default: the built-ins]",
 )
 @setting_options("submissions", "games")
+@click.option("--check", is_flag=True, help="Build and list the submissions, and stop there.")
 @run_options
+@click.option(
+    "--drop",
+    "dropped",
+    metavar="NAME",
+    multiple=True,
+    help="With --resume: take an entrant out of the tables; repeatable.",
+)
 @setting_options("fail_fast", "report", "baseline", "exact", "loss_tolerance", "luck")
 @click.option(
     "--start-method",
@@ -41,6 +51,8 @@ from mazekit.tournaments.views.failures import describe
 def command(
     words: tuple[str, ...],
     strategies: tuple[str, ...],
+    check: bool,
+    dropped: tuple[str, ...],
     resume: bool,
     overwrite: bool,
     start_method: str | None,
@@ -60,17 +72,26 @@ def command(
         settings = replace(settings, strategies=named_entrants(texts, known))
     if start_method:
         multiprocessing.set_start_method(start_method, force=True)
-    with (
-        ProgressBar("game") as bar,
-        open_tournament(settings, bar, resume, overwrite) as tournament,
-        offering_resume(resume_words("tournament", tournament), bar),
-    ):
-        if settings.fail_fast and (fault := tournament.play_until_fault()):
-            tournament.finish_early()
+    if check and not (settings.submissions or resume):
+        raise click.UsageError("--check goes with --submissions")
+    with ProgressBar("game") as bar:
+        draft, roster = draft_tournament(settings, bar, resume, overwrite, dropped)
+        if roster:
             bar.close()
-            click.echo(f"Stopped at the first failure.\n{describe(tournament.folder.path, *fault)}")
-            sys.exit(ANSWER_IS_NO)
-        summary = tournament.run()
-    click.echo(summary_text(summary))
+            click.echo(entry_list(roster))
+        if check:
+            return
+        with (
+            start_draft(draft, bar) as run,
+            offering_resume(resume_words("tournament", run), bar),
+        ):
+            if settings.fail_fast and (fault := run.play_until_fault()):
+                run.finish_early()
+                bar.close()
+                click.echo(f"Stopped at the first failure.\n{describe(run.folder.path, *fault)}")
+                sys.exit(ANSWER_IS_NO)
+            book = play_contest(run) if roster else None
+            summary = book.summary if book else run.run()
+    click.echo(gradebook_text(book) if book else summary_text(summary))
     if summary.verdict and not summary.verdict.passed:
         sys.exit(ANSWER_IS_NO)

@@ -96,14 +96,16 @@ def test_damage_anywhere_costs_only_the_records_that_it_touches(drawn, data):
 
 @settings(max_examples=25)
 @given(st.lists(records(), min_size=1, max_size=3), st.sampled_from(NAMES))
-def test_forgetting_an_entrant_leaves_the_others(drawn, name):
+def test_renaming_an_entrant_leaves_the_others(drawn, name):
     written = [record for record, _ in drawn]
     with tempfile.TemporaryDirectory() as folder:
         journal, _ = journal_of(folder, written)
-        journal.forget(name)
+        journal.rename({name: "earlier"})
         assert content(journal.record_at(journal.append(written[0]))) == content(written[0])
         journal.close()
-        kept = [record for record in written if record.entrant_name != name]
+        kept = [
+            r._replace(entrant_name="earlier") if r.entrant_name == name else r for r in written
+        ]
         assert read(folder) == list(map(content, [*kept, written[0]]))
 
 

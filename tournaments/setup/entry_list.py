@@ -1,4 +1,4 @@
-"""Who plays a run: the strategies that are named, the submissions, and a resumed run's own."""
+"""Who plays a run: the strategies that are named, and a resumed run's own."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,19 +25,7 @@ def with_entrants(
     edited = {e.file for e in entrants if isinstance(e, SourceEntrant) and e.is_outdated()}
     for file in sorted(edited):
         progress.note(f"{file} has been edited; the run keeps to the version it has.")
-    submitted = [entrant for entrant in known if entrant.submission]
-    entrants = [entrant for entrant in entrants if not entrant.submission]
-    return replace(
-        settings, strategies=(*_submissions(settings, submitted, progress), *entrants) or None
-    )
-
-
-def _submissions(settings: Settings, earlier: list[Entrant], progress: Progress) -> list[Entrant]:
-    if (folder := settings.submissions) is None:
-        return [configured(entrant, settings) for entrant in earlier]
-    from mazekit.tournaments.setup.submissions import submissions_in
-
-    return submissions_in(folder, settings, earlier, progress)
+    return replace(settings, strategies=tuple(entrants) or None)
 
 
 def _as_before(entrant: Entrant, before: Entrant | None) -> Entrant:

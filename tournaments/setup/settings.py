@@ -83,7 +83,9 @@ class Settings:
     """A project's own player. A config puts it first among its `strategies`."""
     languages: "Languages | None" = None
     build: BuildStep | None = None
-    submissions: Path | None = _path("Enter each source file or folder in this folder")
+    submissions: Path | None = _path(
+        "A class's download, as a folder or a zip; each student is entered"
+    )
     sandbox: bool | None = _switch("Build and play users' code in a sandbox", "for submissions")
 
     # Boards. Sizes and densities say what to draw from kinds, and which other boards to keep.

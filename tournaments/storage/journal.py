@@ -99,22 +99,17 @@ class Journal:
         """Leave out the damage. Like each rewrite, this voids the `Results` read before it."""
         self._rewrite(lambda record: record)
 
-    def rename(self, old: str, new: str) -> None:
-        """Put an entrant's games under another name, which frees the old one."""
-        self._rewrite(lambda r: r._replace(entrant_name=new) if r.entrant_name == old else r)
+    def rename(self, names: Mapping[str, str]) -> None:
+        """Put entrants' games under new names, which frees the old ones."""
+        self._rewrite(lambda r: r._replace(entrant_name=names.get(r.entrant_name, r.entrant_name)))
 
-    def forget(self, entrant_name: str) -> None:
-        """Drop all that is stored of an entrant."""
-        self._rewrite(lambda record: None if record.entrant_name == entrant_name else record)
-
-    def _rewrite(self, change: Callable[[Record], Record | None]) -> None:
+    def _rewrite(self, change: Callable[[Record], Record]) -> None:
         self.close()
         if not self.path.exists():
             return
         with atomic_file(self.path) as file:
             for _, record in self.records():
-                if changed := change(record):
-                    file.write(_framed(self._encode(changed)))
+                file.write(_framed(self._encode(change(record))))
             self.size, self.is_damaged = file.tell(), False
 
     def _whole_records(self) -> Iterator[tuple[int, bytes]]:

@@ -13,6 +13,7 @@ from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.game.result import Reason
 from mazekit.game.seeds import RULES_VERSION, derive
+from mazekit.players.sources.languages import extension_of
 from mazekit.tournaments.execution.admission import probe_boards
 
 Data = dict[str, Any]
@@ -52,12 +53,40 @@ def _run_2_to_3(stored: Data, folder: Path) -> Data:
         kind, extras["duel"] = "duel", duel | {"groups": [*map(_supply, duel["groups"])]}
     elif names == ["tuned", "start"] and (folder / TUNING_FILE).is_file():
         kind, extras["tuning"] = "tuning", _tuning(folder, is_measured=True)
+    if download := extras.pop("submissions", None):
+        extras["contest"] = _roster([*stored["entrants"], *stored["retired"]], Path(download))
     return stored | {
         "format": 3,
         "kind": kind,
         "verdict": conclusion.get("verdict"),
         "extras": extras,
         "boards": [*map(_board, stored["boards"])],
+    }
+
+
+def _roster(entrants: Sequence[Data], download: Path) -> Data:
+    """Each submission is a student. Late ones are built as those before them were."""
+    submitted = [entrant for entrant in entrants if "submission" in entrant]
+    students, languages, places = [], {}, [str(download)]
+    for entrant in submitted:
+        source, build = entrant["source"], entrant["submission"]
+        version = {"files": source["files"], "file": source["main"] if source["files"] else ""}
+        if source["files"]:
+            languages[extension_of(source["main"])] = {key: source[key] for key in ("build", "run")}
+        if not build["built"]:
+            version |= {"problem": "it did not build", "output": build["output"]}
+            version |= {"has_forfeited": True}
+        students.append({"key": entrant["name"], "name": entrant["name"], "versions": [version]})
+    if submitted and download.is_relative_to(submitted[0]["folder"]):
+        # The run's own place was not stored. It is usually NAME or runs/NAME.
+        typed = download.relative_to(submitted[0]["folder"])
+        places = [f"../{typed}", f"../../{typed}", *places]
+    return {
+        "students": students,
+        "download": places,
+        "languages": languages,
+        "is_sandboxed": all(entrant.get("sandbox") for entrant in submitted),
+        "has_raw_names": True,
     }
 
 

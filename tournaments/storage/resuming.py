@@ -107,13 +107,6 @@ def known_entrants(out: Path | None) -> dict[str, Entrant]:
     return {each.name: each for each in folder.read_manifest().everyone if each.name != each.spec}
 
 
-def resubmitted(plan: Plan, earlier: Manifest) -> list[str]:
-    """The submissions whose stored games are those of another version."""
-    before = {each.name: each.fingerprint for each in earlier.everyone if each.submission}
-    submitted = (each for each in plan.entrants if each.submission)
-    return [e.name for e in submitted if before.get(e.name, e.fingerprint) != e.fingerprint]
-
-
 def continued(manifest: Manifest, earlier: Manifest, progress: Progress) -> Manifest:
     """`manifest` as the successor of `earlier`, unless their results would not mix."""
     at_paths = boards_still_at(earlier.board_paths)
@@ -125,17 +118,18 @@ def continued(manifest: Manifest, earlier: Manifest, progress: Progress) -> Mani
     refuse_changes(changes)
     if unseen := [e.name for e in at_paths if e.board.digest not in manifest.plan.slot_of]:
         progress.note(f"Not in this run until --boards names them: {listed(unseen)}")
-    retired = tuple(e for e in earlier.everyone if e.name not in manifest.plan.names)
-    if retired:
-        left_out = ", ".join(entrant.name for entrant in retired)
-        progress.note(f"Kept in the journal, but not entered this time: {left_out}")
+    taken_up = {entrant.name for entrant in manifest.everyone}
+    left_out = [entrant for entrant in earlier.everyone if entrant.name not in taken_up]
+    if left_out:
+        names = ", ".join(entrant.name for entrant in left_out)
+        progress.note(f"Kept in the journal, but not entered this time: {names}")
     return replace(
         manifest,
         origin=replace(earlier.origin, label=manifest.origin.label or earlier.origin.label),
         kind=earlier.kind,
         verdict=earlier.verdict,
         board_paths=tuple(dict.fromkeys((*earlier.board_paths, *manifest.board_paths))),
-        retired=retired,
+        retired=(*manifest.retired, *left_out),
         extras={**earlier.extras, **manifest.extras},
         format_1_boards=earlier.format_1_boards,
     )

@@ -1,0 +1,235 @@
+"""Finding the program among a student's files, by building and playing those that could be it."""
+
+import codecs
+import os
+import posixpath
+import re
+import shlex
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib import resources
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from mazekit.errors import printable
+from mazekit.game.board import Board
+from mazekit.game.result import GameResult, Limits, Outcome
+from mazekit.game.seeds import game_seeds
+from mazekit.players import starters
+from mazekit.players.entrants.entrant import Entrant
+from mazekit.players.entrants.source import submitted
+from mazekit.players.sources.builds import BuildError
+from mazekit.players.sources.languages import Languages, extension_of
+from mazekit.players.sources.modules import has_main
+from mazekit.players.sources.snapshot import content_digest
+from mazekit.progress import Silent
+from mazekit.tournaments.contest.roster import Version
+from mazekit.tournaments.ready import ready
+from mazekit.tournaments.setup.config import MAX_CONFIG_BYTES
+from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.setup.yaml_file import read_strings
+
+TRIAL_GAMES = 6
+
+_MOST_CANDIDATES = 8
+MOST_SLOW_LOSSES = 3
+_SLOW_LOSSES = Outcome.TIMEOUT, Outcome.QUERY_LIMIT
+_CLEARLY_BETTER = 2
+"""A few games tell two programs apart only if one takes this many times the other's queries."""
+_USUAL_NAMES = "main", "sol", "solution", "index", "__main__"
+_SCRIPTS = "py", "js", "mjs", "cjs"
+_STARTS_AS_SCRIPT = re.compile(rb"stdin|input\(|__main__|open\(0")
+_CHAMPION_WEIGHTS = b"P6;fR9rN!EDwuLQk>P$:%=dd"
+
+
+class Entry(NamedTuple):
+    """A student's versions up to the one to try, whose files are in a scratch folder."""
+
+    name: str
+    folder: Path
+    versions: list[Version]
+
+    @property
+    def version(self) -> Version:
+        return self.versions[-1]
+
+
+class Tried(NamedTuple):
+    version: Version
+    entrant: Entrant | None
+
+
+class _Candidate(NamedTuple):
+    file: str
+    entrant: Entrant | None
+    queries: int = 0
+    """Of all its trial games; one that it lost or was spared counts as the limit."""
+    problem: str = ""
+    output: str = ""
+
+
+class _Solution(NamedTuple):
+    """What a student's `maze.yaml` says, of all that it may say."""
+
+    file: str
+    arguments: tuple[str, ...]
+    folder: str
+
+
+@dataclass(frozen=True)
+class Trial:
+    boards: Sequence[Board]
+    seed: int
+    limits: Limits
+    languages: Languages
+    is_sandboxed: bool
+
+    def __call__(self, entry: Entry) -> Tried:
+        """A fault of this machine's is an `InputError`; the student's is the version's problem."""
+        version = entry.version
+        names = (name for name in version.files if extension_of(name) in self.languages)
+        sources = {name: (entry.folder / name).read_bytes() for name in names}
+        if not sources:
+            version.problem = version.problem or "it holds no source file"
+            return Tried(version, None)
+        untouched = [name for name in sources if _without_spaces(sources[name]) in _starters()]
+        named = _named_solution(entry, sources)
+        # `maze init` names the starter, so that says nothing of where the work is.
+        files = [named.file] if named and named.file not in untouched else _likeliest(sources)
+        work = [file for file in files if file not in untouched]
+        tried = [self._candidate(entry, file, named, is_alone=len(work) == 1) for file in work]
+        if untouched and untouched[0] in files and all(each.problem for each in tried):
+            tried.append(self._candidate(entry, untouched[0], named, is_alone=True))
+
+        failed = [each for each in tried if each.problem]
+        if running := [each for each in tried if not each.problem]:
+            chosen = _best(running, entry)
+            failed = [each for each in failed if _is_player(sources[each.file])]
+            remarks = [each.problem for each in failed[:1]]
+            if others := [each.file for each in running if each is not chosen]:
+                remarks.append(f"chosen by trial games over {', '.join(others)}")
+            version.remark = "; ".join(remarks)
+        else:
+            chosen, version.problem = failed[0], failed[0].problem
+        version.output = "\n\n".join(f"{each.problem}\n{each.output}".strip() for each in failed)
+        version.file, version.is_starter = chosen.file, chosen.file in untouched
+        code = _code_of(chosen.file, entry)
+        version.code, version.is_champion = content_digest(code), _CHAMPION_WEIGHTS in code
+        return Tried(version, chosen.entrant)
+
+    def _candidate(
+        self, entry: Entry, file: str, named: _Solution | None, is_alone: bool
+    ) -> _Candidate:
+        main, shown = entry.folder / file, printable(f"{entry.name}/{file}")
+        text = main.read_bytes()
+        if b"def choose_coin" in text and not _STARTS_AS_SCRIPT.search(text):
+            problem = f"{file} is a class, and a contest takes programs that read standard input"
+            return _Candidate(file, None, problem=problem)
+        files = [entry.folder / name for name in entry.version.files]
+        language = self.languages[extension_of(file)]
+        entrant = submitted(entry.name, main, files, language, self.is_sandboxed)
+        entrant = replace(entrant, spec=shown, file=shown)
+        if named and named.file == file:
+            entrant = replace(entrant, arguments=named.arguments)
+        try:
+            built = ready(entrant, Settings(), Silent())
+        except BuildError as error:
+            problem = f"{file} does not build"
+            return _Candidate(file, entrant, problem=problem, output=error.output)
+        return self._played(file, built, is_alone)
+
+    def _played(self, file: str, entrant: Entrant, is_alone: bool) -> _Candidate:
+        """It runs if it wins a game, or makes a move in one and stays within the time."""
+        wins, losses = list[int](), list[GameResult]()
+        with entrant.runner(self.limits) as runner:
+            for repeat, board in enumerate(self.boards):
+                game = runner.play(board, game_seeds(self.seed, board, repeat))
+                if game.outcome is Outcome.SOLVED:
+                    wins.append(game.queries)
+                else:
+                    losses.append(game)
+                slow = sum(loss.outcome in _SLOW_LOSSES for loss in losses)
+                if (is_alone and wins) or slow == MOST_SLOW_LOSSES:
+                    break
+        if wins or any(loss.queries and loss.outcome is not Outcome.TIMEOUT for loss in losses):
+            others = len(self.boards) - len(wins)
+            return _Candidate(file, entrant, sum(wins) + others * self.limits.max_queries)
+        problem = f"{file} fails its trial games: {losses[0].message}"
+        return _Candidate(file, entrant, problem=problem, output=losses[0].stderr)
+
+
+def _named_solution(entry: Entry, sources: Collection[str]) -> _Solution | None:
+    """None unless it is one of the student's own source files."""
+    configs = [name for name in entry.version.files if PurePosixPath(name).name == "maze.yaml"]
+    if not configs:
+        return None
+    config = min(configs, key=len)
+    try:
+        solution = read_strings(entry.folder / config, MAX_CONFIG_BYTES)["solution"]
+        text = solution["strategy"] if isinstance(solution, dict) else solution
+        readings = [[text], shlex.split(text.replace("\\", "/"))]
+        for file, *arguments in readings:
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(config), file))
+            if path in sources:
+                return _Solution(path, tuple(arguments), posixpath.dirname(config))
+    except (ValueError, LookupError, TypeError, AttributeError):  # it is no project's config
+        pass
+    return None
+
+
+def _likeliest(sources: Mapping[str, bytes]) -> list[str]:
+    """The files that could be the program, the likeliest first."""
+    speaking = {extension_of(name) for name, text in sources.items() if b"COIN" in text}
+    names = [name for name in sources if not speaking or extension_of(name) in speaking]
+    starting = [name for name in names if extension_of(name) in _SCRIPTS or _starts(sources[name])]
+
+    def likelihood(name: str) -> tuple[bool, ...]:
+        text = sources[name]
+        is_usual = PurePosixPath(name).stem.lower() in _USUAL_NAMES
+        return _is_player(text), is_usual, _starts(text), b"COIN" in text
+
+    return sorted(starting or names, key=likelihood, reverse=True)[:_MOST_CANDIDATES]
+
+
+def _starts(text: bytes) -> bool:
+    return has_main(text.decode(errors="replace")) or bool(_STARTS_AS_SCRIPT.search(text))
+
+
+def _is_player(text: bytes) -> bool:
+    return b"COIN" in text and _starts(text)
+
+
+def _best(running: Sequence[_Candidate], entry: Entry) -> _Candidate:
+    """A file that was handed in later takes the place of one that was left beside it."""
+
+    def arrival(candidate: _Candidate) -> int:
+        digest = entry.version.files[candidate.file]
+        return [digest in version.files.values() for version in entry.versions].index(True)
+
+    latest = max(map(arrival, running))
+    newest = [each for each in running if arrival(each) == latest]
+    fewest = min(each.queries for each in newest)
+    return next(each for each in newest if each.queries <= _CLEARLY_BETTER * fewest)
+
+
+def _code_of(main: str, entry: Entry) -> bytes:
+    """With the files that it names, and the files that those name."""
+    texts, waiting = {}, [main]
+    while waiting:
+        name = waiting.pop()
+        texts[name] = (entry.folder / name).read_bytes()
+        words = set(re.findall(rb"\w+", texts[name])) - {b"main"}
+        unread = entry.version.files.keys() - {*texts, *waiting}
+        waiting += [other for other in unread if os.fsencode(PurePosixPath(other).stem) in words]
+    return b"".join(sorted(map(_without_spaces, texts.values())))
+
+
+def _without_spaces(text: bytes) -> bytes:
+    return text.removeprefix(codecs.BOM_UTF8).translate(None, b" \t\r\n")
+
+
+@cache
+def _starters() -> set[bytes]:
+    templates = resources.files(starters) / "templates"
+    return {_without_spaces((templates / name).read_bytes()) for name in starters.STARTERS.values()}
