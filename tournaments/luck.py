@@ -44,7 +44,7 @@ _PENALTIES = np.diag([50.0, 50.0, 0.05, 1e-4])
 MOST_QUERIES_PER_SIZE = 20
 """The champion needs about 6 and `greedy` 45. Its values say little about games as long as that."""
 
-_GAMES_TRIED = 400
+GAMES_TRIED = 400
 _EXACT = "exact"
 _QUERIES_PER_TASK = 2000
 _GAMES_PER_TASK = 30
@@ -266,7 +266,7 @@ def luck_pays(results: Results, meter: LuckMeter, metric: Metric) -> bool:
     plan, a, b = results.plan, results.queries(0), results.queries(1)
     if np.array_equal(a, b) or not is_worth_trying(results):
         return False
-    tried = plan_order(plan) < _GAMES_TRIED
+    tried = plan_order(plan) < GAMES_TRIED
     scales = np.ones(a.shape)
     if metric == "geomean":
         for rows in plan.groups.values():

@@ -174,9 +174,16 @@ class ActiveRun:
         self.play()
         return self.finish()
 
-    def play(self, should_stop: Callable[[BatchResult], bool] = lambda _: False) -> None:
-        """Play what the journal lacks, or until `should_stop` says so of a batch just stored."""
-        results = self.results
+    def play(
+        self,
+        should_stop: Callable[[BatchResult], bool] = lambda _: False,
+        results: Results | None = None,
+    ) -> None:
+        """Play what the journal lacks, or until `should_stop` says so of a batch just stored.
+
+        Other `results` of this journal are for games that `extend` may take in afterwards.
+        """
+        results = results or self.results
         done = results.total - results.count_pending()
         _log.info("%d of %d games to play", results.total - done, results.total)
         self.progress.update(done, results.total)
