@@ -11,6 +11,9 @@ from mazekit.game.board import Board
 RULES_VERSION = 1
 """Names the rules and the dice together; results of different versions do not compare."""
 
+LEAST_SECRET_SEED = 10**12
+"""A shorter seed can be found by trying."""
+
 # The constants of SplitMix64.
 GAMMA = np.uint64(0x9E3779B97F4A7C15)
 FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
@@ -27,6 +30,11 @@ class GameSeeds(NamedTuple):
     def after(self, queries: int) -> "GameSeeds":
         """For a game that goes on from this one's position, with the dice that were to come."""
         return self._replace(dice_key=(self.dice_key + queries * _GAMMA) % 2**64)
+
+
+def shown_seed(seed: int) -> str:
+    """For all that is printed: a long seed is a contest's, and whoever knows it knows the dice."""
+    return str(seed) if seed < LEAST_SECRET_SEED else "(secret)"
 
 
 def derive(*parts: object) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 
 from mazekit.errors import InputError
 from mazekit.game.result import OUTCOMES, SOLVED_CODE, Outcome
+from mazekit.game.seeds import shown_seed
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.compare.result import Comparison, Scores, compare_scores
@@ -152,7 +153,8 @@ def scores_of(
 
 
 def _difference(key: str, run_a: Path, a: Manifest, run_b: Path, b: Manifest) -> str:
-    return f"{key} is {a.terms[key]} in {run_a} and {b.terms[key]} in {run_b}"
+    in_a, in_b = (shown_seed(run.plan.seed) if key == "seed" else run.terms[key] for run in (a, b))
+    return f"{key} is {in_a} in {run_a} and {in_b} in {run_b}"
 
 
 def _was_reached(

@@ -14,6 +14,7 @@ from mazekit.errors import InputError, unknown
 from mazekit.files import as_typed
 from mazekit.game.result import GameResult, Outcome, Reason
 from mazekit.game.result_arrays import TIMEOUT_CODE
+from mazekit.game.seeds import LEAST_SECRET_SEED
 from mazekit.players.hosting.sandbox import require_sandbox
 from mazekit.players.sources.languages import LANGUAGES
 from mazekit.progress import Progress
@@ -127,7 +128,8 @@ def _with_fair_defaults(settings: Settings) -> Settings:
         return settings
     if not (settings.names_boards or settings.count):
         settings = replace(settings, suite=PROJECT_SUITE)
-    return replace(settings, seed=secrets.randbits(64)) if settings.seed is None else settings
+    secret = LEAST_SECRET_SEED + secrets.randbelow(2**64 - LEAST_SECRET_SEED)
+    return replace(settings, seed=secret) if settings.seed is None else settings
 
 
 def _download_path(settings: Settings, roster: Roster, progress: Progress) -> Path | None:

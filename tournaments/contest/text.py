@@ -10,7 +10,7 @@ from mazekit.tournaments.analysis.standing import ShownColumn
 from mazekit.tournaments.contest.grades import Gradebook, grade_columns, lead
 from mazekit.tournaments.contest.result import StandingsSite
 from mazekit.tournaments.contest.roster import Roster
-from mazekit.tournaments.ranking.text import summary_text
+from mazekit.tournaments.ranking.text import details, terms_of
 
 _LONGEST_CAUSE = 200
 
@@ -43,11 +43,11 @@ def gradebook_text(book: Gradebook) -> str:
     export = ["maze", "export", "standings", str(book.summary.folder.path), "--out", "site"]
     parts = [
         styled(printable(lead(grades, names)), bold=True),
-        "Points",
+        f"Points ({terms_of(book.summary)})",
         table(rows, left=(1,)),
         textwrap.fill(book.scale.rule, 100),
         *_cannot_run({grade.name: grade.note for grade in book.grades if not grade.standing}),
-        summary_text(book.summary),
+        *details(book.summary),
         printable(f"For grades.csv and the pages: {shlex.join(export)}"),
     ]
     return "\n\n".join(parts)

@@ -27,11 +27,11 @@ def write_data_files(summary: RunSummary, yaml_path: Path) -> None:
         for text in _games_csv(results):
             file.write(text.encode(errors="backslashreplace"))
     lines = [stored_line(standing) for standing in summary.standings]
-    write_text(folder.leaderboard_csv, _csv([lines[0], *(line.values() for line in lines)]))
+    write_text(folder.leaderboard_csv, csv_text([lines[0], *(line.values() for line in lines)]))
     write_text(yaml_path, yaml_text(_leaderboard_data(summary)))
-    write_text(folder.timings, _csv(_timings(results)))
+    write_text(folder.timings, csv_text(_timings(results)))
     if summary.usage:
-        write_text(folder.resources, _csv(_resources(summary)))
+        write_text(folder.resources, csv_text(_resources(summary)))
 
 
 def _leaderboard_data(summary: RunSummary) -> dict[str, object]:
@@ -54,7 +54,7 @@ def _cell(value: object) -> object:
     return str(value).lower() if isinstance(value, bool) else value
 
 
-def _csv(rows: Iterable[Iterable[object]]) -> str:
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([_cell(value) for value in row] for row in rows)
     return text.getvalue()
@@ -63,15 +63,15 @@ def _csv(rows: Iterable[Iterable[object]]) -> str:
 def _games_csv(results: Results) -> Iterator[str]:
     """Only the names go through the csv module; a million rows of it would take seconds."""
     plan = results.plan
-    yield _csv([[*GAME_COLUMNS, *BOARD_COLUMNS]])
+    yield csv_text([[*GAME_COLUMNS, *BOARD_COLUMNS]])
     about_boards = [
-        _csv([[_plain(column(entry)) for column in BOARD_COLUMNS.values()]])
+        csv_text([[_plain(column(entry)) for column in BOARD_COLUMNS.values()]])
         for entry in plan.boards
     ]
     for entrant, name in enumerate(plan.names):
         all_queries, all_outcomes = results.queries(entrant), results.outcomes(entrant)
         for row, entry in enumerate(plan.boards):
-            start = _csv([[name, entry.name]])[:-1]
+            start = csv_text([[name, entry.name]])[:-1]
             ends = [f"{outcome},{about_boards[row]}" for outcome in OUTCOMES]
             for first in range(0, plan.games, _GAMES_PER_WRITE):
                 part = row, slice(first, first + _GAMES_PER_WRITE)

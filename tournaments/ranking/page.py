@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mazekit.errors import plain_output
 from mazekit.game.result import SOLVED_CODE
+from mazekit.game.seeds import shown_seed
 from mazekit.players.hosting.stderr import abridged
 from mazekit.tournaments.analysis.figures import amount, factor
 from mazekit.tournaments.analysis.leaderboard import is_unbuilt
@@ -194,7 +195,7 @@ def _about(manifest: Manifest) -> Iterator[tuple[str, str]]:
         yield "Started", f"{datetime.fromisoformat(origin.started):%Y-%m-%d %H:%M %Z}"
     if origin.commit:
         yield "Commit", origin.commit[:7] + (", with uncommitted changes" if origin.dirty else "")
-    yield "Games", f"{wording.games_played(plan)}, seed {plan.seed}"
+    yield "Games", f"{wording.games_played(plan)}, seed {shown_seed(plan.seed)}"
     yield "Boards", (f"suite {plan.suite}; " if plan.suite else "") + _board_ranges(plan)
     if families := sorted({group.family for group in plan.groups} - {""}):
         yield "Families", ", ".join(families)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mazekit.errors import printable
+from mazekit.game.seeds import shown_seed
 from mazekit.terminal import styled, table
 from mazekit.tournaments.analysis.figures import amount
 from mazekit.tournaments.analysis.group_tables import Cell, GroupTable, merged
@@ -32,14 +33,15 @@ def summary_text(summary: RunSummary) -> str:
     parts = [
         _answer(summary),
         *(_groups(summary) if is_alone else _ranking(summary)),
-        *_adjusted(summary),
-        *_losses(summary),
-        *_usage(summary),
-        _files(summary),
+        *details(summary),
     ]
-    if summary.verdict:
-        parts.append(gate_text(summary.verdict))
     return "\n\n".join(parts)
+
+
+def details(summary: RunSummary) -> list[str]:
+    """The paragraphs that follow the ranking."""
+    parts = [*_adjusted(summary), *_losses(summary), *_usage(summary), _files(summary)]
+    return [*parts, gate_text(summary.verdict)] if summary.verdict else parts
 
 
 def _answer(summary: RunSummary) -> str:
@@ -57,15 +59,15 @@ def _answer(summary: RunSummary) -> str:
     return "\n".join(lines)
 
 
-def _terms(summary: RunSummary) -> str:
+def terms_of(summary: RunSummary) -> str:
     plan = summary.results.plan
-    return f"{wording.games_played(plan)}, seed {plan.seed}"
+    return f"{wording.games_played(plan)}, seed {shown_seed(plan.seed)}"
 
 
 def _groups(summary: RunSummary) -> Iterator[str]:
     (tables,) = summary.tables.values()
     starred = "; * has lost games" if summary.losses else ""
-    yield f"Mean queries by size and density ({_terms(summary)}{starred})"
+    yield f"Mean queries by size and density ({terms_of(summary)}{starred})"
     yield from (_group_table(each, names_family=len(tables) > 1) for each in tables)
 
 
@@ -86,7 +88,7 @@ def _mean(cell: Cell) -> str:
 
 def _ranking(summary: RunSummary) -> Iterator[str]:
     standings, plan = summary.standings, summary.results.plan
-    yield f"Queries to the target ({_terms(summary)})"
+    yield f"Queries to the target ({terms_of(summary)})"
     yield _table_with_notes(leaderboard_columns(summary))
     is_mostly_known = 2 * summary.leaderboard.boards_with_optimum >= len(plan.boards)
     if is_mostly_known and len(summary.losses) < len(standings) and not shows_optimum(standings):

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from mazekit.game.seeds import shown_seed
+
 _MOST_NAMED = 5
 
 
@@ -9,7 +11,9 @@ def setting_differences(before: Mapping[str, object], now: Mapping[str, object])
     for key, value in now.items():
         if before.get(key) != value:
             words = f"{key.replace('_', ' ')} ({key})" if "_" in key else key
-            yield f"the {words} was {before.get(key)} and is now {value}"
+            values = before.get(key), value
+            old, new = (shown_seed(int(str(each))) for each in values) if key == "seed" else values
+            yield f"the {words} was {old} and is now {new}"
 
 
 def board_differences(before: Mapping[str, str], now: Mapping[str, str]) -> Iterator[str]:

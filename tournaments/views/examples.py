@@ -10,6 +10,7 @@ import numpy as np
 from mazekit.errors import InputError, plain_output
 from mazekit.game.caption import Caption, ending_of
 from mazekit.game.result import SOLVED_CODE, GameResult, Outcome
+from mazekit.game.seeds import shown_seed
 from mazekit.game.trace import LONGEST_FOLLOWED, trace_of_choices
 from mazekit.players.entrants.entrant import BuiltinEntrant
 from mazekit.players.hosting.stderr import abridged
@@ -101,7 +102,7 @@ def _excerpt(results: Results, shown: ShownGame, names_seed: bool, most: int) ->
         return None
     trace, length = trace_of_choices(game.board, game.seeds.dice_key, choices), result.queries
     repeat = f"repeat {shown.place.repeat}"
-    dice = f"seed {results.plan.seed}, {repeat}" if names_seed else repeat
+    dice = f"seed {shown_seed(results.plan.seed)}, {repeat}" if names_seed else repeat
     caption = Caption(shown.strategy, shown.board, ending_of(result, length), dice, result.outcome)
     excerpt = trace.part(max(0, len(trace) - most), len(trace))
     data = game_data(excerpt, caption, length, {length: result.stderr} if result.stderr else None)
