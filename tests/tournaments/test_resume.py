@@ -157,3 +157,27 @@ def test_a_run_stored_in_format_2_opens_whole_without_its_player(maze, root, tmp
         possible = {key: max(-limit, min(limit, x)) for key, x in old["difference"].items()}
         assert new["difference"] == pytest.approx(possible)
     assert json.loads(maze("runs", ".", "--json").stdout)[0]["label"] == "format 2"
+
+
+def test_a_flipped_bit_costs_only_its_own_records_games(invoke, data_files, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    invoke("tournament", "greedy", "--size=5", "--jobs=1", "--no-report", "--out=run")
+    whole, journal = data_files("run"), tmp_path / "run/journal.bin"
+    data = bytearray(journal.read_bytes())
+    data[2] ^= 1  # in the length of the first record, which has one game
+    journal.write_bytes(data)
+    printed = invoke("tournament", "--resume", "--jobs=1", "--no-report", "--out=run")
+    assert "is damaged" in printed and "Resuming: 199 of 200 games" in printed
+    assert data_files("run") == whole
+    assert "is damaged" not in invoke("tournament", "--resume", "--no-report", "--out=run")
+
+
+def test_a_tournament_leaves_a_finished_duel_as_it_is(invoke, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    invoke("duel", "greedy", "random", "--size=10", "--jobs=1", "--out=run")
+    names = "duel.json", "report.html", "leaderboard.yaml"
+    before = [(tmp_path / "run" / name).read_bytes() for name in names]
+    invoke("tournament", "--resume", "--jobs=1", "--out=run")
+    assert [(tmp_path / "run" / name).read_bytes() for name in names] == before
+    invoke("tournament", "--resume", "--jobs=1", "--games=2", "--no-report", "--out=run")
+    assert (tmp_path / "run/duel.json").read_bytes() == before[0]
