@@ -9,10 +9,9 @@ from collections.abc import Callable
 import numpy as np
 from real_games import GROUPS, LIMIT, draw_boards, draw_games, population, with_rare
 
-from mazekit.tournaments.analysis.bundles import GroupRecords, record_of
-from mazekit.tournaments.analysis.gate import Judgement, judge_strategy
+from mazekit.tournaments.analysis.gate import GroupRecords, Judgement, judge_strategy, record_of
 from mazekit.tournaments.analysis.statistics import Values
-from mazekit.tournaments.setup.loss_tolerance import LossTolerance
+from mazekit.tournaments.setup.readers import LossTolerance
 
 BOARDS_EACH = 8
 RANDOM = np.random.default_rng(0)

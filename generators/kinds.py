@@ -13,7 +13,7 @@ from decimal import Decimal
 from functools import cached_property, partial
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from mazekit.errors import InputError, printable, quoted, unknown
 from mazekit.files import expand_home
@@ -186,6 +186,12 @@ _MODULE = "maze_generator"
 _being_loaded: set[Path] = set()
 
 
+class _LoadedFunction(NamedTuple):
+    function: BoardFunction
+    folder: Path
+    """Where it runs."""
+
+
 @dataclass(frozen=True)
 class UsersKind(Kind):
     """A user's `def spiral(size, density, rng, **parameters) -> Board`.
@@ -198,7 +204,7 @@ class UsersKind(Kind):
 
     @property
     @abstractmethod
-    def _function(self) -> BoardFunction:
+    def _function(self) -> _LoadedFunction:
         """With its parameters bound."""
 
     def _make(self, size: int, density: float, seed: int, index: int) -> Board:
@@ -236,13 +242,13 @@ class FileKind(UsersKind):
         }
 
     @cached_property
-    def _function(self) -> BoardFunction:
-        members = _members_of(self.path)
+    def _function(self) -> _LoadedFunction:
+        members, folder = _members_of(self.path)
         function = members.get(self.function_name)
         if not callable(function):
             own = [key for key, each in members.items() if _is_own_function(each)]
             raise InputError(f"{self.path}: {unknown('generator', self.function_name, own)}")
-        return partial(function, **self.parameters)
+        return _LoadedFunction(partial(function, **self.parameters), folder)
 
     def __getstate__(self) -> dict[str, object]:
         """A copy loads the file for itself, as no other process knows the module."""
@@ -258,13 +264,13 @@ class FunctionKind(UsersKind):
         return {"file": None}
 
     @property
-    def _function(self) -> BoardFunction:
+    def _function(self) -> _LoadedFunction:
         if self.function is None:
             raise InputError(
                 f"the generator {self.name} lived in a Python process; "
                 "to draw more boards, give it as `kind` again"
             )
-        return self.function
+        return _LoadedFunction(self.function, Path())
 
 
 def file_kind(spec: str, folder: Path) -> FileKind:
@@ -291,7 +297,8 @@ def users_kind_from(name: str, stored: Mapping[str, Any]) -> UsersKind:
     return FileKind(name, Path(stored["file"]), stored["function"], stored["parameters"])
 
 
-def _members_of(path: Path) -> dict[str, Any]:
+def _members_of(path: Path) -> tuple[dict[str, Any], Path]:
+    """With the current folder as loading the file left it."""
     if not path.is_file():
         raise InputError(f"{path}: no such file, which should hold a generator")
     if path in _being_loaded:
@@ -301,8 +308,8 @@ def _members_of(path: Path) -> dict[str, Any]:
     _being_loaded.add(path)
     writes_no_bytecode = sys.dont_write_bytecode
     try:
-        with _as_users_code(IMPORT_SEED):
-            return run_module(path, _MODULE)
+        with _as_users_code(IMPORT_SEED, Path()):
+            return run_module(path, _MODULE), Path.cwd()
     finally:
         _being_loaded.discard(path)
         sys.dont_write_bytecode = writes_no_bytecode
@@ -313,16 +320,16 @@ def _is_own_function(member: object) -> bool:
 
 
 @contextlib.contextmanager
-def _as_users_code(seed: int) -> Iterator[None]:
-    """What it prints must not end up among boards or in JSON."""
-    with seeded_generators(seed), contextlib.redirect_stdout(sys.stderr):
+def _as_users_code(seed: int, folder: Path) -> Iterator[None]:
+    """What it prints must not end up among boards or in JSON, nor its `chdir` move our files."""
+    with seeded_generators(seed), contextlib.redirect_stdout(sys.stderr), contextlib.chdir(folder):
         yield
 
 
-def _called(function: BoardFunction, size: int, density: float, key: int) -> Board:
+def _called(loaded: _LoadedFunction, size: int, density: float, key: int) -> Board:
     try:
-        with _as_users_code(derive("global", key)):
-            board = function(size, density, random.Random(key))
+        with _as_users_code(derive("global", key), loaded.folder):
+            board = loaded.function(size, density, random.Random(key))
     except (Exception, SystemExit) as error:
         raise InputError(_cause(error)) from error
     if not isinstance(board, Board):

@@ -1,4 +1,6 @@
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 import yaml
@@ -177,3 +179,63 @@ def test_a_baseline_pins_the_generation_and_none_means_the_first(stored):
         assert Baseline(path).pinned(champion).generation == generation
     assert Baseline(path).pinned(parse_entrant("random")).generation is None
     assert Baseline(path).pinned(parse_entrant("champion", "new")).parameters == {}
+
+
+@pytest.fixture
+def gate(invoke, tmp_path):
+    """Play a config; the first one becomes the baseline of the others."""
+    shutil.copy(Path(__file__).parents[1] / "data/release-8ef3a1a/players.py", tmp_path)
+
+    def run(config, *flags, code=0):
+        terms = "size: 5\nmax_queries: 3000\njobs: 1\nreport: false\nrecheck: false\n"
+        (tmp_path / "maze.yaml").write_text(f"{terms}{config}")
+        is_first = not (tmp_path / "base").exists()
+        out = ("--out", "base") if is_first else ("--baseline", "base/leaderboard.yaml")
+        return invoke("tournament", "maze.yaml", *out, *flags, code=code)
+
+    return run
+
+
+def test_a_player_with_another_argument_is_still_compared(gate):
+    gate("strategies: [greedy, 'players.py:Mixer:moves=2']")
+    said = gate("strategies: [greedy, 'players.py:Mixer:moves=0']", code=1)
+    assert "players.py:Mixer:moves=0: REGRESSION" in said
+    assert "the baseline calls it players.py:Mixer:moves=2" in said
+
+
+def test_a_users_player_that_is_not_compared_never_passes(gate):
+    gate("strategies: [greedy, 'a=players.py:Mixer']")
+    assert "a: NOT COMPARED, it is not in this run" in gate("strategies: [greedy]", code=1)
+    both = "strategies: ['a=players.py:Mixer', 'b=players.py:Crasher']"
+    assert "b: NOT COMPARED, it is not in the baseline" in gate(both, code=1)
+    assert ": passed" in gate("strategies: [random, 'a=players.py:Mixer']")
+
+
+LOSER = """
+import os
+from players import Mixer
+
+class Loser(Mixer):
+    def choose_coin(self, state):
+        if state.queries == 0:
+            self.lot = state.rng.randrange(60)
+        if self.lot < int(os.environ.get("CRASHES", 0)):
+            raise RuntimeError
+        return "COIN2" if self.lot >= 60 - int(os.environ["LOSSES"]) else super().choose_coin(state)
+"""
+
+
+@pytest.mark.parametrize(
+    ("before", "losses", "crashes", "code"), [(6, 9, 0, 0), (0, 3, 0, 1), (6, 6, 3, 1)]
+)
+def test_chance_explains_more_losses_but_no_first_loss_or_crash(
+    gate, tmp_path, monkeypatch, before, losses, crashes, code
+):
+    (tmp_path / "loser.py").write_text(LOSER)
+    config = "solution: loser.py:Loser\nsuite: quick\ngames: 4"
+    monkeypatch.setenv("LOSSES", str(before))
+    gate(config)
+    monkeypatch.setenv("LOSSES", str(losses))
+    monkeypatch.setenv("CRASHES", str(crashes))
+    said = gate(config, code=code)
+    assert ("fails more games" if code else "within what chance explains") in said

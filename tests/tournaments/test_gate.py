@@ -5,9 +5,8 @@ import pytest
 
 from mazekit import InputError
 from mazekit.generators.suites import Group
-from mazekit.tournaments.analysis.bundles import record_of
-from mazekit.tournaments.analysis.gate import judge_strategy
-from mazekit.tournaments.setup.loss_tolerance import loss_tolerance
+from mazekit.tournaments.analysis.gate import judge_strategy, record_of
+from mazekit.tournaments.setup.readers import loss_tolerance
 
 LIMIT = 1_000_000
 GROUPS = Group(5, 0.3), Group(10, 0.3)

@@ -267,3 +267,19 @@ def test_the_contest_suite_is_six_boards_of_each_group_of_standard():
     assert contest == {name: board for name, board in standard.items() if int(name[-3:]) < 6}
     assert len(contest) == 120
     assert {board.size for board in contest.values()} == {5, 10, 20, 40}
+
+
+def test_a_generator_that_changes_folder_moves_only_itself(invoke, tmp_path):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/kind.txt").write_text("random")
+    (tmp_path / "lib/roam.py").write_text(
+        "import os, pathlib, mazekit\n"
+        "os.chdir(os.path.dirname(__file__))\n"
+        "def make(size, density, rng):\n"
+        "    kind = pathlib.Path('kind.txt').read_text()\n"
+        "    os.chdir('/')\n"
+        "    return mazekit.generate(kind, size, seed=rng.randrange(99))\n"
+    )
+    flags = "--kind=lib/roam.py:make", "--size=5", "--count=2", "-j1", "--no-report"
+    invoke("tournament", "random", *flags, "--out", "run")
+    assert (tmp_path / "run/games.csv").exists()

@@ -171,12 +171,43 @@ def test_fail_fast_names_one_game_at_any_job_count(invoke, version, tmp_path):
     invoke("tournament", "--fail-fast")
 
 
-@pytest.mark.parametrize("text", ["games: 7\n", "not: [yaml\n", "# solution: sol.c\ngames: 7"])
+@pytest.mark.parametrize("text", ["games: 7\n", "# solution: sol.c\ngames: 7"])
 def test_a_maze_yaml_without_a_solution_is_not_read_unasked(invoke, tmp_path, text):
     (tmp_path / "maze.yaml").write_text(text)
     output = invoke("tournament", "random", *SMALL, "--out", "r")
     assert "maze.yaml" not in output
     assert json.loads((tmp_path / "r/run.json").read_text())["games"] == 5
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"soluton: sol.c\n", "did you mean 'solution'"),
+        (b"solution: sol.c\n# caf\xe9\n", "line 2: not UTF-8"),
+        (b"not: [yaml\n", "not valid YAML"),
+        (b"# nothing yet\n", "is empty"),
+        (b"solution:\n", "has no `solution:`"),
+        (b"strategy: sol.c\n", "has no `solution:`"),
+    ],
+)
+def test_no_builtin_plays_in_place_of_an_unread_solution(invoke, tmp_path, content, cause):
+    (tmp_path / "maze.yaml").write_bytes(content)
+    assert cause in invoke("play", code=2)
+
+
+def test_boards_that_a_flag_names_are_not_cut_down_by_the_project(invoke, version, rows_of_csv):
+    invoke("tournament", "random", "--suite", "hard", "--max-queries", 5, "--no-report", "--out=r")
+    assert len({game["board"] for game in rows_of_csv("r/games.csv")}) == 15
+
+
+def test_a_live_game_of_a_run_says_which_version_plays(invoke, version):
+    version(50, crash_size=5)
+    invoke("tournament", "--density", 0.3, "--out", "r", "--no-report")
+    version(50)
+    game = "play", "n5-d0.3-000", "--run", "r", "--live"
+    said = invoke(*game, code=1)
+    assert "version of sol.c that r keeps. To play today's, give --strategy ./sol.c" in said
+    assert "solved in" in invoke(*game, "--strategy", "./sol.c")
 
 
 @pytest.mark.parametrize("name", ["greedy", "config.py", "config"])

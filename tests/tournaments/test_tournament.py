@@ -158,3 +158,9 @@ def test_the_ratio_to_the_optimum(games):
     perfect = mean(entry.optimum for entry in load_suite("tiny"))
     assert standing.optimum_ratio == pytest.approx(standing.mean_queries / perfect, abs=1e-3)
     assert 1 < standing.optimum_high / standing.optimum_ratio < 1 + 0.2 / games**0.5
+
+
+def test_a_few_games_give_no_ratio_to_the_optimum():
+    boards = [entry.board for entry in load_suite("tiny")[:3]]
+    (standing,) = run_tournament(["greedy"], boards=boards, games=1, jobs=1).standings
+    assert (standing.optimum_ratio, standing.optimum_low, standing.optimum_high) == (None,) * 3

@@ -17,17 +17,16 @@ from hypothesis import strategies as st
 
 from mazekit.game.result import Limits
 from mazekit.generators.suites import Group, random_board
-from mazekit.tournaments.analysis.bundles import record_of
 from mazekit.tournaments.analysis.figures import ratio_with_interval
-from mazekit.tournaments.analysis.gate import judge_strategy
+from mazekit.tournaments.analysis.gate import judge_strategy, record_of
 from mazekit.tournaments.analysis.metric import METRICS
 from mazekit.tournaments.analysis.sequential import loss_rate, sequential_test
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
 from mazekit.tournaments.compare.result import Scores, compare_scores
 from mazekit.tournaments.compare.text import comparison_text
 from mazekit.tournaments.luck import Adjusted
-from mazekit.tournaments.setup.loss_tolerance import LossTolerance
 from mazekit.tournaments.setup.plan import Plan
+from mazekit.tournaments.setup.readers import LossTolerance
 
 PLAYERS = """
 class Plain:

@@ -1,15 +1,24 @@
-"""Whether a strategy is worse than in its baseline. docs/methods.md has the tests."""
+"""Whether a strategy is worse than in its baseline. docs/methods.md has the tests.
 
+A group's games are dealt in turn into at most 40 *bundles*, and each bundle's queries are summed.
+Two runs with the same boards and seed have the same bundles, so their totals can be paired.
+"""
+
+import hashlib
 import math
 from statistics import median
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mazekit.tournaments.analysis.bundles import GroupRecord, GroupRecords
+from mazekit.game.result import SOLVED_CODE
+from mazekit.generators.suites import Group
 from mazekit.tournaments.analysis.figures import saving
 from mazekit.tournaments.analysis.statistics import Noise, Values, pooled_noise
-from mazekit.tournaments.setup.loss_tolerance import NOISE, LossTolerance
+from mazekit.tournaments.setup.readers import LossTolerance
+from mazekit.tournaments.storage.results import Results
+
+MOST_BUNDLES = 40
 
 # False-alarm rates. The three paired tests, the two of the spread and that of the losses stay
 # under 1.5% together. The spread's is nominal: long tails make the real one several times larger.
@@ -21,6 +30,47 @@ _GAIN_RATE = 0.025
 """As in `maze compare`. A gain that is claimed wrongly fails no build."""
 
 Status = Literal["unchanged", "better", "no worse", "differs", "worse", "unmatched"]
+
+
+class GroupRecord(NamedTuple):
+    """One strategy's games in one group."""
+
+    games: int
+    failed: int
+    digest: str
+    bundles: Values
+
+    @property
+    def mean(self) -> float:
+        return float(self.bundles.sum() / self.games)
+
+
+GroupRecords = dict[Group, GroupRecord]
+
+
+def record_of(queries: Values, outcomes: Values, copies: Values) -> GroupRecord:
+    """From games by distinct board and repeat, and the number of copies of each board."""
+    content = queries.astype("<i4").tobytes() + outcomes.tobytes()
+    weighted = (queries.astype(np.int64) * copies[:, None]).ravel()
+    bundles = np.zeros(min(MOST_BUNDLES, queries.size), np.int64)
+    np.add.at(bundles, np.arange(queries.size) % MOST_BUNDLES, weighted)
+    return GroupRecord(
+        int(copies.sum()) * queries.shape[1],
+        int((outcomes != SOLVED_CODE).sum(axis=1) @ copies),
+        hashlib.blake2b(content, digest_size=8).hexdigest(),
+        bundles,
+    )
+
+
+def records_by_strategy(results: Results) -> dict[str, GroupRecords]:
+    plan, found = results.plan, dict[str, GroupRecords]()
+    for entrant, name in enumerate(plan.names):
+        queries, outcomes = results.queries(entrant), results.outcomes(entrant)
+        found[name] = {}
+        for group, rows in plan.groups.items():
+            _, firsts, copies = np.unique(plan.slots[rows], return_index=True, return_counts=True)
+            found[name][group] = record_of(queries[rows[firsts]], outcomes[rows[firsts]], copies)
+    return found
 
 
 class Judgement(NamedTuple):
@@ -115,12 +165,15 @@ def _judge_losses(
     # Between equal players, each loss is as likely to fall in the one run as in the other.
     is_chance = bool(bdtr(old.failed, old.failed + new.failed, 0.5) > _LOSS_RATE)
     if is_chance if tolerance.noise else extra <= tolerance.extra_games(new.games):
-        return False, [f"lost games rose by {extra:,}, within --loss-tolerance {tolerance}"]
+        bound = "what chance explains" if tolerance.noise else f"--loss-tolerance {tolerance}"
+        return False, [f"lost games rose by {extra:,}, within {bound}"]
     if tolerance == LossTolerance():
         cause = "any extra lost game fails the gate, unless --loss-tolerance allows it"
+    elif tolerance.noise:
+        cause = f"lost games rose by {extra:,}, beyond what chance explains"
     else:
         cause = f"lost games rose by {extra:,}, beyond --loss-tolerance {tolerance}"
-    hint = f"equal players can differ this much by chance: --loss-tolerance {NOISE} accepts that"
+    hint = "equal players can differ this much by chance: --loss-tolerance noise accepts that"
     return True, [cause, hint] if is_chance else [cause]
 
 

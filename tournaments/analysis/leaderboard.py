@@ -20,6 +20,9 @@ from mazekit.tournaments.storage.results import Results
 
 _DECIMALS = 3
 
+_FEWEST_GAMES_FOR_OPTIMUM = 50
+"""Fewer often miss the long games, and then agree closely on too low a ratio."""
+
 
 @dataclass(frozen=True)
 class Leaderboard:
@@ -151,7 +154,7 @@ def _optimum_ratio(
 ) -> tuple[float | None, float | None, float | None]:
     """Its interval is for these very boards, if there are repeats to show the dice's noise."""
     rows = np.flatnonzero([bool(optimum) for optimum in optima])
-    if not len(rows):
+    if len(rows) * results.plan.games < _FEWEST_GAMES_FOR_OPTIMUM:
         return None, None, None
     queries = results.queries(entrant)[rows]
     perfect = np.array([optimum for optimum in optima if optimum])

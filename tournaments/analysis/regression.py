@@ -1,6 +1,7 @@
 """The baseline in `leaderboard.yaml`: what is written there, and judging a later run by it."""
 
 import hashlib
+import re
 import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -13,20 +14,24 @@ import numpy as np
 from mazekit.errors import InputError, quoted
 from mazekit.files import MEGABYTE
 from mazekit.game.board_file import parse_board
+from mazekit.game.result import OUTCOMES, Outcome
 from mazekit.game.seeds import RULES_VERSION
 from mazekit.generators.suites import BoardCopy, Group, NamedBoard, named
-from mazekit.players.entrants.entrant import Entrant
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.progress import Progress
-from mazekit.tournaments.analysis.bundles import (
+from mazekit.strategies.builtins import BUILTINS
+from mazekit.tournaments.analysis.gate import (
     MOST_BUNDLES,
     GroupRecord,
     GroupRecords,
+    Judgement,
+    judge_strategy,
     records_by_strategy,
 )
-from mazekit.tournaments.analysis.gate import Judgement, judge_strategy
+from mazekit.tournaments.analysis.statistics import Values
 from mazekit.tournaments.setup.differences import board_differences, setting_differences
-from mazekit.tournaments.setup.loss_tolerance import LossTolerance
 from mazekit.tournaments.setup.plan import Plan
+from mazekit.tournaments.setup.readers import LossTolerance
 from mazekit.tournaments.setup.settings import Settings, checked_settings
 from mazekit.tournaments.setup.yaml_file import NULLS, read_strings
 from mazekit.tournaments.storage.results import Results
@@ -67,7 +72,7 @@ class GateVerdict:
     def with_renewal(self, leaderboard: Path) -> "GateVerdict":
         """`leaderboard` is this run's, and is not the baseline's own file."""
         statuses = {judgement.status for judgement in self.strategies.values()}
-        if "worse" in statuses or not statuses & {"better", "differs"}:
+        if "worse" in statuses or (self.passed and "better" not in statuses):
             return self
         aim = "To hold later versions to this gain" if self.passed else "If the change is meant"
         paths = [str(path) for path in (leaderboard, self.baseline)]
@@ -155,7 +160,9 @@ def _digest_of_boards(plan: Plan) -> str:
 
 
 class Baseline:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, solution: Entrant | None = None) -> None:
+        """`solution` is the project's, which may have had another name in the baseline."""
+        self._solution = solution.name if solution else None
         self.path, data = path, read_strings(path, MAX_BASELINE_BYTES)
         try:
             if _whole(data["format"]) != FORMAT:
@@ -171,6 +178,12 @@ class Baseline:
             self._files = {str(file["name"]): _board_from(file) for file in boards["files"]}
             self._generations = {k: _whole(v) for k, v in data.get("generations", {}).items()}
             self._records = _stored_records(data["regression"])
+            self._specs = {name: str(data["strategies"][name]) for name in self._records}
+            self._has_crashed = {
+                line["strategy"]
+                for line in data["leaderboard"]
+                if _whole(line["crashed"]) or _whole(line["protocol_error"])
+            }
         except InputError:
             raise
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
@@ -260,7 +273,7 @@ class Baseline:
             yield f"the boards{' or their families' if has_families else ''} differ: {counts}"
 
     def _gaps(self, plan: Plan) -> Iterator[str]:
-        shared = [name for name in plan.names if name in self._records]
+        shared = self._matches(plan).values()
         if not shared:
             yield f"it has none of these strategies, only {', '.join(self._records)}"
         sizes = {
@@ -274,19 +287,79 @@ class Baseline:
             if {g: (r.games, len(r.bundles)) for g, r in self._records[name].items()} != sizes:
                 yield f"its groups of boards for {name} are not those of this run"
 
+    def _is_users(self, entrant: Entrant) -> bool:
+        return entrant.name == self._solution or not isinstance(entrant, BuiltinEntrant)
+
+    def _matches(self, plan: Plan) -> dict[str, str]:
+        """The baseline's name for each entrant that it has.
+
+        A name is often the STRATEGY, and so changes with an argument. Failing its name, a user's
+        player is therefore known by its file, and a project's solution as the only one left.
+        """
+        matches = {name: name for name in plan.names if name in self._records}
+        renamed = [e for e in plan.entrants if e.name not in matches and self._is_users(e)]
+        for entrant in renamed:
+            left = [name for name in self._records if name not in matches.values()]
+            program = _program_of(entrant.spec)
+            found = [name for name in left if _program_of(self._specs[name]) == program]
+            if entrant.name == self._solution:
+                found = found or [name for name in left if not _is_builtin(self._specs[name])]
+            elif sum(_program_of(other.spec) == program for other in renamed) > 1:
+                continue
+            if len(found) == 1:
+                matches[entrant.name] = found[0]
+        return matches
+
     def judge(
         self, results: Results, exact: bool, tolerance: LossTolerance | None = None
     ) -> GateVerdict:
-        judgements, now = {}, records_by_strategy(results)
-        limit, tolerance = results.plan.limits.max_queries, tolerance or LossTolerance()
-        for name in {**now, **self._records}:
-            if name in now and name in self._records:
-                before = self._records[name]
-                judgements[name] = judge_strategy(before, now[name], limit, exact, tolerance)
-            else:
-                line = f"not in {'the baseline' if name in now else 'this run'}"
-                judgements[name] = Judgement(not exact, "unmatched", [line])
+        plan, now = results.plan, records_by_strategy(results)
+        matches, judgements = self._matches(plan), {}
+        for index, entrant in enumerate(plan.entrants):
+            name, earlier = entrant.name, matches.get(entrant.name)
+            if earlier is None:
+                judgements[name] = _unmatched("the baseline", exact, self._is_users(entrant))
+                continue
+            allowed = tolerance or self._usual_tolerance(earlier, results.outcomes(index))
+            limit = plan.limits.max_queries
+            judgements[name] = judge_strategy(
+                self._records[earlier], now[name], limit, exact, allowed
+            )
+            if earlier != name:
+                judgements[name].lines.append(f"the baseline calls it {earlier}")
+        # A run may check some of the baseline's players, but not the built-ins in their place.
+        checks_users = any(not _is_builtin(self._specs[name]) for name in matches.values())
+        for name, spec in self._specs.items():
+            if name not in matches.values():
+                is_needed = not checks_users and not _is_builtin(spec)
+                judgements[name] = _unmatched("this run", exact, is_needed)
         return GateVerdict(self.path, judgements)
+
+    def _usual_tolerance(self, name: str, outcomes: Values) -> LossTolerance:
+        """Chance explains more of the losses that a player has had, but no first loss or crash."""
+        has_lost = any(record.failed for record in self._records[name].values())
+        crashes = [OUTCOMES.index(Outcome.CRASHED), OUTCOMES.index(Outcome.PROTOCOL_ERROR)]
+        is_first_crash = name not in self._has_crashed and np.isin(outcomes, crashes).any()
+        return LossTolerance(noise=has_lost and not is_first_crash)
+
+
+def _unmatched(where: str, exact: bool, is_needed: bool) -> Judgement:
+    if not is_needed:
+        return Judgement(not exact, "unmatched", [f"not in {where}"])
+    advice = "a player is compared under one name in both: write it as NAME=STRATEGY"
+    return Judgement(False, "unmatched", [f"NOT COMPARED, it is not in {where}", advice])
+
+
+def _is_builtin(spec: str) -> bool:
+    return spec.partition(":")[0] in BUILTINS
+
+
+def _program_of(spec: str) -> str:
+    """A STRATEGY without its version, arguments or parameters. A command is all of its words."""
+    if spec.startswith(("exec:", "exec-copy:")):
+        return spec
+    found = re.match(r"(?:\./)?(.+?\.py:\w+|object:\w+|[^@:\s]*)", spec)
+    return found[1] if found else spec
 
 
 def _sliced(terms: Settings, groups: Iterable[Group], densities: Iterable[float]) -> Settings:

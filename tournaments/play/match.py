@@ -1,29 +1,37 @@
 """One game to play or to show: a new one, one that a run holds, or the rest of another."""
 
+import os
 import re
+import shlex
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from mazekit.errors import InputError, printable
+from mazekit.files import STDIN, as_typed, read_text, source_name
 from mazekit.game.board import Board
+from mazekit.game.board_file import MAX_FILE_BYTES, parse_board, read_board
 from mazekit.game.caption import STOPPED, Caption, ending_of
 from mazekit.game.result import GameResult, Limits, Recording
 from mazekit.game.seeds import GameSeeds, game_seeds
 from mazekit.game.trace import Trace, trace_of_choices
 from mazekit.game.turn import turns_of
+from mazekit.generators.suites import suite_board
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
+from mazekit.players.entrants.source import SourceEntrant
 from mazekit.progress import Progress
 from mazekit.protocol.transcript import transcript_text
-from mazekit.tournaments.setup.entrant_settings import configured
-from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.setup.entrant_settings import configured, run_build_step
+from mazekit.tournaments.setup.settings import Settings, refuse_unread_config
 
 if TYPE_CHECKING:
     from mazekit.tournaments.storage.games import StoredGame
 
 HUMAN = "human"
 DEFAULT_STRATEGY = "champion"
+_DEFAULT_BOARD = "n10-d0.3-000"
 
 ByHand = Callable[[Board, GameSeeds, int, bytearray], GameResult | None]
 """Lets a person play at most so many queries, and adds the choices. None if they leave."""
@@ -51,12 +59,43 @@ class Match:
         return game_seeds(self.seed, self.board, self.repeat)
 
 
-def entrant_or_person(strategy: str | None, settings: Settings) -> Entrant | None:
+def new_match(board_name: str | None, strategy: str | None, settings: Settings) -> Match:
+    """Without a name, the board comes from standard input, or is a random one if nothing comes."""
+    if not strategy and not settings.solution:
+        refuse_unread_config()
+    entrant, seed = _entrant_or_person(strategy, settings), settings.seed or 0
+    name, board = _board(board_name, seed, may_read_pipe=entrant is not None)
+    return Match(name, board, entrant, seed, settings.repeat or 0, settings.limits)
+
+
+def _board(name: str | None, seed: int, may_read_pipe: bool) -> tuple[str, Board]:
+    if name is None:
+        has_pipe = may_read_pipe and not sys.stdin.isatty()
+        text = read_text(STDIN, MAX_FILE_BYTES) if has_pipe else ""
+        if text:
+            return source_name(STDIN), parse_board(text, source_name(STDIN))
+        name = _DEFAULT_BOARD
+    board = None if Path(name).exists() else suite_board(name, seed)
+    return source_name(name), board or read_board(name)
+
+
+def _entrant_or_person(strategy: str | None, settings: Settings) -> Entrant | None:
     if strategy == HUMAN:
         return None
     if not strategy and settings.solution:
         return configured(settings.solution, settings)
     return configured(parse_entrant(strategy or DEFAULT_STRATEGY), settings)
+
+
+def prepare(
+    match: Match, next_entrant: Entrant | None, settings: Settings, progress: Progress
+) -> None:
+    """Build those who are to play."""
+    entrants = [each for each in (None if match.stored else match.entrant, next_entrant) if each]
+    if not all(isinstance(entrant, BuiltinEntrant) for entrant in entrants):
+        run_build_step(settings, progress)
+    for entrant in entrants:
+        entrant.prepare([match.board], progress)
 
 
 def users_own(entrants: Sequence[Entrant], solution: Entrant | None) -> str | None:
@@ -122,6 +161,16 @@ class PlayedGame:
         outcome = self.result.outcome if self.result else STOPPED
         return Caption(match.player + start, match.board_name, ending, dice, outcome)
 
+    @property
+    def summary(self) -> str:
+        caption, choices = self.caption, self.choices
+        moves = sum(choice < 2 for choice in choices)
+        return printable(
+            f"{caption.player} on {caption.board}: {caption.ending}\n"
+            f"size {self.match.board.size}, {caption.dice}; "
+            f"COIN1 {moves} times, COIN2 {len(choices) - moves} times"
+        )
+
     def trace(self) -> Trace:
         return trace_of_choices(self.match.board, self.match.seeds.dice_key, self.choices)
 
@@ -137,11 +186,45 @@ def _counted_from(before: int, result: GameResult) -> GameResult:
 
 def match_of_run(
     run: Path,
-    board_name: str,
+    board_name: str | None,
     strategy: str | None,
-    repeat: int,
     flags: Settings,
     project: Settings,
+    live: bool,
+    progress: Progress,
+) -> Match:
+    """The game as the run holds it, or else played anew, which a note then explains."""
+    if board_name is None:
+        raise InputError("--run needs a BOARD, named as in the run's games.csv")
+    match = _match_in(run, board_name, strategy, flags, project)
+    if match.stored and not live:
+        return match
+    if not live:
+        hint = "" if strategy else " Name one of the run's entrants with --strategy."
+        progress.note(
+            f"The run does not hold this game of {match.player}, so it is played now.{hint}"
+        )
+    entrant = match.entrant
+    if isinstance(entrant, SourceEntrant):
+        if entrant.snapshot:
+            progress.note(_which_version(entrant, run))
+    elif entrant and not isinstance(entrant, BuiltinEntrant) and entrant.folder != Path.cwd():
+        progress.note(f"{match.player} is played from {entrant.folder}, as in the run.")
+    return replace(match, stored=None)
+
+
+def _which_version(kept: SourceEntrant, run: Path) -> str:
+    """A STRATEGY that is an entrant's name means the kept version, so today's needs another."""
+    note = f"This is the version of {kept.name} that {run} keeps."
+    if not kept.path.is_file():
+        return note
+    file = kept.path if kept.name.startswith("./") else os.path.join(".", as_typed(kept.path))  # noqa: PTH118
+    today = shlex.join([str(file), *kept.arguments])
+    return f"{note} To play today's, give --strategy {shlex.quote(today)}"
+
+
+def _match_in(
+    run: Path, board_name: str, strategy: str | None, flags: Settings, project: Settings
 ) -> Match:
     """The `project` has no say in the run's terms, nor in how the run's own entrants play."""
     # Here, since a game without a run should start at once.
@@ -149,7 +232,7 @@ def match_of_run(
     from mazekit.tournaments.storage.games import stored_game
     from mazekit.tournaments.storage.results import Results
 
-    folder = RunFolder(run)
+    folder, repeat = RunFolder(run), flags.repeat or 0
     manifest = folder.read_manifest()
     plan = replace(manifest.plan, entrants=manifest.everyone)
     entry, settings = plan.boards[plan.row_of(board_name)], flags.over(plan.terms())
@@ -158,7 +241,7 @@ def match_of_run(
     wanted = strategy or (own if own and not has_default else DEFAULT_STRATEGY)
     match = Match(entry.name, entry.board, None, settings.seed or 0, repeat, settings.limits)
     if not {wanted, wanted.removeprefix("'")} & set(plan.names):
-        return replace(match, entrant=entrant_or_person(wanted, project))
+        return replace(match, entrant=_entrant_or_person(wanted, project))
     entrant = configured(plan.entrants[plan.entrant_index(wanted)], flags)
     journal = folder.journal_of(manifest)
     # The journal keeps repeats that a later, smaller --games left out of the plan.
@@ -178,7 +261,7 @@ def successor(
 ) -> Entrant | None:
     """Who plays on. A file is the one of today, even where the run has an entrant of that name."""
     try:
-        return entrant_or_person(strategy, project)
+        return _entrant_or_person(strategy, project)
     except InputError:
         from mazekit.tournaments.storage.folder import RunFolder
 

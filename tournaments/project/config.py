@@ -1,24 +1,16 @@
 """A project: a folder whose `maze.yaml` names a solution."""
 
-import re
+import os
 from dataclasses import replace
 from pathlib import Path
 
-from mazekit.errors import InputError
-from mazekit.files import read_text
-from mazekit.tournaments.setup.config import MAX_CONFIG_BYTES, read_config
+from mazekit.tournaments.setup.config import read_config
 from mazekit.tournaments.setup.settings import Settings
-
-_SOLUTION_KEY = re.compile(r"""^[^#\n]*?\bsolution["']?\s*:""", re.MULTILINE)
 
 
 def read_project(path: Path) -> Settings | None:
-    """None for a file without the key `solution`, which may be anybody's."""
-    try:
-        text = read_text(path, MAX_CONFIG_BYTES)
-    except InputError:
-        return None
-    if not _SOLUTION_KEY.search(text):
+    """None if there is no such file, or it is a config without the key `solution`."""
+    if not os.path.lexists(path):
         return None
     project = read_config(path)
     return project if project.solution else None

@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal, InvalidOperation
+from fractions import Fraction
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from mazekit.errors import InputError, quoted, unknown
 from mazekit.files import expand_home
@@ -163,3 +164,39 @@ def board_source(value: object, folder: Path) -> BoardSource:
     if not match[1].strip() or not match[2].strip():
         raise InputError(f"expected NAME=PATH, found {quoted(match[0])}")
     return FamilyPath(family_name(match[1]), path(match[2].strip(), folder))
+
+
+class LossTolerance(NamedTuple):
+    """How many more lost games than its baseline's a run may have."""
+
+    games: int = 0
+    percent: Fraction = Fraction(0)
+    """Of a strategy's games."""
+    noise: bool = False
+    """As many as chance explains."""
+
+    def extra_games(self, played: int) -> int:
+        return self.games + math.floor(self.percent * played / 100)
+
+    def __str__(self) -> str:
+        if self.noise:
+            return "noise"
+        return f"{float(self.percent):.12g}%" if self.percent else str(self.games)
+
+
+def loss_tolerance(value: object) -> LossTolerance:
+    """Written as `3`, `0.5%` or `noise`."""
+    typed = str(value).strip()
+    if typed.lower() == "noise":
+        return LossTolerance(noise=True)
+    try:
+        number = Fraction(repr(float(typed.removesuffix("%"))))
+        if typed.endswith("%") and 0 <= number <= 100:
+            return LossTolerance(percent=number)
+        if not typed.endswith("%") and number >= 0 and number.denominator == 1:
+            return LossTolerance(games=int(number))
+    except ValueError:
+        pass
+    raise InputError(
+        f"must be a whole number of games, a percentage such as 0.5%, or noise, not {quoted(typed)}"
+    )

@@ -16,7 +16,6 @@ from mazekit.generators.kinds import Kind
 from mazekit.generators.suites import DEFAULT_SUITE, NamedBoard
 from mazekit.tournaments.setup import readers
 from mazekit.tournaments.setup.board_sources import BoardSource, path_in
-from mazekit.tournaments.setup.loss_tolerance import LossTolerance, loss_tolerance
 
 if TYPE_CHECKING:  # `maze judge` takes its options from here, and needs no players
     from mazekit.players.entrants.entrant import Entrant
@@ -144,8 +143,8 @@ class Settings:
     # The gate
     baseline: Path | None = _path("Exit 1 if worse than in this leaderboard.yaml")
     exact: bool | None = _switch("With --baseline: exit 1 if anything differs")
-    loss_tolerance: LossTolerance | None = _setting(
-        loss_tolerance,
+    loss_tolerance: readers.LossTolerance | None = _setting(
+        readers.loss_tolerance,
         "With --baseline: extra lost games to allow; noise allows what chance explains",
         "N|P%|noise",
         "noise if the baseline has lost games, else 0",
@@ -265,3 +264,12 @@ def checked_settings(**arguments: object) -> Settings:
         if given is not None
     }
     return Settings(**values)
+
+
+def refuse_unread_config() -> None:
+    """Before the built-ins play for want of a solution: the user may think that they named one."""
+    for name, cause in (("maze.yaml", "has no `solution:`"), ("maze.yml", "is not maze.yaml")):
+        if Path(name).is_file():
+            raise InputError(
+                f"{name} {cause}, so this folder is no project; mend that, or name who is to play"
+            )
