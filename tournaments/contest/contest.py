@@ -12,8 +12,7 @@ import numpy as np
 
 from mazekit.errors import InputError, unknown
 from mazekit.files import as_typed
-from mazekit.game.result import GameResult, Outcome, Reason
-from mazekit.game.result_arrays import TIMEOUT_CODE
+from mazekit.game.result import TIMEOUT_CODE, GameResult, Outcome, Reason
 from mazekit.game.seeds import LEAST_SECRET_SEED
 from mazekit.players.hosting.sandbox import require_sandbox
 from mazekit.players.sources.languages import LANGUAGES

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.game.result_arrays import SOLVED_CODE
+from mazekit.game.result import SOLVED_CODE
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, around

@@ -1,3 +1,0 @@
-"""Moved to `mazekit.game.result`."""
-
-from mazekit.game.result import *  # noqa: F403
