@@ -116,7 +116,7 @@ def test_parameters_reach_the_constructor(tmp_path, sample):
 def test_a_class_that_cannot_load_is_refused(tmp_path, source, complaint):
     (tmp_path / "mine.py").write_text(source)
     with pytest.raises(InputError, match=complaint):
-        parse_entrant("mine.py:Mine", folder=tmp_path).checked([], Silent())
+        parse_entrant("mine.py:Mine", folder=tmp_path).admitted([], Silent())
 
 
 @pytest.mark.parametrize("max_queries", [10**6, 10**9])

@@ -1,8 +1,7 @@
-"""A change in what a player reads is noticed, and a change in what it writes is not."""
+"""A change in a command's or a class's files is noticed, unless the player itself writes them."""
 
 import shutil
 import subprocess
-import sys
 
 import pytest
 
@@ -10,8 +9,6 @@ from mazekit import InputError, read_board
 from mazekit.game.result import Limits
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows what is read")
 
 PLAY = "import solution; solution.main()\n"
 CLASS = """
@@ -54,12 +51,16 @@ def checked(tmp_path, root, sample, binary, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(root / "examples/solution.py", tmp_path)
 
-    def check(spec, files=()):
+    def check(spec, files=(), inputs=()):
         for name, text in dict(files).items():
             (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(binary.read_bytes() if text is SOL else text.encode())
             path.chmod(0o755 if text is SOL or text.startswith("#!") else 0o644)
-        return parse_entrant(spec, folder=tmp_path).checked([read_board(sample)], Silent())
+        return (
+            parse_entrant(spec, folder=tmp_path)
+            .with_inputs(inputs)
+            .admitted([read_board(sample)], Silent())
+        )
 
     return check
 
@@ -72,29 +73,20 @@ def a_script(line):
     return {"bot.py": f"import sys\n{line}\n{PLAY}"}
 
 
-CARGO = {"bin/cargo": "#!/bin/sh\n./sol", "sol": SOL}
 READS_ARGUMENT = a_script("open(sys.argv[1].split('=')[-1]).read()")
 
 
 @pytest.mark.parametrize(
     ("spec", "files", "changed"),
     [
-        ("exec:sh -c './sol 2>/dev/null'", {"sol": SOL}, "sol"),
-        ("exec:sh -c 'cd build && ./sol'", {"build/sol": SOL}, "build/sol"),
+        ("exec:sh -c './sol 2>/dev/null'", {"sol": SOL}, "./sol"),
         ("exec:env A=1 nice ./sol", {"sol": SOL}, "./sol"),
-        ("exec:a/run", {"a/run": '#!/bin/sh\nexec "$(dirname "$0")/sol"', "a/sol": SOL}, "a/sol"),
-        ("exec:./run", {"run": "#!/bin/sh\nV=2; ./sol_$V", "sol_2": SOL}, "sol_2"),
-        ("exec:./sol", {"sol": SOL, "table.bin": "1"}, "table.bin"),
-        ("exec:sh -c ./sol", {"sol": SOL, "table.bin": "1"}, "table.bin"),
         ("exec:sh -c 'python3 -S bot.py'", a_script(""), "solution.py"),
         ("exec:python3 -S -m bot", a_script(""), "bot.py"),
         ("exec:python3 -S bot.py", a_script("from a import b") | {"a/b.py": ""}, "a/b.py"),
-        ("exec:python3 -S bot.py", a_script("open('w 1.txt').read()") | {"w 1.txt": ""}, "w 1.txt"),
         ("exec:python3 -S bot.py w.txt", READS_ARGUMENT | {"w.txt": "1"}, "w.txt"),
         ("exec:python3 -S bot.py --weights=w.out", READS_ARGUMENT | {"w.out": "1"}, "w.out"),
-        ("exec:bin/cargo run", CARGO | {"src/main.rs": ""}, "src/main.rs"),
-        ("mine.py:Mine", a_class("open(HERE + '/q.pkl')") | {"q.pkl": ""}, "q.pkl"),
-        ("mine.py:Mine", a_class(each_game="np.fromfile('q.npy')") | {"q.npy": ""}, "./q.npy"),
+        ("mine.py:Mine:path=q.npy", a_class() | {"q.npy": ""}, "./q.npy"),
         ("mine.py:Mine", a_class(each_game="import late") | {"late.py": ""}, "late.py"),
     ],
 )  # fmt: skip
@@ -113,8 +105,9 @@ def test_a_changed_input_is_named(checked, tmp_path, spec, files, changed):
     [
         ("exec:sh -c 'date +%N >> notes.txt; ./sol'", {"sol": SOL}),
         ("exec:sh -c 'date +%N > notes.txt; cat notes.txt >&2; ./sol'", {"sol": SOL}),
-        ("exec:python3 -S bot.py notes.txt", a_script("open(sys.argv[1], 'a')")),
-        ("exec:python3 -S bot.py --trace=notes.txt", a_script("")),
+        ("exec:python3 -S bot.py notes.txt", a_script("open(sys.argv[1], 'a').write('.')")),
+        ("exec:python3 -S bot.py --trace=notes.txt", a_script("open('notes.txt', 'w')")),
+        ("mine.py:Mine:path=notes.txt", a_class(each_game="open(path, 'a').write('.')")),
         ("exec:./run", {"run": "#!/bin/sh\n# see notes.txt\n./sol", "sol": SOL}),
         ("mine.py:Mine", a_class("logging.basicConfig(filename='notes.txt')")),
         ("mine.py:Mine", a_class(each_game="open('notes.txt'); open('notes.txt', 'w')")),
@@ -129,12 +122,20 @@ def test_an_output_may_change(checked, tmp_path, sample, spec, files):
     assert checked(spec).changes_since(before.fingerprint) == []
 
 
-def test_an_argument_that_went_unopened_may_only_grow(checked, tmp_path):
-    before = checked("exec:./sol rare.txt", {"sol": SOL, "rare.txt": "first"})
+@pytest.mark.parametrize("spec", ["exec:./sol", "mine.py:Mine"])
+def test_inputs_join_the_fingerprint(checked, tmp_path, spec):
+    before = checked(spec, a_class() | {"sol": SOL, "tables/a.bin": "1"}, inputs=["tables"])
+    (tmp_path / "tables/a.bin").write_text("2")
+    assert before.changes_since(before.fingerprint) == ["tables/a.bin"]
+
+
+def test_an_older_run_may_have_stored_the_digest_of_a_files_start(checked, tmp_path):
+    now = checked("exec:./sol rare.txt", {"sol": SOL, "rare.txt": "first"})
+    stored = {"rare.txt": now.fingerprint["rare.txt"] + " from byte 5"}
     (tmp_path / "rare.txt").write_text("first, second")
-    assert before.changes_since(before.fingerprint) == []
+    assert now.changes_since(stored) == []
     (tmp_path / "rare.txt").write_text("other")
-    assert before.changes_since(before.fingerprint) == ["rare.txt"]
+    assert now.changes_since(stored) == ["rare.txt"]
 
 
 def test_an_output_that_an_older_run_stored_is_no_change(checked):
@@ -147,4 +148,5 @@ def test_the_data_beside_a_class_travels_with_it(checked, tmp_path, sample):
     packed = checked("mine.py:Mine", a_class("open(HERE + '/a/q.pkl')") | {"a/q.pkl": ""}).packed()
     shutil.rmtree(tmp_path / "a")
     (tmp_path / "mine.py").unlink()
-    assert packed.checked([], Silent()).changes_since(packed.fingerprint) == []
+    assert set(packed.files) == {"mine.py", "a/q.pkl"}
+    assert packed.admitted([], Silent()).changes_since(packed.fingerprint) == []

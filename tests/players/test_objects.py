@@ -1,7 +1,6 @@
 """Classes and instances that live in no file can enter."""
 
 import pickle
-import subprocess
 import sys
 import threading
 from dataclasses import replace
@@ -12,26 +11,6 @@ from mazekit import InputError, play, read_board
 from mazekit.game.result import Limits
 from mazekit.players.entrants.entrant import entrant_of, parse_entrant
 from mazekit.progress import Silent
-
-NOTEBOOK = """
-import collections, dataclasses, enum, functools, random, numpy as np
-from mazekit.players.entrants.entrant import entrant_of
-WORDS = {"COIN1", "COIN2", "DICE1"}
-class Mood(enum.Enum): CALM = 1
-@dataclasses.dataclass
-class Options: depth: int = 2
-def helper(x): return x in {"a", "b", "c"} or x + 1
-class Mine:
-    def __init__(self):
-        self.table = collections.defaultdict(lambda: np.zeros(2), {(1, "RAM"): np.arange(2.0)})
-        self.rest = Mood.CALM, Options(), random.Random(3), np.random.default_rng(4), self
-    @property
-    def coin(self): return min(WORDS)
-    def choose_coin(self, state): return helper(self.coin)
-    def choose_die(self, state, action): return super().__repr__()
-print(entrant_of(Mine()).digest)
-"""
-EDITS = ("x + 1", "x + 2"), ("arange(2.0)", "ones(2)"), ("min(", "max("), ("Random(3)", "Random(5)")
 
 
 def counting_class():
@@ -55,7 +34,7 @@ def counting_class():
 @pytest.mark.parametrize("arguments", [None, ("DICE1",)], ids=["class", "instance"])
 def test_each_game_has_a_fresh_copy(sample, arguments):
     board, made = read_board(sample), counting_class()
-    entrant = entrant_of(made(*arguments) if arguments else made).checked([board], Silent())
+    entrant = entrant_of(made(*arguments) if arguments else made).admitted([board], Silent())
     with pickle.loads(pickle.dumps(entrant.packed())).runner(Limits()) as runner:
         played = runner.play_repeats(board, 0, range(3), float("inf"))
     expected = [play(board, made(*arguments or ()), repeat=r).queries for r in range(3)]
@@ -63,29 +42,13 @@ def test_each_game_has_a_fresh_copy(sample, arguments):
     entrant.check_unchanged()
 
 
-def test_the_digest_follows_code_and_data_and_not_the_process():
-    cells = [NOTEBOOK, "\n\n" + NOTEBOOK, *(NOTEBOOK.replace(*edit) for edit in EDITS)]
-    script = f"for at, cell in enumerate({cells!r}): exec(compile(cell, f'<cell {{at}}>', 'exec'))"
-    first, second = (
-        subprocess.check_output(
-            [sys.executable, "-c", script], env={"PYTHONHASHSEED": seed}
-        ).split()
-        for seed in "12"
-    )
-    assert first == second
-    assert first[0] == first[1]
-    assert len(set(first)) == 1 + len(EDITS)
-
-
 def test_a_stored_object_is_known_but_cannot_play(sample):
     made = counting_class()
-    entrant = entrant_of(made(), "mine").checked([], Silent())
+    entrant = entrant_of(made(), "mine").admitted([], Silent())
     stored = replace(parse_entrant(entrant.spec, "mine"), fingerprint=entrant.fingerprint)
     with pytest.raises(InputError, match="give the object to run_tournament again"):
-        stored.prepare([], Silent())
-    other = entrant_of(made("DICE1")).checked([], Silent())
-    assert entrant.changes_since(stored.fingerprint) == []
-    assert other.changes_since(stored.fingerprint) == ["the object Counting"]
+        stored.ready([], Silent())
+    assert stored.digest == entrant.digest != entrant_of(made("DICE1")).ready([], Silent()).digest
 
 
 def test_what_cannot_be_pickled_or_cannot_play_is_refused():

@@ -135,7 +135,7 @@ def test_the_default_limits_suit_a_jvm(tmp_path, sample):
     )
     subprocess.run(["javac", "Main.java"], cwd=tmp_path, check=True)
     board = read_board(sample)
-    entrant = parse_entrant("exec:java Main", folder=tmp_path).checked([board], Silent())
+    entrant = parse_entrant("exec:java Main", folder=tmp_path).admitted([board], Silent())
     assert "Main.class" in entrant.fingerprint
     with entrant.runner(Limits()) as player:
         assert player.play(board, game_seeds(0, board)).outcome is Outcome.SOLVED
@@ -161,7 +161,7 @@ def test_a_command_that_cannot_start_is_refused(tmp_path, command, complaint):
     (tmp_path / "orphan").write_text("#!/no/shell\n")
     (tmp_path / "orphan").chmod(0o755)
     with pytest.raises(InputError, match=complaint):
-        parse_entrant(f"exec:{command}", folder=tmp_path).checked([], Silent())
+        parse_entrant(f"exec:{command}", folder=tmp_path).admitted([], Silent())
 
 
 def test_the_verdict_does_not_depend_on_who_is_quicker(play_script, sample):
@@ -245,7 +245,7 @@ def test_each_game_can_have_a_fresh_copy_of_the_folder(tmp_path, root, sample):
         f'&& pwd >> {tmp_path}/places.log && exec python3 -S "$1"'
     )
     entrant = parse_entrant("exec-copy:sh run.sh ../solution.py", folder=folder)
-    entrant = entrant.checked([board], Silent())
+    entrant = entrant.admitted([board], Silent())
     with entrant.runner(Limits()) as runner:
         assert not runner.play_repeats(board, 0, range(3), float("inf")).outcomes.any()
     entrant.check_unchanged()

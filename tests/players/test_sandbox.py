@@ -108,14 +108,14 @@ def test_a_file_that_a_class_is_denied_is_not_among_its_inputs(tmp_path):
         "class Mine: choose_coin = choose_die = print"
     )
     entrant = replace(parse_entrant("mine.py:Mine", folder=tmp_path), is_sandboxed=True)
-    assert set(entrant.checked([], Silent()).fingerprint) == {"mine.py"}
+    assert set(entrant.admitted([], Silent()).fingerprint) == {"mine.py"}
 
 
 def test_checking_a_program_never_runs_it_outside(tmp_path, sample):
     (tmp_path / "run.sh").write_text("touch ran; cat notes.txt")
     (tmp_path / "notes.txt").write_text("")
     entrant = replace(parse_entrant("exec:sh run.sh", folder=tmp_path), is_sandboxed=True)
-    assert set(entrant.checked([read_board(sample)], Silent()).fingerprint) == {"sh", "run.sh"}
+    assert set(entrant.admitted([read_board(sample)], Silent()).fingerprint) == {"sh", "run.sh"}
     assert not (tmp_path / "ran").exists()
 
 

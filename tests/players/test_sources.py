@@ -3,7 +3,6 @@ import shutil
 import subprocess
 from dataclasses import replace
 from pathlib import Path
-from unittest.mock import Mock
 
 import pytest
 
@@ -77,9 +76,14 @@ def test_each_language_plays_with_its_own_modules_and_no_others(folder_of, play,
 @pytest.mark.parametrize(
     "texts",
     [
-        {"app/Sol.java": "package app; import lib.Grid;", "lib/Grid.java": "class Grid {}"},
-        {"sol.go": 'import "m/grid"', "go.mod": "module m", "grid/grid.go": ""},
-        {"sol.rs": "mod a;", "a.rs": "pub mod b;", "a/b/mod.rs": ""},
+        pytest.param(
+            {
+                "app/Sol.java": "package app; import lib.Grid; class Sol {}",
+                "lib/Grid.java": "package lib; public class Grid {}",
+            },
+            marks=slow,
+            id="java",
+        ),
         {"sol.py": "import p.a", "p/a.py": "from ..q import b as c", "q/b.py": ""},
         {"sol.mjs": "import a from './a/b.mjs'", "a/b.mjs": "", "package.json": "{}"},
     ],
@@ -219,7 +223,7 @@ def test_a_missing_compiler_is_named(folder_of, play, monkeypatch):
 def test_too_much_data_is_refused_unread(folder_of, play):
     with (folder_of("py") / "table.bin").open("wb") as file:
         file.truncate(1 << 40)
-    with pytest.raises(InputError, match=r"with table\.bin, .* pass the limit of 64 MB"):
+    with pytest.raises(InputError, match=r"with work/table\.bin, .* pass the limit of 64 MB"):
         play("sol.py table.bin")
 
 
@@ -250,6 +254,8 @@ def test_in_the_sandbox_the_user_chooses_its_files_and_the_code_does_not(folder_
     (folder / "sol.py").rename(tmp_path / "linked.py")
     (folder / "sol.py").symlink_to(tmp_path / "linked.py")
     entrant = replace(parse_entrant("sol.py").with_inputs(["../listed.txt"]), is_sandboxed=True)
-    snapshot = entrant.fixed(progress := Mock()).snapshot
-    assert list(snapshot.digests) == ["listed.txt", "work/sol.py", "work/util/bits.py"]
-    assert "names secret.txt, which the sandbox does not show" in progress.note.call_args[0][0]
+    with pytest.raises(InputError, match=r"names secret\.txt, and in the sandbox .* `inputs:`"):
+        entrant.fixed(Silent())
+    (folder / "secret.txt").unlink()
+    names = {"listed.txt", "linked.py", "work/sol.py"}
+    assert set(entrant.fixed(Silent()).snapshot.digests) == names

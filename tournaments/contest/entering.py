@@ -10,7 +10,7 @@ from pathlib import Path
 from mazekit.errors import counted
 from mazekit.files import make_folder, trying_to
 from mazekit.players.entrants.entrant import Entrant
-from mazekit.players.sources.snapshot import content_digest
+from mazekit.players.fingerprint.digests import content_digest
 from mazekit.progress import Progress
 from mazekit.tournaments.contest.download import Attempt, Download
 from mazekit.tournaments.contest.roster import Roster, Student, Version

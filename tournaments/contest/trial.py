@@ -19,10 +19,10 @@ from mazekit.game.seeds import game_seeds
 from mazekit.players import starters
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.source import submitted
+from mazekit.players.fingerprint.digests import content_digest
 from mazekit.players.sources.builds import BuildError
 from mazekit.players.sources.languages import Languages, extension_of
 from mazekit.players.sources.modules import has_main
-from mazekit.players.sources.snapshot import content_digest
 from mazekit.progress import Silent
 from mazekit.tournaments.contest.roster import Version
 from mazekit.tournaments.ready import ready

@@ -12,7 +12,6 @@ from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.progress import Progress
 from mazekit.strategies.builtins import Pace
 from mazekit.tournaments.execution.pool import LocalPool
-from mazekit.tournaments.execution.probing import checked_apart
 from mazekit.tournaments.execution.workers import parallel_map
 from mazekit.tournaments.setup.plan import Plan
 
@@ -34,18 +33,18 @@ def checked_entrants(
     probed = [board for board in boards if board.digest in probes] or boards
     builtins = [entrant for entrant in plan.entrants if isinstance(entrant, BuiltinEntrant)]
     users = [entrant for entrant in plan.entrants if entrant not in builtins]
-    checked = {e.name: e for e in checked_apart(users, boards, progress, jobs)}
+    checked = {entrant.name: entrant.admitted(boards, progress) for entrant in users}
     for entrant in builtins:
-        entrant.prepare(boards, progress)
+        entrant.ready(boards, progress)
     if has_new_kernels() and len(builtins) > 1:
         progress.note("Compiling the built-ins; later runs start at once.")
         _compile_side_by_side(builtins, plan, jobs)
-    checked |= {entrant.name: entrant.checked(probed, progress) for entrant in builtins}
+    checked |= {entrant.name: entrant.admitted(probed, progress) for entrant in builtins}
     return tuple(checked[name] for name in plan.names)
 
 
 def _compile_side_by_side(builtins: list[BuiltinEntrant], plan: Plan, jobs: int | None) -> None:
-    """The last listed tend to be slowest, so they lead."""
+    """In reverse: the strongest are listed last, and take the longest to compile."""
     tasks = [partial(_compile, entrant, plan.distinct[0]) for entrant in reversed(builtins)]
     with LocalPool(jobs) as pool:
         list(parallel_map(operator.call, tasks, pool))

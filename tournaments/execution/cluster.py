@@ -169,7 +169,7 @@ def _check(entrants: list[Entrant], boards: list[Board], rules_version: int) -> 
         return "its version of mazekit has other rules"
     for entrant in entrants:
         try:
-            here = entrant.checked([] if entrant.plays_probe_games else boards, Silent())
+            here = entrant.admitted(boards, Silent())
         except InputError as error:
             return f"{error} (programs do not travel: install {entrant.name} on every worker)"
         if differing := here.changes_since(entrant.fingerprint):

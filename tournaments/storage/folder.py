@@ -91,11 +91,12 @@ class RunFolder:
     def clear(self, baseline: Path | None = None) -> None:
         """Remove the run. A baseline among its files is replaced only by a run that passes it."""
         with deferred_signals():
-            for file in self.own_files():
+            files = self.own_files()
+            drop_sources(self.path)
+            for file in files:
                 if not is_same_file(file, baseline):
                     file.unlink()
             shutil.rmtree(self.work, ignore_errors=True)
-            drop_sources(self.path)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -10,7 +10,7 @@ from mazekit.errors import InputError, unknown
 from mazekit.game.board import Board
 from mazekit.players.entrants.entrant import Entrant, parse_entrant
 from mazekit.players.entrants.source import SourceEntrant
-from mazekit.players.sources.gathering import files_in_arguments
+from mazekit.players.sources.mentions import files_in_arguments
 from mazekit.progress import Progress
 from mazekit.tournaments.execution.probing import checked_apart
 from mazekit.tournaments.setup.entrant_settings import configured
@@ -83,8 +83,7 @@ class Candidates:
             glob.escape(str(file))
             for entrant in (*entrants, self._parsed(start, START))
             if isinstance(entrant, SourceEntrant)
-            for file in files_in_arguments(entrant.arguments, self._folder)
-            if file.is_file()
+            for file in files_in_arguments(entrant.arguments, self._folder).values()
         )
         for at, entrant in enumerate(entrants):
             if isinstance(entrant, SourceEntrant):

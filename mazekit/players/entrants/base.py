@@ -1,18 +1,24 @@
 """What every kind of entrant has."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
 from mazekit.errors import InputError, PlayerChanged
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
+from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import Strategy
-from mazekit.players.fingerprint.digests import data_digest, still_matches
+from mazekit.players.fingerprint.digests import data_digest, stamp, still_matches
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.progress import Progress
+
+_CLOCK_TICK_SECONDS = 0.02
+_known_outputs: set[tuple[str, Path]] = set()
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,9 @@ class Entrant(ABC):
     folder: Path
     """Where the spec's paths start from, and where a program runs."""
     fingerprint: Mapping[str, str] = field(default_factory=dict, kw_only=True)
-    """Digests of what decides its play, by the label that a user knows it by; see `checked`."""
+    """Digests of what decides its play, by the label that a user knows it by; see `ready`."""
+    inputs: tuple[str, ...] = field(default=(), kw_only=True)
+    """Files, folders or patterns that a config adds to its own."""
     is_sandboxed: bool = field(default=False, kw_only=True)
     """A user's code is built and played in the sandbox. It means nothing for a built-in."""
     submission: Submission | None = field(default=None, kw_only=True)
@@ -48,11 +56,6 @@ class Entrant(ABC):
         A command or a class may read files that nobody listed, and change under one digest.
         """
         return data_digest([self.spec, self.fingerprint])
-
-    @property
-    def plays_probe_games(self) -> bool:
-        """Whether `checked` runs the user's code, which then belongs in a worker."""
-        return False
 
     @property
     def _working_folder(self) -> Path:
@@ -83,12 +86,24 @@ class Entrant(ABC):
         """What makes its strategy in this process, with no protection from it."""
 
     @abstractmethod
-    def prepare(self, boards: Sequence[Board], progress: Progress) -> None:
-        """Do what must come before any game, or raise `InputError`."""
+    def ready(self, boards: Sequence[Board], progress: Progress) -> Self:
+        """This entrant with its fingerprint, built and able to play there; or an `InputError`."""
 
-    @abstractmethod
+    def admitted(self, boards: Sequence[Board], progress: Progress) -> Self:
+        """`ready`, after the slower checks that are worth their time before many games."""
+        return self.ready(boards, progress)
+
+    def prepare(self, boards: Sequence[Board], progress: Progress) -> None:
+        self.ready(boards, progress)
+
     def checked(self, boards: Sequence[Board], progress: Progress) -> Self:
-        """This entrant with its fingerprint, ready to play; or an `InputError`."""
+        return self.admitted(boards, progress)
+
+    def _require_sandbox(self) -> None:
+        if self.is_sandboxed:
+            from mazekit.players.hosting.sandbox import require_sandbox  # it needs Unix
+
+            require_sandbox()
 
     def packed(self) -> Self:
         """This entrant with all that can travel to another machine."""
@@ -109,20 +124,41 @@ class Entrant(ABC):
 
     def with_inputs(self, patterns: Sequence[str]) -> Self:
         """With the files that a config lists as its own."""
-        raise InputError(f"`inputs` is for a source file or a program, which {self.spec} is not")
+        return replace(self, inputs=tuple(patterns))
 
     def resuming(self, earlier: "Entrant") -> "Entrant":
         """What takes this one's place in a run that has `earlier` under the same name."""
         return self
 
     def changes_since(self, fingerprint: Mapping[str, str]) -> list[str]:
-        """The labels of an earlier fingerprint that this `checked` entrant no longer matches."""
+        """The labels of an earlier fingerprint that this ready entrant no longer matches."""
 
         def matches(label: str, digest: str) -> bool:
             path = self.file_of(label)
             return still_matches(path, digest) if path else self.fingerprint.get(label) == digest
 
-        return [label for label, digest in fingerprint.items() if not matches(label, digest)]
+        changed = [label for label, digest in fingerprint.items() if not matches(label, digest)]
+        return [label for label in changed if not self._is_output(label)]
+
+    def _argument_files(self) -> dict[str, Path]:
+        """By label."""
+        return {}
+
+    def _is_output(self, label: str) -> bool:
+        """Whether it is the player itself that changes a file among its arguments, as a log."""
+        path = self._argument_files().get(label)
+        if path is None:
+            return False
+        if (self.spec, path) not in _known_outputs:
+            before = stamp(path)
+            time.sleep(_CLOCK_TICK_SECONDS)
+            # Nearly any player wins here, and so also writes what it writes at the end.
+            board = Board(("...",) * 3, (1, 1), (1, 2))
+            with suppress(InputError), self.runner(Limits(max_queries=100, seconds=2)) as runner:
+                runner.play(board, GameSeeds(0, 0))
+            if stamp(path) != before:
+                _known_outputs.add((self.spec, path))
+        return (self.spec, path) in _known_outputs
 
     def check_unchanged(self) -> None:
         """A rebuild during a long run must not mix two players' games."""

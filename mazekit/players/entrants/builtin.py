@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from mazekit.errors import InputError
 from mazekit.files import expand_home
 from mazekit.game.board import Board
 from mazekit.game.result import Limits, Recording
@@ -66,21 +67,25 @@ class BuiltinEntrant(Entrant):
     def file_of(self, label: str) -> Path | None:
         return self._working_folder / expand_home(label) if label == self._file else None
 
-    def prepare(self, boards: Sequence[Board], progress: Progress) -> None:
+    def with_inputs(self, patterns: Sequence[str]) -> Self:
+        raise InputError(f"`inputs` is for a player of your own, and {self.spec} is a built-in")
+
+    def ready(self, boards: Sequence[Board], progress: Progress) -> Self:
         self.maker()()
         if prepare := getattr(builtin_class(self.builtin), "prepare", None):
             prepare(boards, progress)
+        if self._file and (path := self.file_of(self._file)):
+            return replace(self, fingerprint={**self.fingerprint, self._file: file_digest(path)})
+        return self
 
-    def checked(self, boards: Sequence[Board], progress: Progress) -> Self:
+    def admitted(self, boards: Sequence[Board], progress: Progress) -> Self:
         """The first moves of two games compile its kernels, and tell its versions apart."""
-        self.prepare(boards, progress)
+        fingerprint = self.ready(boards, progress).fingerprint
         runner, choices = self.runner(Limits(_PROBE_QUERIES)), bytearray()
         for pick in (min, max):
             board = pick(boards, key=lambda board: (board.size, board.digest))
             runner.play(board, GameSeeds(0, 0), Recording(choices))
         runner.play_repeats(board, 0, range(1), 0)
         digest = hashlib.blake2b(choices, digest_size=8).hexdigest()
-        fingerprint = {f"the play of the built-in {self.builtin}": digest}
-        if self._file and (path := self.file_of(self._file)):
-            fingerprint[self._file] = file_digest(path)
-        return replace(self, fingerprint=fingerprint)
+        label = f"the play of the built-in {self.builtin}"
+        return replace(self, fingerprint={**fingerprint, label: digest})

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mazekit.errors import InputError, quoted
-from mazekit.players.sources.languages import LANGUAGES, extension_of
+from mazekit.files import trying_to
+from mazekit.players.sources.languages import LANGUAGES, PROGRAM_MARKS, extension_of
 
 SCRIPT_SUFFIXES = {".py", ".jar", ".java", ".js", ".mjs", ".sh", ".rb", ".pl", ".lua", ".dll"}
 _SHELL_OPERATORS = {"|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1", "&"}
 _NO_SHELL = "no shell is involved; for one, write exec:sh -c '...'"
-_BINARY_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _TILDE_OR_QUOTED = re.compile(
     r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.|(?P<home>(?<!\S)~[\w.-]*(?=/|\s|$)|(?<==)~(?=/))"""
 )
@@ -50,20 +50,13 @@ def code_files(command: Sequence[str], folder: Path) -> dict[str, Path]:
     return files
 
 
-def is_binary(path: Path) -> bool:
-    return _first_line(path).startswith(_BINARY_MARKS)
-
-
 def is_program(path: Path) -> bool:
-    return _first_line(path).startswith((b"#!", *_BINARY_MARKS))
+    return _first_line(path).startswith(PROGRAM_MARKS)
 
 
 def _first_line(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.readline(256)
-    except OSError as error:
-        raise InputError(f"{path}: cannot read it: {error.strerror}") from None
+    with trying_to("read it", path), path.open("rb") as file:
+        return file.readline(256)
 
 
 def _program(name: str, folder: Path) -> Path:

@@ -106,9 +106,9 @@ def entrant_of(strategy: object, name: str | None = None) -> Entrant:
     from mazekit.players.entrants.pickling import pickled  # imports cloudpickle
     from mazekit.players.entrants.python import ObjectEntrant
 
-    data, digest = pickled(strategy, name)
-    source = PickledSource(name, data, tuple(str(Path(place).absolute()) for place in sys.path))
-    return ObjectEntrant(name, OBJECT_PREFIX + class_name, Path.cwd(), source, digest, spec_of_file)
+    import_path = tuple(str(Path(place).absolute()) for place in sys.path)
+    source = PickledSource(name, pickled(strategy, name), import_path)
+    return ObjectEntrant(name, OBJECT_PREFIX + class_name, Path.cwd(), source, spec_of_file)
 
 
 def _spec_of_file(strategy: object) -> str | None:

@@ -6,6 +6,7 @@ import importlib.util
 import inspect
 import math
 import pickle
+import re
 import sys
 import traceback
 from collections.abc import Callable, Mapping
@@ -29,6 +30,8 @@ def parse_parameters(text: str) -> dict[str, Any]:
         key, equals, value = (part.strip() for part in pair.partition("="))
         if not (key.isidentifier() and equals and value):
             raise InputError(f"expected a parameter as key=value, found {quoted(pair)}")
+        if joined := re.search(r":(\w+=)", value):
+            raise InputError(f"in {quoted(pair)}, write a comma before {joined[1]}, not a colon")
         if key in parameters:
             raise InputError(f"the parameter {key!r} is given twice")
         parameters[key] = _TRUTHS.get(value.lower(), _number_or_text(value))

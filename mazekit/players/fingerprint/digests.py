@@ -1,49 +1,50 @@
-"""Digests of a player's files, and which files count as a player's."""
+"""Digests and stamps, by which a change in a player's files is noticed."""
 
 import hashlib
 import inspect
 import json
 import os
-import sys
-from functools import cache, lru_cache
+from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from mazekit.errors import InputError
-from mazekit.files import cache_folder
-
-_MAY_GROW = " from byte "
-_SYSTEM = "bin dev etc lib lib64 nix opt proc run sbin snap sys usr Library System"
-_LIBRARY_PARTS = {"site-packages", "dist-packages", "node_modules", "__pycache__"}
+from mazekit.files import trying_to
 
 Stamp = tuple[int, ...]
 
 
 def data_digest(data: object) -> str:
     """Of JSON data."""
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+    return content_digest(json.dumps(data, sort_keys=True).encode())
 
 
-def stamp(path: Path) -> Stamp | None:
+def content_digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def stamp(path: str | Path) -> Stamp | None:
     """Changes whenever the file is written. None if it is missing."""
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116 (it is asked of thousands)
     except OSError:
         return None
     return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
 
 
-def file_digest(path: Path, may_grow: bool = False) -> str:
-    """With `may_grow`, the file still matches after something is appended to it."""
-    try:
-        size = path.stat().st_size
-        digest = _digest_of(path, stamp(path), size)
-        return f"{digest}{_MAY_GROW}{size}" if may_grow else digest
-    except OSError as error:
-        raise InputError(f"{path}: cannot read it: {error.strerror}") from None
+def file_digest(path: Path) -> str:
+    with trying_to("read it", path):
+        return _digest_of(path, stamp(path), path.stat().st_size)
+
+
+def digests_of(files: Mapping[str, Path]) -> dict[str, str]:
+    """A fingerprint. A log decides nothing."""
+    return {label: file_digest(path) for label, path in files.items() if path.suffix != ".log"}
 
 
 def still_matches(path: Path, digest: str) -> bool:
-    expected, _, size = digest.partition(_MAY_GROW)
+    """A stored digest may be of the file's start only."""
+    expected, _, size = digest.partition(" from byte ")
     try:
         return _digest_of(path, stamp(path), int(size or path.stat().st_size)) == expected
     except OSError:
@@ -60,31 +61,10 @@ def _digest_of(path: Path, _stamp: Stamp | None, size: int) -> str:
     return digest.hexdigest()[:16]
 
 
-def is_users_file(path: Path, folder: Path) -> bool:
-    """Not part of the system, of a library or of this package, whose updates are not the player's.
-
-    `folder` is the player's, which may well lie in a place such as /opt.
-    """
-    if not os.path.isfile(path) or path.suffix == ".log":  # noqa: PTH113
-        return False
-    if _LIBRARY_PARTS.intersection(path.parts):
-        return False
-    if any(path.is_relative_to(p) and not folder.is_relative_to(p) for p in _libraries()):
-        return False
-    if path.is_relative_to(folder) and folder not in (folder.parent, Path.home()):
-        return True
-    return path.parts[1] not in _SYSTEM.split() and not any(p[0] == "." for p in path.parts)
-
-
 def package_folders() -> list[Path]:
     """Where this package's code lies: in one folder, or in several of a checkout."""
     package = Path(inspect.getfile(InputError)).parent
     return [package, *(part.resolve() for part in package.iterdir() if part.is_symlink())]
-
-
-@cache
-def _libraries() -> list[Path]:
-    return [*package_folders(), cache_folder(), Path(sys.prefix, "bin"), Path(os.__file__).parent]
 
 
 def normal(path: str | Path) -> Path:

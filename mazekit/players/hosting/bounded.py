@@ -6,7 +6,7 @@ import select
 import signal
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -35,10 +35,13 @@ def run_bounded(
     seconds: float,
     megabytes: int,
     output_bytes: int,
+    variables: Mapping[str, str] | None = None,
 ) -> Finished:
     """Time and memory count as in a game."""
+    variables = variables or {}
     if sandbox:
-        argv = replace(sandbox, scratch_bytes=megabytes * MEGABYTE).command(argv, cwd)
+        roomy = replace(sandbox, scratch_bytes=megabytes * MEGABYTE)
+        argv = roomy.prepared(argv, cwd).with_variables(variables)
     tag = janitor.player_tag()
     try:
         process = subprocess.Popen(
@@ -47,7 +50,7 @@ def run_bounded(
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             cwd=cwd,
-            env={**os.environ, janitor.TAG_VARIABLE: tag},
+            env={**os.environ, **variables, janitor.TAG_VARIABLE: tag},
             process_group=0,
         )
     except OSError as error:

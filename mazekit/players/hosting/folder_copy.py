@@ -1,5 +1,7 @@
 """A copy of a program's folder, so that games side by side do not share the files they write."""
 
+import fcntl
+import math
 import os
 import re
 import shutil
@@ -18,12 +20,12 @@ _Stamp = tuple[int, ...]
 
 
 class FolderCopy:
-    """The nearest and smallest files are copies. The rest of a large folder is links to it."""
+    """Unless it `is_whole`, the nearest and smallest files are copies, and the rest are links."""
 
-    def __init__(self, original: Path, scratch: Path) -> None:
-        self._original, self._scratch = original, scratch
+    def __init__(self, original: Path, scratch: Path, is_whole: bool) -> None:
+        self._original, self._scratch, self._is_whole = original, scratch, is_whole
         self.path, self.temporary = scratch / "folder", scratch / "tmp"
-        self._folders: dict[Path, set[str]] = {self.temporary: set()}
+        self._folders: dict[Path, set[str]] = {scratch: {"folder", "tmp"}, self.temporary: set()}
         """Each with the names that belong in it."""
         self._copied: set[Path] = set()
         self._stamps: dict[Path, _Stamp] = {}
@@ -52,15 +54,23 @@ class FolderCopy:
                 shutil.rmtree(path)
             else:
                 path.unlink()
-        if belongs and (source := self._original / path.relative_to(self.path)).exists():
-            if path in self._copied:
-                shutil.copy2(source, path)
-            else:
+        if belongs:
+            source = self._original / path.relative_to(self.path)
+            if path not in self._copied:
                 path.symlink_to(source)
+            elif source.is_symlink() and self._is_whole:
+                path.symlink_to(source.readlink())
+            elif self._is_whole or source.exists():
+                _copy(source, path)
+            else:
+                return
             self._stamps[path] = _stamp(path)
 
     def _survey(self) -> None:
-        waiting, entries_left, bytes_left = deque([Path()]), _MOST_ENTRIES, _MOST_BYTES
+        waiting = deque([Path()])
+        entries_left, bytes_left = (
+            [math.inf] * 2 if self._is_whole else (_MOST_ENTRIES, _MOST_BYTES)
+        )
         while waiting:
             inner = waiting.popleft()
             entries = _entries(self._original / inner)
@@ -70,9 +80,10 @@ class FolderCopy:
             self._folders[self.path / inner] = {path.name for _, path in entries}
             for size, path in entries:
                 if path.is_dir() and not path.is_symlink():
-                    if not path.name.startswith(".") and not self._scratch.is_relative_to(path):
+                    is_wanted = self._is_whole or not path.name.startswith(".")
+                    if is_wanted and not self._scratch.is_relative_to(path):
                         waiting.append(inner / path.name)
-                elif size <= bytes_left and _is_worth_copying(path):
+                elif size <= bytes_left and path.is_file() and os.access(path, os.R_OK):
                     bytes_left -= size
                     self._copied.add(self.path / inner / path.name)
 
@@ -85,14 +96,19 @@ def _entries(folder: Path) -> list[tuple[int, Path]]:
         raise InputError(f"cannot copy {folder}: {error.strerror}") from None
 
 
-def _is_worth_copying(path: Path) -> bool:
-    """Not a binary: Linux refuses to run one that another thread's child still has open."""
-    if not path.is_file() or not os.access(path, os.R_OK):
-        return False
-    with path.open("rb") as file:
-        return file.read(4) != b"\x7fELF"
+def _copy(source: Path, path: Path) -> None:
+    if os.access(source, os.X_OK) and os.statvfs(path.parent).f_flag & getattr(os, "ST_NOEXEC", 0):
+        path.symlink_to(source)
+        return
+    # Linux refuses to run a file that another thread's new child still has open; the lock waits.
+    with source.open("rb") as original, path.open("wb") as copy:
+        fcntl.flock(copy, fcntl.LOCK_EX)
+        shutil.copyfileobj(original, copy)
+    with path.open("rb") as copy:
+        fcntl.flock(copy, fcntl.LOCK_SH)
+    shutil.copystat(source, path)
 
 
 def _stamp(path: Path) -> _Stamp:
     status = path.lstat()
-    return status.st_ino, status.st_size, status.st_mtime_ns
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_mode

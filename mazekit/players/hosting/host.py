@@ -27,7 +27,6 @@ from mazekit.game.state import State
 from mazekit.game.words import COINS, DICE, Action, Coin, Die
 from mazekit.kernels.jit import worth_compiling
 from mazekit.players.entrants.loading import Source
-from mazekit.players.fingerprint.opened_files import report_opened_files
 from mazekit.players.hosting.generators import IMPORT_SEED, seed_generators
 from mazekit.players.hosting.processes import own_peak_bytes, restart_own_peak
 from mazekit.players.hosting.shared_choices import SharedChoices
@@ -52,15 +51,13 @@ class Host:
         os.write(self._answers, json.dumps(message).encode() + b"\n")
 
     def serve(self, source_descriptor: int, choices_descriptor: int) -> None:
-        max_queries, reports_files = json.loads(self._requests.readline())
+        max_queries = json.loads(self._requests.readline())
         self._choices = SharedChoices(choices_descriptor, max_queries)
         with os.fdopen(source_descriptor, "rb") as file:
             source: Source = pickle.load(file)
         seed_generators(IMPORT_SEED)
         self._own_bytes = restart_own_peak()
         self.answer({"own_bytes": self._own_bytes})
-        if reports_files:
-            report_opened_files(lambda opened: self.answer({"opened": opened}))
         try:
             self._make = source.load()
         except InputError as error:

@@ -22,7 +22,6 @@ from mazekit.game.result import (
 from mazekit.game.seeds import GameSeeds
 from mazekit.players.entrants.loading import Source
 from mazekit.players.fingerprint.digests import package_folders
-from mazekit.players.fingerprint.opened_files import Opened
 from mazekit.players.hosting import janitor
 from mazekit.players.hosting.child import Child, Launch
 from mazekit.players.hosting.generators import HASH_SEED
@@ -42,11 +41,10 @@ class ClassRunner(ProcessRunner):
         source: Source,
         limits: Limits,
         echo: bool,
-        reports_files: bool = False,
         sandbox: Sandbox | None = None,
     ) -> None:
         super().__init__(limits, echo)
-        self._source, self._reports_files = source, reports_files
+        self._source = source
         self._sandbox = sandbox and _with_simulator(sandbox)
         self._variables = {
             "OPENBLAS_NUM_THREADS": os.environ.get("OPENBLAS_NUM_THREADS", "1"),
@@ -57,8 +55,6 @@ class ClassRunner(ProcessRunner):
             seconds=_LOADING_SECONDS, megabytes=max(_LOADING_MEGABYTES, limits.megabytes)
         )
         self._host: Child | None = None
-        self.opened: set[Opened] = set()
-        """The files that the player has opened, if `reports_files`."""
 
     def start(self) -> Child:
         """Load the player, or raise `InputError`."""
@@ -74,7 +70,7 @@ class ClassRunner(ProcessRunner):
             launch = Launch(sandboxed or command, None, self._variables, self._tag, shared)
             host = Child(launch, self.limits, self._echo)
         self._host = host
-        self._have_host_prepare(host, [self.limits.max_queries, self._reports_files])
+        self._have_host_prepare(host, self.limits.max_queries)
         try:
             refusal = self._answer(host).get("refusal")
         except PlayerError as error:
@@ -95,8 +91,7 @@ class ClassRunner(ProcessRunner):
             raise self._failure(f"{error}\n{host.last_words()}") from None
 
     def _answer(self, host: Child) -> dict[str, Any]:
-        while "opened" in (answer := json.loads(host.link.line())):
-            self.opened.add(Opened(*answer["opened"]))
+        answer = json.loads(host.link.line())
         if "failure" in answer:
             raise self._failure(answer["failure"])
         return dict(answer)

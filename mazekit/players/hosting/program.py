@@ -1,6 +1,7 @@
 """A user's program as a player: a new process for each game, over the contest protocol."""
 
 import contextlib
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,8 +13,12 @@ from mazekit.players.hosting import janitor
 from mazekit.players.hosting.child import Child, Conversation, Launch
 from mazekit.players.hosting.folder_copy import FolderCopy
 from mazekit.players.hosting.runner import Attempt, ProcessRunner
-from mazekit.players.hosting.sandbox import Sandbox, SandboxedCommand
+from mazekit.players.hosting.sandbox import COPY, Sandbox, SandboxedCommand
 from mazekit.protocol.judge import judge_game
+
+_MISSING = re.compile(
+    r"no ?such ?file|(File|Module|Class)NotFound|cannot find (module|package)", re.IGNORECASE
+)
 
 
 class ProgramRunner(ProcessRunner):
@@ -23,21 +28,28 @@ class ProgramRunner(ProcessRunner):
         folder: Path,
         limits: Limits,
         echo: bool,
-        in_copy: bool = False,
         sandbox: Sandbox | None = None,
+        start: str | None = None,
+        in_copy: bool = False,
     ) -> None:
         """With `in_copy`, each game runs in a copy of the folder that no other game has touched.
 
+        So it does with a `start` within the folder, which then holds just the player's files.
         A `sandbox` gives each game a folder of its own anyway.
         """
         super().__init__(limits, echo)
         self._words, self._folder, self._copy = command, folder, None
         self._command: Sequence[str] | SandboxedCommand = command
+        self._has_only_own_files = bool(start or sandbox) and not (
+            sandbox and sandbox.hides_toolkit
+        )
         if sandbox:
-            self._command = sandbox.prepared(command, folder)
-        elif in_copy:
-            self._copy = FolderCopy(folder, janitor.scratch_folder(self._tag))
-            self._command, self._folder = self._copy.adapted(command), self._copy.path
+            self._folder = COPY / start if start else folder
+            self._command = sandbox.prepared(command, self._folder)
+        elif start or in_copy:
+            self._copy = FolderCopy(folder, janitor.scratch_folder(self._tag), is_whole=bool(start))
+            self._command = command if start else self._copy.adapted(command)
+            self._folder = self._copy.path / (start or "")
             self._variables |= {"TMPDIR": str(self._copy.temporary), "PWD": str(self._folder)}
 
     def _attempt(self, board: Board, seeds: GameSeeds, recording: Recording) -> Attempt:
@@ -57,6 +69,10 @@ class ProgramRunner(ProcessRunner):
             stderr = child.last_words()
         if result.message:
             advice = _jvm_advice(self._words, result, stderr, self.limits)
+            if self._has_only_own_files and _MISSING.search(stderr):
+                advice += "; if it lacks a file or module, list that under `inputs:` in a config"
+            if self._copy:  # or the same failure would read differently in each worker
+                stderr = stderr.replace(f"{self._folder}/", "")
             result = replace(result, message=result.message + advice, stderr=stderr)
         return Attempt(result, child.usage(), child.was_killed_from_outside)
 

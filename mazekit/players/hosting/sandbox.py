@@ -1,4 +1,4 @@
-"""A bubblewrap sandbox for a user's code. docs/sandbox.md says what it does and does not stop."""
+"""A bubblewrap sandbox for a user's code. The manual says what it does and does not stop."""
 
 import os
 import shutil
@@ -13,11 +13,14 @@ from typing import Self
 
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
+from mazekit.players.fingerprint.digests import normal, package_folders
 from mazekit.players.hosting.toolchains import (
     SYSTEM_FOLDERS,
+    Tool,
     interpreter_words,
     is_system,
     tools_of,
+    with_real_program,
 )
 
 WRAPPERS = 2
@@ -25,6 +28,10 @@ WRAPPERS = 2
 FIRST_FREE_DESCRIPTOR = 10
 """The shell that starts a command uses a lower one."""
 
+COPY = Path("/player")
+"""Where a command finds its own copy of a folder."""
+
+_ORIGINAL = "/original"
 _TMP = Path("/tmp")
 _SYSTEM_PATH = "/usr/local/bin", "/usr/bin", "/bin"
 _DEVICES = "null", "zero", "urandom"
@@ -38,14 +45,12 @@ _ISOLATION = (
     *("--new-session", "--die-with-parent", "--as-pid-1", "--clearenv"),
 )
 # bubblewrap's own process 1 is never waited for, so the command's CPU time would be lost.
-_INNER_SHELL = (
-    "/bin/sh",
-    "-c",
+_INNER_SCRIPT = (
     f"exec 5>&2 2>/dev/null; ulimit -c 0; ulimit -f {_LARGEST_FILE_BLOCKS}; "
     f"ulimit -u {_MOST_PROCESSES} || ulimit -p {_MOST_PROCESSES}; "
-    '(exec "$@" 2>&5 5>&-); exit $?',
-    "maze-sandbox",
+    '({first} exec "$@" 2>&5 5>&-); exit $?'
 )
+_TOOLKIT_PATTERNS = "bin/maze", "lib*/python*/*-packages/mazekit"
 _WITHOUT = "To run the code with your own rights instead, pass --no-sandbox."
 
 
@@ -57,27 +62,29 @@ class Sandbox:
     writable: tuple[Path, ...] = ()
     scratch_bytes: int = 64 * MEGABYTE
     """The room for what it writes, in /tmp or elsewhere."""
+    tools: tuple[Tool, ...] | None = None
+    """Without them, those that the command names."""
+    copied: Path | None = None
+    """Each start has its own copy of this folder, at `COPY`."""
+    hides_toolkit: bool = False
+    """It may be installed among the tools, with its champion."""
 
     @classmethod
     def of_files(cls, files: Iterable[Path]) -> Self:
         """Shows these, and no other file of their folders."""
-        paths = (Path(os.path.abspath(file)) for file in files)  # noqa: PTH100 (links must stay)
-        return cls(tuple(paths))
-
-    def command(self, argv: Sequence[str], cwd: Path) -> list[str]:
-        """What runs `argv` inside. Unless `cwd` is writable, what is written there is private."""
-        return self.prepared(argv, cwd).with_variables({})
+        return cls(tuple(map(normal, files)))
 
     def prepared(self, argv: Sequence[str], cwd: Path) -> "SandboxedCommand":
+        """What runs `argv` inside. Unless `cwd` is writable, what is written there is private."""
         require_sandbox()
         return self._prepared(argv, cwd)
 
     def _prepared(self, argv: Sequence[str], cwd: Path) -> "SandboxedCommand":
-        tools = tools_of(argv, cwd)
-        folders = [str(tool.program.parent) for tool in tools if not is_system(tool.program)]
+        tools = tools_of(argv, cwd) if self.tools is None else self.tools
+        folders = [str(tool.program.parent) for tool in tools]
+        search_path = [*(each for each in folders if each not in _SYSTEM_PATH), *_SYSTEM_PATH]
         variables = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
-        variables |= {"PATH": ":".join(dict.fromkeys([*folders, *_SYSTEM_PATH])), "HOME": str(_TMP)}
-        installations = [path for tool in tools for path in tool.installation]
+        variables |= {"PATH": ":".join(dict.fromkeys(search_path)), "HOME": str(_TMP)}
         is_script = bool(interpreter_words(cwd / argv[0]))
         # Each mount costs a game time, so one that runs no tool is spared their settings.
         options = [
@@ -85,20 +92,27 @@ class Sandbox:
             "/",
             *_system_mounts(),
             *(_tool_settings() if tools or is_script else ()),
-            *self._mounts(installations, cwd),
+            *self._mounts(tools, cwd),
+            *(("--ro-bind", str(self.copied), _ORIGINAL) if self.copied else ()),
             "--chdir",
             str(cwd),
+            *_settings(variables),
         ]
-        return SandboxedCommand(_bubblewrap(), [*options, *_settings(variables)], list(argv))
+        first = f"/bin/cp -RPp {_ORIGINAL}/. {COPY} 2>&5;" if self.copied else ""
+        shell = "/bin/sh", "-c", _INNER_SCRIPT.format(first=first), "maze-sandbox"
+        return SandboxedCommand(_bubblewrap(), options, [*shell, *with_real_program(argv, tools)])
 
     @property
     def _private(self) -> list[str]:
         return ["--size", str(self.scratch_bytes), "--tmpfs"]
 
-    def _mounts(self, installations: list[Path], cwd: Path) -> Iterator[str]:
+    def _mounts(self, tools: Sequence[Tool], cwd: Path) -> Iterator[str]:
         own = [path for path in self.readable if not is_system(path) or _is_hidden(path, cwd)]
-        shown = _outermost([*installations, *own])
+        shown = _outermost([*(path for tool in tools for path in tool.installation), *own])
         mounts = {path: ["--ro-bind", str(path)] for path in shown}
+        for program in (tool.program for tool in tools):
+            if not is_system(program) and not any(map(program.is_relative_to, shown)):
+                mounts[program] = ["--symlink", str(program.resolve())]
         mounts[cwd] = ["--dir"]
         mounts |= dict.fromkeys(filter(is_system, _hidden_folders(cwd)), self._private)
         is_shown = any(map(cwd.is_relative_to, shown))
@@ -106,6 +120,12 @@ class Sandbox:
             mounts |= {path: _read_only(path) for path in cwd.iterdir()}
             mounts[cwd] = self._private  # its files stay, and it takes new ones
         mounts |= {path: ["--bind", str(path)] for path in self.writable}
+        if self.hides_toolkit:
+            covered = [path for path in mounts if mounts[path] == self._private]
+            for place in (Path("/usr"), *shown):
+                for path in _toolkit_in(place):
+                    if not any(c in path.parents and place in c.parents for c in covered):
+                        mounts |= _covering(path)
         for path in sorted(mounts):  # a folder comes before what lies in it
             yield from (*mounts[path], str(path))
 
@@ -120,7 +140,7 @@ class SandboxedCommand:
 
     def with_variables(self, variables: Mapping[str, str]) -> list[str]:
         options = [*_ISOLATION, *self.options, *_settings(variables)]
-        return [self.bubblewrap, *options, *_INNER_SHELL, *self.argv]
+        return [self.bubblewrap, *options, *self.argv]
 
 
 def inner_exit_code(code: int) -> int:
@@ -183,6 +203,22 @@ def _system_mounts() -> list[str]:
 def _tool_settings() -> list[str]:
     found = [path for pattern in _TOOL_SETTINGS for path in Path("/etc").glob(pattern)]
     return [word for path in found for word in ("--ro-bind", str(path), str(path))]
+
+
+@cache
+def _toolkit_in(folder: Path) -> list[Path]:
+    prefixes = folder, folder / "local", *folder.glob("envs/*"), folder.parent
+    found = [path for each in prefixes for glob in _TOOLKIT_PATTERNS for path in each.glob(glob)]
+    real = {path.resolve() for path in (*found, *package_folders())}
+    inside = [path for path in real if path.is_relative_to(folder.resolve())]
+    return _outermost(folder / path.relative_to(folder.resolve()) for path in inside)
+
+
+def _covering(path: Path) -> dict[Path, list[str]]:
+    if not path.is_dir():
+        return {path: ["--ro-bind", os.devnull]}
+    absent = Path(__file__).with_name("absent.py")
+    return {path: ["--size", "4096", "--tmpfs"], path / "__init__.py": ["--ro-bind", str(absent)]}
 
 
 def _read_only(path: Path) -> list[str]:

@@ -1,173 +1,343 @@
-"""Building a snapshot, once: the cache is keyed by its content, its commands and its compiler."""
+"""Building a snapshot once, and telling a player's failure from the machine's."""
 
 import contextlib
+import errno
+import fcntl
 import json
 import os
+import re
 import shutil
-import sys
+import tempfile
 import time
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mazekit.errors import InputError
-from mazekit.files import MEGABYTE, cache_folder
-from mazekit.players.sources import java
-from mazekit.players.sources.languages import extension_of, filled, memory_flags, words_of
-from mazekit.players.sources.snapshot import Snapshot, content_digest, drafting
+from mazekit.files import MEGABYTE
+from mazekit.game.result import Limits
+from mazekit.players.fingerprint.digests import data_digest, file_digest, stamp
+from mazekit.players.hosting.program import ProgramRunner
+from mazekit.players.hosting.sandbox import Sandbox
+from mazekit.players.hosting.toolchains import Tool, with_real_program
+from mazekit.players.sources import modules
+from mazekit.players.sources.compiler import BuildError, Compiler, as_argument, shortened
+from mazekit.players.sources.dependencies import dependencies
+from mazekit.players.sources.languages import (
+    C_UNITS,
+    KNOWN_GOOD,
+    cache_entry,
+    extension_of,
+    filled,
+    memory_flags,
+    words_of,
+)
+from mazekit.players.sources.mentions import files_in_arguments
+from mazekit.players.sources.snapshot import Snapshot
 from mazekit.progress import Progress
 
-# Seconds, megabytes of memory, and bytes of output.
-_SANDBOXED_LIMITS = 60, 2048, MEGABYTE
-_OWN_LIMITS = 1200, 16_384, 16 * MEGABYTE
-_MOST_OUTPUT_KEPT = 16_000
-_DAYS_KEPT_UNUSED = 30
+__all__ = ["Build", "BuildError", "built", "telling_blame"]
+
 _RECORD = "build.json"
-
-
-class BuildError(InputError):
-    """The fault of the source, and not of this machine."""
-
-    def __init__(self, name: str, output: str) -> None:
-        super().__init__(name, output)
-        self.name, self.output = name, output
-
-    def __str__(self) -> str:
-        return f"{self.name} does not build:\n{self.output}"
+_ENTRY_NAME = re.compile(r"maze-[0-9a-f]{16}(\.draft-\w+)?")
+_MISSING = re.compile(r"no such file|not found|undefined reference|cannot find", re.IGNORECASE)
+_DAYS_KEPT_UNUSED = 30
+_MOST_FILES_NAMED = 8
+_PAGE_BYTES = 4096
+_SPARE_BYTES, _LARGEST_PRODUCT = 4 * MEGABYTE, 256 * MEGABYTE
+_seen_working: set[tuple[str, str]] = set()
 
 
 @dataclass(frozen=True)
 class Build:
     snapshot: Snapshot
     folder: Path
-    """It holds the sources in tree/, and what was built from them in out/."""
+    """It holds the sources, and what was built from them."""
+    tools: tuple[Tool, ...]
+    is_sandboxed: bool
+    is_submission: bool
     output: str = ""
     main_class: str = ""
-
-    @property
-    def start(self) -> Path:
-        return self.folder / "tree" / self.snapshot.start
+    products: str = "."
+    """Where those lie, from the folder in which it is played."""
 
     def command(self, megabytes: int) -> list[str]:
-        tree = self.folder / "tree"
-        values = {**self.places(), **memory_flags(megabytes), "class": self.main_class}
-        values["source"] = str(tree / self.snapshot.main)
-        return filled(
-            self.snapshot.language.run, values, [str(tree / unit) for unit in self.snapshot.units]
+        """It runs in the snapshot's `start`, in any copy of `folder`."""
+        snapshot, start = self.snapshot, self.folder / self.snapshot.start
+        units = snapshot.units or [snapshot.main]
+        sources = [as_argument(self.folder / unit, start) for unit in units]
+        values = {
+            "out": self.products,
+            "binary": f"{self.products}/player",
+            "source": as_argument(self.folder / snapshot.main, start),
+            "class": self.main_class,
+            **memory_flags(megabytes),
+        }
+        return with_real_program(filled(snapshot.language.run, values, sources), self.tools)
+
+    def runner(self, arguments: Sequence[str], limits: Limits, echo: bool) -> ProgramRunner:
+        command = *self.command(limits.megabytes), *arguments
+        sandbox = self._sandbox(arguments) if self.is_sandboxed else None
+        return ProgramRunner(command, self.folder, limits, echo, sandbox, self.snapshot.start)
+
+    def _sandbox(self, arguments: Sequence[str]) -> Sandbox:
+        """A program may need the libraries of its compiler's installation."""
+        named = files_in_arguments([] if self.is_submission else arguments, Path("/"))
+        shown = [path for name, path in named.items() if name.startswith("/")]
+        size = sum(path.lstat().st_size + _PAGE_BYTES for path in self.folder.rglob("*"))
+        is_binary = words_of(self.snapshot.language.run)[0] == "{binary}"
+        libraries = [path for tool in self.tools for path in tool.installation]
+        return Sandbox(
+            readable=(*shown, *libraries),
+            scratch_bytes=Sandbox.scratch_bytes + size,
+            tools=() if is_binary else self.tools,
+            copied=self.folder,
+            hides_toolkit=self.is_submission,
         )
 
-    def places(self) -> dict[str, str]:
-        out = self.folder / "out"
-        return {"out": str(out), "binary": str(out / "player"), "python": sys.executable}
 
-
-def built(snapshot: Snapshot, name: str, is_sandboxed: bool, progress: Progress) -> Build:
-    """Raises `BuildError`, or another `InputError` if a compiler is missing."""
-    language = snapshot.language
-    tools = [_tool_stamp(command, name, snapshot) for command in (language.build, language.run)]
-    key = content_digest(json.dumps([snapshot.digest, tools, is_sandboxed]).encode())
-    folder = cache_folder().absolute() / "builds" / key
-    with contextlib.suppress(OSError, ValueError):
-        return _cached(snapshot, folder)
-    if "{binary}" in language.build or "{out}" in language.build:
-        progress.note(f"Building {name}")
-    with drafting(folder, replacing=True) as draft:
-        build = _compile(Build(snapshot, draft), name, is_sandboxed)
-        (draft / _RECORD).write_text(
-            json.dumps({"output": build.output, "class": build.main_class})
-        )
+def built(snapshot: Snapshot, compiler: Compiler, progress: Progress) -> Build:
+    """From the cache, unless something in it or a header that it read has changed."""
+    entry = cache_entry(data_digest([snapshot.digest, compiler.identity]))
+    if build := _cached(snapshot, compiler, entry):
+        return build
+    others = [os.path.relpath(n, snapshot.start) for n in snapshot.digests if n != snapshot.main]
+    if others or re.search("{binary}|{out}", snapshot.language.build):
+        progress.note(f"Building {compiler.name}{_with(others)}")
+    extension = extension_of(snapshot.main)
+    if compiler.is_submission and (extension, compiler.identity) not in _seen_working:
+        # A runtime that cannot start would lose every game in the submission's name.
+        _require_working(extension, compiler)
+        _seen_working.add((extension, compiler.identity))
+    with telling_blame(extension, compiler), _drafting(entry) as draft:
+        build, headers = _compile(snapshot, compiler, draft)
+        record = {
+            "output": build.output,
+            "class": build.main_class,
+            "products": build.products,
+            "headers": headers,
+            "state": _state(draft, headers),
+        }
+        (draft / _RECORD).write_text(json.dumps(record))
     if build.output:
         progress.note(build.output)
-    _drop_unused(folder.parent.parent)
-    return _cached(snapshot, folder)
+    _drop_unused(entry.parent)
+    return _placed(build, entry)
 
 
-def _cached(snapshot: Snapshot, folder: Path) -> Build:
-    record = json.loads((folder / _RECORD).read_bytes())
-    with contextlib.suppress(OSError):
-        folder.touch()
-    return Build(snapshot, folder, record["output"], record["class"])
+def _with(names: list[str]) -> str:
+    """Of many files, only their folders are named."""
+    if len(names) > _MOST_FILES_NAMED:
+        names = list(dict.fromkeys(re.sub(r"(?<=[^.]/).*", "", name) for name in names))
+    return f" with {', '.join(names)}" if names else ""
 
 
-def _tool_stamp(command: str, name: str, snapshot: Snapshot) -> list[object]:
-    """Changes when the compiler or the runtime does."""
-    program = "".join(words_of(command)[:1]).replace("{python}", sys.executable)
-    if not program or "{" in program:
-        return []
-    if not (found := shutil.which(program)):
-        raise InputError(
-            f"{name} needs {program}, which is not on the PATH. Install it, or give "
-            f".{extension_of(snapshot.main)} files another command under `languages:` in a config"
-        )
-    status = Path(found).stat()
-    return [found, status.st_size, status.st_mtime_ns]
+def _cached(snapshot: Snapshot, compiler: Compiler, entry: Path) -> Build | None:
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+        record = json.loads((entry / _RECORD).read_bytes())
+        if record["state"] == _state(entry, record["headers"]):
+            with contextlib.suppress(OSError):
+                entry.touch()  # what goes unused for long is dropped
+            told = record["output"], record["class"], record["products"]
+            return _placed(Build(snapshot, entry, *_made_by(compiler), *told), entry)
+    return None
 
 
-def _compile(draft: Build, name: str, is_sandboxed: bool) -> Build:
-    from mazekit.players.hosting.bounded import run_bounded
-    from mazekit.players.hosting.sandbox import Sandbox
+def _made_by(compiler: Compiler) -> tuple[tuple[Tool, ...], bool, bool]:
+    return compiler.tools, bool(compiler.sandbox), compiler.is_submission
 
-    snapshot, tree, out = draft.snapshot, draft.folder / "tree", draft.folder / "out"
+
+def _placed(build: Build, entry: Path) -> Build:
+    """Its snapshot is then small to send to a worker, and outlives a run that is replaced."""
+    snapshot = replace(build.snapshot, place=entry / "tree", contents=None)
+    return replace(build, snapshot=snapshot, folder=entry / "tree")
+
+
+def _state(entry: Path, headers: list[str]) -> str:
+    files = [path for path in (entry / "tree").rglob("*") if not path.is_dir()]
+    own = {str(path.relative_to(entry)): stamp(path) for path in files}
+    return data_digest([own, list(map(stamp, headers))])
+
+
+def _compile(snapshot: Snapshot, compiler: Compiler, draft: Path) -> tuple[Build, list[str]]:
+    """Also the headers from elsewhere that the build depends on, and the snapshot does not."""
+    tree, out, extension = draft / "tree", draft / "out", extension_of(snapshot.main)
     snapshot.write_to(tree)
     out.mkdir()
-    _check_outside(snapshot, name)
+    build = Build(snapshot, tree, *_made_by(compiler))
     if not snapshot.language.build:
-        return draft
-    files = [_relative(tree / unit, draft.start) for unit in snapshot.units]
-    sources = list(files)
-    if extension_of(snapshot.main) == "java":
-        copies = (
-            java.as_javac_wants(tree / unit, draft.folder / "java" / str(at))
-            for at, unit in enumerate(snapshot.units)
-        )
-        sources = [str(copy) for copy in copies]
-    command = filled(snapshot.language.build, {**draft.places(), "source": sources[0]}, sources)
-    sandbox = Sandbox(tuple(map(Path, snapshot.outside)), (draft.folder,)) if is_sandboxed else None
-    limits = _SANDBOXED_LIMITS if is_sandboxed else _OWN_LIMITS
-    ending, output = run_bounded(command, draft.start, sandbox, *limits)
+        return build, []
+    main, folder = tree / snapshot.main, tree / (snapshot.build_start or snapshot.start)
+    compiler = compiler.showing(draft, *map(Path, snapshot.outside))
+    if extension == "go" and compiler.sandbox and "GOCACHE" not in compiler.variables:
+        compiler = _with_go_library(compiler, draft / "go")
+    units = [as_argument(tree / unit, folder) for unit in snapshot.units or [snapshot.main]]
+    read: list[str] = []
+    if not snapshot.units and (extension in C_UNITS or len(snapshot.digests) > 1):
+        files = [tree / name for name in snapshot.digests]
+        compiler = _with_own_headers(compiler, files, folder, tree)
+        units, read, _ = dependencies(compiler, main, folder, files)
+    elif extension in C_UNITS:
+        read = dependencies(compiler, main, folder, [tree / unit for unit in snapshot.units]).files
+    headers = _headers_from_elsewhere(snapshot, compiler.name, read)
 
-    for source, file in zip(sources, files, strict=True):
-        output = output.replace(source, file)
-    output = _shortened(output.replace(f"{draft.start}/", "").replace(f"{draft.folder}/", ""))
-    if isinstance(ending, str):
-        raise BuildError(name, f"{output}\nThe build was stopped: {ending}.".strip())
-    if ending:
-        raise BuildError(name, output or f"{command[0]} exited with code {ending}")
-    main_class = ""
+    sources = units
+    if extension == "java":
+        places = (draft / "java" / str(at) for at in range(len(units)))
+        sources = list(map(str, map(modules.as_javac_wants, map(folder.joinpath, units), places)))
+    names = {**dict(zip(sources, units, strict=True)), f"{folder}/": "", f"{draft}/": ""}
+    try:
+        output = _renamed(compiler.run(compiler.command(sources, out), folder, draft), names)
+    except BuildError as error:
+        raise BuildError(compiler.name, _renamed(error.args[1], names)) from None
+    build = replace(build, output=shortened(output))
     if "{class}" in snapshot.language.run:
-        main_class = java.main_class(tree / snapshot.main, out) or ""
-        if not main_class:
-            raise BuildError(name, "no class has `public static void main(String[] args)`")
-    is_binary = words_of(snapshot.language.run)[0] == "{binary}"
-    if is_binary and not os.access(draft.places()["binary"], os.X_OK):
-        raise BuildError(name, f"{command[0]} made no program; has it a main function?")
-    return Build(snapshot, draft.folder, output, main_class)
+        build = replace(build, main_class=modules.main_class(main, out) or "")
+        if not build.main_class:
+            raise BuildError(compiler.name, "no class has `public static void main(String[] args)`")
+    if words_of(snapshot.language.run)[0] == "{binary}" and not os.access(out / "player", os.X_OK):
+        raise BuildError(compiler.name, "the build made no program; has it a main function?")
+    shutil.rmtree(draft / "go", ignore_errors=True)
+    return replace(build, products=_move_products(out, tree / snapshot.start)), headers
 
 
-def _check_outside(snapshot: Snapshot, name: str) -> None:
-    for file, digest in snapshot.outside.items():
-        if not Path(file).is_file() or content_digest(Path(file).read_bytes()) != digest:
+def _renamed(output: str, names: dict[str, str]) -> str:
+    for ours, theirs in names.items():
+        output = output.replace(ours, theirs)
+    return output
+
+
+def _move_products(out: Path, start: Path) -> str:
+    """A build by hand leaves them among the sources, where a program may look for its data."""
+    products = list(out.iterdir())
+    if any(os.path.lexists(start / path.name) for path in products):
+        return as_argument(out.rename(tempfile.mkdtemp(prefix=".out-", dir=start)), start)
+    for path in products:
+        path.rename(start / path.name)
+    return "."
+
+
+def _with_own_headers(compiler: Compiler, files: list[Path], start: Path, tree: Path) -> Compiler:
+    """A submission's build script is not run, so its folders of headers are searched unasked."""
+    folders = {p for file in files if extension_of(file).startswith("h") for p in file.parents}
+    own = [as_argument(p, start) for p in sorted(folders - {start}) if p.is_relative_to(tree)]
+    path = os.pathsep.join(filter(None, [*own, compiler.variables.get("CPATH")]))
+    return replace(compiler, variables={**compiler.variables, "CPATH": path}) if own else compiler
+
+
+def _headers_from_elsewhere(snapshot: Snapshot, player: str, read: list[str]) -> list[str]:
+    """Refuse a version whose own such headers are no longer to be had."""
+    headers = [name for name in read if name.startswith("/")]
+    digests = {name: file_digest(Path(name)) for name in headers} if snapshot.outside else {}
+    for name, digest in snapshot.outside.items():
+        if digest not in digests.values():
             raise InputError(
-                f"{name} includes {file} by an absolute path, and that file is not as it was; "
-                "only a header with a relative path is kept with a version"
+                f"{player} includes {name}, and that file is not as it was; "
+                "only a header that is found by a relative path is kept with a version"
             )
+    return [name for name in headers if digests.get(name) not in snapshot.outside.values()]
 
 
-def _relative(path: Path, folder: Path) -> str:
-    """Never one that a compiler would take for an option."""
-    name = os.path.relpath(path, folder)
-    return f"./{name}" if name.startswith(("-", "@")) else name
+def _with_go_library(compiler: Compiler, own_cache: Path) -> Compiler:
+    """Go's library is built once, and lent read-only so that no build can spoil another's."""
+    shared = cache_entry(data_digest(["go", compiler.identity]))
+    with shared.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not shared.is_dir():
+            with _drafting(shared) as draft:
+                assert compiler.sandbox
+                sandbox = replace(compiler.sandbox, readable=(), writable=(draft,))
+                variables = {**compiler.variables, "GOCACHE": str(draft)}
+                with contextlib.suppress(BuildError):  # the player's build will tell
+                    _try_known_good("go", replace(compiler, sandbox=sandbox, variables=variables))
+    shared.touch()
+    for file in shared.glob("??/*-[ad]"):
+        (own_cache / file.parent.name).mkdir(parents=True, exist_ok=True)
+        (own_cache / file.relative_to(shared)).symlink_to(file)
+    variables = {**compiler.variables, "GOCACHE": str(own_cache)}
+    return replace(compiler, variables=variables).showing(shared)
 
 
-def _shortened(output: str) -> str:
-    """A compiler's first error is the one to mend."""
-    if len(output := output.rstrip()) <= _MOST_OUTPUT_KEPT:
-        return output
-    return f"{output[:_MOST_OUTPUT_KEPT]}\n[{len(output) - _MOST_OUTPUT_KEPT:,} characters more]"
+@contextlib.contextmanager
+def telling_blame(extension: str, compiler: Compiler) -> Iterator[None]:
+    """A `BuildError` passes only if there is room, and a known-good program builds and runs."""
+    try:
+        yield
+    except BuildError as error:
+        says_full = any(os.strerror(code) in error.args[1] for code in (errno.ENOSPC, errno.EDQUOT))
+        for folder in (cache_entry("").parent, Path(tempfile.gettempdir())):
+            _require_room(folder, _LARGEST_PRODUCT if says_full else _SPARE_BYTES)
+        _require_working(extension, compiler, f"{error}\n")
+        if _MISSING.search(error.output) and not compiler.is_submission:
+            advice = "If it lacks a file of yours, list that under `inputs:` in a config."
+            raise BuildError(error.name, f"{error.output}\n{advice}") from None
+        raise
 
 
-def _drop_unused(cache: Path) -> None:
+def _require_working(extension: str, compiler: Compiler, before: str = "") -> None:
+    try:
+        _try_known_good(extension, compiler)
+    except BuildError as error:
+        where = " in the sandbox" if compiler.sandbox else ""
+        raise InputError(
+            f"{before}A known-good .{extension} program fails{where} too, so the fault lies with "
+            f"this machine's tools or with `languages:`, and not with {compiler.name}:\n"
+            f"{error.output}"
+        ) from None
+
+
+def _try_known_good(extension: str, compiler: Compiler) -> None:
+    if extension not in KNOWN_GOOD:
+        return
+    main = Path(f"/good.{extension}")
+    snapshot = Snapshot.of(
+        main, {main: KNOWN_GOOD[extension].encode()}, compiler.language, main.parent
+    )
+    with _drafting(cache_entry(snapshot.digest), is_kept=False) as draft:
+        build, _ = _compile(snapshot, compiler, draft)
+        compiler.run(build.command(megabytes=1024), build.folder, draft)
+
+
+def _require_room(folder: Path, size: int) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder) as file:
+            for _ in range(size // MEGABYTE):
+                file.write(bytes(MEGABYTE))
+    except OSError as error:
+        raise _cannot_write(folder, error) from None
+
+
+def _cannot_write(folder: Path, error: OSError) -> InputError:
+    advice = "make room, or set MAZE_CACHE_DIR or TMPDIR"
+    return InputError(f"{folder}: a build cannot write there: {error.strerror}; {advice}")
+
+
+@contextlib.contextmanager
+def _drafting(entry: Path, is_kept: bool = True) -> Iterator[Path]:
+    """An empty folder that becomes `entry` at the end, unless another process was quicker."""
+    draft = None
+    try:
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        is_in_the_way = entry.exists()
+        draft = Path(tempfile.mkdtemp(prefix=f"{entry.name}.draft-", dir=entry.parent))
+        yield draft
+        if is_kept:
+            if is_in_the_way:
+                shutil.rmtree(entry, ignore_errors=True)
+            shutil.copymode(entry.parent, draft)
+            with contextlib.suppress(OSError if entry.is_dir() else FileExistsError):
+                draft.rename(entry)
+    except OSError as error:
+        raise _cannot_write(entry.parent, error) from None
+    finally:
+        if draft:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def _drop_unused(folder: Path) -> None:
     oldest = time.time() - _DAYS_KEPT_UNUSED * 86_400
-    for folder in (*cache.glob("builds/*"), *cache.glob("sources/*")):
+    for entry in folder.iterdir():
         with contextlib.suppress(OSError):
-            if folder.stat().st_mtime < oldest:
-                shutil.rmtree(folder)
+            if _ENTRY_NAME.fullmatch(entry.name) and entry.stat().st_mtime < oldest:
+                shutil.rmtree(entry)

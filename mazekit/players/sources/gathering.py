@@ -2,126 +2,178 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mazekit.errors import InputError
-from mazekit.files import MEGABYTE
-from mazekit.players.fingerprint.digests import normal
-from mazekit.players.sources.languages import Language, extension_of, words_of
-from mazekit.players.sources.modules import modules_of, text_of
-from mazekit.players.sources.snapshot import Snapshot, content_digest
-from mazekit.players.sources.trees import Tree
+from mazekit.players.fingerprint.digests import file_digest, normal, still_matches
+from mazekit.players.sources import mentions
+from mazekit.players.sources.builds import telling_blame
+from mazekit.players.sources.checkout import checked_out, within
+from mazekit.players.sources.compiler import Compiler, as_argument
+from mazekit.players.sources.dependencies import (
+    dependencies,
+    is_toolchains,
+    remembered_dependencies,
+)
+from mazekit.players.sources.languages import LANGUAGES, SCRIPTS, extension_of, words_of
+from mazekit.players.sources.snapshot import Snapshot
 
-MOST_BYTES = 64 * MEGABYTE
+if TYPE_CHECKING:
+    from mazekit.players.entrants.source import SourceEntrant
 
-_PLAYER_CLASS = re.compile(rb"^class (\w+)(?:(?!^class ).)*def choose_coin", re.M | re.S)
-_SCRIPT_MARK = re.compile(rb"stdin|input\(|__main__|open\(0")
-_QUOTED_NAME = re.compile(r"""(?=["'`]([^"'`\n\0]{1,200})["'`])""")
-
-
-def gather(
-    main: Path,
-    folder: Path,
-    tree: Tree,
-    language: Language,
-    listed: Iterable[Path] = (),
-    takes_quoted: bool = True,
-) -> Snapshot:
-    """`folder` is the current one. `listed` are files that the user names; they need not exist.
-
-    With `takes_quoted`, so is any file whose relative path stands in quotes in the code.
-    """
-    tree = _Bounded(tree, main)
-    include_folders = [normal(folder / each) for each in _include_folders(language)]
-    modules = modules_of(main, tree, include_folders)
-    contents = {path: tree.read(path) for path in modules.files}
-    _refuse_class(main, contents[main])
-    absolute = _included_by_absolute_path(contents.values(), language)
-    outside = {p: contents[p] for p in modules.files[1:] if any(map(p.is_relative_to, absolute))}
-    for path in outside:
-        if not path.is_relative_to(main.parent):
-            del contents[path]
-
-    named = [*map(normal, listed), *(quoted_files(contents, folder) if takes_quoted else ())]
-    data = [path for path in sorted(set(named)) if tree.size_of(path) is not None]
-    contents |= {path: tree.read(path) for path in data if path not in outside}
-
-    is_beside = (
-        p.is_relative_to(main.parent) and not p.is_relative_to(folder) for p in (main, *data)
-    )
-    start = main.parent if all(is_beside) and not include_folders else folder
-    root = Path(os.path.commonpath([start, *(path.parent for path in contents)]))
-    files = {path.relative_to(root).as_posix(): content for path, content in contents.items()}
-    return Snapshot(
-        main=main.relative_to(root).as_posix(),
-        units=tuple(p.relative_to(root).as_posix() for p in modules.units if p in contents),
-        start=start.relative_to(root).as_posix(),
-        digests={name: content_digest(files[name]) for name in sorted(files)},
-        outside={str(path): content_digest(content) for path, content in outside.items()},
-        language=language,
-        contents=files,
-    )
+_KEEPS_FOLDER = ".keep"
+"""An empty file that stands for an empty folder."""
 
 
-def quoted_files(code: Mapping[Path, bytes], folder: Path) -> Iterator[Path]:
-    """What each quoted text would name, from `folder` or from its own file. Few of them exist."""
-    for path, content in code.items():
-        for name in set(_QUOTED_NAME.findall(text_of(content))):
-            if not name.startswith("/"):
-                yield normal(folder / name)
-            yield normal(path.parent / name.lstrip("/"))
-
-
-def files_in_arguments(arguments: Sequence[str], folder: Path) -> Iterator[Path]:
-    for argument in arguments:
-        for name in (argument, argument.partition("=")[2]):
-            if name and not name.startswith("/"):
-                yield folder / name
-
-
-def _refuse_class(main: Path, code: bytes) -> None:
-    """As a script, a class's file would end at once, and lose every game."""
-    found = _PLAYER_CLASS.search(code) if extension_of(main) == "py" else None
-    if found and not _SCRIPT_MARK.search(code):
-        as_class = f"{main.name}:{found[1].decode()}"
-        raise InputError(f"{main.name} reads no input; to play its class, write {as_class}")
-
-
-def _include_folders(language: Language) -> list[str]:
-    words = " ".join(word.replace(" ", "\0") for word in words_of(language.build))
-    return [each.replace("\0", " ") for each in re.findall(r"(?:^| )-(?:I|iquote) ?(\S+)", words)]
-
-
-def _included_by_absolute_path(contents: Iterable[bytes], language: Language) -> list[Path]:
-    """The folders whose headers the compiler reads in place."""
-    pattern = re.compile(r'#[ \t]*include[ \t]*["<](/[^">\n\0]+)')
-    headers = [name for content in contents for name in pattern.findall(text_of(content))]
-    folders = [Path(each) for each in _include_folders(language) if each.startswith("/")]
-    return [*(normal(Path(header)).parent for header in headers), *map(normal, folders)]
-
-
-class _Bounded:
-    """It reads each file once, so that an edit meanwhile cannot mix two versions of it."""
-
-    def __init__(self, tree: Tree, main: Path) -> None:
-        self._tree, self._main = tree, main
-        self._contents: dict[Path, bytes] = {}
-        self._room = MOST_BYTES
-
-    def size_of(self, path: Path) -> int | None:
-        return self._tree.size_of(path)
-
-    def files_in(self, folder: Path) -> list[Path]:
-        return self._tree.files_in(folder)
-
-    def read(self, path: Path) -> bytes:
-        if path not in self._contents:
-            self._room -= self.size_of(path) or 0
-            if self._room < 0:
+def gather(entrant: "SourceEntrant") -> tuple[Snapshot, Compiler]:
+    """Its files as they are in the working tree, or at its git revision."""
+    assert entrant.language
+    revision, path = entrant.version, entrant.path
+    name = f"{entrant.file}@{revision}" if revision else entrant.file
+    with checked_out(revision, path, name) if revision else nullcontext(Path("/")) as root:
+        main, folder = within(root, path), within(root, normal(entrant.folder))
+        compiler = Compiler.found(name, entrant.language, main.parent, entrant.is_sandboxed)
+        home = path.parent if revision else None
+        gathering = _Gathering(compiler, main, folder, entrant.arguments, entrant.inputs, home)
+        with telling_blame(extension_of(main), compiler):
+            snapshot = gathering.snapshot()
+        for header, digest in snapshot.outside.items():
+            if not still_matches(within(root, normal(header)), digest):
                 raise InputError(
-                    f"with {path.name}, the files of {self._main.name} pass the limit of "
-                    f"{MOST_BYTES // MEGABYTE} MB; name large data by an absolute path"
+                    f"{name} includes {header} by an absolute path, and so would get today's "
+                    "file and not the revision's. Name its folder by a relative path"
                 )
-            self._contents[path] = self._tree.read(path)
-        return self._contents[path]
+    return snapshot, compiler
+
+
+@dataclass(frozen=True)
+class _Gathering:
+    """Its files are keyed by the place that they have in a game, and name where they are now."""
+
+    compiler: Compiler
+    main: Path
+    folder: Path
+    """Where the paths that the user has typed start from."""
+    arguments: Sequence[str]
+    inputs: Sequence[str]
+    mirrored_home: Path | None = None
+    """If this is a checkout: the source's folder in the working tree, which it links to."""
+
+    def snapshot(self) -> Snapshot:
+        main, home, language = self.main, self.main.parent, self.compiler.language
+        _refuse_class(main)
+        usual = LANGUAGES.get(extension_of(main))
+        # The paths of a config's command start from the config.
+        build_folder = home if usual and usual.build == language.build else self.folder
+        listed = list(mentions.listed_files(self.inputs, self.folder))
+        named = self._named(listed)
+        # Python and Node look for modules beside the file that a link leads to.
+        script = _behind_link(main) if extension_of(main) in SCRIPTS else main
+        if extension_of(main) in SCRIPTS:
+            code = mentions.imported_files([script], script.parent)
+            units = [main, *(path for path in code[1:] if path.suffix == ".py")]
+            read: list[str] = []
+        else:
+            units, read = self._ask_compiler(build_folder, listed)
+            code = [build_folder / name for name in read if not name.startswith("/")]
+        files = {normal(path): path for path in code}
+        files |= self._quoted(code, [home, script.parent], named)
+        if extension_of(main) in SCRIPTS:
+            more = mentions.imported_files([*files, *listed], script.parent)
+            files = {path: path for path in more} | files
+        if self.compiler.sandbox:
+            self._check_shown(files.values(), [script, *named.values()], [home, script.parent])
+
+        outside = [n for n in read if n.startswith("/") and not is_toolchains(self.compiler, n)]
+        contents = mentions.read_files(files | named | {main: main})
+        root = Path(os.path.commonpath([build_folder, *(path.parent for path in contents)]))
+        return replace(
+            Snapshot.of(main, contents, language, root),
+            units=tuple(unit.relative_to(root).as_posix() for unit in units),
+            outside={name: file_digest(Path(name)) for name in outside},
+            build_start=os.path.relpath(build_folder, root) if build_folder != home else None,
+            link=os.path.relpath(script, home) if script != main else None,
+        )
+
+    def _ask_compiler(self, folder: Path, listed: list[Path]) -> tuple[list[Path], list[str]]:
+        ask = dependencies if self.mirrored_home else remembered_dependencies
+        headers = [normal(folder / path) for path in self.compiler.header_folders()]
+        own = [self.main.parent, *listed, *headers, *filter(None, [self.mirrored_home])]
+        compiler = self.compiler.showing(*own, self.main.resolve())
+        found = ask(compiler, self.main, folder, listed)
+        return [normal(folder / name) for name in found.units], found.files
+
+    def _named(self, listed: list[Path]) -> dict[Path, Path]:
+        """What the user names is found from the source's folder under the name that they typed."""
+        home, language = self.main.parent, self.compiler.language
+        named = {path: path for path in listed}
+        for path in listed:
+            as_typed = normal(home / os.path.relpath(path, self.folder))
+            if not path.is_relative_to(home) and not as_typed.exists():
+                named[as_typed] = path
+        words = [part for word in words_of(language.build) for part in word.split(os.pathsep)]
+        named |= {
+            normal(path): path for path in mentions.relative_files(words, self.folder).values()
+        }
+        words = [part for word in words_of(language.run) for part in word.split(os.pathsep)]
+        for start in (home, self.folder):
+            found = mentions.relative_files([*words, *self.arguments], start)
+            named |= {normal(home / name): path for name, path in found.items()}
+        return named
+
+    def _quoted(
+        self, code: list[Path], homes: list[Path], named: Mapping[Path, Path]
+    ) -> dict[Path, Path]:
+        files: dict[Path, Path] = {}
+        waiting = [path for path in code if "node_modules" not in path.parts]
+        for file in waiting:  # it grows meanwhile
+            for path in set(mentions.quoted_paths(file, homes)) - files.keys():
+                found = list(mentions.files_under(path))
+                if path.is_dir() and not any(path.iterdir()):
+                    files[path / _KEEPS_FOLDER] = Path(os.devnull)
+                files |= {each: each for each in found}
+                is_script = extension_of(self.main) in SCRIPTS
+                scripts = [each for each in found if is_script and each.suffix == self.main.suffix]
+                waiting += [each for each in scripts if each not in waiting]
+        shown = {*named, *waiting, *map(normal, code), self.main}
+        data = [path for path in files if path not in shown and path.name != _KEEPS_FOLDER]
+        if data and self.compiler.sandbox:
+            raise self._withheld(min(data))
+        return files
+
+    def _check_shown(self, files: Iterable[Path], named: list[Path], homes: list[Path]) -> None:
+        """A stranger's code must not choose which of the user's files it gets."""
+        headers = [self.folder / path for path in self.compiler.header_folders()]
+        shown = {p.resolve() for p in (*named, *homes, *headers, self.mirrored_home or homes[0])}
+        for file in files:
+            real = file.resolve()
+            is_settings = file.name in ("package.json", "go.mod", "go.sum") or "toolch" in file.name
+            if shown.isdisjoint([real, *real.parents]) and file.is_file() and not is_settings:
+                raise self._withheld(file)
+
+    def _withheld(self, file: Path) -> InputError:
+        return InputError(
+            f"{self.compiler.name} names {as_argument(file, self.folder)}, and in the sandbox code "
+            "does not choose its files. List that under `inputs:` in a config, or move it away"
+        )
+
+
+def _behind_link(path: Path) -> Path:
+    """Folders on the way stay as they are named, so that the two files stay near each other."""
+    if not path.is_symlink():
+        return path
+    return normal(path.parent / os.path.relpath(path.resolve(), path.parent.resolve()))
+
+
+def _refuse_class(main: Path) -> None:
+    """As a script, a class's file would end at once, and lose every game."""
+    code = mentions.text_of(main) if extension_of(main) == "py" else ""
+    before, method, _ = code.partition("def choose_coin")
+    classes = re.findall(r"^class (\w+)", before, re.MULTILINE) if method else []
+    if classes and not re.search(r"stdin|input\(|__main__|open\(0", code):
+        as_class = f"{main.name}:{classes[-1]}"
+        raise InputError(f"{main.name} reads no input; to play its class, write {as_class}")

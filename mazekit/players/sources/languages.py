@@ -2,14 +2,23 @@
 
 import re
 import shlex
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from mazekit.errors import InputError, quoted, unknown
+from mazekit.files import cache_folder
 
 NO_BREAK_SPACE = "\u00a0"
 """What a space becomes when it is pasted from a web page."""
+
+C_UNITS = "c", "cpp", "cc", "cxx", "c++"
+JAVASCRIPT = "js", "mjs", "cjs"
+SCRIPTS = "py", *JAVASCRIPT
+RUST_SETTINGS = "rust-toolchain", "rust-toolchain.toml"
+PROGRAM_MARKS = b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"
+"""How a file starts that can be run as it is."""
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _BUILD_PLACEHOLDERS = "source", "sources", "binary", "out", "python"
@@ -31,7 +40,7 @@ Languages = Mapping[str, Language]
 # Without the threshold, large arrays are copied between generations, which can double the time.
 _JVM = (
     "java -Xmx{heap}m -Xss{stack}m -XX:+UseSerialGC -XX:PretenureSizeThreshold=512k "
-    "-XX:-UsePerfData -Dfile.encoding=UTF-8"
+    "-XX:-UsePerfData -Dfile.encoding=UTF-8 -DONLINE_JUDGE=true"
 )
 _CPP = Language("g++ -O2 -std=gnu++20 -DONLINE_JUDGE -o {binary} {sources}", "{binary}")
 _JAVASCRIPT = Language(
@@ -40,16 +49,36 @@ _JAVASCRIPT = Language(
 
 LANGUAGES: Languages = {
     "c": Language("gcc -O2 -std=gnu17 -DONLINE_JUDGE -o {binary} {sources} -lm", "{binary}"),
-    **dict.fromkeys(("cpp", "cc", "cxx", "c++"), _CPP),
+    **dict.fromkeys(C_UNITS[1:], _CPP),
     "rs": Language("rustc -O --edition=2021 --crate-name=player -o {binary} {source}", "{binary}"),
     "go": Language("go build -o {binary} {sources}", "{binary}"),
     "java": Language("javac -encoding UTF-8 -d {out} {sources}", _JVM + " -cp {out} {class}"),
     "kt": Language(
         "kotlinc {sources} -nowarn -include-runtime -d {binary}.jar", _JVM + " -jar {binary}.jar"
     ),
-    **dict.fromkeys(("js", "mjs", "cjs"), _JAVASCRIPT),
+    **dict.fromkeys(JAVASCRIPT, _JAVASCRIPT),
     "py": Language("{python} -I -m py_compile {sources}", "{python} {source}"),
 }
+
+# Go's program has the packages that players use, since its build is what compiles them for all.
+_GO_PACKAGES = "bufio container/heap container/list fmt math/big math/rand os sort strings time"
+KNOWN_GOOD = {
+    "c": "#include <stdio.h>\nint main(void) { return fflush(stdout); }\n",
+    **dict.fromkeys(C_UNITS[1:], "#include <iostream>\nint main() { std::cout.flush(); }\n"),
+    "rs": "fn main() {}\n",
+    "go": "package main\n"
+    + "".join(f'import _ "{package}"\n' for package in _GO_PACKAGES.split())
+    + "func main() {}\n",
+    "java": "class Good { public static void main(String[] args) {} }\n",
+    "kt": "fun main() {}\n",
+    **dict.fromkeys(SCRIPTS, "0\n"),
+}
+"""A program for each language that any working installation builds and runs."""
+
+
+def cache_entry(digest: str) -> Path:
+    """Only folders that are named so are ever deleted from the cache, which may be anywhere."""
+    return cache_folder().resolve() / "builds" / f"maze-{digest}"
 
 
 def extension_of(file: str | PurePath) -> str:
@@ -86,7 +115,7 @@ def filled(command: str, values: Mapping[str, str], sources: Sequence[str]) -> l
         if word == "{sources}":
             words += sources
         else:
-            each = {**values, "sources": shlex.join(sources)}
+            each = {**values, "sources": shlex.join(sources), "python": sys.executable}
             words.append(_PLACEHOLDER.sub(lambda found: each[found[1]], word))  # noqa: B023
     return words
 

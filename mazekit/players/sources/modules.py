@@ -1,58 +1,33 @@
-"""Which local files a source file includes or imports, by the rules of its language.
+"""What must be told from code before a compiler can be asked: who has `main`, and Java's names."""
 
-A build sees only the files found here, so one that is missed is an error and never a stale build.
-"""
-
-import itertools
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
-from mazekit.files import MEGABYTE
-from mazekit.players.fingerprint.digests import normal
-from mazekit.players.sources.languages import extension_of
-from mazekit.players.sources.trees import Tree
+from mazekit.players.sources.mentions import text_of
 
-C_UNITS = "c", "cpp", "cc", "cxx", "c++"
-_LARGEST_SIBLING = 4 * MEGABYTE
 _MAIN = re.compile(
-    r"\b(?:int|signed|int32_t|void|auto|fn|func|fun)\s+main\s*\(|^main\s*\(|__main__", re.MULTILINE
+    r"\b(?:int|signed|int32_t|void|auto|fn|func|fun)\s++main\s*+\(|^main\s*+\(|__main__", re.M
 )
+# Each part also matches where its end is missing, or the search would take quadratic time.
 _COMMENT_OR_STRING = re.compile(
-    r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.DOTALL
+    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])'""", re.DOTALL
 )
-_TEMPLATE = re.compile(r"\$\{[^}]*|\$\w+")
-"""Code within a Kotlin string."""
-_DECLARATIONS = {
-    "java": re.compile(r"\b(?:class|interface|enum|record)\s+(\w+)"),
-    "kt": re.compile(
-        r"^(?:\w+ )*(?:class|interface|object|typealias|fun|val|var) +"
-        r"(?:<[^>]*> *)?(?:\w+(?:<[^>]*>)?\??\.)?(\w+)",
-        re.MULTILINE,
-    ),
-    "go": re.compile(
-        r"^(?:func(?:\s*\([^)]*\))?|type|var|const)\s+(\w+)|^(?:type|var|const) \(([^)]*)",
-        re.MULTILINE,
-    ),
-}
-
-
-class Modules(NamedTuple):
-    files: list[Path]
-    """The main file first."""
-    units: list[Path]
-    """Those that the build command names."""
-
-
-def modules_of(main: Path, tree: Tree, include_folders: Sequence[Path]) -> Modules:
-    search = _Search(main, tree, include_folders)
-    return Modules(list(search.texts), search.units)
+_TYPE = re.compile(
+    r"\b(public\s++)?(?:(?:abstract|final|sealed|strictfp)\s++){0,3}"
+    r"(?:class|interface|enum|record)\s++([\w$]++)"
+)
+_DECLARED = re.compile(
+    r"^(?:\w++ ){0,4}(?:class|interface|enum|record|object|typealias|fun|val|var) ++"
+    r"(?:class +)?(?:<[^>\n]*+> *+)?(?:\w++(?:<[^>\n]*+>)?\??\.)?(\w+)",
+    re.MULTILINE,
+)
+# Two entries of a class file's constant pool.
+_MAIN_NAME, _MAIN_TYPE = b"\x01\x00\x04main", b"([Ljava/lang/String;)V"
 
 
 def has_main(text: str) -> bool:
-    return bool(_MAIN.search(text))
+    return bool(_MAIN.search(without_comments(text)))
 
 
 def without_comments(text: str) -> str:
@@ -60,131 +35,55 @@ def without_comments(text: str) -> str:
     return _COMMENT_OR_STRING.sub(" ", text)
 
 
-def text_of(content: bytes) -> str:
-    return content.decode("utf-8-sig", "surrogateescape")
+def package_of(source: Path) -> str:
+    found = re.search(r"\bpackage\s++([\w.]+)", without_comments(text_of(source)))
+    return found[1] if found else ""
 
 
-def _above(path: Path, levels: int) -> Path:
-    return path.parents[min(levels, len(path.parents)) - 1]
+def with_helpers(units: list[Path], others: Iterable[Path]) -> list[Path]:
+    """With those Java or Kotlin files that are no program, and declare a name that is used."""
+    offers = {
+        path: set(_DECLARED.findall(text))
+        for path, text in ((path, text_of(path)) for path in others if path not in units)
+        if not has_main(text)
+    }
+    units, used, declared = list(units), set(), set()
+    for unit in units:  # it grows meanwhile
+        used |= set(re.findall(r"\w+", text_of(unit)))
+        declared |= set(_DECLARED.findall(text_of(unit)))
+        units += [p for p, names in offers.items() if names & (used - declared) and p not in units]
+    return units
 
 
-class _Search:
-    def __init__(self, main: Path, tree: Tree, include_folders: Sequence[Path]) -> None:
-        self._main, self._tree, self._include_folders = main, tree, include_folders
-        self._extension = extension_of(main)
-        self.texts: dict[Path, str] = {}
-        self.units = [main]
-        self._add(main)
-        while unit := next((path for path in self._linked() if path not in self.texts), None):
-            self.units.append(unit)
-            self._add(unit)
-        if self._extension == "py":
-            self.units = list(self.texts)
-
-    def _add(self, path: Path) -> None:
-        follow = _IMPORTS.get("c" if self._extension in C_UNITS else self._extension)
-        waiting = [path]
-        while waiting:
-            path = normal(waiting.pop())
-            if path not in self.texts and self._tree.size_of(path) is not None:
-                text = self.texts[path] = text_of(self._tree.read(path))
-                waiting += follow(self, path, text) if follow else ()
-
-    def _linked(self) -> Iterator[Path]:
-        """Files that are compiled together with the main one, though nothing imports them."""
-        if self._extension in C_UNITS:
-            for header in [path for path in self.texts if extension_of(path).startswith("h")]:
-                for unit in (header.with_suffix(f".{each}") for each in C_UNITS):
-                    if self._tree.size_of(unit) and not has_main(self._code_of(unit)):
-                        yield unit
-        elif self._extension in _DECLARATIONS:
-            code = "\n".join(without_comments(self.texts[unit]) for unit in self.units)
-            templates = (_TEMPLATE.findall(self.texts[unit]) for unit in self.units)
-            used = re.findall(r"\w+", " ".join([code, *itertools.chain(*templates)]))
-            wanted = set(used) - self._declared(code)
-            yield from (path for path, names in self._siblings.items() if names & wanted)
-
-    @cached_property
-    def _siblings(self) -> dict[Path, set[str]]:
-        """What each file beside the main one offers. Another program offers only a Java class."""
-        offers = {}
-        for path in self._tree.files_in(self._main.parent):
-            size = self._tree.size_of(path) or 0
-            if extension_of(path) == self._extension and size <= _LARGEST_SIBLING:
-                code = self._code_of(path)
-                own_class = {path.stem} if self._extension == "java" else set()
-                names = self._declared(code)
-                offers[path] = names & own_class if has_main(code) else names
-        return offers
-
-    def _declared(self, code: str) -> set[str]:
-        found = _DECLARATIONS[self._extension].finditer(code)
-        parts = (part for match in found for part in match.groups() if part)
-        return {name for part in parts for name in re.findall(r"^\s*(\w+)", part, re.MULTILINE)}
-
-    def _code_of(self, path: Path) -> str:
-        return without_comments(text_of(self._tree.read(path)))
-
-    def headers(self, path: Path, text: str) -> Iterator[Path]:
-        for mark, name in re.findall(r'#[ \t]*include[ \t]*(["<])([^">\n\0]+)', text):
-            beside = [path.parent] if mark == '"' else []
-            yield from (folder / name for folder in (*beside, *self._include_folders))
-
-    def rust_modules(self, path: Path, text: str) -> Iterator[Path]:
-        names = re.findall(r"\bmod\s+(\w+)\s*;", text)
-        inline = ["", *re.findall(r"\bmod\s+(\w+)\s*\{", text)]
-        for folder in (
-            base / each for base in (path.parent, path.with_suffix("")) for each in inline
-        ):
-            for name in names:
-                yield from (folder / f"{name}.rs", folder / name / "mod.rs")
-        for name in re.findall(r'(?:\bpath\s*=|\binclude\w*!\s*\()\s*"([^"\n\0]+)"', text):
-            yield path.parent / name
-
-    def python_modules(self, path: Path, text: str) -> Iterator[Path]:
-        pattern = r"(?:\bfrom[ \t]+(\.*)([\w.]*)[ \t]+)?\bimport\b[ \t]*(\([^)]*|(?:\\\n|[^\n#;])*)"
-        for dots, package, members in re.findall(pattern, text):
-            base = _above(path, len(dots)) if dots else self._main.parent
-            for member in ("", *re.findall(r"[\w.]+", members)):
-                folder = base
-                yield from [folder / "__init__.py"] if dots else []
-                for part in filter(None, f"{package}.{member}".split(".")):
-                    yield from (folder / f"{part}.py", folder / part / "__init__.py")
-                    folder /= part
-
-    def javascript_modules(self, path: Path, text: str) -> Iterator[Path]:
-        yield path.parent / "package.json"
-        for name in re.findall(r"""\b(?:require|import|from)\s*\(?\s*["'](\.[^"'\n\0]*)""", text):
-            for ending in ("", ".js", ".mjs", ".cjs", ".json", "/index.js"):
-                yield path.parent / (name + ending)
-
-    def java_packages(self, path: Path, text: str) -> Iterator[Path]:
-        package = re.search(r"\bpackage\s+([\w.]+)", without_comments(self.texts[self._main]))
-        depth = len(package[1].split(".")) if package else 0
-        for name in re.findall(r"\bimport\s+(?:static\s+)?([\w.]+)", text):
-            parts = name.strip(".").split(".")
-            for root in {self._main.parent, _above(self._main, depth + 1)}:
-                for place in (root.joinpath(*parts), root.joinpath(*parts[:-1] or parts)):
-                    for file in self._tree.files_in(normal(place)):
-                        if place != root and extension_of(file) == self._extension:
-                            self.units += [file] if file not in self.units else []
-                            yield file
-
-    def go_packages(self, path: Path, text: str) -> Iterator[Path]:
-        if self._tree.size_of(manifest := self._main.with_name("go.mod")) is None:
-            return
-        yield manifest
-        for module in re.findall(r"^module\s+(\S+)", text_of(self._tree.read(manifest)), re.M):
-            for package in re.findall(rf'"{re.escape(module)}/([\w/.-]+)"', text):
-                files = self._tree.files_in(self._main.parent / package)
-                yield from (file for file in files if extension_of(file) == "go")
+def as_javac_wants(source: Path, folder: Path) -> Path:
+    """A copy in `folder`, named after its public class, in UTF-8 without a byte order mark."""
+    text = text_of(source)
+    public = [name for name, is_public in _top_level_classes(text).items() if is_public]
+    stem = source.stem if source.stem.isidentifier() else "Main"
+    copy = folder / f"{public[0] if public else stem}.java"
+    folder.mkdir(parents=True)
+    copy.write_bytes(text.encode(errors="replace"))
+    return copy
 
 
-_IMPORTS: dict[str, Callable[[_Search, Path, str], Iterator[Path]]] = {
-    "c": _Search.headers,
-    "rs": _Search.rust_modules,
-    "py": _Search.python_modules,
-    **dict.fromkeys(("js", "mjs", "cjs"), _Search.javascript_modules),
-    **dict.fromkeys(("java", "kt"), _Search.java_packages),
-    "go": _Search.go_packages,
-}
+def main_class(source: Path, classes: Path) -> str | None:
+    """Of several, one that `source` declares, and of those the public one."""
+    declared = {source.stem: False, **_top_level_classes(text_of(source))}
+    ranked = []
+    for file in classes.rglob("*.class"):
+        code = b"" if file.is_symlink() else file.read_bytes()
+        if _MAIN_NAME in code:  # since Java 25 it need not have arguments
+            rank = file.stem not in declared, _MAIN_TYPE not in code, not declared.get(file.stem)
+            ranked.append((rank, ".".join(file.relative_to(classes).with_suffix("").parts)))
+    return min(ranked)[1] if ranked else None
+
+
+def _top_level_classes(text: str) -> dict[str, bool]:
+    """Whether each is public."""
+    code, classes, depth, at = without_comments(text), {}, 0, 0
+    for found in _TYPE.finditer(code):
+        depth += code.count("{", at, found.start()) - code.count("}", at, found.start())
+        at = found.start()
+        if depth == 0:
+            classes[found[2]] = bool(found[1])
+    return classes

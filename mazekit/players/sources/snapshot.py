@@ -1,20 +1,16 @@
 """One version of a source player: its files, fixed, and the commands that build and run them."""
 
-import hashlib
-import json
 import os
-import shutil
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 from mazekit.errors import InputError
-from mazekit.files import cache_folder
-from mazekit.players.sources.languages import Language
+from mazekit.players.fingerprint.digests import content_digest, data_digest
+from mazekit.players.sources.languages import PROGRAM_MARKS, Language
+from mazekit.players.sources.mentions import read_file
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,65 +18,83 @@ class Snapshot:
     """Names are relative to the one folder that holds all its files."""
 
     main: str
-    units: tuple[str, ...]
-    """The files that the build command names."""
     start: str
-    """The folder in which it is built and played."""
+    """The folder in which it is played."""
     digests: Mapping[str, str]
-    outside: Mapping[str, str]
-    """Digests of headers that it includes by an absolute path, and so cannot take along."""
     language: Language
+    units: tuple[str, ...] = ()
+    """The files that the build command names. Without any, they are found out by the build."""
+    outside: Mapping[str, str] = field(default_factory=dict)
+    """Digests of headers that the compiler finds by an absolute path, and reads in place."""
+    build_start: str | None = None
+    """The folder in which it is built, if that is another."""
+    link: str | None = None
+    """Where `main` leads, if it is a link."""
     place: Path | None = field(default=None, compare=False)
     """A folder that holds the files."""
     contents: Mapping[str, bytes] | None = field(default=None, compare=False, repr=False)
     """The files themselves, until they have a place."""
 
+    @classmethod
+    def of(cls, main: Path, contents: Mapping[Path, bytes], language: Language, root: Path) -> Self:
+        named = {path.relative_to(root).as_posix(): contents[path] for path in sorted(contents)}
+        return cls(
+            main=main.relative_to(root).as_posix(),
+            start=main.parent.relative_to(root).as_posix(),
+            digests={name: content_digest(content) for name, content in named.items()},
+            language=language,
+            contents=named,
+        )
+
+    def with_files(self, added: Mapping[Path, bytes]) -> Self:
+        """Their names start from `start`, and may climb above all others."""
+        placed = {os.path.normpath(f"{self.start}/{name}"): added[name] for name in added}
+        if not placed.keys() - self.digests.keys():
+            return self
+        up = "up/" * max(name.count("../") for name in placed)
+        files = {os.path.normpath(up + n): data for n, data in {**placed, **self.read()}.items()}
+        return replace(
+            self.packed(),
+            main=up + self.main,
+            start=os.path.normpath(up + self.start),
+            build_start=self.build_start and up + self.build_start,
+            units=tuple(up + unit for unit in self.units),
+            digests={name: content_digest(files[name]) for name in sorted(files)},
+            contents=files,
+        )
+
     @cached_property
     def digest(self) -> str:
-        return content_digest(json.dumps(self.stored(), sort_keys=True).encode())
+        return data_digest(self.stored())
 
     def read(self) -> Mapping[str, bytes]:
         if self.contents is not None:
             return self.contents
         assert self.place
-        contents = {}
+        contents = {name: read_file(self.place / name) for name in self.digests}
         for name, digest in self.digests.items():
-            try:
-                contents[name] = (self.place / name).read_bytes()
-            except OSError as error:
-                raise InputError(f"{self.place / name}: cannot read it: {error.strerror}") from None
             if content_digest(contents[name]) != digest:
                 raise InputError(f"{self.place / name} has been changed since it was kept")
         return contents
 
     def write_to(self, folder: Path) -> None:
-        (folder / self.start).mkdir(parents=True, exist_ok=True)
+        """As it is built and played."""
+        for start in filter(None, (self.start, self.build_start)):
+            (folder / start).mkdir(parents=True, exist_ok=True)
         for name, content in self.read().items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            if name == self.main and self.link:
+                (folder / name).symlink_to(self.link)
+                continue
             (folder / name).write_bytes(content)
-
-    def kept_at(self, folder: Path) -> Self:
-        """It writes the folder whole or not at all, unless that holds these very files."""
-        kept = replace(self, place=folder, contents=None)
-        try:
-            kept.read()
-        except InputError:
-            with drafting(folder, replacing=True) as draft:
-                self.write_to(draft)
-        return kept
-
-    def cached(self) -> Self:
-        """Safe from edits and from a run's folder being replaced, and small to send to a worker."""
-        folder = cache_folder().absolute() / "sources" / self.digest
-        kept = self.kept_at(folder)
-        with suppress(OSError):
-            folder.touch()  # what goes unused for long is dropped
-        return kept
+            if content.startswith(PROGRAM_MARKS):
+                (folder / name).chmod(0o755)
 
     def packed(self) -> Self:
         return replace(self, place=None, contents=self.read())
 
     def stored(self) -> dict[str, object]:
+        rare = {"build_start": self.build_start, "link": self.link}
         return {
             "main": self.main,
             "units": list(self.units),
@@ -89,6 +103,7 @@ class Snapshot:
             "outside": dict(self.outside),
             "build": self.language.build,
             "run": self.language.run,
+            **{key: value for key, value in rare.items() if value},
         }
 
     @classmethod
@@ -100,34 +115,7 @@ class Snapshot:
             digests=stored["files"],
             outside=stored["outside"],
             language=Language(build=stored["build"], run=stored["run"]),
+            build_start=stored.get("build_start"),
+            link=stored.get("link"),
             place=place,
         )
-
-
-def content_digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
-
-
-@contextmanager
-def drafting(folder: Path, replacing: bool = False) -> Iterator[Path]:
-    """An empty folder that becomes `folder` at the end, unless another process was quicker."""
-    draft = None
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        is_in_the_way = replacing and folder.exists()
-        draft = Path(tempfile.mkdtemp(prefix=".draft-", dir=folder.parent))
-        yield draft
-        if is_in_the_way:
-            shutil.rmtree(folder, ignore_errors=True)
-        shutil.copymode(folder.parent, draft)
-        try:
-            os.rename(draft, folder)  # noqa: PTH104
-        except OSError:
-            if not folder.is_dir():
-                raise
-    except OSError as error:
-        hint = "; set MAZE_CACHE_DIR" if folder.is_relative_to(cache_folder().absolute()) else ""
-        raise InputError(f"{folder.parent}: cannot write there: {error.strerror}{hint}") from None
-    finally:
-        if draft:
-            shutil.rmtree(draft, ignore_errors=True)
