@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from mazekit.errors import InputError, printable, quoted, unknown
 from mazekit.files import expand_home
 from mazekit.game.board import Board, check_size
-from mazekit.game.seeds import derive
+from mazekit.game.seeds import derive, shown_seed
 from mazekit.generators.layouts import (
     Builder,
     Stream,
@@ -214,7 +214,7 @@ class UsersKind(Kind):
             if size not in self._repeats_at and board != _called(function, size, density, key):
                 raise InputError("it gave two boards for one seed; draw only from its `rng`")
         except InputError as error:
-            asked = f"size {size}, density {density:g}, seed {seed}, board {index}"
+            asked = f"size {size}, density {density:g}, seed {shown_seed(seed)}, board {index}"
             message = f"the generator {self.name} failed at {asked}: {error}"
             raise InputError(printable(message)) from error.__cause__
         self._repeats_at.add(size)

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.errors import InputError
-from mazekit.files import atomic_file
+from mazekit.files import atomic_file, trying_to
 from mazekit.game.board import MIN_SIZE
 from mazekit.kernels.vectors import LANES, WIDE, Floats, aligned
 from mazekit.strategies.champion import features, value_maps
@@ -83,11 +83,9 @@ def model_for(size: int, models: Sequence[Model]) -> Model:
 
 
 def load_models(path: Path) -> tuple[Model, ...]:
-    try:
+    with trying_to("read it", path):
         status = path.stat()
         return _read(path, status.st_mtime_ns, status.st_size)
-    except OSError as error:
-        raise InputError(f"{path}: cannot read it: {error.strerror or error}") from None
 
 
 def integer_layers(stored: Mapping[str, Any], name: str) -> list[IntegerLayer]:

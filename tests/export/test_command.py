@@ -136,3 +136,12 @@ def test_bad_input_writes_nothing(export_problem, tmp_path, arguments, message):
 @pytest.mark.parametrize("text", ["0", "1", "99.9", "100%", "nan", "often"])
 def test_a_probability_lies_between_0_and_1(export_problem, text):
     assert "above 0 and below 1" in export_problem("out", "--probability", text, code=2).stderr
+
+
+def test_the_limit_allows_for_tests_that_the_setter_added(export_problem, tmp_path):
+    flags = *SMALL, "--seed", 1, "--overwrite", "--json"
+    before = json.loads(export_problem("a", *flags).stdout)
+    (tmp_path / "a/data/secret/mine.in").write_text(generate("random", 12, 0.1).text())
+    after = json.loads(export_problem("a", *flags).stdout)
+    assert after["tests"] == before["tests"] + 1
+    assert after["max_queries"] > before["max_queries"]

@@ -72,3 +72,9 @@ def test_bad_usage_is_not_a_verdict(tool, sample, tmp_path):
         assert tool("true", board="board")[0] == 2
     (tmp_path / "board").write_text(sample.read_text(), "utf-16", newline="\r\n")
     assert tool("true", board="board")[0] == 1
+
+
+def test_a_transcript_replaces_no_other_file(tool, tmp_path):
+    (tmp_path / "sol.c").write_text("mine")
+    code, _ = tool("--transcript", "sol.c", "true")
+    assert (code, (tmp_path / "sol.c").read_text()) == (2, "mine")

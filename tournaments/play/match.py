@@ -15,7 +15,7 @@ from mazekit.game.board import Board
 from mazekit.game.board_file import MAX_FILE_BYTES, parse_board, read_board
 from mazekit.game.caption import STOPPED, Caption, ending_of
 from mazekit.game.result import GameResult, Limits, Recording
-from mazekit.game.seeds import GameSeeds, game_seeds
+from mazekit.game.seeds import GameSeeds, game_seeds, shown_seed
 from mazekit.game.trace import Trace, trace_of_choices
 from mazekit.game.turn import turns_of
 from mazekit.generators.suites import suite_board
@@ -157,7 +157,7 @@ class PlayedGame:
     def caption(self) -> Caption:
         match, ending = self.match, ending_of(self.result, len(self.choices))
         start = f" from query {len(match.opening) + 1}" if match.opening else ""
-        dice = f"seed {match.seed}, repeat {match.repeat}"
+        dice = f"seed {shown_seed(match.seed)}, repeat {match.repeat}"
         outcome = self.result.outcome if self.result else STOPPED
         return Caption(match.player + start, match.board_name, ending, dice, outcome)
 

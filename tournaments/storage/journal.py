@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazekit.errors import InputError
-from mazekit.files import atomic_file
+from mazekit.files import atomic_file, trying_to
 from mazekit.game.result import GameResult, GameResults, PackedChoices
 from mazekit.tournaments.storage import migrations
 
@@ -137,7 +137,7 @@ class Journal:
         """Returns its offset. Only whoever holds the folder's lock may call this."""
         data, offset = self._encode(record), self.size
         unwritten = _framed(data)
-        try:
+        with trying_to("write it", self.path):
             if self._file is None:
                 self._file = self.path.open("ab", buffering=0)
                 self._file.truncate(offset)
@@ -146,8 +146,6 @@ class Journal:
             if time.monotonic() > self._synced_at + _SYNC_SECONDS:
                 os.fsync(self._file.fileno())
                 self._synced_at = time.monotonic()
-        except OSError as error:
-            raise InputError(f"{self.path}: cannot write it: {error.strerror}") from None
         self.size += _HEADER.size + len(data)
         return offset
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from mazekit.errors import InputError, quoted
 from mazekit.export.problem import report
 from mazekit.export.problem.boards import requested_boards
-from mazekit.export.problem.folder import check_folder, write_package
+from mazekit.export.problem.folder import added_tests, check_folder, write_package
 from mazekit.export.problem.package import Problem, package_files, sample_board
 from mazekit.export.problem.query_limit import HIGHEST_LIMIT, LimitSearch, QueryLimit
 from mazekit.export.problem.result import ExportedProblem
@@ -58,7 +58,7 @@ def export_problem(
     seed = secrets.randbits(_SEED_BITS) if settings.seed is None else settings.seed
     _warn(out, seed, progress)
     tests = secret_tests(requested_boards(settings, seed, progress), progress)
-    played = {SAMPLE: sample_board(), **tests}
+    played = {SAMPLE: sample_board(), **tests, **added_tests(out)}
     limits = replace(settings.limits, max_queries=HIGHEST_LIMIT)
     limit = _query_limit(settings, players, list(played.values()), seed, limits, progress)
     limits = replace(limits, max_queries=limit.queries)

@@ -6,6 +6,8 @@ from pathlib import Path, PurePosixPath
 
 from mazekit.errors import InputError
 from mazekit.files import digest_of, make_folder, remove_ours, set_aside, write_text
+from mazekit.game.board import Board
+from mazekit.game.board_file import read_board
 
 RECORD = "exported-files.json"
 """Holds the digest of each file as it was written, so that the next export knows its own."""
@@ -18,6 +20,14 @@ def check_folder(folder: Path, overwrite: bool) -> None:
         raise InputError(f"{folder}: cannot write there: {nearest} is not a folder")
     if folder.is_dir() and any(folder.iterdir()) and not overwrite:
         raise InputError(f"{folder} exists and is not empty; use --overwrite or another --out")
+
+
+def added_tests(folder: Path) -> dict[str, Board]:
+    """Those that the setter has put into an earlier package. They stay, and so they count."""
+    recorded = _recorded(folder)
+    names = [file.relative_to(folder).as_posix() for file in folder.glob("data/secret/**/*.in")]
+    added = sorted(name for name in names if recorded and name not in recorded)
+    return {name: read_board(folder / name) for name in added}
 
 
 def write_package(folder: Path, files: Mapping[str, str], overwrite: bool) -> list[Path]:

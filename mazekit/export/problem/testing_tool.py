@@ -194,6 +194,9 @@ def main() -> int:
         parser.error("name your program after the options")
     if not 0 < options.time_limit <= threading.TIMEOUT_MAX:
         parser.error("--time-limit must be a number of seconds above 0")
+    transcript = options.transcript
+    if transcript and transcript.is_file() and transcript.read_bytes()[:1] not in (b"", b"<"):
+        parser.error(f"{transcript} is not a transcript, and would be replaced")
     try:
         saved = options.board.read_bytes()
         is_wide = saved.startswith((b"\xff\xfe", b"\xfe\xff"))  # as PowerShell's > saves it
