@@ -1,5 +1,6 @@
 """`maze export standings`, and what a run of submissions prints."""
 
+import csv
 import html
 import re
 from pathlib import Path
@@ -29,6 +30,7 @@ SUBMISSIONS = {
     "<i>bobby & co.py": PLAYER,
     "carol.py": f"raise OSError('her own words, and the seed {SEED}')",
     "david.py": "def unfinished(",
+    "=erin.py": PLAYER + "    1 / 0\n",
 }
 NAMES = [Path(file).stem for file in SUBMISSIONS]
 
@@ -49,7 +51,7 @@ def contest(tmp_path_factory):
     played = run_maze(
         *("tournament", "--submissions", folder / "entries", "--no-sandbox", "--no-recheck"),
         *("--size=5", "--density=0.3", "--games=1", f"--seed={SEED}", f"--label=seed {SEED}"),
-        *("-j1", "--out", folder / "run"),
+        *("champion", "random", "-j1", "--out", folder / "run"),
     )
     options = "--out", folder / "site", "--budget=300", "-j1"
     return folder, played, run_maze("export", "standings", folder / "run", *options)
@@ -64,39 +66,65 @@ def words_of(page):
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
 
 
-def test_one_that_does_not_build_is_last_and_failures_make_one_table(contest):
+def grades(site):
+    with (site / "grades.csv").open(encoding="utf-8", newline="") as file:
+        return {row["name"]: row for row in csv.DictReader(file)}
+
+
+def test_those_that_cannot_run_are_listed_apart_and_in_no_table(contest):
     folder, played, _ = contest
-    last = open_run(folder / "run").leaderboard.standings[-1]
-    assert (last.strategy, last.solved) == ("david", 0)
-    assert re.search(r"\ncarol +8 +8 crashed .*\ndavid +8 +did not build +SyntaxError", played)
+    assert "3 of 5 students can play" in played
+    assert re.search(r"\ncarol +carol.py fails .*OSError", played)
+    assert re.search(r"\ndavid +david.py does not build: SyntaxError", played)
+    assert re.search(r"\nalice +alice.py +the same source as <i>bobby & co", played)
+    ranked = {standing.strategy for standing in open_run(folder / "run").leaderboard.standings}
+    assert ranked == {*NAMES, "champion", "random"} - {"carol", "david"}
     assert "replay:" not in played
-    failures = (folder / "run/failures.txt").read_text()
-    assert failures.count("david") >= 1 and "david on " not in failures
-    for view in (failures, text_of(folder / "run/report.html")):
-        assert "def unfinished(" in view
 
 
-def test_the_public_page_has_the_leaderboard_and_no_secret(contest):
+def test_the_grades_have_a_line_for_each_student(contest):
+    site = contest[0] / "site"
+    header = "name,id,alias,points,rank,games,solved,mean_queries,file,late,note\n"
+    assert (site / "grades.csv").read_text().startswith(header)
+    rows = grades(site)
+    assert list(rows).index("'=erin") == 2 and len(rows) == 5
+    assert [rows["alice"][key] for key in ("rank", "games", "solved")] == ["1", "6", "6"]
+    assert [rows["david"][key] for key in ("points", "rank", "games")] == ["0.0", "", "0"]
+    assert "does not build" in rows["david"]["note"]
+    assert len({row["alias"] for row in rows.values()}) == 5
+
+
+def test_the_public_page_has_aliases_and_points_and_no_secret(contest):
     folder, *_ = contest
     run, page = open_run(folder / "run"), folder / "site/public/index.html"
-    for s in run.leaderboard.standings:
-        ends = interval(s.ci_low, s.ci_high) if s.solved else "-"
-        figures = f"{s.solved}/8 {amount(s.mean_queries)} {ends}"
-        assert f"{s.rank} {s.strategy} {figures}" in words_of(page)
-    assert "8 crashed" in words_of(page) and "did not build" in words_of(page)
-    secrets = SEED, *run.boards, "teachers-folder", "unfinished", "own words", "<script", ".py"
-    assert [secret for secret in secrets if str(secret) in text_of(page)] == []
-    assert "<i>" not in page.read_text("utf-8")
+    for row in grades(folder / "site").values():
+        line = f"{row['rank']} {row['alias']} {row['points']}"
+        assert (line in words_of(page)) == (row["alias"] in words_of(page)) == bool(row["rank"])
+    assert "- champion 100.0" in words_of(page)
+    secrets = SEED, *run.boards, "teachers-folder", "build", "own words", "<script", ".py"
+    names = "alice", "bobby", "carol", "david", "erin"
+    assert [secret for secret in (*secrets, *names) if str(secret) in text_of(page)] == []
     assert list(page.parent.iterdir()) == [page]
+
+
+def test_names_are_published_on_request_and_stay_text(contest, tmp_path):
+    options = "--out", tmp_path, "--budget=1", "-j1", "--names"
+    run_maze("export", "standings", contest[0] / "run", *options)
+    page = tmp_path / "public/index.html"
+    assert "1 <i>bobby & co" in words_of(page) and "<i>" not in page.read_text("utf-8")
+    assert grades(tmp_path) == grades(contest[0] / "site")
+    (tmp_path / "grades.csv").write_text((tmp_path / "grades.csv").read_text() + "mine")
+    assert "grades.csv" in run_maze("export", "standings", contest[0] / "run", *options, code=2)
+    assert (tmp_path / "grades.csv").read_text().endswith("mine")
 
 
 @pytest.mark.parametrize(
     ("name", "own"),
     [
-        ("alice", ["won all 8 games", "Rank 1 of 4, shared", "Slowest game", "cost queries"]),
-        ("<i>bobby & co", ["won all 8 games"]),
-        ("carol", ["8 crashed", "exited with code 1", "her own words, and the seed [seed]"]),
-        ("david", ["did not build", "SyntaxError", "def unfinished("]),
+        ("alice", ["alice.py , won 6 of 6", "rank 1 of 3", "Slowest game", "cost queries"]),
+        ("=erin", ["won 0 of 6", "0.0 points", "ZeroDivisionError"]),
+        ("carol", ["could not run", "exited with code 1", "her own words, and the seed [seed]"]),
+        ("david", ["does not build", "SyntaxError", "def unfinished("]),
     ],
 )
 def test_a_feedback_page_has_its_own_results_and_nobody_elses(contest, name, own):
@@ -104,9 +132,21 @@ def test_a_feedback_page_has_its_own_results_and_nobody_elses(contest, name, own
     page = folder / f"site/feedback/{name}.html"
     assert [words for words in own if words not in words_of(page)] == []
     others = [other.removeprefix("<i>")[:5] for other in NAMES if other != name]
-    secrets = SEED, "teachers-folder", "/builds/", "maze play", *others
+    secrets = SEED, "teachers-folder", "/builds/", "maze play", "same source", "--budget", *others
     assert [secret for secret in secrets if str(secret) in text_of(page)] == []
     assert "after the deadline" in printed and "guessed" not in printed
+    row = grades(folder / "site")[name.replace("=", "'=")]
+    assert (row["alias"] in text_of(page)) == ("<script" in text_of(page)) == bool(row["rank"])
+
+
+def test_a_run_without_submissions_is_published_by_name_and_mean(invoke):
+    invoke("tournament", "greedy", "random", "--size=5", "--games=1", "-j1", "--out=r")
+    invoke("export", "standings", "r", "--out=site", "--budget=1", "-j1")
+    for s in open_run("r").leaderboard.standings:
+        figures = f"{s.solved}/40 {amount(s.mean_queries)} {interval(s.ci_low, s.ci_high)}"
+        assert f"{s.rank} {s.strategy} {figures}" in words_of(Path("site/public/index.html"))
+    points = {name: float(row["points"]) for name, row in grades(Path("site")).items()}
+    assert 0 == points["random"] < points["greedy"] < 100
 
 
 @pytest.fixture
@@ -143,7 +183,7 @@ def test_a_second_export_replaces_only_its_own_pages(export):
     Path("site/feedback/notes.html").write_text("the teacher's")
     export("stays=exec:false")
     assert pages() == ["notes.html", "stays.html"]
-    assert "notes.html is not from an export" in export("notes=exec:false", code=2)
+    assert "notes.html is not a page of standings" in export("notes=exec:false", code=2)
     assert Path("site/feedback/notes.html").read_text() == "the teacher's"
 
 
@@ -155,7 +195,7 @@ def test_a_folder_that_is_no_run_is_refused(invoke):
 @pytest.mark.slow
 def test_the_pages_work_on_a_phone(contest, visit, visit_in_firefox):
     site = contest[0] / "site"
-    assert visit(site / "public/index.html").locator(".ranking tbody tr").count() == 4
+    assert visit(site / "public/index.html").locator(".ranking tbody tr").count() == 5
     page = visit(site / "feedback/alice.html")
     page.locator(".slowest button").first.click()
     assert page.inner_text("#player-name") == "alice"

@@ -88,16 +88,19 @@ def lead(grades: Sequence[Grade], names: Sequence[str]) -> str:
     return f"{who} with {grades[first[0]].points.value:.1f} points."
 
 
-def grade_columns(book: Gradebook, grades: Sequence[Grade]) -> list[ShownColumn]:
-    """Of those that played, without their names. No figure counts a lost game as a million."""
+def grade_columns(
+    book: Gradebook, grades: Sequence[Grade], names: Sequence[str]
+) -> list[ShownColumn]:
+    """Of those that played. No figure counts a lost game as a million."""
     rows = []
-    for grade in grades:
+    for grade, name in zip(grades, names, strict=True):
         assert grade.standing
         (value, low, high), losses = grade.points, book.summary.losses.get(grade.name)
         mean = losses.mean_of_wins if losses else grade.standing.mean_queries
         rows.append(
             {
                 "rank": str(grade.rank or "-"),
+                "entrant": name,
                 "points": f"{value:.1f}",
                 "95% interval": "-" if low is None else f"{low:.1f} to {high:.1f}",
                 "solved": f"{grade.standing.solved:,}/{grade.standing.games:,}",

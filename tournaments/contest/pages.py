@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from mazekit.errors import printable
+from mazekit.errors import plain_output
 from mazekit.players.hosting.stderr import abridged
 from mazekit.tournaments.analysis.standing import ShownColumn
+from mazekit.tournaments.contest.grades import Grade, Gradebook, grade_columns, lead
 from mazekit.tournaments.ranking.summary import RunSummary
 from mazekit.tournaments.ranking.wording import answer, leaderboard_columns, own_result, place
 from mazekit.tournaments.review.findings import RunReview
@@ -21,11 +22,14 @@ from mazekit.tournaments.views.rendering import render
 MARK = Markup("<!-- maze export standings -->")
 """A later export replaces only the pages that have it."""
 
-_LONGEST_BUILD_OUTPUT = 20_000
+_LONGEST_OUTPUT = 20_000
 _MOST_CAUSES = 10
 
 
-def public_page(summary: RunSummary, title: str) -> str:
+def public_page(book: Gradebook, title: str, shows_names: bool) -> str:
+    if book.has_students:
+        return _points_page(book, title, shows_names)
+    summary = book.summary
     columns, losses = leaderboard_columns(summary), summary.losses
     if losses:
         lost = [wording.ways_lost(losses[n]) if n in losses else "" for n in summary.entrants]
@@ -42,12 +46,47 @@ def public_page(summary: RunSummary, title: str) -> str:
     )
 
 
+def _points_page(book: Gradebook, title: str, shows_names: bool) -> str:
+    """It does not tell whose entry could not run."""
+    grades = [grade for grade in book.grades if grade.standing]
+    names = [grade.name if shows_names else grade.alias or grade.name for grade in grades]
+    return render(
+        "points.html",
+        **_shared(book.summary, title),
+        answer=lead(grades, names),
+        columns=grade_columns(book, grades, names),
+        rule=book.scale.rule,
+        shows_names=shows_names,
+        has_yardsticks=not all(grade.student for grade in grades),
+    )
+
+
 def feedback_page(
-    summary: RunSummary, name: str, title: str, review: RunReview | None, hide: Callable[[str], str]
+    book: Gradebook,
+    grade: Grade,
+    title: str,
+    shows_names: bool,
+    review: RunReview | None,
+    hide: Callable[[str], str],
 ) -> str:
     """`hide` takes secrets out of what the entrant's code and its compiler printed."""
+    summary, name, standing, student = book.summary, grade.name, grade.standing, grade.student
+
+    def as_printed(output: str) -> str:
+        return abridged(plain_output(hide(output)), None, _LONGEST_OUTPUT)
+
+    about = {
+        **_shared(summary, title),
+        "grade": grade,
+        "rule": book.scale.rule,
+        "shows_names": shows_names,
+        "ranked": sum(bool(each.rank) for each in book.grades),
+        "notes": [hide(note) for note in student.own_notes()] if student else [],
+        "failure": as_printed(student.versions[-1].output) if student else "",
+    }
+    if not standing:
+        return page_with_games("feedback.html", [], **about)
     results, entrant = summary.results, summary.entrants[name]
-    standing = next(line for line in summary.standings if line.strategy == name)
     usage, losses = summary.usage.get(name), summary.losses.get(name)
     submission = results.plan.entrants[entrant].submission
 
@@ -65,15 +104,13 @@ def feedback_page(
     slowest = private(examples.slowest_games(results, entrant, usage)) if usage else []
     opened = examples.in_turns([lost, slowest])
     html, excerpts = review_section(review, results, entrant, True) if review else ("", [])
-    build_output = printable(hide(submission.build_output)) if submission else None
     return page_with_games(
         "feedback.html",
         [*excerpts, *examples.excerpts_of(results, opened, names_seed=False)],
-        **_shared(summary, title),
-        name=name,
+        **about,
         answer=list(own_result(standing, losses, results.plan)),
-        place=place(summary, standing),
-        build_output=build_output and abridged(build_output, None, _LONGEST_BUILD_OUTPUT),
+        place="" if book.has_students else place(summary, standing),
+        build_output=as_printed(submission.build_output) if submission else "",
         losses=losses,
         ways=wording.loss_counts(losses) if losses else (),
         lost_games=lost,

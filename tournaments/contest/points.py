@@ -17,8 +17,8 @@ from mazekit.tournaments.storage.results import Results
 
 FULL, LOST = 100, -100
 
-_LEAST_DOUBLINGS = 1
-"""In a handful of games, `random` may do as well as `champion` by luck."""
+_RATES = np.arange(10, 1001) / 10
+"""What a doubling may cost. In a handful of games, no rate may bring `random` down to 0."""
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,7 @@ class Scale:
     per_doubling: float
 
     def points(self, results: Results, entrant: int) -> Estimate:
-        doublings = _log_queries(results, entrant) - self.champion
-        scores = np.maximum(FULL - self.per_doubling * doublings, LOST)
+        scores = _scores(_log_queries(results, entrant) - self.champion, self.per_doubling)
         scores[results.outcomes(entrant) != SOLVED_CODE] = LOST
         mean = float(scores[self.is_counted].mean())
         deviations = np.where(self.is_counted, scores - mean, 0) / self.is_counted.mean()
@@ -43,7 +42,7 @@ class Scale:
         return (
             f"A game scores {FULL} if it takes as many queries as the built-in player champion "
             f"took on the same board with the same dice, {self.per_doubling:.1f} less for each "
-            "doubling of that and as much more for each halving, which puts random play near 0. "
+            "doubling of that and as much more for each halving, which puts random play at 0. "
             f"A lost game scores \N{MINUS SIGN}{-LOST}, no won game scores less, and the points "
             f"are the mean score of {games}, kept between 0 and {FULL}."
         )
@@ -63,8 +62,13 @@ def scale_of(results: Results, workers: Workers, progress: Progress, stores: boo
         _play(games, workers, progress)
     champion, is_won = _log_queries(games, 0), games.outcomes(0) == SOLVED_CODE
     is_counted = is_won if is_won.any() else ~is_won
-    doublings = float((_log_queries(games, 1) - champion)[is_counted].mean())
-    return Scale(champion, is_counted, round(FULL / max(doublings, _LEAST_DOUBLINGS), 1))
+    doublings = (_log_queries(games, 1) - champion)[is_counted]
+    rates = (float(rate) for rate in _RATES if _scores(doublings, rate).mean() <= 0)
+    return Scale(champion, is_counted, next(rates, float(_RATES[-1])))
+
+
+def _scores(doublings: NDArray[np.float64], per_doubling: float) -> NDArray[np.float64]:
+    return np.maximum(FULL - per_doubling * doublings, LOST)
 
 
 def _play(games: Results, workers: Workers, progress: Progress) -> None:

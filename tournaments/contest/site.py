@@ -1,16 +1,20 @@
-"""Writing the standings of a finished run."""
+"""Writing the standings of a finished run: its pages and its grades."""
 
 import unicodedata
-from collections.abc import Collection
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from mazekit.errors import InputError, printable
-from mazekit.files import write_text
+from mazekit.errors import InputError, counted, printable
+from mazekit.files import check_ours, digest_of, make_folder, remove_ours, starting, write_text
+from mazekit.game.seeds import LEAST_SECRET_SEED
 from mazekit.progress import Progress
+from mazekit.tournaments.contest.grades import graded
 from mazekit.tournaments.contest.pages import MARK, feedback_page, public_page
+from mazekit.tournaments.contest.points import scale_of
 from mazekit.tournaments.contest.privacy import distinct, with_public_names, without_secrets
-from mazekit.tournaments.contest.result import StandingsSite
+from mazekit.tournaments.execution.pool import LocalPool
+from mazekit.tournaments.ranking.data_files import csv_text
 from mazekit.tournaments.ranking.summary import RunSummary, summarize
 from mazekit.tournaments.review.findings import RunReview
 from mazekit.tournaments.review.run import review_run
@@ -19,31 +23,62 @@ from mazekit.tournaments.storage.folder import RunFolder
 REVIEW_BUDGET = 50_000
 
 _LONGEST_FILE_NAME = 200
-_LEAST_SAFE_SEED = 10**12
+_OUR_PAGE = starting(b".*" + MARK.encode())
+
+
+class Site(NamedTuple):
+    public_page: Path
+    grades: Path
+    feedback_pages: dict[str, Path]
+    """By the entrant's name."""
+    has_aliases: bool
+    has_short_seed: bool
+    """Then the seed can be found by trying seeds against a feedback page's boards."""
 
 
 def export_standings(
-    run: Path, out: Path, title: str, budget: int, jobs: int | None, progress: Progress
-) -> StandingsSite:
+    run: Path,
+    out: Path,
+    title: str,
+    shows_names: bool,
+    budget: int,
+    jobs: int | None,
+    progress: Progress,
+) -> Site:
     folder = RunFolder(run)
-    results = folder.read_results()
-    if folder.duel.exists():
+    manifest, results = folder.read_manifest(), folder.read_results()
+    if manifest.kind == "duel":
         raise InputError(f"{run} is a duel, not a tournament; its verdict is in {folder.report}")
-    summary = summarize(folder, folder.read_manifest(), with_public_names(results))
-    plan, index = summary.results.plan, out / "public" / "index.html"
-    stems = distinct(plan.names, _file_name, key=_as_file_systems_compare)
-    pages = [out / "feedback" / f"{stems[name]}.html" for name in plan.names]
-    _make_room([index, *pages])
-    write_text(index, public_page(summary, title))
-    hide = partial(without_secrets, seed=plan.seed)
-    for name, page in zip(plan.names, pages, strict=True):
-        review = _review(summary, name, budget, jobs, progress)
-        write_text(page, feedback_page(summary, name, title, review, hide))
-    for page in set(pages[0].parent.glob("*.html")) - set(pages):
-        if _is_ours(page) and not any(map(page.samefile, pages)):
-            page.unlink()  # of an entrant that has left
-    by_name = dict(zip(results.plan.names, pages, strict=True))
-    return StandingsSite(index, by_name, has_short_seed=plan.seed < _LEAST_SAFE_SEED)
+    with LocalPool(jobs) as pool:
+        scale = scale_of(results, pool, progress, stores=False)
+    book = graded(summarize(folder, manifest, with_public_names(results)), scale)
+
+    index, grades, feedback = out / "public" / "index.html", out / "grades.csv", out / "feedback"
+    stems = distinct(sorted(g.name for g in book.grades), _file_name, _as_file_systems_compare)
+    pages = {name: feedback / f"{stem}.html" for name, stem in stems.items()}
+    for page in (index, *pages.values()):
+        check_ours(page, _OUR_PAGE, "page of standings")
+    # A teacher who has changed a mark in it must not lose that.
+    record = out / ".maze-grades"
+    check_ours(grades, record.read_text() if record.is_file() else "", "list of grades as it came")
+    make_folder(index.parent)
+    make_folder(feedback)
+
+    rows = list(book.rows())
+    write_text(grades, csv_text([*rows[:1], *(row.values() for row in rows)]))
+    write_text(record, digest_of(grades.read_bytes()))
+    write_text(index, public_page(book, title, shows_names))
+    hide = partial(without_secrets, seed=manifest.plan.seed)
+    for grade in book.grades:
+        review = _review(book.summary, grade.name, budget, jobs, progress)
+        write_text(pages[grade.name], feedback_page(book, grade, title, shows_names, review, hide))
+    # An entrant that has left takes its page along.
+    present = {_as_file_systems_compare(page.name) for page in pages.values()}
+    names = (page.name for page in feedback.glob("*.html"))
+    gone = [name for name in names if _as_file_systems_compare(name) not in present]
+    remove_ours(feedback, dict.fromkeys(gone, _OUR_PAGE))
+    has_aliases = book.has_students and not shows_names
+    return Site(index, grades, pages, has_aliases, manifest.plan.seed < LEAST_SECRET_SEED)
 
 
 def _review(
@@ -51,7 +86,7 @@ def _review(
 ) -> RunReview | None:
     """None if it has no choices to judge."""
     losses = summary.losses.get(name)
-    if losses and (losses.is_unbuilt or not losses.has_moved):
+    if name not in summary.entrants or (losses and not losses.has_moved):
         return None
     try:
         run, entrant = summary.folder.path, summary.entrants[name]
@@ -71,19 +106,21 @@ def _as_file_systems_compare(stem: str) -> str:
     return unicodedata.normalize("NFC", stem).casefold()
 
 
-def _make_room(pages: Collection[Path]) -> None:
-    for page in pages:
-        if (page.exists() or page.is_symlink()) and not _is_ours(page):
-            raise InputError(
-                f"{page} is not from an export of standings, and would be replaced; "
-                "move it, or choose another --out"
-            )
-    for folder in {page.parent for page in pages}:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"{folder}: cannot write there: {error.strerror}") from None
-
-
-def _is_ours(page: Path) -> bool:
-    return page.is_file() and not page.is_symlink() and MARK.encode() in page.read_bytes()
+def site_text(site: Site) -> str:
+    pages = site.feedback_pages
+    folder = next(iter(pages.values())).parent
+    hidden = "name, seed" if site.has_aliases else "seed"
+    lines = [
+        f"For you alone: {site.grades}",
+        f"To publish: {site.public_page}",
+        f"  It has no {hidden}, board, path, source or standard error.",
+        f"For each entrant alone: {counted(len(pages), 'page')} in {folder}",
+        "  They show boards, so hand them out only after the deadline.",
+        *(f"  {name} is in {page.name}" for name, page in pages.items() if page.stem != name),
+    ]
+    if site.has_short_seed:
+        lines.append(
+            "The run's seed is short enough to be guessed from those boards. "
+            "With --submissions and no --seed, a run gets a secret one."
+        )
+    return printable("\n".join(lines))

@@ -1,4 +1,4 @@
-"""What a contest prints: the entry list, the points, and where the pages went."""
+"""What a contest prints: the entry list, and the points."""
 
 import shlex
 import textwrap
@@ -6,9 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from mazekit.errors import counted, printable
 from mazekit.terminal import styled, table
-from mazekit.tournaments.analysis.standing import ShownColumn
 from mazekit.tournaments.contest.grades import Gradebook, grade_columns, lead
-from mazekit.tournaments.contest.result import StandingsSite
 from mazekit.tournaments.contest.roster import Roster
 from mazekit.tournaments.ranking.text import details, terms_of
 
@@ -37,8 +35,7 @@ def _cannot_run(causes: Mapping[str, str]) -> Iterator[str]:
 def gradebook_text(book: Gradebook) -> str:
     grades = [grade for grade in book.grades if grade.standing]
     names = [grade.name for grade in grades]
-    rank, *figures = grade_columns(book, grades)
-    columns = [rank, ShownColumn("student", names), *figures]
+    columns = grade_columns(book, grades, names)
     rows = list(zip(*([column.title, *column.cells] for column in columns), strict=True))
     export = ["maze", "export", "standings", str(book.summary.folder.path), "--out", "site"]
     parts = [
@@ -51,21 +48,3 @@ def gradebook_text(book: Gradebook) -> str:
         printable(f"For grades.csv and the pages: {shlex.join(export)}"),
     ]
     return "\n\n".join(parts)
-
-
-def standings_text(site: StandingsSite) -> str:
-    pages = site.feedback_pages
-    folder = next(iter(pages.values())).parent
-    lines = [
-        f"To publish: {site.public_page}",
-        "  It has no seed, board, path, source or standard error.",
-        f"For each entrant alone: {counted(len(pages), 'page')} in {folder}",
-        "  They show boards, so hand them out only after the deadline.",
-        *(f"  {name} is in {page.name}" for name, page in pages.items() if page.stem != name),
-    ]
-    if site.has_short_seed:
-        lines.append(
-            "The run's seed is short enough to be guessed from those boards. "
-            "Give the next contest a new --seed of 13 digits or more."
-        )
-    return printable("\n".join(lines))
