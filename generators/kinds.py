@@ -31,7 +31,7 @@ from mazekit.generators.layouts import (
     walled_target,
 )
 from mazekit.players.entrants.loading import parse_parameters, run_module
-from mazekit.players.hosting.generators import IMPORT_SEED, seeded_generators
+from mazekit.players.hosting.seeding import IMPORT_SEED, seeded_generators
 
 _USUAL_DENSITY = 0.3
 

@@ -47,7 +47,8 @@ def backward(layers: Layers, signals: Sequence[Floats], slope: Floats) -> list[F
         if depth:
             slope = slope @ layers[depth][:-1].T
             slope *= signals[depth] > 0
-            if slope.shape[1] > (width := layers[depth - 1].shape[1]):
+            width = layers[depth - 1].shape[1]
+            if slope.shape[1] > width:
                 slope = slope[:, :width] - slope[:, width:]
     return gradients[::-1]
 

@@ -15,7 +15,11 @@ DAMPING = 0.001
 
 
 def rounded(layers: Layers, inputs: Floats, levels: float) -> list[IntegerLayer]:
-    """`levels` steps make the root mean square of a layer's weights. `inputs` are typical rows."""
+    """`levels` steps make the root mean square of a layer's weights. `inputs` are typical rows.
+
+    Small integers let the whole player fit in one source file. This is GPTQ: rows are rounded one
+    by one, and the rows that are left make up for each error, as far as their inputs correlate.
+    """
     signals = forward(layers, inputs)
     return [_rounded(layer, seen, levels) for layer, seen in zip(layers, signals, strict=False)]
 

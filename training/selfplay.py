@@ -13,8 +13,7 @@ from mazekit.strategies.champion.features import FEATURES
 from mazekit.strategies.champion.node import UNCHANGED, WON, Node, cost_of, rank_tactics
 from mazekit.strategies.champion.search import SearchState, best_tactic, examine
 from mazekit.strategies.champion.value_maps import NOWHERE
-from training.feature_gradients import linearise
-from training.map_gradients import SIBLINGS, Tape, charge, collect, hand_on
+from training.gradients import SIBLINGS, Tape, charge, collect, hand_on, linearise
 
 PLAYED = -1
 LAST_PASSES = 6
@@ -76,38 +75,37 @@ def play(
     maps, length, queries, score = search.maps, 0, 0, 0.0
     while True:
         best_tactic(state, grid, pawn, queries)
-        dice_key = draw(key, queries)
+        bits = draw(key, queries)
         for item in range(root.successors * FEATURES):
             tape.kept_features[item] = search.network.signals[item]
-        is_studied = dice_key >> 40 & 0xFFFF < style.study_share * 0x10000
+        is_studied = bits >> 40 & 0xFFFF < style.study_share * 0x10000
         for number in range(SIBLINGS if is_studied else 0):
-            linearise(maps, search.network, root, _sibling(root, dice_key, number), tape, number)
+            linearise(maps, search.network, root, _sibling(root, bits, number), tape, number)
         if style.imitate:
             best_tactic(teacher, grid, pawn, queries)
             for row in range(root.successors):
                 root.searched[row] = teacher.nodes[0].searched[row]
                 root.corrected[row] = teacher.nodes[0].corrected[row]
         elif is_studied:
-            _examine_siblings(search, dice_key)
+            _examine_siblings(search, bits)
         weight = min(max(rank_tactics(root) / USUAL_COST, style.least_weight), style.most_weight)
         if is_studied:
-            _charge_siblings(root, tape, dice_key, style, weight)
+            _charge_siblings(root, tape, bits, style, weight)
             for _ in range(style.passes):
                 hand_on(maps, tape)
         backup = cost_of(root, root.best, root.searched)
         if length and not style.imitate:
             samples.cost[length - 1, PLAYED] = backup
-        exploring = dice_key & 0xFFFF < style.exploration * 0x10000
-        action, direction, tries = _query(root, root.best, exploring, dice_key)
+        exploring = bits & 0xFFFF < style.exploration * 0x10000
+        action, direction, tries = _query(root, root.best, exploring, bits)
         outcome, queries = root.outcome[action, direction], queries + tries
         score += backup - root.searched[outcome]
         is_last = outcome == WON or length + 1 == len(samples.cost)
         for row in range(PLAYED, samples.cost.shape[1] - 1):
-            successor = outcome if row == PLAYED and not is_last else _sibling(root, dice_key, row)
+            successor = outcome if row == PLAYED and not is_last else _sibling(root, bits, row)
+            first = successor * FEATURES
             for item in range(FEATURES):
-                samples.features[length, row, item] = tape.kept_features[
-                    successor * FEATURES + item
-                ]
+                samples.features[length, row, item] = tape.kept_features[first + item]
             samples.estimate[length, row] = root.estimate[successor]
             samples.cost[length, row] = root.searched[successor]
             samples.weight[length, row] = 0 if row == PLAYED and is_last else weight
@@ -135,17 +133,16 @@ def play(
 
 
 @no_alloc
-def _sibling(root: Node, dice_key: int, number: int) -> int:
-    return int(
-        ((dice_key >> 20 & 0xFFFF) + number * _STRIDES[dice_key >> 16 & 7]) % root.successors
-    )
+def _sibling(root: Node, bits: int, number: int) -> int:
+    first, stride = bits >> 20 & 0xFFFF, _STRIDES[bits >> 16 & 7]
+    return int((first + number * stride) % root.successors)
 
 
 @inlined
-def _examine_siblings(search: SearchState, dice_key: int) -> None:
+def _examine_siblings(search: SearchState, bits: int) -> None:
     root = search.nodes[0]
     for number in range(SIBLINGS):
-        row = _sibling(root, dice_key, number)
+        row = _sibling(root, bits, number)
         if root.level[row] == 0:
             correction = root.corrected[row] / root.cost[row]
             examine(search, row)
@@ -153,14 +150,14 @@ def _examine_siblings(search: SearchState, dice_key: int) -> None:
 
 
 @no_alloc
-def _charge_siblings(root: Node, tape: Tape, dice_key: int, style: Style, weight: float) -> None:
+def _charge_siblings(root: Node, tape: Tape, bits: int, style: Style, weight: float) -> None:
     """The loss of `learner.value_gradients`, for the prices."""
     shared = 0.0
     for number in range(SIBLINGS):
-        row = _sibling(root, dice_key, number)
+        row = _sibling(root, bits, number)
         shared += style.shared_dropped * (1 - root.searched[row] / root.cost[row]) / SIBLINGS
     for number in range(SIBLINGS):
-        row = _sibling(root, dice_key, number)
+        row = _sibling(root, bits, number)
         error = 1 - root.searched[row] / root.cost[row] - shared
         charge(tape, number, weight * min(max(error, -style.largest_error), style.largest_error))
 

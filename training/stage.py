@@ -19,16 +19,11 @@ from mazekit.strategies.champion.features import FEATURES
 from mazekit.strategies.champion.player import LARGE, Champion
 from mazekit.strategies.champion.search import new_search_state
 from mazekit.strategies.champion.value_maps import CELL_PRICES, PRICE_INPUTS
-from mazekit.strategies.champion.weights import (
-    Model,
-    load_models,
-    save_model,
-    shipped_path,
-)
+from mazekit.strategies.champion.weights import Model, load_models, save_model, shipped_path
 from mazekit.tournaments.adversarial.breeding import mutated
 from training import recipe
+from training.gradients import SIBLINGS, new_tape
 from training.learner import Soap, backward, forward, random_layers, value_gradients
-from training.map_gradients import SIBLINGS, new_tape
 from training.recipe import Stage
 from training.rounding import rounded
 from training.selfplay import Samples, Style, new_samples, play
@@ -73,7 +68,7 @@ def _scattered(size: int, density: float, rng: np.random.Generator) -> Board:
     )
 
 
-class Replay:
+class ReplayBuffer:
     """The latest samples of self-play, and the price network's gradients since they were taken."""
 
     def __init__(self, stage: Stage, seed: int) -> None:
@@ -127,7 +122,7 @@ def train(stage: Stage, start: Model, seed: int) -> Model:
     pricing = [layer.copy() for layer in start.price_layers]
     value_steps, price_steps = [Soap(x) for x in learning], [Soap(x) for x in pricing]
     rng = np.random.default_rng(derive("training", seed, stage.name))
-    replay, rounds = Replay(stage, seed), max(1, stage.positions // stage.round)
+    replay, rounds = ReplayBuffer(stage, seed), max(1, stage.positions // stage.round)
     errors = []
     for done in range(1, rounds + 1):
         pairs = stage.traces, stage.value_rates, stage.price_rates
@@ -159,7 +154,7 @@ def train(stage: Stage, start: Model, seed: int) -> Model:
 
 def save_rounded(model: Model, seed: int, path: Path) -> None:
     """A little self-play shows the rounding which inputs are typical."""
-    replay = Replay(
+    replay = ReplayBuffer(
         recipe.STAGES[-1]._replace(name="rounding", remembered=2 * recipe.ROUNDING_POSITIONS), seed
     )
     while replay.positions < recipe.ROUNDING_POSITIONS:

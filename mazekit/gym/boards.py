@@ -15,7 +15,7 @@ from mazekit.game.dice import draw, signed
 from mazekit.game.seeds import derive, word_at
 from mazekit.generators.kinds import KINDS, Kind, generate, kind_of, size_in
 from mazekit.generators.suites import NamedBoard, load_suite, sliced
-from mazekit.gym.games import Games, Indices, start_episodes
+from mazekit.gym.games import GameArrays, Indices, start_episodes
 from mazekit.kernels.jit import no_alloc
 
 _DEFAULT_SIZE = 10
@@ -33,7 +33,7 @@ class Boards(ABC):
         """The board of the episode that `reset(seed=seed)` starts."""
 
     @abstractmethod
-    def restart(self, games: Games, copies: Indices) -> None:
+    def restart(self, games: GameArrays, copies: Indices) -> None:
         """Start the next episode in these games."""
 
 
@@ -41,7 +41,7 @@ def boards_key(seed: int) -> int:
     return signed(derive("episodes", seed))
 
 
-def lay_out_board(games: Games, copy: int, board: Board) -> None:
+def lay_out_board(games: GameArrays, copy: int, board: Board) -> None:
     game = games.status[copy]
     games.grids[copy], (game["size"], game["start"], game["target"]) = _laid_out(board, games.width)
 
@@ -67,21 +67,21 @@ class ListedBoards(Boards):
     def first(self, seed: int) -> Board:
         return self._boards[word_at(boards_key(seed), 0) % len(self._boards)]
 
-    def restart(self, games: Games, copies: Indices) -> None:
+    def restart(self, games: GameArrays, copies: Indices) -> None:
         _pick_boards(games, copies, self._grids, self._numbers)
 
 
 @no_alloc
-def _pick_boards(games: Games, copies: Indices, grids: Grid, numbers: Indices) -> None:
+def _pick_boards(games: GameArrays, copies: Indices, grids: Grid, numbers: Indices) -> None:
     for copy in copies:
         game = games.status[copy]
         game.episode += 1
         picked = draw(game.boards_key, game.episode) % len(grids)
         game.size = numbers[picked, 0]
         game.start, game.target = numbers[picked, 1], numbers[picked, 2]
-        grid, source = games.grids[copy], grids[picked]
+        grid, picked_grid = games.grids[copy], grids[picked]
         for cell in range(np.uint64(len(grid))):
-            grid[cell] = source[cell]
+            grid[cell] = picked_grid[cell]
     start_episodes(games, copies)
 
 
@@ -106,7 +106,7 @@ class GeneratedBoards(Boards):
             )
         return board
 
-    def restart(self, games: Games, copies: Indices) -> None:
+    def restart(self, games: GameArrays, copies: Indices) -> None:
         for copy in copies.tolist():
             game = games.status[copy]
             game["episode"] += 1
@@ -123,13 +123,13 @@ class ScatteredBoards(GeneratedBoards):
         shares = [kind.usual_density if density is None else density for density in densities]
         self._arrays = np.array(self._sizes, np.int64), np.array(shares, np.float64)
 
-    def restart(self, games: Games, copies: Indices) -> None:
+    def restart(self, games: GameArrays, copies: Indices) -> None:
         _scatter_boards(games, copies, *self._arrays)
 
 
 @no_alloc
 def _scatter_boards(
-    games: Games, copies: Indices, sizes: Indices, densities: NDArray[np.float64]
+    games: GameArrays, copies: Indices, sizes: Indices, densities: NDArray[np.float64]
 ) -> None:
     for copy in copies:
         game = games.status[copy]
@@ -167,13 +167,13 @@ def _uniform(key: int, position: int) -> float:
 
 def chosen_boards(board: Any, suite: str | None, kind: Any, size: Any, density: Any) -> Boards:
     """By the environment's arguments."""
-    if sum(source is not None for source in (board, suite, kind)) > 1:
+    if sum(given is not None for given in (board, suite, kind)) > 1:
         raise InputError("give only one of board, suite and kind")
     if board is not None:
         if size is not None or density is not None:
             raise InputError("size and density do not go with board")
         return ListedBoards(
-            [each for source in _several("board", board) for each in boards_in(source)]
+            [each for given in _several("board", board) for each in boards_in(given)]
         )
     densities = _several("density", density)
     if suite is not None:
@@ -197,12 +197,12 @@ def _slice(suite: list[NamedBoard], sizes: list[Any] | None, density: Any) -> li
     return sliced(suite, spans, None if density is None else [density])
 
 
-def boards_in(source: Any) -> list[Board]:
-    if isinstance(source, str | os.PathLike):
-        return read_boards(os.fspath(source))
-    if not isinstance(source, Board):
-        raise InputError(f"expected a Board or a file of boards, not {source!r:.40}")
-    return [source]
+def boards_in(given: Any) -> list[Board]:
+    if isinstance(given, str | os.PathLike):
+        return read_boards(os.fspath(given))
+    if not isinstance(given, Board):
+        raise InputError(f"expected a Board or a file of boards, not {given!r:.40}")
+    return [given]
 
 
 def _sizes(size: Any) -> list[Any]:

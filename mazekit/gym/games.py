@@ -35,7 +35,7 @@ _STATUS = np.dtype(
 )
 
 
-class Games(NamedTuple):
+class GameArrays(NamedTuple):
     """Indexed by copy. All grids have the same width; EDGE fills what a smaller board leaves."""
 
     status: NDArray[Any]
@@ -52,10 +52,10 @@ class Games(NamedTuple):
     max_steps: int
 
 
-def new_games(copies: int, view: View, max_queries: int, max_steps: int) -> Games:
+def new_games(copies: int, view: View, max_queries: int, max_steps: int) -> GameArrays:
     width, seen = view.side + 2, view.blank(copies)
     places = np.pad(np.arange(view.side**2, dtype=np.uint32).reshape(view.side, -1), 1)
-    return Games(
+    return GameArrays(
         np.zeros(copies, _STATUS),
         np.empty((copies, width * width), np.uint8),
         seen.reshape(copies, -1) if view.has_planes else np.empty((0, 0), np.uint8),
@@ -69,7 +69,7 @@ def new_games(copies: int, view: View, max_queries: int, max_steps: int) -> Game
 
 
 @no_alloc
-def start_episodes(games: Games, copies: Indices) -> None:
+def start_episodes(games: GameArrays, copies: Indices) -> None:
     """Once their grids, sizes, starts and targets are in place."""
     for copy in copies:
         game = games.status[copy]
@@ -86,7 +86,7 @@ def start_episodes(games: Games, copies: Indices) -> None:
 
 @no_alloc
 def step_games(
-    games: Games,
+    games: GameArrays,
     choices: Indices,
     rewards: NDArray[np.float64],
     terminated: Flags,
@@ -130,7 +130,7 @@ def step_games(
 
 
 @no_alloc
-def _decide(games: Games, copy: int, choice: int) -> None:
+def _decide(games: GameArrays, copy: int, choice: int) -> None:
     game = games.status[copy]
     bits, pawn = draw(game.dice_key, game.queries), int(np.int64(game.pawn))
     if not games.two_step:
@@ -147,7 +147,7 @@ def _decide(games: Games, copy: int, choice: int) -> None:
 
 
 @no_alloc
-def _update_planes(games: Games) -> None:
+def _update_planes(games: GameArrays) -> None:
     """A loop of its own without branches, so that the copies' waits for memory overlap."""
     places, area = games.places, (games.width - 2) ** 2
     for copy in range(np.uint64(len(games.planes))):

@@ -6,8 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from mazekit.export.problem.package import FORMATS, package_files
-from mazekit.export.problem.scoring import Scoring
+from mazekit.export.problem.package import FORMATS, Scoring, package_files
 from mazekit.game.board import Board
 from mazekit.game.board_file import read_board
 from mazekit.game.seeds import game_seeds

@@ -8,8 +8,13 @@ import yaml
 
 from mazekit.errors import InputError
 from mazekit.export.problem.folder import RECORD, write_package
-from mazekit.export.problem.package import FORMATS, package_files, sample_board
-from mazekit.export.problem.scoring import Scoring, score_groups
+from mazekit.export.problem.package import (
+    FORMATS,
+    Scoring,
+    package_files,
+    sample_board,
+    score_groups,
+)
 from mazekit.export.problem.secret_tests import secret_tests, spread
 from mazekit.game.board import Board
 from mazekit.game.board_file import parse_board

@@ -4,9 +4,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mazekit.export.problem.query_limit import sample_games
+from mazekit.export.problem.query_limit import (
+    GameLengths,
+    pass_chance,
+    pass_probability,
+    sample_games,
+    smallest_limit,
+)
 from mazekit.export.problem.report import percentage
-from mazekit.export.problem.tail import GameLengths, pass_chance, pass_probability, smallest_limit
 
 # Game lengths whose tails are known exactly: one long wait, or several shorter ones in a row.
 SHAPES = {

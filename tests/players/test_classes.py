@@ -14,7 +14,7 @@ from mazekit.game import simulate
 from mazekit.game.result import Limits, Recording
 from mazekit.game.seeds import game_seeds
 from mazekit.players.entrants.entrant import parse_entrant
-from mazekit.players.hosting.generators import seeded_generators
+from mazekit.players.hosting.seeding import seeded_generators
 from mazekit.progress import Silent
 
 PLAYER = """
@@ -220,6 +220,6 @@ from mazekit.game.seeds import GameSeeds
 from mazekit.players.entrants.entrant import parse_entrant
 with parse_entrant("exec:true").runner(Limits()) as runner:
     runner.play(read_board({str(sample)!r}), GameSeeds(0, 0))
-print(*{{"numba", "scipy", "cloudpickle", "yaml", "tqdm"}} & set(sys.modules))
+print(*{{"numba", "scipy", "cloudpickle", "yaml"}} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script]) == b"\n"

@@ -1,4 +1,4 @@
-"""The files of a problem package, as text."""
+"""The files of a problem package, as text, and a scored one's points."""
 
 import hashlib
 import math
@@ -7,16 +7,72 @@ import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import resources
+from statistics import fmean
 from typing import NamedTuple
 
 import yaml
 
-from mazekit.export.problem.scoring import FULL_SCORE, SAMPLE, Scoring
 from mazekit.game.board import Board
 from mazekit.game.board_file import parse_board
 from mazekit.game.result import Limits
 from mazekit.game.seeds import derive
 from mazekit.generators.kinds import generate
+
+FULL_SCORE = 100
+SAMPLE = "sample"
+"""The sample's name among the tests. A secret test's begins with a number."""
+_SIZE_BANDS = range(5, 6), range(6, 11), range(11, 21), range(21, 41)
+"""One for each size of `standard`."""
+
+
+class ScoreGroup(NamedTuple):
+    smallest: int
+    largest: int
+    tests: tuple[str, ...]
+    points: int
+
+    @property
+    def name(self) -> str:
+        """Of its folder. The names sort by size."""
+        return f"size{self.largest:02}"
+
+    def sizes(self) -> str:
+        if self.smallest == self.largest:
+            return str(self.largest)
+        return f"{self.smallest} to {self.largest}"
+
+
+def score_groups(tests: Mapping[str, Board]) -> tuple[ScoreGroup, ...]:
+    """The bands that have tests share the points equally; the largest get what is left over."""
+    bands = ({n: b.size for n, b in tests.items() if b.size in band} for band in _SIZE_BANDS)
+    members = [sizes for sizes in bands if sizes]
+    return tuple(
+        ScoreGroup(
+            smallest=min(sizes.values()),
+            largest=max(sizes.values()),
+            tests=tuple(sizes),
+            points=(FULL_SCORE + position) // len(members),
+        )
+        for position, sizes in enumerate(members)
+    )
+
+
+@dataclass(frozen=True)
+class Scoring:
+    groups: tuple[ScoreGroup, ...]
+    reference: Mapping[str, int]
+    """The accepted solution's queries in each test, with that test's own dice."""
+
+    def score(self, queries: Mapping[str, int], limit: int) -> float:
+        """What the judge gives a player that needs so many queries in each test."""
+
+        def share(test: str) -> float:
+            return min(1, self.reference[test] / queries[test]) if queries[test] <= limit else 0
+
+        if queries[SAMPLE] > limit:
+            return 0
+        return sum(group.points * fmean(map(share, group.tests)) for group in self.groups)
+
 
 NAME = "Game with coins"
 SIZES = range(5, 41)
@@ -39,7 +95,7 @@ _BREAKABLE_SAMPLE = r"""
 """
 
 
-class Layout(NamedTuple):
+class PackageFormat(NamedTuple):
     """Where a format wants the files that the two keep in different places."""
 
     statement: str
@@ -49,12 +105,14 @@ class Layout(NamedTuple):
 
 
 FORMATS = {
-    "legacy": Layout(
+    "legacy": PackageFormat(
         "problem_statement/problem.en.tex",
         "output_validators/interactor/interactor.cpp",
         "verifyproblem .",
     ),
-    "2025-09": Layout("statement/problem.en.tex", "output_validator/interactor.cpp", "bt all"),
+    "2025-09": PackageFormat(
+        "statement/problem.en.tex", "output_validator/interactor.cpp", "bt all"
+    ),
 }
 
 
@@ -79,12 +137,12 @@ class Problem:
 
 
 def sample_board() -> Board:
-    return parse_board(_source("templates/sample.interaction"))
+    return parse_board(_shipped("templates/sample.interaction"))
 
 
 def package_files(problem: Problem, format_name: str) -> dict[str, str]:
     """The text of each file, by its path in the package."""
-    layout, limits, is_legacy = FORMATS[format_name], problem.limits, format_name == "legacy"
+    places, limits, is_legacy = FORMATS[format_name], problem.limits, format_name == "legacy"
     public = {
         "NAME": NAME if is_legacy else "",  # 2025-09 takes it from problem.yaml
         "MIN_SIZE": sample_board().size,  # the smallest that the problem allows
@@ -96,37 +154,37 @@ def package_files(problem: Problem, format_name: str) -> dict[str, str]:
         "TEST_COUNT": len(problem.tests),
         "QUERY_LIMIT": limits.max_queries,
         "QUERY_LIMIT_IN_TEX": f"{limits.max_queries:,}".replace(",", r"\,"),
-        "TESTLIB_CALL": _source("templates/testlib_call.h").rstrip(),
+        "TESTLIB_CALL": _shipped("templates/testlib_call.h").rstrip(),
     }
     private = {
         **public,
         "SEED": problem.seed,
-        "INTERACTOR": layout.interactor,
-        "VERIFICATION": layout.verification,
+        "INTERACTOR": places.interactor,
+        "VERIFICATION": places.verification,
         "AND_POINTS": " and the points" if problem.scoring else "",
         "REPORT": problem.report,
     }
     files = {
         "problem.yaml": yaml.safe_dump(_metadata(problem, is_legacy), sort_keys=False),
         "README.md": _filled("setter_notes.md", private),
-        layout.statement: _filled("problem.en.tex", public),
-        layout.interactor: _filled("interactor.cpp", private),
+        places.statement: _filled("problem.en.tex", public),
+        places.interactor: _filled("interactor.cpp", private),
         "testlib/checker.cpp": _filled("checker.cpp", public),
         "input_validators/validator/validator.cpp": _filled("validator.cpp", public),
         "attachments/testing_tool.py": _testing_tool(limits),
         **{f"attachments/{name}.in": board.text() for name, board in _examples(problem).items()},
         **{f"submissions/{path}": source for path, source in problem.solutions.items()},
-        "data/sample/1.interaction": _source("templates/sample.interaction"),
+        "data/sample/1.interaction": _shipped("templates/sample.interaction"),
     }
     if is_legacy:  # whose problem.yaml has no key for it
         files["domjudge-problem.ini"] = f"timelimit = {limits.seconds:g}\n"
     else:
-        files[layout.statement] += _BREAKABLE_SAMPLE
+        files[places.statement] += _BREAKABLE_SAMPLE
         # An interaction is shown only if the files to download are named too.
         files["data/sample/1.in.download"] = sample_board().text()
         files["data/sample/1.ans.download"] = ""
     for name, verdict in WRONG_SOLUTIONS.items():
-        files[f"submissions/{verdict}/{name}"] = _source(f"templates/{name}")
+        files[f"submissions/{verdict}/{name}"] = _shipped(f"templates/{name}")
     if problem.scoring:
         return files | _scored_tests(problem.tests, problem.scoring)
     secret = {f"secret/{stem}": board for stem, board in problem.tests.items()}
@@ -211,17 +269,19 @@ def _metadata(problem: Problem, is_legacy: bool) -> dict[str, object]:
     return {"problem_format_version": "2025-09", "type": "interactive", **shared, "limits": limits}
 
 
-def _source(path: str) -> str:
+def _shipped(path: str) -> str:
     return resources.files("mazekit.export.problem").joinpath(path).read_text("utf-8")
 
 
 def _filled(template: str, values: Mapping[str, object]) -> str:
     """Each `@KEY@` is replaced, since the usual marks all mean something in C++ or TeX."""
-    return re.sub(r"@([A-Z_]+)@", lambda key: str(values[key[1]]), _source(f"templates/{template}"))
+    return re.sub(
+        r"@([A-Z_]+)@", lambda key: str(values[key[1]]), _shipped(f"templates/{template}")
+    )
 
 
 def _testing_tool(limits: Limits) -> str:
-    source = _source("testing_tool.py")
+    source = _shipped("testing_tool.py")
     for name, value in (("QUERY_LIMIT", limits.max_queries), ("TIME_LIMIT", limits.seconds)):
         source = re.sub(rf"(?m)^{name} = .*$", f"{name} = {value}", source)
     return source

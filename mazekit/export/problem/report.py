@@ -1,12 +1,33 @@
-"""An export's result, in words and as data."""
+"""What an export came to, and that in words and as data."""
 
 import math
 import textwrap
+from dataclasses import dataclass
+from pathlib import Path
 
-from mazekit.export.problem.query_limit import NO_CHANCE, QueryLimit
-from mazekit.export.problem.result import ExportedProblem
-from mazekit.export.problem.tail import PassChance
+from mazekit.export.problem.package import ScoreGroup
+from mazekit.export.problem.query_limit import NO_CHANCE, PassChance, QueryLimit
 from mazekit.terminal import table
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportedProblem:
+    """The terminal, the JSON and the setter's notes show only this."""
+
+    folder: Path
+    format_name: str
+    tests: int
+    """The sample included."""
+    limit: QueryLimit
+    solution_fails: tuple[str, ...]
+    """The tests that the accepted solution loses with the package's own dice."""
+    groups: tuple[ScoreGroup, ...]
+    """Empty in a package that is pass or fail."""
+    scores: dict[str, float]
+    """Of the solutions in a scored package, by their paths under `submissions/`."""
+    set_aside: tuple[Path, ...] = ()
+    """Where files went that were in the way."""
+
 
 _HEADER = "Player", "Passes all", "95% interval", "Extrapolated", "Games", "Longest win"
 _WIDTH = 90

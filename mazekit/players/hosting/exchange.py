@@ -17,13 +17,7 @@ from mazekit.game.dice import draw, play_query, toss
 from mazekit.game.rules import RAM
 from mazekit.game.words import COINS, DICE
 from mazekit.kernels.jit import no_alloc
-from mazekit.protocol.judge import (
-    ACTION_LINES,
-    DIRECTION_LINES,
-    NO_COIN,
-    WON_LINE,
-    JudgeState,
-)
+from mazekit.protocol.judge import ACTION_LINES, DIRECTION_LINES, NO_COIN, WON_LINE, JudgeState
 
 Bytes = NDArray[np.uint8]
 Watched = NDArray[Any]

@@ -4,33 +4,80 @@ It speaks JSON lines with `ClassRunner`. What the player prints goes to standard
 """
 
 import contextlib
+import fcntl
 import json
+import mmap
 import os
 import pickle
 import sys
+import tempfile
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from types import TracebackType
+from typing import BinaryIO
 
 from mazekit.errors import InputError, InternalError, printable
 from mazekit.files import MEGABYTE
 from mazekit.game import simulate
 from mazekit.game.board import Board, mid_game_board
-from mazekit.game.result import (
-    GameResult,
-    Outcome,
-    PlayerError,
-)
+from mazekit.game.result import GameResult, Outcome, PlayerError
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import State
 from mazekit.game.words import COINS, DICE, Action, Coin, Die
 from mazekit.kernels.jit import worth_compiling
 from mazekit.players.entrants.loading import Source
-from mazekit.players.hosting.generators import IMPORT_SEED, seed_generators
 from mazekit.players.hosting.processes import own_peak_bytes, restart_own_peak
-from mazekit.players.hosting.shared_choices import SharedChoices
+from mazekit.players.hosting.sandbox import FIRST_FREE_DESCRIPTOR
+from mazekit.players.hosting.seeding import IMPORT_SEED, seed_generators
 from mazekit.players.hosting.stderr import END_OF_QUERY
+
+_END = b"\xff"
+_MOST_FILLED = 1 << 24
+
+
+def unnamed_file() -> BinaryIO:
+    """For a host to inherit."""
+    in_memory = hasattr(os, "memfd_create")
+    with os.fdopen(os.memfd_create("maze")) if in_memory else tempfile.TemporaryFile() as file:
+        return os.fdopen(fcntl.fcntl(file, fcntl.F_DUPFD_CLOEXEC, FIRST_FREE_DESCRIPTOR), "w+b")
+
+
+class SharedChoices:
+    """A game's choices in memory that a host shares with its runner, so they survive its death.
+
+    A byte for each query, and then `_END`. A count would cost a second write each query.
+    """
+
+    def __init__(self, descriptor: int, max_queries: int) -> None:
+        os.ftruncate(descriptor, max_queries + 1)
+        self._memory = mmap.mmap(descriptor, max_queries + 1)
+        self._is_filled = max_queries <= _MOST_FILLED
+        self._used = max_queries + 1 if self._is_filled else 1
+
+    def clear(self) -> None:
+        """The runner's, before each game."""
+        self._memory[: self._used] = _END * self._used
+
+    def take(self) -> bytes:
+        """The runner's, after each game."""
+        choices = self.so_far()
+        self._used = len(choices) + 1
+        return choices
+
+    def so_far(self) -> bytes:
+        return self._memory[: self._memory.find(_END, 0)]
+
+    def recorder(self) -> Callable[[int], object]:
+        """The host's, for one game."""
+        self._memory.seek(0)
+        return self._memory.write_byte if self._is_filled else self._record_and_move_end
+
+    def _record_and_move_end(self, choice: int) -> None:
+        self._memory[self._memory.tell() + 1] = _END[0]
+        self._memory.write_byte(choice)
+
 
 _STDERR = 2
 
@@ -66,7 +113,8 @@ class Host:
         self.answer({})
         board = None
         for line in self._requests:
-            if request := json.loads(line):
+            request = json.loads(line)
+            if request:
                 fields, dice_key, seed, marks_queries = request
                 board = mid_game_board(*fields) if fields else board
                 assert board
@@ -103,9 +151,7 @@ class Host:
             self._resting_bytes = restart_own_peak()
         self.answer(
             {
-                "outcome": result.outcome,
-                "message": result.message,
-                "words": result.words,
+                "result": asdict(result),
                 "cpu_seconds": cpu_seconds,
                 "peak_bytes": max(0, peak - self._own_bytes),
                 "wants_kernels": not self._has_kernels and worth_compiling(),

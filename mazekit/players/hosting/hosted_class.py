@@ -9,26 +9,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from mazekit.errors import InputError, InternalError
 from mazekit.files import MEGABYTE, cache_folder
 from mazekit.game.board import Board
-from mazekit.game.result import (
-    GameResult,
-    Limits,
-    Outcome,
-    PlayerError,
-    Recording,
-)
+from mazekit.game.result import GameResult, Limits, PlayerError, Recording
 from mazekit.game.seeds import GameSeeds
 from mazekit.players.entrants.loading import Source
 from mazekit.players.fingerprint.digests import package_folders
 from mazekit.players.hosting import janitor
 from mazekit.players.hosting.child import Child, Launch
-from mazekit.players.hosting.generators import HASH_SEED
+from mazekit.players.hosting.host import SharedChoices, unnamed_file
 from mazekit.players.hosting.meter import OutOfMemory, Usage
 from mazekit.players.hosting.runner import Attempt, ProcessRunner
 from mazekit.players.hosting.sandbox import Sandbox
-from mazekit.players.hosting.shared_choices import SharedChoices, unnamed_file
+from mazekit.players.hosting.seeding import HASH_SEED
 
 _HOST = sys.executable, "-P", "-m", "mazekit.players.hosting.host"
 # Importing is not part of a game; this allows for a first compile and for heavy libraries.
@@ -37,11 +33,7 @@ _LOADING_SECONDS, _LOADING_MEGABYTES = 60, 8192
 
 class ClassRunner(ProcessRunner):
     def __init__(
-        self,
-        source: Source,
-        limits: Limits,
-        echo: bool,
-        sandbox: Sandbox | None = None,
+        self, source: Source, limits: Limits, echo: bool, sandbox: Sandbox | None = None
     ) -> None:
         super().__init__(limits, echo)
         self._source = source
@@ -131,7 +123,8 @@ class ClassRunner(ProcessRunner):
             self.close()
             raise
         finally:
-            recording.choices += (choices := self._choices.take())
+            choices = self._choices.take()
+            recording.choices += choices
             stderr = host.last_words()
         result = replace(ending, queries=len(choices), stderr=stderr if ending.message else "")
         return Attempt(result, usage, is_doubtful)
@@ -149,8 +142,7 @@ class ClassRunner(ProcessRunner):
         if peak_bytes > self.limits.megabytes * MEGABYTE:
             raise OutOfMemory(self.limits.megabytes)
         usage = Usage(max(answer["cpu_seconds"], host.meter.cpu_seconds), peak_bytes / MEGABYTE)
-        outcome, words = Outcome(answer["outcome"]), tuple(answer["words"])
-        return GameResult(0, outcome, answer["message"], words=words), usage
+        return msgspec.convert(answer["result"], GameResult), usage
 
     def close(self) -> None:
         if self._host:

@@ -20,8 +20,8 @@ from mazekit.game.result import (
 )
 from mazekit.game.seeds import GameSeeds, board_seeds, draws
 from mazekit.players.hosting import janitor
-from mazekit.players.hosting.generators import HASH_SEED
 from mazekit.players.hosting.meter import Usage
+from mazekit.players.hosting.seeding import HASH_SEED
 
 
 class GameRunner(ABC):
