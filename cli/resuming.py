@@ -16,22 +16,21 @@ from mazekit.progress import ProgressBar
 from mazekit.tournaments.run import ActiveRun
 from mazekit.tournaments.storage.folder import RunFolder
 
+_NOT_REMEMBERED = "jobs", "scheduler", "baseline", "loss_tolerance", "exact", "luck", "fail_fast"
+_ON_BY_DEFAULT = "report", "recheck"
 
-def resume_words(command: str, tournament: ActiveRun) -> list[str]:
+
+def resume_words(command: str, run: ActiveRun) -> list[str]:
     """The folder remembers what to play; the rest is said again."""
-    settings = tournament.settings
-    words = ["maze", command, "--resume", "--out", str(tournament.folder.path)]
-    for key in ("jobs", "scheduler", "baseline", "loss_tolerance"):
-        if value := getattr(settings, key):
-            words += [f"--{key.replace('_', '-')}", str(value)]
-    switches = {
-        "--exact": settings.exact,
-        "--luck": settings.luck,
-        "--fail-fast": settings.fail_fast,
-        "--no-report": settings.report is False,
-        "--no-recheck": settings.recheck is False,
-    }
-    return words + [flag for flag, is_given in switches.items() if is_given]
+    words = ["maze", command, "--resume", "--out", str(run.folder.path)]
+    flags = click.get_current_context().params
+    for key in (*_NOT_REMEMBERED, *_ON_BY_DEFAULT):
+        value, name = getattr(run.settings, key) if key in flags else None, key.replace("_", "-")
+        if key in _ON_BY_DEFAULT:
+            words += [f"--no-{name}"] if value is False else []
+        elif value:
+            words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
+    return words
 
 
 @contextlib.contextmanager

@@ -146,12 +146,12 @@ def is_ours(path: Path, signature: Signature) -> bool:
         return False
 
 
-def check_ours(path: Path, signature: Signature, kind: str) -> None:
+def check_ours(path: Path, signature: Signature, kind: str = "") -> None:
     """Refuse to go on if anything but our own `kind` of file, such as a page, is at `path`."""
     if os.path.lexists(path) and not is_ours(path, signature):
+        ours = f"a {kind} from maze" if kind else "from maze"
         raise InputError(
-            f"{path} is not a {kind} from maze, and would be replaced; "
-            "move it, or name another place"
+            f"{path} is not {ours}, and would be replaced; move it, or name another place"
         )
 
 

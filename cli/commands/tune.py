@@ -2,18 +2,16 @@
 
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import click
 
 from mazekit.cli.options import json_option, setting_option, setting_options, settings_of
 from mazekit.cli.project import in_project
-from mazekit.cli.resuming import offering_resume
+from mazekit.cli.resuming import offering_resume, resume_words
 from mazekit.cli.run_options import BoardsCommand, run_options
 from mazekit.errors import InputError, quoted
 from mazekit.progress import ProgressBar
-from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.tuning.budget import DEFAULT_GAMES
 from mazekit.tournaments.tuning.result import Generation
 from mazekit.tournaments.tuning.stages import BrokenPlayer
@@ -70,19 +68,11 @@ def command(
     with (
         ProgressBar("game") as bar,
         open_tuning(request, settings, bar, resume, overwrite) as tuner,
-        offering_resume(_resume_words(tuner.active.folder.path, settings), bar, BrokenPlayer),
+        offering_resume(resume_words("tune", tuner.active), bar, BrokenPlayer),
     ):
         tuning = tuner.run(tell)
     page = tuner.active.folder.tuning_page
     click.echo(tuning_json(tuning) if as_json else tuning_text(tuning, str(page)))
-
-
-def _resume_words(folder: Path, settings: Settings) -> list[str]:
-    words = ["maze", "tune", "--resume", "--out", str(folder)]
-    for key in ("jobs", "scheduler", "label"):
-        if value := getattr(settings, key):
-            words += [f"--{key}", str(value)]
-    return [*words, "--no-recheck"] if settings.recheck is False else words
 
 
 def _pairs(option: str, texts: Sequence[str]) -> dict[str, str]:

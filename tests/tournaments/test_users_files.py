@@ -93,3 +93,11 @@ def test_an_entrant_can_be_named(tmp_path, text, name, spec):
     (tmp_path / "a=b.py").touch()
     entrant = named_entrant(text, tmp_path)
     assert (entrant.name, entrant.spec) == (name, spec)
+
+
+def test_a_users_file_in_place_of_a_runs_table_is_kept(run, tmp_path):
+    run()
+    (tmp_path / "out/leaderboard.csv").write_text("name;grade\n")
+    with pytest.raises(InputError, match="is not from maze"):
+        run(resume=True)
+    assert (tmp_path / "out/leaderboard.csv").read_text() == "name;grade\n"

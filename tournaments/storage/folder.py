@@ -1,18 +1,20 @@
 """A run's folder: its files, which of them are ours, its lock, and reading it back."""
 
 import itertools
+import os
 import re
 import shlex
 import shutil
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 import filelock
 
 from mazekit.errors import InputError
+from mazekit.files import PAGE, check_ours, is_ours, make_folder, starting, trying_to
 from mazekit.system import deferred_signals
 from mazekit.tournaments.storage.journal import Journal
 from mazekit.tournaments.storage.manifest import COMMANDS, Manifest, read_manifest
@@ -22,35 +24,30 @@ from mazekit.tournaments.storage.stored_entrants import drop_sources
 
 # A run that was killed a moment ago may still have a worker that holds the lock.
 _LOCK_SECONDS = 1.5
-_LEADERBOARD_START = rb"format: \d+\s+leaderboard:"
+_LEADERBOARD = starting(rb"format: \d+\s+leaderboard:")
 
-# How each of our files starts. The journal is first, so that it never outlives its manifest.
-_FILE_STARTS = {
-    "journal.bin": rb'.{8}(\{"terms":|\[")',
-    "run.json": rb'\{\s*"format": \d+,\s*"rules_version"',
-    "leaderboard.yaml": _LEADERBOARD_START,
-    "leaderboard.failed.yaml": _LEADERBOARD_START,
-    "leaderboard.csv": rb"rank,strategy,games,solved,",
-    "games.csv": rb"strategy,board,repeat,queries,",
-    "timings.csv": rb"strategy,games,\w*seconds,",
-    "run.log": rb"[-\d]+ [:,\d]+ \S+ (INFO|WARNING) ",
-    "report.html": rb'<!doctype html>.*(<title>Tournament report<|"generator" content="maze")',
-    "tuning.html": rb'<!doctype html>.*(<title>Tuning report<|"generator" content="maze")',
-    TUNING_FILE: rb'\{"tuning_format": ',
-    "duel.json": rb'\{\s*"format": \d+,\s*"a": .*"obstacle"',
-    "resources.csv": rb"strategy,board,repeat,cpu_seconds,",
-    "failures.txt": rb"[^\n]*( on [^\n]*, repeat \d+: | lost [,\d]+ more games| did not build:)",
+# The journal is first, so that it never outlives its manifest.
+_SIGNATURES = {
+    "journal.bin": starting(rb'.{8}(\{"terms":|\[")'),
+    "run.json": starting(rb'\{\s*"format": \d+,\s*"rules_version"'),
+    "leaderboard.yaml": _LEADERBOARD,
+    "leaderboard.failed.yaml": _LEADERBOARD,
+    "leaderboard.csv": starting(rb"rank,strategy,games,solved,"),
+    "games.csv": starting(rb"strategy,board,repeat,queries,"),
+    "timings.csv": starting(rb"strategy,games,\w*seconds,"),
+    "run.log": starting(rb"[-\d]+ [:,\d]+ \S+ (INFO|WARNING) "),
+    "report.html": PAGE,
+    "tuning.html": starting(
+        rb'<!doctype html>.*(<title>Tuning report<|"generator" content="maze")'
+    ),
+    TUNING_FILE: starting(rb'\{"tuning_format": '),
+    "duel.json": starting(rb'\{\s*"format": \d+,\s*"a": .*"obstacle"'),
+    "resources.csv": starting(rb"strategy,board,repeat,cpu_seconds,"),
+    "failures.txt": starting(
+        rb"[^\n]*( on [^\n]*, repeat \d+: | lost [,\d]+ more games| did not build:)"
+    ),
 }
-_OPTIONAL = (
-    "report.html",
-    "tuning.html",
-    TUNING_FILE,
-    "duel.json",
-    "resources.csv",
-    "failures.txt",
-    "leaderboard.failed.yaml",
-)
-_DRAFT = re.compile(rf"\.({'|'.join(map(re.escape, _FILE_STARTS))})\.\d+\.part")
+_DRAFT = re.compile(rf"\.({'|'.join(map(re.escape, _SIGNATURES))})\.\d+\.part")
 
 
 class RunFolder:
@@ -75,17 +72,14 @@ class RunFolder:
 
     def own_files(self) -> list[Path]:
         """The run's files that exist. A user's file under one of their names is an `InputError`."""
-        files = [self.path / name for name in _FILE_STARTS]
-        files = [file for file in files if file.exists() or file.is_symlink()]
-        is_run = any(_is_ours(file) for file in (self.manifest, self.journal))
+        files = [self.path / name for name in _SIGNATURES if os.path.lexists(self.path / name)]
+        is_run = any(
+            is_ours(file, _SIGNATURES[file.name]) for file in (self.manifest, self.journal)
+        )
         for file in files:
-            # In a run, a file that every run has is ours even if it is damaged.
-            is_damaged_own = is_run and file.name not in _OPTIONAL and file.is_file()
-            if not is_damaged_own and not _is_ours(file):
-                raise InputError(
-                    f"{file} is not from maze, and a run would replace it; "
-                    "move it, or choose another folder"
-                )
+            # These three are for no user to edit, so in a run they are ours even if damaged.
+            if not (is_run and file in (self.manifest, self.journal, self.log) and file.is_file()):
+                check_ours(file, _SIGNATURES[file.name])
         return files
 
     def clear(self, baseline: Path | None = None) -> None:
@@ -101,13 +95,12 @@ class RunFolder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         lock = filelock.FileLock(self.path / ".maze-lock", timeout=_LOCK_SECONDS)
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-        except filelock.Timeout:
-            raise InputError(f"{self.path} is in use by another run") from None
-        except OSError as error:
-            raise InputError(f"{self.path}: cannot write there: {error.strerror}") from None
+        make_folder(self.path)
+        with trying_to("write there", self.path):
+            try:
+                lock.acquire()
+            except filelock.Timeout:
+                raise InputError(f"{self.path} is in use by another run") from None
         try:
             for file in self.path.iterdir():
                 if _DRAFT.fullmatch(file.name):
@@ -177,28 +170,14 @@ def is_same_file(file: Path, other: Path | None) -> bool:
     return other is not None and file.exists() and other.exists() and file.samefile(other)
 
 
-def _is_ours(file: Path) -> bool:
-    """An empty file is what a crash leaves of ours, and is no loss to anybody."""
-    if not file.is_file():
-        return False
-    try:
-        with file.open("rb") as opened:
-            start = opened.read(4096)
-    except OSError:
-        return False
-    if not start:
-        return True
-    return bool(re.match(_FILE_STARTS[file.name], start, re.DOTALL))
-
-
 def fresh_folder(parent: Path = Path("runs")) -> Path:
     """A new, empty folder named after the time."""
     stamp = time.strftime("%Y-%m-%d_%H-%M-%S")
-    for suffix in itertools.chain([""], (f"_{number}" for number in itertools.count(2))):
-        try:
-            (path := parent / f"{stamp}{suffix}").mkdir(parents=True)
+    make_folder(parent)
+    path = parent / stamp
+    for number in itertools.count(2):
+        with trying_to("write there", path), suppress(FileExistsError):
+            path.mkdir()
             break
-        except OSError as error:
-            if not path.exists():
-                raise InputError(f"{path}: cannot write there: {error.strerror}") from None
+        path = parent / f"{stamp}_{number}"
     return path
