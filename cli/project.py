@@ -1,54 +1,31 @@
-"""What a command takes from the project in the current folder, where it is not told otherwise."""
+"""The project in the current folder, from which a command takes what it is not told."""
 
-from dataclasses import replace
+import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from mazekit.errors import InputError, printable
+from mazekit.errors import printable
+from mazekit.players.starters import PROJECT_FILE
 from mazekit.tournaments.setup.settings import Settings
 
-PROJECT_FILE = Path("maze.yaml")
+if TYPE_CHECKING:
+    from mazekit.tournaments.project.project import Project, Work
 
 
-def current_project() -> Settings | None:
+def current_project() -> "Project | None":
     """It says so, if there is one."""
-    if not PROJECT_FILE.is_file():  # without one, no command waits for the YAML reader
+    if not os.path.lexists(PROJECT_FILE):  # without one, no command waits for the YAML reader
         return None
-    from mazekit.tournaments.project.config import read_project
+    from mazekit.tournaments.project.project import project_in
 
-    if project := read_project(PROJECT_FILE):
-        assert project.solution
-        click.echo(
-            printable(f"Using {PROJECT_FILE}; the solution is {project.solution.name}."), err=True
-        )
+    if project := project_in(Path()):
+        note = f"Using {PROJECT_FILE}; the solution is {project.solution.name}."
+        click.echo(printable(note), err=True)
     return project
 
 
-def in_project(flags: Settings, kind: str, resume: bool = False) -> Settings:
-    """`kind` is tournament, duel, tuning or game. A resume without `--out` takes its newest run."""
-    if not (project := current_project()):
-        return flags
-    from mazekit.tournaments.project.config import for_a_stored_run, for_other_commands
-
-    if kind != "tournament":
-        project = for_other_commands(project)
-    settings = flags.over(project)
-    if not resume:
-        return settings
-    out = settings.out or newest_run(kind)
-    is_stored = any((out / name).exists() for name in ("run.json", "tuning.json"))
-    return replace(flags.over(for_a_stored_run(project)) if is_stored else settings, out=out)
-
-
-def newest_run(kind: str) -> Path:
-    from mazekit.progress import Silent
-    from mazekit.tournaments.project.history import past_runs
-
-    if kind == "tuning" and (
-        files := [*Path().glob("*/tuning.json"), *Path().glob("*/*/tuning.json")]
-    ):
-        return max(files, key=lambda file: file.stat().st_mtime).parent  # it may have no run yet
-    if not (runs := [run for run in past_runs(Path(), Silent()) if run.kind == kind]):
-        raise InputError(f"this project has no {kind} to resume; name its folder with --out")
-    return runs[-1].folder
+def in_project(flags: Settings, kind: "Work", resume: bool = False) -> Settings:
+    project = current_project()
+    return project.under(flags, kind, resume) if project else flags

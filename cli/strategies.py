@@ -7,16 +7,13 @@ from pathlib import Path
 
 import click
 
-from mazekit.cli.project import PROJECT_FILE
-from mazekit.errors import InputError, printable
+from mazekit.errors import InputError
 from mazekit.files import STDIN, expand_home
 from mazekit.players.entrants.commands import is_program
-from mazekit.players.entrants.entrant import Entrant
-from mazekit.players.entrants.source import SourceEntrant
 from mazekit.players.sources.languages import LANGUAGES, extension_of
-from mazekit.progress import Silent
-from mazekit.tournaments.project.config import read_project
-from mazekit.tournaments.project.versions import best_other_version
+from mazekit.progress import ProgressBar
+from mazekit.tournaments.project.project import project_in
+from mazekit.tournaments.project.versions import default_rival
 from mazekit.tournaments.setup.board_sources import BOARD_SUFFIXES
 from mazekit.tournaments.setup.config import read_config
 from mazekit.tournaments.setup.entrant_settings import configured
@@ -51,22 +48,10 @@ def with_duellists(settings: Settings, texts: Sequence[str], resume: bool) -> Se
     players = named_entrants(texts, known_entrants(settings.out if resume else None))
     if settings.solution and len(players) < 2 and (players or not resume):
         solution = configured(settings.solution, settings)
-        players = solution, *(players or [_best_other(solution)])
+        players = solution, *(players or [default_rival(solution, ProgressBar("run"))])
     if len(players) != 2 and (players or not resume):
         raise click.UsageError("Name two strategies, A and B; quote one that has spaces.")
     return replace(settings, strategies=players or None)
-
-
-def _best_other(solution: Entrant) -> Entrant:
-    if not isinstance(solution, SourceEntrant):
-        raise InputError(
-            f"runs keep the old versions of a source file, but not of {solution.spec}; "
-            "name a rival, as in `maze duel champion`"
-        )
-    best = best_other_version(solution.fixed(Silent()))
-    which = "best version" if best.is_best else "best version besides this one"
-    click.echo(printable(f"Its rival is the {which}, from {best.folder}."), err=True)
-    return best.beside(solution)
 
 
 def is_player_file(path: Path) -> bool:
@@ -82,5 +67,5 @@ def is_player_file(path: Path) -> bool:
 
 
 def _project_languages() -> Sequence[str]:
-    project = read_project(PROJECT_FILE)
-    return list(project.languages or ()) if project else ()
+    project = project_in(Path())
+    return list(project.settings.languages or ()) if project else ()

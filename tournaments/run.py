@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 
+import msgspec
+
 from mazekit.errors import InputError
 from mazekit.files import write_text
 from mazekit.generators.suites import NamedBoard
@@ -18,6 +20,10 @@ from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds, open_workers
 from mazekit.tournaments.execution.run_log import gathering_logs
 from mazekit.tournaments.execution.workers import Workers
+from mazekit.tournaments.project.failures import REPLAYS_KEY, Replay, replays_of
+from mazekit.tournaments.project.history import keep_record
+from mazekit.tournaments.project.project import project_of
+from mazekit.tournaments.project.regressions import Memory
 from mazekit.tournaments.ranking.conclusion import Page, Ranking, conclude, conclude_early
 from mazekit.tournaments.ranking.summary import RunSummary
 from mazekit.tournaments.recheck import Recheck
@@ -79,7 +85,7 @@ def start_run(
 
 
 def draft_run(claim: Claim, settings: Settings, progress: Progress) -> Draft:
-    baseline = Baseline(settings.baseline) if settings.baseline else None
+    baseline = Baseline(settings.baseline, settings.solution) if settings.baseline else None
     if earlier := claim.earlier:
         settings = with_entrants(settings, earlier.plan.entrants, earlier.everyone, progress)
         return Draft(claim, settings, resumed_plan(settings, earlier, progress), baseline)
@@ -99,6 +105,7 @@ def start_draft(draft: Draft, progress: Progress) -> Iterator["ActiveRun"]:
     if baseline:
         plan = replace(plan, entrants=tuple(map(baseline.pinned, plan.entrants)))
         baseline.check(plan)
+    memory = Memory(project_of(settings), progress)
     with ExitStack() as stack:
         # It ends after the workers, whose last records it gets.
         logs = stack.enter_context(ExitStack())
@@ -127,7 +134,7 @@ def start_draft(draft: Draft, progress: Progress) -> Iterator["ActiveRun"]:
         if draft.renamed:
             folder.journal_of(manifest).rename(draft.renamed)
         logs.enter_context(gathering_logs(folder.log))
-        run = ActiveRun(claim, settings, folder, manifest, baseline, workers, progress)
+        run = ActiveRun(claim, settings, folder, manifest, baseline, memory, workers, progress)
         stack.callback(run.close)
         yield run
 
@@ -145,12 +152,14 @@ class ActiveRun:
         folder: RunFolder,
         manifest: Manifest,
         baseline: Baseline | None,
+        memory: Memory,
         workers: Workers,
         progress: Progress,
     ) -> None:
         self.settings, self.folder, self.manifest = settings, folder, manifest
         self.workers, self.progress = workers, progress
         self._baseline, self._jobs = baseline, settings.jobs or core_count()
+        self._memory = memory
         self.rounds = Rounds(workers, manifest.plan.seed, manifest.plan.limits)
         self._journal = folder.journal_of(manifest)
         self.results = Results(manifest.plan, self._journal)
@@ -183,6 +192,7 @@ class ActiveRun:
 
         Other `results` of this journal are for games that `extend` may take in afterwards.
         """
+        self.play_regressions()
         results = results or self.results
         done = results.total - results.count_pending()
         _log.info("%d of %d games to play", results.total - done, results.total)
@@ -197,6 +207,17 @@ class ActiveRun:
                 self.progress.update(done := done + batch.games, results.total)
                 if should_stop(batch):
                     return
+
+    def play_regressions(self) -> list[Replay]:
+        """Have a project's solution play its remembered games, unless it has. Those that it fails.
+
+        A long game becomes a runaway only once the run shows what is usual, so ask again then.
+        """
+        if replays := self._memory.play(self.manifest, self.results, self.workers):
+            self._save_extra(REPLAYS_KEY, msgspec.to_builtins(replays))
+        entrants = range(len(self.results.plan.entrants))
+        found = (replays_of(self.manifest, self.results, at) for at in entrants)
+        return [replay for replays in found for replay in replays if replay.is_fatal]
 
     def play_until_fault(self) -> Fault | None:
         """As `play`, but it stops at the first crash, timeout or protocol error."""
@@ -269,7 +290,10 @@ class ActiveRun:
         self._save(replace(self.manifest, verdict=verdict or self.manifest.verdict))
 
     def close(self) -> None:
-        self._journal.close()
+        """However the run has ended, its failures are remembered."""
+        with closing(self._journal):
+            self._memory.keep(self.results)
+            keep_record(self.folder, self.manifest, self.results)
 
     def _rechecks(self, names: Sequence[str]) -> list[Recheck]:
         """A submission is known exactly, and one that plays oddly must not stop the rest."""
@@ -289,6 +313,11 @@ class ActiveRun:
         manifest = replace(self.manifest, plan=plan, retired=retired, means=None, verdict=None)
         self._save(manifest, state)
         self.results = Results(plan, self._journal)
+
+    def _save_extra(self, key: str, items: Sequence[object]) -> None:
+        """Add them to that list of the manifest."""
+        extras = self.manifest.extras
+        self._save(replace(self.manifest, extras={**extras, key: [*extras.get(key, ()), *items]}))
 
     def _save(self, manifest: Manifest, state: object = None) -> None:
         if state is not None:

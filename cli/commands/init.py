@@ -11,9 +11,9 @@ from mazekit.players.starters import STARTERS, start_project
 
 _NEXT = """\
   maze play          watch it play one game
-  maze tournament    score it, beside its earlier versions
+  maze tournament    score it, beside the best version so far
   maze review        see which of its choices cost queries
-  maze duel          after an edit: is it better than the best so far?"""
+  maze duel          after an edit: is it better? It plays until it knows"""
 
 
 @click.command("init")
@@ -25,8 +25,9 @@ def command(folder: Path, language: str) -> None:
     In a project's folder, play, tournament, review and duel need no arguments.
     """
     written = start_project(folder, language)
-    kept = "" if written[1:] else f", for the {STARTERS[language]} that was there"
-    lines = [f"Wrote {' and '.join(map(str, written))}{kept}. Next:"]
+    solution = STARTERS[language]
+    kept = "" if folder / solution in written else f", for the {solution} that was there"
+    lines = [f"Wrote {', '.join(map(str, written))}{kept}. Next:"]
     if folder != Path():
         lines.append(f"  cd {shlex.quote(f'./{folder}' if str(folder)[0] == '-' else str(folder))}")
     click.echo(printable("\n".join([*lines, _NEXT])))

@@ -19,7 +19,7 @@ from mazekit.game.trace import trace_of_turns
 from mazekit.progress import ProgressBar, Silent
 from mazekit.protocol.transcript import replay
 from mazekit.tournaments.play.match import users_own
-from mazekit.tournaments.project.history import TOURNAMENT, past_runs
+from mazekit.tournaments.project.history import past_runs
 from mazekit.tournaments.review.as_json import game_review_json, run_review_json
 from mazekit.tournaments.review.game import review_game
 from mazekit.tournaments.review.page import run_review_page
@@ -73,13 +73,13 @@ def command(
 
 
 def _newest_of_project() -> tuple[Path, str]:
-    if not (project := current_project()) or not project.solution:
+    if not (project := current_project()):
         raise click.UsageError("Name a RUN_DIR or a TRANSCRIPT; only a project needs neither.")
     name = project.solution.name
     runs = [run for run in past_runs(Path(), Silent()) if run.means and name in run.means]
     if not runs:
         raise InputError(f"this project has no finished run of {name}; play one: maze tournament")
-    newest = ([run for run in runs if run.kind == TOURNAMENT] or runs)[-1]
+    newest = ([run for run in runs if run.kind == "tournament"] or runs)[-1]
     click.echo(printable(f"Reviewing the newest run, {newest.folder}."), err=True)
     return newest.folder, name
 

@@ -8,14 +8,16 @@ from mazekit.cli.paths import PATH
 from mazekit.errors import InputError
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.project.history import past_runs
-from mazekit.tournaments.project.listing import runs_json, runs_text
+from mazekit.tournaments.project.project import project_in
+from mazekit.tournaments.project.text import runs_json, runs_text
+from mazekit.tournaments.project.versions import titles_in
 
 
 @click.command("runs")
 @click.argument("folder", metavar="[DIR]", type=PATH, required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
 def command(folder: Path | None, as_json: bool) -> None:
-    """List past runs, newest last, and mark the best.
+    """List your player's versions and which is best, and then past runs.
 
     It looks in DIR and two levels of folders below it. Without DIR it looks in the current folder,
     and so in runs/.
@@ -24,9 +26,10 @@ def command(folder: Path | None, as_json: bool) -> None:
         raise InputError(f"{folder}: no such folder")
     with ProgressBar("run") as bar:
         runs = past_runs(folder or Path(), bar)
+    titles = titles_in(runs, project_in(folder or Path()) or project_in(Path()))
     if as_json:
-        click.echo(runs_json(runs))
+        click.echo(runs_json(runs, titles))
     elif runs:
-        click.echo(runs_text(runs))
+        click.echo(runs_text(runs, titles))
     else:
         click.echo(f"No runs in {folder or 'this folder'}; `maze tournament` makes one.")

@@ -8,17 +8,21 @@ from typing import Any
 import click
 
 from mazekit.cli.exit_codes import ANSWER_IS_NO
-from mazekit.cli.options import STRATEGY_FORMS, setting_options, settings_of
+from mazekit.cli.options import STRATEGY_FORMS, json_option, setting_options, settings_of
 from mazekit.cli.project import in_project
 from mazekit.cli.resuming import offering_resume, resume_words
 from mazekit.cli.run_options import BoardsCommand, run_options
 from mazekit.cli.strategies import config_and_strategies
+from mazekit.errors import printable
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.contest.contest import draft_tournament, play_contest
 from mazekit.tournaments.contest.text import entry_list, gradebook_text
+from mazekit.tournaments.project.text import replay_lines
+from mazekit.tournaments.ranking.as_json import stopped_json, summary_json
 from mazekit.tournaments.ranking.text import summary_text
-from mazekit.tournaments.run import start_draft
+from mazekit.tournaments.run import ActiveRun, start_draft
 from mazekit.tournaments.setup.naming import named_entrants
+from mazekit.tournaments.setup.settings import refuse_unread_config
 from mazekit.tournaments.storage.resuming import known_entrants
 from mazekit.tournaments.views.failures import describe
 
@@ -48,6 +52,7 @@ from mazekit.tournaments.views.failures import describe
     type=click.Choice(multiprocessing.get_all_start_methods()),
     help="How workers start.  [default: Python's]",
 )
+@json_option
 def command(
     words: tuple[str, ...],
     strategies: tuple[str, ...],
@@ -56,6 +61,7 @@ def command(
     resume: bool,
     overwrite: bool,
     start_method: str | None,
+    as_json: bool,
     **flags: Any,
 ) -> None:
     """Rank strategies by their mean queries over many games.
@@ -70,6 +76,8 @@ def command(
     if texts := (*named, *strategies):
         known = known_entrants(settings.out if resume else None)
         settings = replace(settings, strategies=named_entrants(texts, known))
+    if not (settings.strategies or settings.submissions or config or resume):
+        refuse_unread_config()
     if start_method:
         multiprocessing.set_start_method(start_method, force=True)
     if check and not (settings.submissions or resume):
@@ -78,20 +86,31 @@ def command(
         draft, roster = draft_tournament(settings, bar, resume, overwrite, dropped)
         if roster:
             bar.close()
-            click.echo(entry_list(roster))
+            click.echo(entry_list(roster), err=as_json)
         if check:
             return
         with (
             start_draft(draft, bar) as run,
             offering_resume(resume_words("tournament", run), bar),
         ):
-            if settings.fail_fast and (fault := run.play_until_fault()):
+            if settings.fail_fast and (failure := _first_failure(run)):
                 run.finish_early()
                 bar.close()
-                click.echo(f"Stopped at the first failure.\n{describe(run.folder.path, *fault)}")
+                stopped = stopped_json(run.folder.path, run.results, run.play_regressions())
+                click.echo(stopped if as_json else f"Stopped at the first failure.\n{failure}")
                 sys.exit(ANSWER_IS_NO)
             book = play_contest(run) if roster else None
             summary = book.summary if book else run.run()
-    click.echo(gradebook_text(book) if book else summary_text(summary))
+    if as_json:
+        click.echo(summary_json(summary, {"grades": list(book.rows())} if book else {}))
+    else:
+        click.echo(gradebook_text(book) if book else summary_text(summary))
     if summary.verdict and not summary.verdict.passed:
         sys.exit(ANSWER_IS_NO)
+
+
+def _first_failure(run: ActiveRun) -> str | None:
+    if failed_again := run.play_regressions():
+        return printable("\n".join(replay_lines(failed_again[0])))
+    fault = run.play_until_fault()
+    return describe(run.folder.path, *fault) if fault else None

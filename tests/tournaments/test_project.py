@@ -149,9 +149,12 @@ def test_a_resume_knows_an_entrant_by_its_name(invoke, version, tmp_path):
 
 def test_fail_fast_names_one_game_at_any_job_count(invoke, version, tmp_path):
     version(50, crash_size=10)
+    (tmp_path / "maze.yaml").unlink()  # a project would play the remembered game first
     outputs = [
         invoke(
             "tournament",
+            "sol.c",
+            "--max-queries=3000",
             "--size",
             "5-10",
             "--fail-fast",
@@ -168,7 +171,7 @@ def test_fail_fast_names_one_game_at_any_job_count(invoke, version, tmp_path):
     assert stop == again and "exited with code 3" in stop
     assert (tmp_path / "r/failures.txt").exists() and not (tmp_path / "r/games.csv").exists()
     assert "code 3" in invoke(*shlex.split(stop.partition("replay: maze")[2]), code=1)
-    invoke("tournament", "--fail-fast")
+    invoke("tournament", "sol.c", *SMALL, "--fail-fast")
 
 
 @pytest.mark.parametrize("text", ["games: 7\n", "# solution: sol.c\ngames: 7"])

@@ -135,29 +135,29 @@ def test_a_journal_is_read_past_a_damaged_record_but_not_in_another_run(tmp_path
         open_run("run1")
 
 
-def test_the_history_marks_the_best_of_runs_that_compare(maze, tmp_path, data_files):
+def test_the_history_lists_runs_and_marks_those_of_the_best_version(maze, tmp_path, data_files):
     if not shutil.which("git"):
         pytest.skip("needs git")
     author = "-c", "user.name=test", "-c", "user.email=test@example.org"
     subprocess.run(["git", "init", "-q"], check=True)
     subprocess.run(["git", *author, "commit", "-q", "--allow-empty", "-m", "first"], check=True)
     commit = subprocess.check_output(["git", "rev-parse", "HEAD"], text=True).strip()
-    versions = {"z": ("random", 0), "y": ("greedy", 0), "x": ("mover", 0), "w": ("greedy", 1)}
+    versions = {"z": ("greedy", 0), "y": ("random", 0), "x": ("mover", 0), "w": ("random", 1)}
     for name, (spec, seed) in versions.items():
         entrants, flags = [f"mine={spec}", "dijkstra"], {"seed": seed, "max_queries": 9999}
         run_tournament(entrants, boards=BOARDS, out=f"runs/{name}", label=spec, jobs=1, **flags)
     listed = json.loads(maze("runs", "--json").stdout)
     assert [(run["folder"], run["label"], run["series"], run["best"]) for run in listed] == [
-        ("runs/z", "random", 1, []),
-        ("runs/y", "greedy", 1, ["mine"]),
+        ("runs/z", "greedy", 1, ["mine"]),
+        ("runs/y", "random", 1, []),
         ("runs/x", "mover", 1, []),
-        ("runs/w", "greedy", 2, []),
+        ("runs/w", "random", 2, []),
     ]
     assert {run["commit"] for run in listed} == {commit}
     assert listed[1]["means"]["mine"] == pytest.approx(
         open_run("runs/y").games["queries"][:15].mean(), abs=1e-3
     )
-    (line,) = (line for line in maze("runs").stdout.splitlines() if "runs/y" in line)
+    *_, line = (line for line in maze("runs").stdout.splitlines() if "runs/y" in line)
     assert commit[:7] in line
     assert listed[0]["started"][:10].encode() not in b"".join(data_files("runs/z"))
 

@@ -25,6 +25,7 @@ from mazekit.tournaments.ranking.text import summary_text
 from mazekit.tournaments.ranking.wording import leaderboard_columns
 from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage.folder import RunFolder
+from mazekit.tournaments.storage.manifest import Manifest, Origin
 from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.views import wording
 from mazekit.tournaments.views.charts import LogAxis, interval_chart, mean_bars
@@ -119,7 +120,7 @@ class Heavy(Wasteful):
 """
 
 
-def test_a_version_is_set_beside_the_last_and_the_best_as_compare_has_them(invoke):
+def test_outside_a_project_a_version_is_set_beside_the_best(invoke):
     def version(waste, out):
         player = f"--strategy=mine=players.py:Wasteful:waste={waste}"
         flags = "--size=5", "--density=0.1,0.3", "--games=1", "-j1", "--no-recheck"
@@ -127,18 +128,13 @@ def test_a_version_is_set_beside_the_last_and_the_best_as_compare_has_them(invok
 
     Path("players.py").write_text(PLAYERS)
     assert "version" not in version(0.5, "first")
-    worse = version(0.95, "-it's second")
-    assert "It is worse than the last and best version" in worse
-    printed = version(0.5, "run")
-    assert "It is the same as the best version in every game." in printed
-    (command,) = re.findall("Where they differ: maze (.*)", printed)
-    name, *arguments = shlex.split(command)
-    compared = json.loads(invoke(name, "--json", *arguments))
-    assert compared["verdict"] == "a"
+    printed = version(0.95, "run")
+    compared = json.loads(invoke("compare", "run", "first", "--json"))
     for view in (printed, words_of(report())):
-        assert "It is better than the last version" in view
-        assert f"paired ratio {factor(compared['ratio']['value'])} (" in view
-    assert "first, the best before this run" in words_of(report())
+        assert "the best version, first" in view
+        assert f"in 16 games: {factor(compared['ratio']['value'])} (" in view
+    assert "Versions so far" in words_of(report())
+    assert "It is the best version." in version(0.5, "-it's third")
 
 
 def test_every_view_has_the_same_time_and_memory_and_warns_past_half(
@@ -283,7 +279,9 @@ def summary_of(queries):
     outcomes = np.where(queries == LIMIT, OUTCOMES.index(Outcome.QUERY_LIMIT), 0)
     results.queries, results.outcomes = queries.__getitem__, outcomes.__getitem__
     leaderboard = build_leaderboard(results, [None] * boards)
-    return RunSummary(RunFolder(Path("run")), None, results, leaderboard)
+    return RunSummary(
+        RunFolder(Path("run")), Manifest(results.plan, Origin(), ()), results, leaderboard
+    )
 
 
 @given(st.integers(1, 3), st.integers(1, 6), st.integers(1, 3), st.data())

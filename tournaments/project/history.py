@@ -1,130 +1,287 @@
-"""The runs in a folder, oldest first."""
+"""The runs in a folder, oldest first.
 
+A run can hold megabytes, and a project a thousand runs. So each is summed up once, in a record
+that the cache keeps under a digest of the run's state.
+"""
+
+# With a thousand runs, pathlib would take most of the time.
+# ruff: noqa: PTH100, PTH113, PTH118, PTH121, PTH123, PTH207
+
+import glob
 import json
 import os
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Literal, NamedTuple, TypeVar
+
+import msgspec
 
 from mazekit.errors import InputError
+from mazekit.files import cache_folder, digest_of, expand_home, make_folder, write_text
+from mazekit.game.result import Limits
+from mazekit.generators.suites import NamedBoard
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
+from mazekit.players.entrants.source import SourceEntrant
 from mazekit.progress import Progress
+from mazekit.tournaments.analysis.statistics import Estimate
+from mazekit.tournaments.project.failures import (
+    UNREPEATABLE_KEY,
+    Cause,
+    Replay,
+    failures_of,
+    replays_of,
+)
 from mazekit.tournaments.storage.folder import RunFolder
-from mazekit.tournaments.storage.manifest import Origin, StoredRun, read_stored
-from mazekit.tournaments.storage.stored_entrants import entrant_from
-
-TOURNAMENT = "tournament"
+from mazekit.tournaments.storage.manifest import Manifest, Origin, RunKind
+from mazekit.tournaments.storage.migrations import TUNING_FILE
+from mazekit.tournaments.storage.results import Results
+from mazekit.version import VERSION
 
 _DEEPEST = 2
+_OPENING_BOARDS = 120
+_STAMP_BYTES = 512
+
+Kept = TypeVar("Kept")
 
 
-@dataclass(frozen=True, kw_only=True)
-class PastRun:
-    folder: Path
+class Conditions(NamedTuple):
+    """Means compare between runs that share these, whatever their seeds."""
+
+    boards: str
+    """A digest of the groups that are drawn from, and of the boards that are given."""
+    limits: Limits
+
+    @classmethod
+    def of(cls, boards: Iterable[NamedBoard], limits: Limits) -> "Conditions":
+        parts = {str(entry.group) if entry.by_quota else entry.board.digest for entry in boards}
+        return cls(_digest(sorted(parts)), limits)
+
+
+class Gap(NamedTuple):
+    """A against B, by the duel's test."""
+
+    games: int
+    ratio: Estimate
+    verdict: Literal["a", "b", "equal", "undecided", "identical"]
+
+
+class Entry(msgspec.Struct, kw_only=True):
+    """What a run holds of one of the user's own players."""
+
+    name: str
+    version: str
+    """The entrant's digest."""
+    folder: str
+    file: str | None
+    """Of a source file."""
+    is_old: bool
+    """Whether it was named with an `@`, and not taken from the working tree."""
+    games: int
+    mean: float
+    digest: str
+    """Of all its results."""
+    opening: tuple[str, str] | None
+    """Digests of the run's first games, and of how they went. They show if it repeats itself."""
+    repeats: bool
+    failures: dict[Cause, int]
+    replays: list[Replay]
+
+
+class PastRun(msgspec.Struct, kw_only=True):
+    location: str = ""
     origin: Origin
-    kind: str
-    """A tournament, a duel or a tuning."""
+    kind: RunKind
     verdict: str | None
-    """Of a duel or a tuning that has ended."""
-    entrants: tuple[Entrant, ...]
     boards: int
     games_per_board: int
     seed: int
     suite: str | None
-    means: Mapping[str, float] | None
+    conditions: Conditions
+    games_digest: str
+    """Equal for runs with the same boards, dice and limits."""
+    means: dict[str, float] | None
     """None if it is unfinished."""
-    series: int
-    """Runs with one number have the same boards, dice and limits, so their means compare."""
-    best: tuple[str, ...] = ()
-    """Its entrants that are the best of their series; see `_with_best_marked`."""
+    entries: list[Entry]
+    duel: Gap | None
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.location)
+
+    @property
+    def started(self) -> datetime:
+        return datetime.fromisoformat(self.origin.started or "")
 
 
-def past_runs(parent: Path, progress: Progress, also: RunFolder | None = None) -> list[PastRun]:
-    """A run that cannot be read is left out, with a note. `also` is one that may lie elsewhere."""
-    folders = {folder.path.resolve(): folder for folder in _run_folders(parent, _DEEPEST)}
-    if also:
-        folders[also.path.resolve()] = also
-    found = []
-    for folder in folders.values():
+def past_runs(parent: Path, progress: Progress, current: PastRun | None = None) -> list[PastRun]:
+    """A run that cannot be read is left out, with a note. `current` is one that is still open."""
+    runs, cache = [], _cache()
+    for location in _run_folders(str(parent), _DEEPEST):
         try:
-            stored = read_stored(folder.manifest)
-            found.append((_past_run(folder, stored), _games_of(stored)))
-        except (InputError, LookupError, TypeError) as error:
-            progress.note(f"Left out {folder.path}: {error}")
-    found.sort(
-        key=lambda pair: (datetime.fromisoformat(pair[0].origin.started or ""), pair[0].folder)
-    )
-    series: dict[str, int] = {}
-    runs = [replace(run, series=series.setdefault(games, len(series) + 1)) for run, games in found]
-    return [_with_best_marked(run, runs) for run in runs]
+            if current and os.path.samefile(location, current.location):
+                runs.append(current)
+            else:
+                runs.append(_past_run(location, cache))
+        except (InputError, OSError) as error:
+            progress.note(f"Left out {Path(location)}: {error}")
+    return sorted(runs, key=lambda run: (run.started, run.location))
 
 
-def _past_run(folder: RunFolder, stored: StoredRun) -> PastRun:
+def newest_run(parent: Path, kind: RunKind, progress: Progress) -> Path:
+    runs = [run for run in past_runs(parent, progress) if run.kind == kind]
+    if not runs:
+        raise InputError(f"this project has no {kind} to resume; name its folder with --out")
+    return runs[-1].folder
+
+
+def _run_folders(path: str, depth: int) -> Iterator[str]:
+    if any(os.path.isfile(f"{path}/{name}") for name in ("run.json", TUNING_FILE)):
+        yield path
+    if depth:
+        for name in glob.glob("*/", root_dir=path):
+            yield from _run_folders(f"{path}/{name[:-1]}", depth - 1)
+
+
+def _past_run(location: str, cache: str) -> PastRun:
+    def read() -> PastRun:
+        folder = RunFolder(Path(location))
+        manifest = folder.read_manifest()
+        return summed_up(folder, manifest, Results(manifest.plan, folder.journal_of(manifest)))
+
+    run = cached(_stamp(location), PastRun, read, cache)
+    run.location = location
+    return run
+
+
+def keep_record(folder: RunFolder, manifest: Manifest, results: Results) -> None:
+    """As a run ends, so that no later command has to read it."""
+    with suppress(OSError):
+        cached(_stamp(str(folder.path)), PastRun, lambda: summed_up(folder, manifest, results))
+
+
+def summed_up(folder: RunFolder, manifest: Manifest, results: Results) -> PastRun:
+    plan, origin, means = results.plan, manifest.origin, manifest.means
+    if not origin.started:  # the oldest formats have no start time
+        file = folder.manifest if folder.manifest.exists() else folder.path / TUNING_FILE
+        written = datetime.fromtimestamp(file.stat().st_mtime).astimezone()
+        origin = Origin(written.isoformat(timespec="milliseconds"))
+    if manifest.kind == "tournament" and not means and not results.count_pending():
+        means = {n: round(float(results.queries(at).mean()), 3) for at, n in enumerate(plan.names)}
+    games_digest = _digest([manifest.terms_digest, plan.games, list(plan.slot_of)])
     return PastRun(
-        folder=folder.path,
-        origin=_origin(folder, stored),
-        kind=stored.kind,
-        verdict=stored.verdict,
-        entrants=tuple(entrant_from(each, folder.path) for each in stored.entrants),
-        boards=len(stored.boards),
-        games_per_board=stored.games,
-        seed=stored.seed,
-        suite=stored.suite,
-        means=_means(folder, stored),
-        series=0,
+        location=str(folder.path),
+        origin=origin,
+        kind=manifest.kind,
+        verdict=manifest.verdict,
+        boards=len(plan.boards),
+        games_per_board=plan.games,
+        seed=plan.seed,
+        suite=plan.suite,
+        conditions=Conditions.of(plan.boards, plan.limits),
+        games_digest=games_digest,
+        means=dict(means) if means else None,
+        entries=[
+            _entry(manifest, results, at, games_digest)
+            for at, entrant in enumerate(plan.entrants)
+            if is_users_own(entrant)
+        ],
+        duel=_duel_gap(folder) if manifest.kind == "duel" and manifest.verdict else None,
     )
 
 
-def _run_folders(path: Path, depth: int) -> Iterator[RunFolder]:
-    if os.path.isfile((folder := RunFolder(path)).manifest):  # noqa: PTH113 (it may be forbidden)
-        yield folder
-    for child in sorted(path.glob("[!.]*/")) if depth else ():
-        if child.is_dir():
-            yield from _run_folders(child, depth - 1)
+def is_users_own(entrant: Entrant) -> bool:
+    """A built-in is a yardstick, unless it is entered under a name of the user's."""
+    is_yardstick = isinstance(entrant, BuiltinEntrant) and entrant.name == entrant.spec
+    return not is_yardstick and not entrant.submission
 
 
-def _origin(folder: RunFolder, stored: StoredRun) -> Origin:
-    """Format 1 has no start time, so that of its manifest's last change stands in."""
-    origin = stored.origin
-    written = datetime.fromtimestamp(folder.manifest.stat().st_mtime).astimezone()
-    return replace(origin, started=origin.started or written.isoformat(timespec="milliseconds"))
+def _entry(manifest: Manifest, results: Results, at: int, games_digest: str) -> Entry:
+    plan, entrant = results.plan, results.plan.entrants[at]
+    source = entrant if isinstance(entrant, SourceEntrant) else None
+    queries, is_played = results.queries(at), results.is_played(at)
+    failures = Counter[Cause]()
+    for failure in failures_of(results, at):
+        failures[failure.cause] += failure.games
+    opening = None
+    if is_played[:_OPENING_BOARDS, 0].all():
+        boards = [entry.board.digest for entry in plan.boards[:_OPENING_BOARDS]]
+        played = queries[:_OPENING_BOARDS, 0].tolist()
+        opening = _digest([manifest.terms_digest, boards]), _digest(played)
+    return Entry(
+        name=entrant.name,
+        version=entrant.digest,
+        folder=str(entrant.folder),
+        file=source.file if source else None,
+        is_old=bool(source and source.version),
+        games=int(is_played.sum()),
+        mean=float(queries[is_played].mean()) if is_played.any() else 0.0,
+        digest=_digest([games_digest, digest_of(queries[plan.first_rows].tobytes())]),
+        opening=opening,
+        repeats=entrant.name not in manifest.extras.get(UNREPEATABLE_KEY, ()),
+        failures=dict(failures),
+        replays=replays_of(manifest, results, at),
+    )
 
 
-def _means(folder: RunFolder, stored: StoredRun) -> Mapping[str, float] | None:
-    if stored.means is not None:
-        return dict(stored.means)
-    if not stored.format_1_boards:  # the first format stores no means
+def _duel_gap(folder: RunFolder) -> Gap | None:
+    """After a failure, it has the ratio of the last whole round."""
+    try:
+        duel = json.loads(folder.duel.read_bytes())
+        last = duel["rounds"][-1] if duel["rounds"] else duel
+        ratio = last["ratio"]
+        estimate = Estimate(ratio["value"] or 1.0, ratio["low"], ratio["high"])
+        is_identical = duel["verdict"] == "equal" and estimate == (1, 1, 1)
+        return Gap(last["games"], estimate, "identical" if is_identical else duel["verdict"])
+    except (OSError, ValueError, LookupError, TypeError):
         return None
-    results = folder.read_results(whole=False)
-    if results.count_pending():
-        return None
-    names = enumerate(results.plan.names)
-    return {name: round(float(results.queries(at).mean()), 3) for at, name in names}
 
 
-def _games_of(stored: StoredRun) -> str:
-    boards = sorted((board.rows, board.target, board.start) for board in stored.boards)
-    limits = stored.limits.as_settings()
-    return json.dumps([stored.rules_version, stored.seed, stored.games, limits, boards])
+def player_of(entrant: Entrant) -> str:
+    """What all versions of a player share: a source file's path, or else the name."""
+    return str(entrant.path) if isinstance(entrant, SourceEntrant) else entrant.name
 
 
-def _with_best_marked(run: PastRun, runs: list[PastRun]) -> PastRun:
-    """Only a version can be best. Beside a user's player, a built-in is a yardstick.
+def player_in(run: PastRun, entry: Entry) -> str:
+    """As `player_of`. A run that was moved or copied belongs to the nearest such file above it."""
+    if entry.file is None:
+        return entry.name
+    file, location = str(expand_home(entry.file)), os.path.abspath(run.location)
+    folder = entry.folder
+    if not f"{location}/".startswith(f"{folder}/"):
+        above = (each for each in Path(location).parents if os.path.isfile(each / file))
+        folder = str(next(above, folder))
+    return os.path.normpath(os.path.join(folder, file))
 
-    So is an entrant whose mean is the same in every run of the series.
-    """
-    rivals = [r for r in runs if r.series == run.series and r.means and r.kind == TOURNAMENT]
-    if len(rivals) < 2 or not any(rival is run for rival in rivals):
-        return run
-    has_users = any(not isinstance(e, BuiltinEntrant) for rival in rivals for e in rival.entrants)
 
-    def entries(rival: PastRun) -> set[tuple[str, float]]:
-        kept = (e for e in rival.entrants if not (has_users and isinstance(e, BuiltinEntrant)))
-        return {(entrant.name, (rival.means or {})[entrant.name]) for entrant in kept}
+def cached(key: object, kind: type[Kept], make: Callable[[], Kept], cache: str = "") -> Kept:
+    """What `make` gives, which must depend on `key` alone. A cache that fails only costs time."""
+    path = f"{cache or _cache()}/{_digest([VERSION, key])}.json"
+    with suppress(OSError, ValueError, msgspec.ValidationError), open(path, "rb") as file:
+        return msgspec.convert(json.load(file), kind)
+    made = make()
+    with suppress(InputError):
+        make_folder(Path(path).parent)
+        write_text(Path(path), json.dumps(msgspec.to_builtins(made)), durable=False)
+    return made
 
-    everywhere = set.intersection(*map(entries, rivals))
-    versions = set.union(*map(entries, rivals)) - everywhere or everywhere
-    least = min(mean for _, mean in versions)
-    best = sorted(name for name, mean in entries(run) & versions if mean == least)
-    return replace(run, best=tuple(best))
+
+def _cache() -> str:
+    return str(cache_folder() / "run-records")
+
+
+def _stamp(location: str) -> list[object]:
+    """A manifest ends with its checksum, and a journal only grows."""
+    stamp: list[object] = []
+    for name in ("run.json", "journal.bin", "duel.json", TUNING_FILE):
+        with suppress(FileNotFoundError), open(f"{location}/{name}", "rb") as file:
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(0, size - _STAMP_BYTES))
+            stamp += [name, size, digest_of(file.read())]
+    return stamp
+
+
+def _digest(data: object) -> str:
+    return digest_of(json.dumps(data).encode())[:24]

@@ -1,88 +1,84 @@
-"""The versions of a player that stored runs hold: one run's, the last and the best."""
+"""A player's stored versions: where one stands, and which is FILE@last, FILE@best or FILE@RUN."""
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from mazekit.errors import InputError
 from mazekit.files import as_typed, expand_home
-from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
+from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.source import BEST, LAST, SourceEntrant
 from mazekit.players.sources.snapshot import Snapshot
 from mazekit.progress import Progress, Silent
-from mazekit.tournaments.project.history import TOURNAMENT, PastRun, past_runs
-from mazekit.tournaments.storage.folder import RunFolder, is_same_file
-from mazekit.tournaments.storage.manifest import Origin
+from mazekit.tournaments.project.history import PastRun, past_runs, player_in, player_of
+from mazekit.tournaments.project.project import Project, project_in
+from mazekit.tournaments.project.regressions import read_regressions
+from mazekit.tournaments.project.title import Challenge, Played, Title
+from mazekit.tournaments.storage.folder import RunFolder
 
 
-@dataclass(frozen=True)
-class Version:
-    """A player as one finished run had it."""
-
-    folder: Path
-    entrant: Entrant
-    origin: Origin
-    mean: float
-    is_last: bool = False
-    is_best: bool = False
-
-    @property
-    def name(self) -> str:
-        """Its name in that run."""
-        return self.entrant.name
-
-    def beside(self, newer: SourceEntrant) -> SourceEntrant:
-        """This version of a source file as an entrant, under a name of its own."""
-        assert isinstance(self.entrant, SourceEntrant)
-        version, arguments = str(self.folder), self.entrant.arguments
-        return replace(
-            newer,
-            name=f"{newer.name}@{BEST if self.is_best else version}",
-            spec=shlex.join([f"{newer.file}@{version}", *arguments]),
-            version=version,
-            arguments=arguments,
-            snapshot=self.entrant.snapshot,
-        ).fixed(Silent())
-
-    def is_same_as(self, other: Entrant) -> bool:
-        """Whether they have the same files and arguments. `other` has its fingerprint."""
-        own = self.entrant
-        if isinstance(own, SourceEntrant) and isinstance(other, SourceEntrant):
-            return (own.fingerprint, own.arguments) == (other.fingerprint, other.arguments)
-        return (own.fingerprint, own.spec) == (other.fingerprint, other.spec)
+def titles_in(runs: Sequence[PastRun], project: Project | None) -> list[Title]:
+    """That of a project's solution. Outside a project, that of each of the user's own players."""
+    if project is None:
+        players = {player_in(run, entry): None for run in runs for entry in run.entries}
+        return [Title(runs, player, None) for player in players]
+    title = Title(runs, player_of(project.solution), project)
+    for regression in read_regressions(project).values():
+        title.add_failure(regression.version, regression.cause)
+    return [title]
 
 
-def earlier_versions(folder: RunFolder, entrant: Entrant) -> list[Version]:
-    """Those of tournaments before this run that have its boards, dice and limits. Oldest first.
-
-    They are looked for in the entrant's own folder, as `maze runs` would there.
-    """
-    if isinstance(entrant, BuiltinEntrant) or entrant.submission:
-        return []
-    runs = past_runs(as_typed(entrant.folder), Silent(), also=folder)
-    at = next(at for at, run in enumerate(runs) if is_same_file(run.folder, folder.path))
-    earlier = [run for run in runs[:at] if run.kind == TOURNAMENT and run.series == runs[at].series]
-    return _versions(earlier, entrant)
+def title_of(entrant: Entrant) -> Title:
+    """Runs are looked for in the entrant's own folder, as `maze runs` would there."""
+    folder = as_typed(entrant.folder)
+    return Title(past_runs(folder, Silent()), player_of(entrant), project_in(folder))
 
 
-def comparable_versions(entrant: SourceEntrant) -> list[Version]:
-    """Those that compare with its newest tournament. Without one, with its newest run."""
-    runs = [run for run in _runs_with(entrant) if run.means]
-    runs = [run for run in runs if run.kind == TOURNAMENT] or runs
-    return _versions([run for run in runs if run.series == runs[-1].series], entrant)
+def challenge_in(run: PastRun, entrant: Entrant) -> tuple[Challenge, Title]:
+    """What a finished tournament or duel means for one of its entrants."""
+    folder = as_typed(entrant.folder)
+    runs = past_runs(folder, Silent(), current=run)
+    is_found = any(each is run for each in runs)
+    title = Title(runs if is_found else [*runs, run], player_of(entrant), project_in(folder))
+    challenge = title.challenges.get((run.location, entrant.name))
+    if challenge is None:
+        raise InputError(f"{run.folder} lies in the folder of another {entrant.name}")
+    if not is_found:  # no later command would know of it
+        challenge = challenge._replace(status="side_run")
+    elif challenge.is_best and title.holder is not challenge.version:
+        challenge = challenge._replace(status="overtaken", holder=title.holder, gap=None)
+    return challenge, title
 
 
-def best_other_version(entrant: SourceEntrant) -> Version:
-    """The best version that is not this one, which has its fingerprint."""
-    others = [each for each in comparable_versions(entrant) if not each.is_same_as(entrant)]
+def default_rival(solution: Entrant, progress: Progress) -> SourceEntrant:
+    """For a duel: the best version, or if that is the solution itself, the soundest other one."""
+    if not isinstance(solution, SourceEntrant):
+        raise InputError(
+            f"runs keep the old versions of a source file, but not of {solution.spec}; "
+            "name a rival, as in `maze duel champion`"
+        )
+    title, digest = title_of(solution), solution.fixed(Silent()).digest
+    others = [version for version in title.versions if version.digest != digest]
     if not others:
         raise InputError(
-            f"{entrant.file} has no other version to duel, among the runs that compare with its "
-            "newest. Run `maze tournament`, edit the file, and duel then; or name a rival, "
+            f"{solution.file} has no other version to duel on the project's boards. Run "
+            "`maze tournament`, edit the file, and duel then; or name a rival, "
             "as in `maze duel champion`"
         )
-    return _best(others)
+    rival = min(others, key=lambda each: (each is not title.holder, bool(each.causes), each.mean))
+    which = "best version" if rival is title.holder else "best version besides this one"
+    progress.note(f"Its rival is the {which}, {rival.name}.")
+    played = _newest(rival.played)
+    run, kept = str(played.run.folder), _kept(played)
+    return replace(
+        solution,
+        name=f"{solution.name}@{BEST if rival is title.holder else run}",
+        spec=shlex.join([f"{solution.file}@{run}", *kept.arguments]),
+        version=run,
+        arguments=kept.arguments,
+        snapshot=kept.snapshot,
+    ).fixed(Silent())
 
 
 def kept_snapshot(entrant: SourceEntrant, progress: Progress) -> Snapshot:
@@ -90,27 +86,54 @@ def kept_snapshot(entrant: SourceEntrant, progress: Progress) -> Snapshot:
     assert entrant.version
     if entrant.version not in (LAST, BEST):
         return _kept_by(entrant.folder / expand_home(entrant.version), entrant)
-    if entrant.version == BEST:
-        found = [(v.folder, v.entrant) for v in comparable_versions(entrant) if v.is_best]
-    else:
-        found = [(run.folder, _versions_in(run, entrant)[-1]) for run in _runs_with(entrant)]
-        found = [pair for pair in found if not _is_old(pair[1])] or found
-    if not found:
-        kind = "finished run" if entrant.version == BEST else "run"
-        raise InputError(
-            f"{entrant.file}@{entrant.version}: no {kind} in this folder, or two levels below it, "
-            f"has kept {entrant.file}; `maze tournament` makes one"
-        )
-    folder, kept = found[-1]
-    assert isinstance(kept, SourceEntrant) and kept.snapshot
+    played = _best(entrant) if entrant.version == BEST else _last(entrant)
+    kept = _kept(played)
+    assert kept.snapshot
     played_as = f", which played {kept.spec}" if kept.arguments != entrant.arguments else ""
-    progress.note(f"{entrant.file}@{entrant.version} is the version of {folder}{played_as}.")
+    progress.note(
+        f"{entrant.file}@{entrant.version} is the version of {played.run.folder}{played_as}."
+    )
     return kept.snapshot
 
 
+def _best(entrant: SourceEntrant) -> Played:
+    holder = title_of(entrant).holder
+    if holder is None:
+        raise InputError(
+            f"{entrant.file}@{BEST}: no finished run in this folder, or two levels below it, has "
+            f"scored {entrant.file} on the project's own boards; `maze tournament` makes one"
+        )
+    return _newest(holder.played)
+
+
+def _last(entrant: SourceEntrant) -> Played:
+    runs, player = past_runs(as_typed(entrant.folder), Silent()), player_of(entrant)
+    found = [Played(run, e) for run in runs for e in run.entries if player_in(run, e) == player]
+    if not found:
+        raise InputError(
+            f"{entrant.file}@{LAST}: no run in this folder, or two levels below it, "
+            f"has kept {entrant.file}; `maze tournament` makes one"
+        )
+    return _newest(found)
+
+
+def _newest(played: Sequence[Played]) -> Played:
+    """From the working tree, if any is."""
+    return min(reversed(played), key=lambda each: each.entry.is_old)
+
+
+def _kept(played: Played) -> SourceEntrant:
+    plan = RunFolder(played.run.folder).read_manifest().plan
+    kept = plan.entrants[plan.entrant_index(played.entry.name)]
+    assert isinstance(kept, SourceEntrant)
+    return kept
+
+
 def _kept_by(run: Path, entrant: SourceEntrant) -> Snapshot:
+    """The user has named the run, so a file of the same name will do."""
     kept = [e for e in RunFolder(run).read_manifest().everyone if isinstance(e, SourceEntrant)]
-    found = [each for each in kept if _is_version_of(each, entrant)]
+    found = [each for each in kept if each.path == entrant.path]
+    found = found or [each for each in kept if Path(each.file) == Path(entrant.file)]
     found = found or [each for each in kept if each.path.name == entrant.path.name]
     found = [each for each in found if each.version is None] or found
     snapshots = {each.snapshot.digest: each.snapshot for each in found if each.snapshot}
@@ -119,42 +142,3 @@ def _kept_by(run: Path, entrant: SourceEntrant) -> Snapshot:
     listed = ", ".join(each.spec for each in found or kept) or "no source file"
     problem = "several versions of" if found else "no"
     raise InputError(f"{entrant.version} has kept {problem} {entrant.file}; it has {listed}")
-
-
-def _runs_with(entrant: SourceEntrant) -> list[PastRun]:
-    runs = past_runs(as_typed(entrant.folder), Silent())
-    return [run for run in runs if _versions_in(run, entrant)]
-
-
-def _versions(runs: Sequence[PastRun], entrant: Entrant) -> list[Version]:
-    versions = [
-        Version(run.folder, each, run.origin, run.means[each.name])
-        for run in runs
-        if run.means
-        for each in _versions_in(run, entrant)
-    ]
-    best = _best(versions) if versions else None
-    last = min(reversed(versions), key=lambda each: _is_old(each.entrant), default=None)
-    return [replace(v, is_last=v is last, is_best=v is best) for v in versions]
-
-
-def _best(versions: Sequence[Version]) -> Version:
-    """Of equals, the newest that was played from the working tree."""
-    return min(reversed(versions), key=lambda each: (each.mean, _is_old(each.entrant)))
-
-
-def _versions_in(run: PastRun, entrant: Entrant) -> list[Entrant]:
-    """The one from the working tree is last."""
-    found = [each for each in run.entrants if _is_version_of(each, entrant)]
-    return sorted(found, key=_is_old, reverse=True)
-
-
-def _is_old(entrant: Entrant) -> bool:
-    return isinstance(entrant, SourceEntrant) and entrant.version is not None
-
-
-def _is_version_of(kept: Entrant, entrant: Entrant) -> bool:
-    """By its relative path too, since a project may have been moved."""
-    if isinstance(kept, SourceEntrant) and isinstance(entrant, SourceEntrant):
-        return kept.path == entrant.path or Path(kept.file) == Path(entrant.file)
-    return type(kept) is type(entrant) and kept.name == entrant.name

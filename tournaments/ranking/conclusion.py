@@ -3,21 +3,23 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, counted
 from mazekit.files import write_text
-from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
+from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.source import SourceEntrant
-from mazekit.progress import Progress, Silent
+from mazekit.progress import Progress
+from mazekit.tournaments.analysis.gate import Judgement
 from mazekit.tournaments.analysis.leaderboard import Leaderboard
 from mazekit.tournaments.analysis.regression import Baseline, GateVerdict
 from mazekit.tournaments.analysis.statistics import SamplingDesign
-from mazekit.tournaments.compare.pairing import Entry, compare_entries, scores_of
+from mazekit.tournaments.compare.pairing import scores_of
 from mazekit.tournaments.compare.result import compare_scores
 from mazekit.tournaments.execution.workers import Workers
 from mazekit.tournaments.luck import LuckMeter, is_luck_kept
-from mazekit.tournaments.project.versions import earlier_versions
+from mazekit.tournaments.project.history import is_users_own, summed_up
+from mazekit.tournaments.project.versions import challenge_in
 from mazekit.tournaments.ranking.data_files import write_data_files
-from mazekit.tournaments.ranking.summary import AdjustedMean, RunSummary, VersionGap, summarize
+from mazekit.tournaments.ranking.summary import AdjustedMean, RunSummary, summarize
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.folder import RunFolder, is_same_file
 from mazekit.tournaments.storage.manifest import Manifest
@@ -59,7 +61,7 @@ def conclude(
             f"this run's figures are in {folder.failed_leaderboard}."
         )
     if not page:
-        summary = _with_versions(summary, settings.solution, progress)
+        summary = _with_title(summary, settings.solution, progress)
         if settings.luck or (settings.luck is None and is_luck_kept(results)):
             meter = LuckMeter(workers, progress)
             summary = replace(summary, adjusted=tuple(_adjusted_means(summary, meter)))
@@ -89,6 +91,13 @@ def conclude_early(
 def _judged(summary: RunSummary, baseline: Baseline, settings: Settings) -> GateVerdict:
     folder = summary.folder
     verdict = baseline.judge(summary.results, bool(settings.exact), settings.loss_tolerance)
+    for name in summary.entrants:
+        if fatal := [each for each in summary.replays if each.strategy == name and each.is_fatal]:
+            lines = [f"FAILED in {counted(len(fatal), 'remembered game')}"]
+            lines += [f"{each.file}: {each.cause}" for each in fatal]
+            lines += verdict.strategies[name].lines
+            judged = {**verdict.strategies, name: Judgement(False, "worse", lines)}
+            verdict = replace(verdict, strategies=judged)
     if not is_same_file(folder.leaderboard_yaml, settings.baseline):
         return verdict.with_renewal(folder.leaderboard_yaml)
     return verdict if verdict.passed else verdict.with_renewal(folder.failed_leaderboard)
@@ -119,25 +128,22 @@ def _adjusted_means(summary: RunSummary, meter: LuckMeter) -> Iterator[AdjustedM
         above = scores
 
 
-def _with_versions(summary: RunSummary, solution: Entrant | None, progress: Progress) -> RunSummary:
-    """Those of a project's solution, or of the one entrant that is the user's own."""
+def _with_title(summary: RunSummary, solution: Entrant | None, progress: Progress) -> RunSummary:
+    """For a project's solution, or for the one entrant that is the user's own."""
     own = [
         entrant
         for entrant in summary.results.plan.entrants
-        if not isinstance(entrant, BuiltinEntrant)
-        and not (isinstance(entrant, SourceEntrant) and entrant.version)
+        if is_users_own(entrant) and not (isinstance(entrant, SourceEntrant) and entrant.version)
     ]
     own = [entrant for entrant in own if solution and entrant.name == solution.name] or own
-    if len(own) != 1:
+    if len(own) != 1 or summary.manifest.kind != "tournament":
         return summary
-    now, gaps = Entry(summary.folder.path, own[0].name), []
-    versions = earlier_versions(summary.folder, own[0])
-    for version in reversed(versions):
-        if version.is_last or version.is_best:
-            then = Entry(version.folder, version.name)
-            try:
-                comparison = compare_entries(now, then, "mean", False, None, Silent())
-                gaps.append(VersionGap(version, comparison))
-            except InputError as error:
-                progress.note(f"Not compared with {version.folder}: {error}")
-    return replace(summary, versions=tuple(versions), version_gaps=tuple(gaps))
+    try:
+        run = summed_up(summary.folder, summary.manifest, summary.results)
+        challenge, title = challenge_in(run, own[0])
+    except InputError as error:
+        progress.note(f"Not compared with earlier versions: {error}")
+        return summary
+    if not solution and len(title.versions) < 2 and challenge.version.repeats:
+        return summary  # outside a project, one version is no news
+    return replace(summary, challenge=challenge, versions=tuple(title.versions))

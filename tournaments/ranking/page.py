@@ -77,7 +77,7 @@ def report_page(summary: RunSummary) -> str:
         pairs=_pairs(summary, standings),
         means=interval_chart(mean_bars(standings, results.plan.limits)),
         optimum_ratios=interval_chart(optimum_bars) if shows_optimum(summary.standings) else None,
-        versions=interval_chart(_version_bars(summary)) if summary.version_gaps else None,
+        versions=interval_chart(_version_bars(summary)) if summary.versions[1:] else None,
         histograms=charts.histograms({name: _wins(results, at) for name, at in drawn.items()}),
         heat_maps=heat_maps(summary.tables, list(drawn)),
     )
@@ -139,11 +139,7 @@ def _wins(results: Results, entrant: int) -> Values:
 
 def _version_bars(summary: RunSummary) -> list[Bar]:
     """One whose mean is ten times the best's has surely lost games, or is a first try."""
-    means = []
-    for version in summary.versions[-_MOST_VERSIONS:]:
-        remarks = [version.origin.label, "the best before this run" if version.is_best else None]
-        means.append((", ".join([version.folder.name, *filter(None, remarks)]), version.mean))
-    means.append(("this run", summary.version_gaps[0].comparison.a.mean_queries))
+    means = [(version.name, version.mean) for version in summary.versions[-_MOST_VERSIONS:]]
     least = min(mean for _, mean in means)
     return [
         Bar(name, amount(mean), Estimate(mean), sets_scale=mean <= 10 * least)

@@ -17,7 +17,8 @@ from mazekit.tournaments.analysis.standing import Standing
 from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.analysis.usage import Usage, usage_of
 from mazekit.tournaments.compare.result import Comparison
-from mazekit.tournaments.project.versions import Version
+from mazekit.tournaments.project.failures import Failure, Replay, failures_of, replays_of
+from mazekit.tournaments.project.title import Challenge, Version
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.results import Results
@@ -33,12 +34,6 @@ class AdjustedMean(NamedTuple):
     """With the entrant that is ranked just above it."""
 
 
-class VersionGap(NamedTuple):
-    version: Version
-    comparison: Comparison
-    """A is this run's entrant, and B that version."""
-
-
 @dataclass(frozen=True)
 class RunSummary:
     """Mappings by an entrant's name are in the leaderboard's order."""
@@ -51,10 +46,10 @@ class RunSummary:
     """On the baseline, if there is one."""
     adjusted: tuple[AdjustedMean, ...] = ()
     """With `--luck`."""
+    challenge: Challenge | None = None
+    """Where the user's own player stands among its versions."""
     versions: tuple[Version, ...] = ()
-    """In a project, its earlier versions that played these games; the oldest first."""
-    version_gaps: tuple[VersionGap, ...] = ()
-    """To the last of them, and to the best if that is another."""
+    """That player's, the oldest first."""
 
     @property
     def standings(self) -> tuple[Standing, ...]:
@@ -71,6 +66,17 @@ class RunSummary:
         """Of those that lost a game."""
         found = {name: losses_of(self.results, at) for name, at in self.entrants.items()}
         return {name: losses for name, losses in found.items() if losses}
+
+    @cached_property
+    def failures(self) -> list[Failure]:
+        """Its lost games and runaways, for each entrant."""
+        return [each for at in self.entrants.values() for each in failures_of(self.results, at)]
+
+    @cached_property
+    def replays(self) -> list[Replay]:
+        """A project's remembered games, which were played first and count in no mean."""
+        found = (replays_of(self.manifest, self.results, at) for at in self.entrants.values())
+        return [replay for replays in found for replay in replays]
 
     @cached_property
     def usage(self) -> dict[str, Usage]:

@@ -16,10 +16,11 @@ from mazekit.tournaments.ranking.wording import (
     adjusted_columns,
     answer,
     leaderboard_columns,
-    version_verdict,
+    leading_failures,
+    where_it_stands,
 )
 from mazekit.tournaments.views import wording
-from mazekit.tournaments.views.commands import compare_command, replay_command
+from mazekit.tournaments.views.commands import replay_command
 
 _LONGEST_CAUSE = 90
 _MOST_FAMILIES_ACROSS = 8
@@ -31,6 +32,7 @@ _LEFT_ALIGNED = "strategy", "too close to call"
 def summary_text(summary: RunSummary) -> str:
     is_alone = len(summary.standings) == 1
     parts = [
+        *_failures(summary),
         _answer(summary),
         *(_groups(summary) if is_alone else _ranking(summary)),
         *details(summary),
@@ -47,16 +49,15 @@ def details(summary: RunSummary) -> list[str]:
 def _answer(summary: RunSummary) -> str:
     first, *rest = map(printable, answer(summary))
     lines = [styled(first, bold=True), *rest]
-    for gap in summary.version_gaps:
-        version, name = gap.version, gap.comparison.a.strategy
-        command = compare_command(summary.folder.path, name, version.folder, version.name)
-        verdict, figures = map(printable, version_verdict(summary, gap))
+    if summary.challenge:
+        verdict, figures = map(printable, where_it_stands(summary))
         lines += ["", styled(verdict, bold=True), f"  {figures}"]
-        if gap.comparison.verdict != "identical":
-            lines.append(printable(f"  Where they differ: {command}"))
-    if any(gap.comparison.verdict == "undecided" for gap in summary.version_gaps):
-        lines.append("A duel plays until it can tell two versions apart: see `maze duel --help`.")
-    return "\n".join(lines)
+    return "\n".join(lines).rstrip()
+
+
+def _failures(summary: RunSummary) -> Iterator[str]:
+    for heading, *details in leading_failures(summary):
+        yield "\n".join([styled(printable(heading), fg="red", bold=True), *map(printable, details)])
 
 
 def terms_of(summary: RunSummary) -> str:

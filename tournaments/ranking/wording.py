@@ -9,7 +9,6 @@ from mazekit.tournaments.analysis.figures import (
     amount_with_interval,
     factor,
     interval,
-    ratio_with_interval,
 )
 from mazekit.tournaments.analysis.losses import Losses
 from mazekit.tournaments.analysis.standing import (
@@ -18,11 +17,15 @@ from mazekit.tournaments.analysis.standing import (
     optimum_margin,
     shown_columns,
 )
-from mazekit.tournaments.ranking.summary import MOST_PAIRED, RunSummary, VersionGap
+from mazekit.tournaments.project.history import is_users_own
+from mazekit.tournaments.project.text import replay_lines, title_lines
+from mazekit.tournaments.ranking.summary import MOST_PAIRED, RunSummary
 from mazekit.tournaments.setup.plan import Plan
+from mazekit.tournaments.views.commands import replay_command
 from mazekit.tournaments.views.wording import change, ways_lost
 
 _MOST_NAMED = 3
+_MOST_LEADING = 5
 
 
 def answer(summary: RunSummary) -> list[str]:
@@ -95,25 +98,40 @@ def adjusted_columns(summary: RunSummary) -> list[ShownColumn]:
     return columns + [c._replace(cells=["", *c.cells]) for c in about_gaps if gaps]
 
 
-def version_verdict(summary: RunSummary, gap: VersionGap) -> tuple[str, str]:
-    """The verdict, and the figures behind it."""
-    version, comparison = gap
-    roles = {"last": version.is_last, "best": version.is_best}
-    other = f"the {' and '.join(name for name, holds in roles.items() if holds)} version"
-    subject = f"{comparison.a.strategy} is" if len(summary.standings) > 1 else "It is"
-    queries = change(comparison.a.mean_queries, comparison.b.mean_queries)
-    verdict = {
-        "a": f"{subject} better than {other}: {queries} queries.",
-        "b": f"{subject} worse than {other}: {queries} queries.",
-        "undecided": f"{subject} too close to {other} to call.",
-        "identical": f"{subject} the same as {other} in every game.",
-    }[comparison.verdict]
-    figures = f"That one, in {version.folder}, has a mean of {amount(comparison.b.mean_queries)}"
-    if comparison.b.failed:
-        figures += f" with {counted(comparison.b.failed, 'lost game')}"
-    if comparison.verdict != "identical":
-        figures += f"; paired ratio {ratio_with_interval(comparison.ratio)}"
-    return verdict, f"{figures}."
+def where_it_stands(summary: RunSummary) -> list[str]:
+    """Two lines on the user's own player among its versions, if it has any."""
+    if not summary.challenge:
+        return []
+    subject = summary.challenge.strategy if len(summary.standings) > 1 else "It"
+    verdict, figures = title_lines(summary.challenge, subject)
+    replays = [each for each in summary.replays if each.strategy == summary.challenge.strategy]
+    if replays and not any(replay.cause for replay in replays):
+        figures += f" It passed {counted(len(replays), 'remembered game')}."
+    return [verdict, figures.strip()]
+
+
+def leading_failures(summary: RunSummary) -> list[list[str]]:
+    """What comes before all figures, each as a heading and its details.
+
+    That is the remembered games that were failed again, the runaways of the user's own players,
+    and the losses of the one that has versions. Other losses have their table.
+    """
+    plan, challenger = summary.results.plan, summary.challenge and summary.challenge.strategy
+    again = {(each.strategy, each.cause): each for each in reversed(summary.replays) if each.cause}
+    found = [replay_lines(replay) for replay in reversed(again.values())]
+    for name, cause, games, examples in summary.failures:
+        is_own = is_users_own(plan.entrants[summary.entrants[name]])
+        if name == challenger or (is_own and cause == "runaway"):
+            row, repeat, message = examples[0]
+            board, alike = plan.boards[row].name, f", as in {counted(games - 1, 'more game')}"
+            found.append(
+                [
+                    f"{name} on {board}, repeat {repeat}: {cause}{alike if games > 1 else ''}",
+                    f"  {message}",
+                    f"  replay: {replay_command(summary.folder.path, name, board, repeat)}",
+                ]
+            )
+    return found[:_MOST_LEADING]
 
 
 def own_result(standing: Standing, losses: Losses | None, plan: Plan) -> Iterator[str]:

@@ -1,0 +1,126 @@
+"""A player's failures in one run: the games that it lost or ran away in."""
+
+import heapq
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, cast
+
+import msgspec
+
+from mazekit.game.result import Limits, Outcome
+from mazekit.generators.suites import Group
+from mazekit.tournaments.analysis.losses import losses_of
+from mazekit.tournaments.analysis.runaways import (
+    median_queries,
+    runaway_from,
+    runaways_of,
+    usual_queries,
+)
+from mazekit.tournaments.storage.manifest import Manifest
+from mazekit.tournaments.storage.results import Results
+
+Cause = Literal["crashed", "protocol-error", "timeout", "query-limit", "runaway"]
+
+REPLAYS_KEY, UNREPEATABLE_KEY = "regressions", "unrepeatable"
+"""In a manifest's extras: its `Replay`s, and the entrants that do not repeat their games."""
+EXAMPLES = 2
+"""Of each way to fail."""
+
+
+class Failure(NamedTuple):
+    """Games that one entrant failed in the same way."""
+
+    strategy: str
+    cause: Cause
+    games: int
+    examples: list["Example"]
+
+
+class Example(NamedTuple):
+    row: int
+    repeat: int
+    message: str
+
+
+def failures_of(results: Results, entrant: int) -> list[Failure]:
+    """Among the games that it has played so far. The commonest loss is first, a runaway last."""
+    name, boards, failures = results.plan.names[entrant], results.plan.boards, []
+    losses = losses_of(results, entrant)
+    for outcome, text, games in losses.causes if losses else ():
+        # A small board is the easiest to debug.
+        chosen = heapq.nsmallest(EXAMPLES, games.tolist(), lambda game: boards[game[0]].board.size)
+        examples = [Example(row, repeat, text) for row, repeat in chosen]
+        failures.append(Failure(name, cause_of(outcome), len(games), examples))
+    if runaways := runaways_of(results, entrant):
+        examples = [
+            Example(row, repeat, runaway_message(queries, usual))
+            for row, repeat, queries, usual in runaways[:EXAMPLES]
+        ]
+        failures.append(Failure(name, "runaway", len(runaways), examples))
+    return failures
+
+
+def cause_of(outcome: Outcome) -> Cause:
+    assert outcome is not Outcome.SOLVED
+    return cast(Cause, outcome.value)
+
+
+def runaway_message(queries: int, usual: float | None) -> str:
+    if usual is None:
+        return f"{queries:,} queries, nearly all on the same few cells"
+    return f"{queries:,} queries, where it usually takes {usual:,.0f}"
+
+
+def is_excused(cause: Cause, limits: Limits, own: Limits) -> bool:
+    """Whether the game was played under a tighter limit than the project's `own`."""
+    is_tighter = {
+        "query-limit": limits.max_queries < own.max_queries,
+        "timeout": limits.seconds < own.seconds,
+        "crashed": limits.megabytes < own.megabytes,
+    }
+    return is_tighter.get(cause, False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replay:
+    """A remembered game, as an entrant played it before the run's own. `run.json` keeps it."""
+
+    strategy: str
+    spec: str
+    file: str
+    failed_version: str
+    failed_by: Cause
+    """Who first failed it, and how."""
+    size: int
+    density: float
+    family: str
+    outcome: Outcome
+    queries: int
+    message: str
+    in_circles: bool
+    is_runaway: bool = False
+    """It depends on the run's own games, so `replays_of` sets it."""
+
+    @property
+    def cause(self) -> Cause | None:
+        """None if the entrant passed."""
+        if self.outcome is not Outcome.SOLVED:
+            return cause_of(self.outcome)
+        return "runaway" if self.is_runaway else None
+
+    @property
+    def is_fatal(self) -> bool:
+        """Whether it fails the gate and the duel. A weak player may just run out of queries."""
+        return self.is_runaway or self.outcome not in (Outcome.SOLVED, Outcome.QUERY_LIMIT)
+
+
+def replays_of(manifest: Manifest, results: Results, entrant: int) -> list[Replay]:
+    """Judged by the games that the entrant has played so far."""
+    stored = msgspec.convert(manifest.extras.get(REPLAYS_KEY, ()), list[Replay])
+    replays = [replay for replay in stored if replay.strategy == results.plan.names[entrant]]
+    medians = median_queries(results, entrant) if replays else None
+    for at, replay in enumerate(replays):
+        usual = usual_queries(medians, Group(replay.size, replay.density, replay.family))
+        if replay.in_circles if usual is None else replay.queries >= runaway_from(usual):
+            message = replay.message or runaway_message(replay.queries, usual)
+            replays[at] = replace(replay, is_runaway=True, message=message)
+    return replays

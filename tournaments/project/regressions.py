@@ -1,0 +1,224 @@
+"""`regressions/`: a few games that versions of a project's solution failed, a file for each."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+import msgspec
+
+from mazekit.errors import InputError, counted
+from mazekit.files import MEGABYTE, digest_of, make_folder, read_text, trying_to, write_text
+from mazekit.game.board_file import parse_board
+from mazekit.game.result import OUTCOMES, GameResult, Limits, Outcome, out_of_queries
+from mazekit.generators.suites import BoardCopy, Group, NamedBoard
+from mazekit.players.entrants.entrant import Entrant
+from mazekit.progress import Progress
+from mazekit.tournaments.analysis.runaways import goes_in_circles
+from mazekit.tournaments.execution.batches import GameRange
+from mazekit.tournaments.execution.rounds import Rounds
+from mazekit.tournaments.execution.workers import Workers
+from mazekit.tournaments.project.failures import (
+    EXAMPLES,
+    Cause,
+    Replay,
+    failures_of,
+    is_excused,
+    replays_of,
+)
+from mazekit.tournaments.project.project import Project
+from mazekit.tournaments.storage.manifest import Manifest
+from mazekit.tournaments.storage.results import Results
+
+FOLDER = "regressions"
+_MOST_OF_A_CAUSE = 5
+
+
+class Regression(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    """The keys of a file."""
+
+    format: Literal[1]
+    cause: Cause
+    message: str
+    version: str
+    """The digest of the version that failed."""
+    found: str
+    """When, in ISO 8601."""
+    seed: Annotated[int, msgspec.Meta(ge=0)]
+    repeat: Annotated[int, msgspec.Meta(ge=0, lt=10**9)]
+    name: str
+    density: float
+    family: str
+    copy: str | None
+    """The name that gives the board dice of its own, if it was drawn twice."""
+    board: list[str]
+    """The lines of its board file."""
+
+    @classmethod
+    def of(
+        cls, entrant: Entrant, cause: Cause, message: str, entry: NamedBoard, seed: int, repeat: int
+    ) -> Self:
+        return cls(
+            format=1,
+            cause=cause,
+            message=message,
+            version=entrant.digest,
+            found=datetime.now(UTC).isoformat(timespec="seconds"),
+            seed=seed,
+            repeat=repeat,
+            name=entry.name,
+            density=entry.group.density,
+            family=entry.group.family,
+            copy=entry.board.name if isinstance(entry.board, BoardCopy) else None,
+            board=entry.board.text().splitlines(),
+        )
+
+    def named_board(self) -> NamedBoard:
+        board = parse_board("\n".join(self.board), "its board")
+        if self.copy:
+            board = BoardCopy.of(board, self.copy)
+        return NamedBoard(self.name, board, Group(board.size, self.density, self.family))
+
+    @property
+    def game(self) -> str:
+        """Names its board and dice."""
+        board = self.named_board().board
+        return digest_of(f"{board.digest} {self.seed} {self.repeat}".encode())[:8]
+
+    @property
+    def bug(self) -> tuple[str, str]:
+        """Games that share this probably show the same."""
+        return self.version, "" if self.cause == "runaway" else self.message
+
+
+def read_regression(path: Path) -> Regression:
+    text = read_text(path, MEGABYTE)
+    try:
+        regression = msgspec.convert(json.loads(text), Regression)
+        regression.named_board()
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        raise InputError(
+            f"{path}: it is damaged, or is not a game that this maze remembered: {error}. "
+            "Restore the file, or delete it"
+        ) from None
+    return regression
+
+
+def read_regressions(project: Project) -> dict[Path, Regression]:
+    """Hidden files are those of editors and file systems."""
+    paths = sorted((project.folder / FOLDER).glob("[!.]*.json"))
+    return {path: read_regression(path) for path in paths}
+
+
+class Memory:
+    """A run's use of `regressions/`. Outside a project it does nothing."""
+
+    def __init__(self, project: Project | None, progress: Progress) -> None:
+        """A damaged file is refused here, before the run has begun."""
+        self._project, self._progress = project, progress
+        self._kept = read_regressions(project) if project else {}
+
+    def play(self, manifest: Manifest, results: Results, workers: Workers) -> list[Replay]:
+        """For versions that have yet to play: all those of a tournament, and a duel's A."""
+        project, plan = self._project, results.plan
+        if not project or not self._kept or manifest.kind == "tuning":
+            return []
+        entrants = [
+            entrant
+            for at, entrant in enumerate(plan.entrants[: 1 if manifest.kind == "duel" else None])
+            if project.is_solution(entrant)
+            and not results.is_played(at).any()
+            and not replays_of(manifest, results, at)
+        ]
+        # A tight limit of a side run would prove nothing, and a slow machine may need a wide one.
+        own = project.own_settings.limits
+        limits = Limits(
+            own.max_queries,
+            max(own.seconds, plan.limits.seconds),
+            max(own.megabytes, plan.limits.megabytes),
+        )
+        if entrants:
+            self._progress.note(f"Playing {counted(len(self._kept), 'remembered game')} first.")
+        return [
+            _replay(entrant, path, regression, Rounds(workers, regression.seed, limits))
+            for entrant in entrants
+            for path, regression in self._kept.items()
+        ]
+
+    def keep(self, results: Results) -> None:
+        """Not of a contest, whose seed is secret."""
+        project, plan = self._project, results.plan
+        if not project or any(entrant.submission for entrant in plan.entrants):
+            return
+        found = [
+            Regression.of(entrant, failure.cause, message, plan.boards[row], plan.seed, repeat)
+            for at, entrant in enumerate(plan.entrants)
+            if project.is_solution(entrant)
+            for failure in failures_of(results, at)
+            for row, repeat, message in failure.examples
+        ]
+        remember(project, found, plan.limits, self._progress)
+
+
+def _replay(entrant: Entrant, path: Path, regression: Regression, rounds: Rounds) -> Replay:
+    board, repeat = regression.named_board().board, regression.repeat
+    (batch,) = rounds.stream([(entrant, [GameRange(0, board, range(repeat, repeat + 1))])])
+    played = batch.pieces[0].played
+    result = GameResult(int(played.queries[0]), OUTCOMES[played.outcomes[0]])
+    if result.outcome is not Outcome.SOLVED:
+        result = played.faults.get(repeat) or out_of_queries(rounds.limits)
+    choices = played.choices.of_game(0) if played.choices else None
+    return Replay(
+        strategy=entrant.name,
+        spec=entrant.spec,
+        file=str(path),
+        failed_version=regression.version,
+        failed_by=regression.cause,
+        size=board.size,
+        density=regression.density,
+        family=regression.family,
+        outcome=result.outcome,
+        queries=result.queries,
+        message=result.message,
+        in_circles=goes_in_circles(board, regression.seed, repeat, choices),
+    )
+
+
+def remember(
+    project: Project, found: Sequence[Regression], limits: Limits, progress: Progress
+) -> None:
+    """A folder that cannot be written costs a note, and not the result of the run."""
+    own, folder = project.own_settings.limits, project.folder / FOLDER
+    found = [new for new in found if not is_excused(new.cause, limits, own)]
+    try:
+        kept = read_regressions(project) if found else {}
+        earlier = set(kept)
+        for new in found:
+            _add(new, kept, earlier, folder)
+        for path in kept.keys() - earlier:
+            make_folder(folder)
+            write_text(path, json.dumps(msgspec.to_builtins(kept[path]), indent=2) + "\n")
+        for path in earlier - kept.keys():
+            with trying_to("delete it", path):
+                path.unlink()
+    except InputError as error:
+        progress.note(f"Warning: the failed games are not remembered. {error}")
+        return
+    if added := len(kept.keys() - earlier):
+        progress.note(f"Remembered {counted(added, 'game')} in {folder}, for later versions.")
+
+
+def _add(new: Regression, kept: dict[Path, Regression], earlier: set[Path], folder: Path) -> None:
+    """If its cause has too many games, the bug with the most gives up its oldest."""
+    alike = {path: old for path, old in kept.items() if old.cause == new.cause}
+    games_of = Counter(old.bug for old in alike.values())
+    if games_of[new.bug] >= EXAMPLES or new.game in (old.game for old in alike.values()):
+        return
+    if len(alike) >= _MOST_OF_A_CAUSE:
+        others = [path for path in alike if path in earlier and alike[path].version != new.version]
+        if not others:
+            return
+        del kept[min(others, key=lambda path: (-games_of[alike[path].bug], alike[path].found))]
+    kept[folder / f"{new.cause}-{new.game}.json"] = new
