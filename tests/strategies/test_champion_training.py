@@ -75,7 +75,7 @@ def test_the_prices_gradient_is_that_of_the_loss(training, density):
         model = replace(model, price_layers=layers)
         search = new_search_state(state, model.pricing, model.network, options, False)
         teacher = Champion(effort=0, generation=1, network=False).new_search(state)
-        samples, tape = selfplay.new_samples(1, 5), training.map_gradients.new_tape(100, 100)
+        samples, tape = selfplay.new_samples(1, 5), training.gradients.new_tape(100, 100)
         selfplay.play(search, teacher, state.grid, state.pawn_index, style, 1, samples, tape)
         outputs = training.learner.forward(model.value_layers, samples.features[0, :5])[-1]
         cost = samples.estimate[0, :5] * (1 + outputs[:, 0].astype(float) / 64) ** 64
