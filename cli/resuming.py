@@ -4,7 +4,7 @@ import contextlib
 import json
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import click
@@ -34,8 +34,16 @@ def resume_words(command: str, run: ActiveRun) -> list[str]:
 
 
 @contextlib.contextmanager
-def offering_resume(words: list[str], bar: ProgressBar, *final: type[Exception]) -> Iterator[None]:
-    """`words` is the command that resumes the run in its `--out`. It cannot mend `final` errors."""
+def offering_resume(
+    words: list[str],
+    bar: ProgressBar,
+    *final: type[Exception],
+    so_far: Callable[[], str] | None = None,
+) -> Iterator[None]:
+    """`words` is the command that resumes the run in its `--out`. It cannot mend `final` errors.
+
+    After Ctrl-C, `so_far` tells of the finished games.
+    """
     folder = RunFolder(Path(words[words.index("--out") + 1]))
     record = folder.first_command
     if not record.exists():
@@ -48,6 +56,8 @@ def offering_resume(words: list[str], bar: ProgressBar, *final: type[Exception])
         bar.close()
         is_error = isinstance(stop, Exception)
         cause = f"Error: {stop}" if is_error else "Interrupted."
+        if so_far and not is_error:
+            cause += f"\n{so_far()}"
         advice = f"Finished games are kept. Resume with:\n  {shlex.join(words)}"
         if isinstance(stop, PlayerChanged):
             advice = _starting_over(record, folder.path)
@@ -57,7 +67,8 @@ def offering_resume(words: list[str], bar: ProgressBar, *final: type[Exception])
 
 def _note_first_command(record: Path, command: str) -> None:
     """A resume does not say what to play, and so cannot start the run over."""
-    if "--resume" not in (arguments := typed_arguments()):
+    arguments = typed_arguments()
+    if "--resume" not in arguments:
         with contextlib.suppress(OSError):
             record.parent.mkdir(exist_ok=True)
             stored = {"folder": str(Path.cwd()), "command": command, "arguments": arguments}

@@ -19,7 +19,7 @@ from mazekit.tournaments.contest.contest import draft_tournament, play_contest
 from mazekit.tournaments.contest.text import entry_list, gradebook_text
 from mazekit.tournaments.project.text import replay_lines
 from mazekit.tournaments.ranking.as_json import stopped_json, summary_json
-from mazekit.tournaments.ranking.text import summary_text
+from mazekit.tournaments.ranking.text import summary_text, unfinished_text
 from mazekit.tournaments.run import ActiveRun, start_draft
 from mazekit.tournaments.setup.naming import named_entrants
 from mazekit.tournaments.setup.settings import refuse_unread_config
@@ -91,7 +91,9 @@ def command(
             return
         with (
             start_draft(draft, bar) as run,
-            offering_resume(resume_words("tournament", run), bar),
+            offering_resume(
+                resume_words("tournament", run), bar, so_far=lambda: unfinished_text(run.results)
+            ),
         ):
             if settings.fail_fast and (failure := _first_failure(run)):
                 run.finish_early()

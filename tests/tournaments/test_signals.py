@@ -7,6 +7,9 @@ import time
 
 import pytest
 
+from mazekit.tournaments.analysis.figures import amount
+from mazekit.tournaments.storage.results import Results
+
 ENDLESS = 10**7
 
 
@@ -28,3 +31,25 @@ def test_a_signal_at_a_seeded_moment(start_maze, wait_until, survivors, tmp_path
     assert run.returncode == 130, said
     assert "Traceback" not in said and "Exception ignored" not in said, said
     wait_until(lambda: not survivors(), 20)
+
+
+def test_ctrl_c_tells_of_the_games_so_far(invoke, monkeypatch, sample):
+    add, seen = Results.add, {}
+
+    def add_and_interrupt(results, batch):
+        add(results, batch)
+        played = [results.is_played(entrant)[0] for entrant in range(2)]
+        if all(own.sum() >= 30 for own in played):
+            shared = played[0] & played[1]
+            seen.update(played=played[0].sum(), shared=shared.sum())
+            seen["queries"] = results.queries(0)[0, played[0]]
+            seen["mean"] = results.queries(0)[0, shared].mean()
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Results, "add", add_and_interrupt)
+    flags = "--boards", sample, "--games", 50_000, "--max-queries", 500, "--jobs", 1
+    said = invoke("tournament", "mover", "greedy", *flags, "--out", "run", code=130)
+    lost = (seen["queries"] == 500).sum()
+    assert f"mean of the same {seen['shared']:,} games" in said and "--resume" in said
+    row = f"mover {seen['played']:,} of 50,000 {lost:,} {amount(seen['mean'])}"
+    assert row in " ".join(said.split())

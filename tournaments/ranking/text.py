@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from mazekit.errors import printable
+from mazekit.game.result import SOLVED_CODE
 from mazekit.game.seeds import shown_seed
 from mazekit.terminal import styled, table
 from mazekit.tournaments.analysis.figures import amount
@@ -19,10 +22,12 @@ from mazekit.tournaments.ranking.wording import (
     leading_failures,
     where_it_stands,
 )
+from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.views import wording
 from mazekit.tournaments.views.commands import replay_command
 
 _LONGEST_CAUSE = 90
+_FEWEST_FOR_A_MEAN = 30
 _MOST_FAMILIES_ACROSS = 8
 _MOST_WITH_USAGE = 5
 _NOTABLE_SHARE = 0.1
@@ -171,3 +176,19 @@ def _files(summary: RunSummary) -> str:
     files = [folder.leaderboard_yaml, folder.leaderboard_csv, folder.games_csv]
     files += [file for file in (folder.resources, folder.report, folder.failures) if file.exists()]
     return printable(f"Files in {folder.path}: {', '.join(file.name for file in files)}")
+
+
+def unfinished_text(results: Results) -> str:
+    """What a stopped run has played. Means compare only if they are of the same games."""
+    names, distinct = results.plan.names, results.plan.first_rows
+    played = [results.is_played(entrant)[distinct] for entrant in range(len(names))]
+    under_way = [own for own in played if own.sum() >= _FEWEST_FOR_A_MEAN]
+    shared = np.logical_and.reduce(under_way or played)
+    has_means = shared.sum() >= _FEWEST_FOR_A_MEAN
+    rows = [["strategy", "played", "lost", f"mean of the same {shared.sum():,} games"]]
+    for entrant, own in enumerate(played):
+        lost = np.count_nonzero(results.outcomes(entrant)[distinct][own] != SOLVED_CODE)
+        queries = results.queries(entrant)[distinct][shared]
+        mean = amount(float(queries.mean())) if has_means and own[shared].all() else "-"
+        rows.append([names[entrant], f"{own.sum():,} of {own.size:,}", f"{lost:,}", mean])
+    return table(rows if has_means else [row[:-1] for row in rows], is_plain=True)
