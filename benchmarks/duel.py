@@ -1,6 +1,6 @@
 """A duel's error rates and length, over simulated duels on `quick` drawn from real games.
 
-python benchmarks/duel.py [TRIALS [verdicts|losses|luck]]
+python benchmarks/duel.py [TRIALS [verdicts|rare|losses|luck]]
 """
 
 import math
@@ -14,10 +14,17 @@ from real_games import GROUPS, LIMIT, population, with_rare
 
 from mazekit.tournaments.analysis.metric import METRICS, Metric
 from mazekit.tournaments.analysis.sequential import DEFAULT_MARGIN as MARGIN
-from mazekit.tournaments.analysis.sequential import decision, loss_rate, sequential_test
+from mazekit.tournaments.analysis.sequential import (
+    LEADER_GAMES,
+    OPEN_OBSTACLES,
+    decision,
+    loss_rate,
+    sequential_test,
+    usual_decision,
+)
 from mazekit.tournaments.analysis.statistics import SamplingDesign, Values
-from mazekit.tournaments.duel.luck_choice import gains_enough
-from mazekit.tournaments.duel.schedule import FIRST_GAMES, grown
+from mazekit.tournaments.duel.schedule import FIRST_GAMES, games_after
+from mazekit.tournaments.luck import GAMES_TRIED, LEAST_GAIN
 from mazekit.tournaments.setup.plan import Indices
 
 MOST_GAMES = 45_000
@@ -29,6 +36,10 @@ RANDOM = np.random.default_rng(0)
 def layout(games: int) -> tuple[SamplingDesign, list[Indices]]:
     groups = [np.arange(first, games, len(GROUPS)) for first in range(len(GROUPS))]
     return SamplingDesign(np.arange(games), GROUP_OF_ROW[:games]), groups
+
+
+def grown(games: int, leader_games: int = LEADER_GAMES) -> int:
+    return math.ceil(games_after(games, leader_games) / len(GROUPS)) * len(GROUPS)
 
 
 class Matchup(NamedTuple):
@@ -54,10 +65,14 @@ def duel(games: Values, matchup: Matchup) -> tuple[str, int]:
             matchup.metric, MARGIN, *layout(played), a[:played], b[:played]
         )
         rate = loss_rate(is_lost[:played], np.arange(played), are_boards_fixed=False)
-        decided = decision(by_queries, rate, matchup.max_loss_rate)
-        if not decided.needs_more_games or played == MOST_GAMES:
+        if matchup.max_loss_rate:
+            decided = decision(by_queries, rate, matchup.max_loss_rate)
+        else:
+            lost_by_b = int((b[:played] == LIMIT).sum())
+            decided = usual_decision(by_queries, rate, lost_by_b, played >= LEADER_GAMES)
+        if decided.obstacle not in OPEN_OBSTACLES or played == MOST_GAMES:
             return decided.obstacle or decided.verdict, played
-        played = min(MOST_GAMES, grown(played, len(GROUPS)))
+        played = min(MOST_GAMES, grown(played, 0 if matchup.max_loss_rate else LEADER_GAMES))
 
 
 def fixed_size(games: Values, metric: Metric) -> float:
@@ -92,11 +107,17 @@ def verdicts(random: Values, dijkstra: Values, trials: int) -> None:
         report("equal, 1 game in 500 is lost", dijkstra, trials, losing)
 
 
+def rare(games: Values, trials: int) -> None:
+    """With no option. A halves B's queries, and with a low limit its losses leave it ahead."""
+    print(f"no loss in {LEADER_GAMES:,} games at 1 in 500: {(1 - 1 / 500) ** LEADER_GAMES:.2%}")
+    for limit in (LIMIT, 2000):
+        for rate in (1 / 500, 0):
+            matchup = Matchup(ratio=0.5, lost_by_a=rate, limit=limit)
+            report(f"A loses {rate:.1%}, limit {limit:,}", games, trials, matchup)
+
+
 def losses(games: Values, trials: int) -> None:
-    """A halves B's queries. With a low limit its losses leave it ahead, which is the hard case."""
-    report(
-        "A loses 1 in 500, no --max-loss-rate", games, trials, Matchup(ratio=0.5, lost_by_a=0.002)
-    )
+    """The same with `--max-loss-rate 0.1%`."""
     for limit in (LIMIT, 2000):
         for times in (5, 1, 0.2, 0):
             matchup = Matchup(ratio=0.5, lost_by_a=times * 0.001, max_loss_rate=0.001, limit=limit)
@@ -119,17 +140,19 @@ def duel_choosing_luck(games: Values, gain: float) -> str:
     def verdict_of(scores: Values) -> str:
         return sequential_test("mean", MARGIN, *layout(played), *scores[:, :played, None])[0]
 
-    played, takes_luck_off = FIRST_GAMES, False
-    verdict = verdict_of(raw)
-    while verdict == "undecided" and played <= MOST_GAMES:
-        takes_luck_off = gains_enough(measured_gain, played, takes_luck_off)
-        verdict = verdict_of(adjusted if takes_luck_off else raw)
-        played = grown(played, len(GROUPS))
+    played, is_raw_enough, verdict = FIRST_GAMES, True, "undecided"
+    while played <= MOST_GAMES:
+        is_raw_enough = is_raw_enough and verdict_of(raw) in ("a", "b")
+        pays = not is_raw_enough and measured_gain(GAMES_TRIED) > LEAST_GAIN
+        verdict = verdict_of(adjusted if pays else raw)
+        if verdict != "undecided" and played >= LEADER_GAMES:
+            break
+        played = grown(played)
     return verdict
 
 
 def luck(games: Values, trials: int) -> None:
-    """Near the thresholds the choice changes most often, and each change is another look."""
+    """Near the threshold, the choice depends most on the very games that are then tested."""
     for gain in (1.3, 1.5, 3):
         apart = sum(duel_choosing_luck(games, gain) in ("a", "b") for _ in range(trials))
         print(f"equal, luck gains {gain}: told apart {apart / trials:.1%}", flush=True)
@@ -138,11 +161,13 @@ def luck(games: Values, trials: int) -> None:
 def main() -> None:
     trials, parts = (
         int(sys.argv[1]) if sys.argv[1:] else 100,
-        sys.argv[2:] or ["verdicts", "losses", "luck"],
+        sys.argv[2:] or ["verdicts", "rare", "losses", "luck"],
     )
     dijkstra = population("dijkstra", 16, 6)
     if "verdicts" in parts:
         verdicts(population("random", 40, 60), dijkstra, trials)
+    if "rare" in parts:
+        rare(dijkstra, trials)
     if "losses" in parts:
         losses(dijkstra, trials)
     if "luck" in parts:

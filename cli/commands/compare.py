@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from mazekit.cli.metric_option import metric_option
-from mazekit.cli.options import PATH, jobs_option
+from mazekit.cli.options import PATH, jobs_option, json_option, setting_option
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.compare.pairing import compare_entries, find_entries
@@ -16,10 +15,10 @@ from mazekit.tournaments.views.json_text import json_text
 @click.command("compare")
 @click.argument("run", type=PATH)
 @click.argument("words", metavar="[RUN_B] [A [B]]", nargs=-1)
-@metric_option
+@setting_option("metric")
 @click.option("--luck", is_flag=True, help="Use luck-adjusted scores, which have less noise.")
 @jobs_option
-@click.option("--json", "as_json", is_flag=True, help="Print the comparison as JSON.")
+@json_option
 def command(
     run: Path,
     words: tuple[str, ...],

@@ -1,6 +1,9 @@
 import json
 import shlex
 import shutil
+import subprocess
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,13 +11,18 @@ import pytest
 from mazekit import InputError, generate
 from mazekit.api.comparison import compare, run_duel
 from mazekit.game.seeds import game_seeds
+from mazekit.tournaments import luck
 from mazekit.tournaments.analysis.sequential import (
+    LEADER_GAMES,
     games_to_rule_out,
+    loss_rate,
     most_loss_rate,
     sequential_test,
+    usual_decision,
 )
 from mazekit.tournaments.analysis.statistics import SamplingDesign
-from mazekit.tournaments.duel import luck_choice, schedule
+from mazekit.tournaments.duel import duel, schedule
+from mazekit.tournaments.run import ActiveRun
 from mazekit.tournaments.storage.folder import RunFolder
 
 PLAYERS = """
@@ -26,6 +34,18 @@ class Crasher(Twin):
     def choose_die(self, state, action):
         assert state.seed % 20, "boom"
         return "DICE2"
+
+class LateCrasher(Twin):
+    def choose_coin(self, state):
+        assert state.seed % 401, "boom"
+        return super().choose_coin(state)
+
+class Dawdler(Twin):
+    # In one game of `every`, it stands still for its first `queries`.
+    def __init__(self, every=1, queries=150): self.every, self.queries = every, queries
+    def choose_coin(self, state):
+        is_dawdling = state.seed % self.every == 0 and state.queries < self.queries
+        return "COIN2" if is_dawdling else super().choose_coin(state)
 """
 
 
@@ -35,45 +55,169 @@ def fight(invoke, tmp_path):
 
     def run(*words, code=0):
         flags = "--no-report", "--json", *["-j1"] * ("-j2" not in words)
-        said = invoke("duel", *words, *flags, code=code)
+        said = invoke("duel", "--seed=0", *words, *flags, code=code)
         return said if code == 2 else json.loads(said)
 
     return run
 
 
-def test_verdicts_and_exit_codes(fight, invoke, sample):
+@pytest.fixture
+def with_itself(monkeypatch):
+    """`random` against itself is the quickest duel that stays open."""
+    monkeypatch.setattr(duel, "_is_same_version", lambda *_: False)
+
+
+@pytest.fixture
+def stop_after(monkeypatch):
+    """Calls `stop` amid the first round that is to end with more than so many boards."""
+
+    def arrange(boards, stop):
+        def play(run, should_stop, results, original=ActiveRun.play):
+            def after_batch(batch):
+                if len(results.plan.boards) > boards:
+                    stop()
+                return should_stop(batch)
+
+            original(run, after_batch, results)
+
+        monkeypatch.setattr(ActiveRun, "play", play)
+
+    return arrange
+
+
+def press_ctrl_c():
+    raise KeyboardInterrupt
+
+
+def test_verdicts_and_exit_codes(fight, invoke, sample, with_itself):
     won = fight("greedy", "random", "--size", 10, "--out", "won")
     assert (won["verdict"], won["luck"]) == ("a", False)
+    assert won["games"] == won["leader_games"] == LEADER_GAMES
+    assert not won["same_version"]
     assert won["ratio"]["low"] < won["ratio"]["value"] < won["ratio"]["high"] < 1
     compared = json.loads(invoke("compare", "won", "--json"))
     assert (compared["games"], compared["ratio"]["value"]) == (won["games"], won["ratio"]["value"])
-    lost = fight("random", "greedy", "--size", "5-10", "--metric", "geomean", code=1)
+    lost = fight(
+        "random", "greedy", "--size", "5-10", "--metric=geomean", "--max-games=150", code=1
+    )
     assert (lost["verdict"], lost["metric"]) == ("b", "geomean")
     assert fight("random", "random", "--size", 5, "--margin", "10%")["verdict"] == "equal"
     open_ended = fight("random", "p.py:Twin", "--boards", sample, "--max-games", 130, code=3)
     assert (open_ended["verdict"], open_ended["games"]) == ("undecided", 130)
 
 
-def test_neither_jobs_nor_an_interruption_change_a_duel(fight, invoke, data_files, monkeypatch):
-    words = "markov", "markov:rounds=2", "--size", 5, "--max-games", 190
+def test_neither_jobs_nor_an_interruption_change_a_duel(
+    fight, invoke, data_files, monkeypatch, stop_after
+):
+    words = "markov", "markov:rounds=2", "--size", 5, "--max-games", 190, "--seed", 0
     whole = fight(*words, "--out", "whole", "-j2", code=3)
     assert whole["luck"]
 
-    def interrupt(plan, *terms, next_round=schedule.next_round):
-        if len(plan.boards) > schedule.FIRST_GAMES:
-            raise KeyboardInterrupt
-        return next_round(plan, *terms)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(schedule, "next_round", interrupt)
-        said = invoke("duel", *words, "--out", "broken", "--no-report", "-j1", code=130)
-    assert "120 games: A / B" in said
+    play = ActiveRun.play
+    stop_after(150, press_ctrl_c)
+    said = invoke("duel", *words, "--out", "broken", "--no-report", "-j1", code=130)
+    monkeypatch.setattr(ActiveRun, "play", play)
+    assert "120 games: A / B" in said and "Undecided after 150 games each" in said
     resumed = json.loads(invoke(*shlex.split(said.splitlines()[-1])[1:], "--json", code=3))
     assert resumed == {**whole, "run": "broken"}
     assert data_files("broken") == data_files("whole")
 
 
-def test_a_resume_goes_on_with_the_same_duel_only(fight, invoke, tmp_path):
+def test_ctrl_c_ends_with_what_is_known(invoke, stop_after, tmp_path):
+    stop_after(300, press_ctrl_c)
+    said = invoke("duel", "greedy", "random", "--size=10", "--seed=0", "--out=run", "-j1", code=130)
+    assert "120 games: A / B" in said and "left, to look for rare losses" in said
+    assert "Undecided after 300 games each: greedy leads with" in said
+    assert "greedy leads with" in (tmp_path / "run" / "report.html").read_text()
+    stored = json.loads((tmp_path / "run" / "duel.json").read_text())
+    assert (stored["verdict"], stored["obstacle"]) == ("undecided", "interrupted")
+    (listed,) = json.loads(invoke("runs", ".", "--json"))
+    assert listed["finished"] and listed["verdict"].startswith("undecided; greedy leads")
+    with pytest.raises(KeyboardInterrupt):
+        run_duel("greedy", "random", size=10, seed=0, jobs=1, progress=False)
+
+
+@pytest.mark.parametrize(("boards", "games"), [(0, 0), (150, 150)])
+def test_minutes_end_with_what_is_known(fight, invoke, stop_after, monkeypatch, boards, games):
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr(duel, "time", clock)
+    stop_after(boards, lambda: setattr(clock, "monotonic", lambda: 121))
+    words = "greedy", "random", "--size=10", "--seed=0", "--out=run", "-j1"
+    said = invoke("duel", *words, "--minutes=2", "--max-games=240", code=3)
+    assert ("after 150 games each: greedy leads" if games else "the time ran out") in said
+    stopped = json.loads(Path("run/duel.json").read_text())
+    assert (stopped["obstacle"], stopped["games"]) == ("minutes", games)
+    assert "greedy is better" in invoke(*shlex.split(said.split("To go on: maze")[1]))
+
+
+def test_a_pair_has_its_own_seed_and_repeats():
+    options = {"size": 5, "max_games": 10, "jobs": 1, "progress": False}
+    pair = run_duel("greedy", "random", **options)
+    swapped = run_duel("x=random", "y=greedy", **options)
+    assert (swapped.seed, swapped.queries.a) == (pair.seed, pair.queries.b)
+    assert run_duel("mover", "random", **options).seed not in (0, pair.seed)
+    assert run_duel("greedy", "random", seed=0, **options).seed == 0
+
+
+def test_the_same_version_is_said_at_once(fight, invoke, root, tmp_path):
+    same = fight("greedy", "greedy", "--out", "run")
+    assert (same["verdict"], same["same_version"], same["games"]) == ("equal", True, 0)
+    assert not (tmp_path / "run").exists()
+    shutil.copy(root / "examples" / "solution.py", "sol.py")
+    git = "git", "-c", "user.name=Test", "-c", "user.email=test@example.com"
+    for words in (["init", "-q"], ["add", "sol.py"], ["commit", "-qm", "Start"]):
+        subprocess.run([*git, *words], check=True)
+    said = invoke("duel", "sol.py", "sol.py@HEAD")
+    assert "are the same version" in said and "sol.py@origin/main" in said
+
+    with Path("sol.py").open("a") as file:
+        file.write("# <b>new</b>\n")
+    invoke("duel", "sol.py", "sol.py@HEAD", "--size=5", "--max-games=5", "--out=run", "-j1", code=3)
+    assert '"added">+# &lt;b&gt;new&lt;/b&gt;<' in Path("run/report.html").read_text()
+
+
+def test_a_hopeless_player_does_not_hold_up_the_leader(fight, monkeypatch, rows_of_csv):
+    monkeypatch.setattr(duel, "_HOPELESS_RATIO", 1.5)
+    found = fight("random", "greedy", "--size", 10, "--out", "run", code=1)
+    assert (found["verdict"], found["games"], found["leader_games"]) == ("b", 120, LEADER_GAMES)
+    assert found["loss_rate"]["b"]["high"] < 0.003 < found["loss_rate"]["a"]["high"]
+    assert len(rows_of_csv("run/games.csv")) == 2 * 120
+    assert fight("--resume", "--out", "run", code=1) == found
+
+
+@pytest.mark.parametrize("hopeless", [1.5, 10])
+def test_a_late_crash_of_the_leader_is_found(fight, invoke, monkeypatch, hopeless):
+    monkeypatch.setattr(duel, "_HOPELESS_RATIO", hopeless)
+    found = fight("p.py:LateCrasher", "p.py:Dawdler", "--size", 5, "--no-luck", code=1)
+    assert found["rounds"][-1]["ratio"]["high"] < 1
+    assert "boom" in invoke(*shlex.split(found["failure"]["replay"])[1:], code=1)
+
+
+def test_a_leader_that_alone_loses_games_does_not_pass():
+    rare = loss_rate(np.arange(1500)[:, None] < 2, np.arange(1500), False)
+    often = loss_rate(np.arange(1500)[:, None] < 9, np.arange(1500), False)
+    assert usual_decision("a", rare, 0, True) == ("undecided", "loss_rate_not_shown")
+    assert usual_decision("a", often, 0, True) == ("undecided", "loses_too_often")
+    assert usual_decision("a", often, 4, True) == ("a", None)
+    assert (1 - 1 / 500) ** LEADER_GAMES < 0.05
+
+
+@pytest.mark.parametrize(
+    ("limit", "alarm"),
+    [(10**6, "ran away on"), (9000, "reached the query limit")],
+)
+def test_a_runaway_or_a_loss_leads_the_output(invoke, tmp_path, limit, alarm):
+    (tmp_path / "p.py").write_text(PLAYERS)
+    words = "random", "old=p.py:Dawdler:every=60,queries=20000", "--size=5", "--seed=0", "-j1"
+    said = invoke("duel", *words, "--max-games=120", f"--max-queries={limit}", "--out=run", code=3)
+    first, replay, verdict = said[said.index("old " + alarm) :].splitlines()[:3]
+    assert verdict.startswith("Undecided")
+    (game,) = json.loads(Path("run/duel.json").read_text())["worst_games"]
+    assert game["queries"] >= min(limit, 20000) and game["board"] in first
+    assert replay.endswith(game["replay"]) and first in Path("run/report.html").read_text()
+
+
+def test_a_resume_goes_on_with_the_same_duel_only(fight, invoke, tmp_path, with_itself):
     words = "random", "random", "--size", 5, "--out", "run"
     fight(*words, "--max-games", 130, code=3)
     assert fight(*words, "--resume", "--max-games", 200, code=3)["games"] == 200
@@ -84,7 +228,7 @@ def test_a_resume_goes_on_with_the_same_duel_only(fight, invoke, tmp_path):
     for flags, complaint in (
         ([*words], "already holds a run"),
         ([*words, "--resume", "--size", 10], "on other boards"),
-        ([*words, "--resume", "--seed", 1], "seed was 0"),
+        ([*words, "--resume", "--seed", 1], "seed was"),
         (["random", "greedy", "--out", "run", "--resume"], "the players of run are"),
         (["random", "greedy", "--out", "other", "--resume"], "holds no duel"),
         (["random", "greedy", "--margin", 3], "such as 0.03"),
@@ -134,7 +278,7 @@ def test_a_board_that_is_drawn_again_gets_new_dice(fight, invoke, tmp_path, rows
     invoke("tournament", "--strategy=greedy", "--strategy=random", *gate)
 
 
-def test_beyond_the_boards_that_a_run_stores_they_are_repeated(fight, monkeypatch):
+def test_beyond_the_boards_that_a_run_stores_they_are_repeated(fight, monkeypatch, with_itself):
     monkeypatch.setattr(schedule, "_MOST_BOARDS", 160)
     found = fight("random", "random", "--size", 5, "--margin", 0.001, "--max-games", 450, code=3)
     assert [look["games"] for look in found["rounds"]] == [120, 150, 300, 450]
@@ -149,16 +293,19 @@ def test_families_stay_apart(fight):
     assert found["queries"]["a"] / found["queries"]["b"] == pytest.approx(found["ratio"]["value"])
 
 
-def test_luck_is_decided_anew_in_each_round(fight, monkeypatch):
-    gains = {120: 1.4, 150: 1.6, 190: 1.3, 240: 1.1}
-    monkeypatch.setattr(luck_choice, "_gain", lambda results, *_: gains[results.queries(0).size])
-    words = "markov", "markov:rounds=2", "--size", 5, "--max-games", 240
-    assert [look["luck"] for look in fight(*words, code=3)["rounds"]] == [False, True, True, False]
+def test_luck_is_taken_off_only_where_it_is_needed_and_pays(fight, invoke, monkeypatch):
+    words = "--size", 5, "--max-games", 120, "--seed", 0
+    said = invoke("duel", "markov", "markov:rounds=2", *words, "--no-report", "-j1", code=3)
+    assert "luck-adjusted mean" in said and "Luck-adjusted: " in said and "--no-luck" not in said
+    monkeypatch.setattr(luck, "LEAST_GAIN", 100)
+    assert not fight("markov", "markov:rounds=2", *words, code=3)["luck"]
+    monkeypatch.setattr(luck, "luck_pays", lambda *_: True)
+    assert not fight("greedy", "random", "--size", 10, "--max-games", 150)["luck"]
 
 
 def test_it_plays_on_until_a_loss_rate_is_ruled_out(fight):
     words = "greedy", "random", "--size", 5, "--out", "run"
-    quick = fight(*words)
+    quick = fight(*words, "--max-games", 120)
     assert quick["loss_rate"]["a"]["high"] == pytest.approx(1 - 0.025 ** (1 / quick["games"]))
     resume = "--resume", "--out", "run", "--max-loss-rate", "1%", "--max-games"
     assert fight(*resume, 360, code=3)["obstacle"] == "loss_rate_not_shown"
@@ -193,7 +340,7 @@ def test_a_stored_duel_keeps_its_rounds_and_its_dice(fight, cases, tmp_path):
 
 
 def test_from_python(tmp_path):
-    terms = {"size": 10, "jobs": 1, "progress": False}
+    terms = {"size": 10, "seed": 0, "max_games": 150, "jobs": 1, "progress": False}
     won = run_duel("<new>=greedy", "random", **terms)
     assert (won.verdict, won.run) == ("a", None)
     assert "&lt;new&gt; is better" in won._repr_html_()
@@ -220,7 +367,7 @@ def simulate(population, random, ratio, margin, most, lost=0):
         verdict, _ = sequential_test("mean", margin, design, [], a[:games], b[:games])
         if verdict != "undecided":
             break
-        games = schedule.grown(games)
+        games = schedule.games_after(games, 0)
     return verdict, games
 
 

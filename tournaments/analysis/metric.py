@@ -6,11 +6,10 @@ Values come by row and repeat, and `groups` are the rows of each size and densit
 import math
 from collections.abc import Iterable
 from statistics import geometric_mean
-from typing import Literal, cast
+from typing import Literal
 
 import numpy as np
 
-from mazekit.errors import unknown
 from mazekit.tournaments.analysis.statistics import CONFIDENCE, Estimate, SamplingDesign, Values
 from mazekit.tournaments.setup.plan import Indices
 
@@ -18,12 +17,6 @@ Metric = Literal["mean", "geomean"]
 METRICS: tuple[Metric, ...] = ("mean", "geomean")
 
 _WIDEST_LOG = 700
-
-
-def checked_metric(name: str) -> Metric:
-    if name not in METRICS:
-        raise unknown("metric", str(name), METRICS)
-    return cast(Metric, name)  # type: ignore[redundant-cast,unused-ignore]
 
 
 def score(metric: Metric, groups: Iterable[Indices], values: Values) -> float:

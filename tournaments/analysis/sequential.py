@@ -11,10 +11,23 @@ from mazekit.tournaments.analysis.statistics import CONFIDENCE, Estimate, Sampli
 from mazekit.tournaments.setup.plan import Indices
 
 DuelVerdict = Literal["a", "b", "equal", "undecided"]
-Obstacle = Literal["max_games", "loss_rate_not_shown", "loses_too_often", "no_wins", "failure"]
+Obstacle = Literal[
+    "max_games",
+    "loss_rate_not_shown",
+    "loses_too_often",
+    "no_wins",
+    "failure",
+    "minutes",
+    "interrupted",
+]
+OPEN_OBSTACLES = "max_games", "loss_rate_not_shown"
+"""Those that more games may clear."""
 
 DEFAULT_MARGIN = 0.03
+LEADER_GAMES = 1500
+"""A player that loses 1 game in 500 has a chance below 5% of winning so many in a row."""
 
+_RATE_AFTER_A_FIRST_LOSS = 0.001
 # Robbins's normal mixture is tightest after about eight times this many games.
 _MIXTURE_GAMES = 100
 # Players that agree in all but a few games look alike until one of those turns up. With this many
@@ -25,10 +38,6 @@ _SIGHTINGS_FOR_EQUAL = 20
 class Decision(NamedTuple):
     verdict: DuelVerdict
     obstacle: Obstacle | None = None
-
-    @property
-    def needs_more_games(self) -> bool:
-        return self.obstacle in ("max_games", "loss_rate_not_shown")
 
 
 def standard_errors(games: int) -> float:
@@ -58,6 +67,33 @@ def sequential_test(
     if ratio.excludes(1):
         return "a" if ratio.value < 1 else "b", ratio
     return "undecided", ratio
+
+
+def games_to_decide(ratio: Estimate, games: int, margin: float) -> int:
+    """A guess: at so many in all, the interval would leave out 1 or lie within the margin."""
+    if not ratio.low or not ratio.high or ratio.high == math.inf:
+        return 0
+    reach, gap = math.log(ratio.high / ratio.low) / 2, abs(math.log(ratio.value))
+    # The true gap is known only to about a standard error, so it is not taken for less.
+    room = max(gap, reach / standard_errors(games), math.log1p(margin) - gap)
+    return math.ceil(
+        max(games * (reach / room) ** 2, 0 if reach else _SIGHTINGS_FOR_EQUAL / margin)
+    )
+
+
+def usual_decision(
+    by_queries: DuelVerdict, loss_rate: Estimate, lost_by_b: int, has_played_enough: bool
+) -> Decision:
+    """Where no loss rate is asked for. `loss_rate` is A's.
+
+    A lost game counts as the query limit, which the user may have set so low that A stays ahead.
+    So if A loses where B does not, it must also be shown to do so very rarely.
+    """
+    if not has_played_enough:
+        is_open = by_queries == "undecided"
+        return Decision("undecided", "max_games" if is_open else "loss_rate_not_shown")
+    loses_alone = loss_rate.value > 0 and not lost_by_b
+    return decision(by_queries, loss_rate, _RATE_AFTER_A_FIRST_LOSS if loses_alone else None)
 
 
 def decision(by_queries: DuelVerdict, loss_rate: Estimate, max_loss_rate: float | None) -> Decision:

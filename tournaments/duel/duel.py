@@ -1,186 +1,402 @@
-"""The story of a duel: play a round, look, and stop or play a larger one."""
+"""The story of a duel: open it, play a round, test the games, and stop or play a larger round."""
 
 import math
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
+import msgspec
+import numpy as np
+
+from mazekit.errors import InputError
 from mazekit.files import write_text
-from mazekit.game.result import SOLVED_CODE
-from mazekit.tournaments.analysis.figures import percent, ratio_with_interval
+from mazekit.game.result import SOLVED_CODE, Outcome
+from mazekit.generators.suites import NamedBoard
+from mazekit.generators.supply import Supply, supplies_of
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
+from mazekit.players.entrants.python import ObjectEntrant
+from mazekit.progress import Progress
+from mazekit.system import deferred_signals
+from mazekit.tournaments.analysis import sequential
+from mazekit.tournaments.analysis.figures import amount, percent
 from mazekit.tournaments.analysis.leaderboard import ranked_by_duel
 from mazekit.tournaments.analysis.metric import scores
-from mazekit.tournaments.analysis.sequential import (
-    Decision,
-    DuelVerdict,
-    decision,
-    games_to_rule_out,
-    loss_rate,
-    sequential_test,
-)
+from mazekit.tournaments.analysis.runaways import runaways_of
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Values
 from mazekit.tournaments.compare.result import group_gaps
 from mazekit.tournaments.duel import schedule
-from mazekit.tournaments.duel.luck_choice import luck_pays
-from mazekit.tournaments.duel.result import BySide, Duel, DuelFailure, Look
-from mazekit.tournaments.duel.terms import Terms
-from mazekit.tournaments.duel.text import duel_json
-from mazekit.tournaments.luck import LuckMeter, are_possible
-from mazekit.tournaments.run import ActiveRun
+from mazekit.tournaments.duel.page import duel_page
+from mazekit.tournaments.duel.result import BySide, Duel, DuelGame, Round
+from mazekit.tournaments.duel.schedule import DuelState, RoundSize, StoredRound
+from mazekit.tournaments.duel.text import progress_line
+from mazekit.tournaments.luck import LuckMeter, adjusted_pair, plan_order
+from mazekit.tournaments.ready import ready, seed_of
+from mazekit.tournaments.run import ActiveRun, start_run
+from mazekit.tournaments.setup.entrant_settings import run_build_step
+from mazekit.tournaments.setup.plan import Plan, chosen_boards, drawn_like, with_boards
+from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.storage.games import first_fault
+from mazekit.tournaments.storage.manifest import Manifest
+from mazekit.tournaments.storage.results import Results
+from mazekit.tournaments.storage.resuming import Claim
 from mazekit.tournaments.views.commands import replay_command
+from mazekit.tournaments.views.json_text import json_text
 
 _SIDES = 0, 1
+_HOPELESS_RATIO = 10
+"""A player that needs so many times the leader's queries would only hold up its further games."""
+_SECONDS_BETWEEN_LINES = 3
 
 
-class OpenDuel:
-    def __init__(self, tournament: ActiveRun, terms: Terms) -> None:
-        self.tournament, self._progress = tournament, tournament.progress
+@contextmanager
+def open_duel(
+    settings: Settings, progress: Progress, resume: bool, overwrite: bool
+) -> Iterator["ActiveDuel | Duel"]:
+    """A new duel, or the one that a folder holds. One version on both sides has its result."""
+    deadline = time.monotonic() + 60 * (settings.minutes or math.inf)
+    if settings.strategies and settings.strategies[0].name == settings.strategies[1].name:
+        a, b = settings.strategies
+        settings = replace(settings, strategies=(a, replace(b, name=f"{b.name} (B)")))
+    is_named = bool(settings.strategies)
+    claim = Claim(
+        "duel", settings.out, resume=resume, overwrite=overwrite, says_what_to_play=is_named
+    )
+    if claim.earlier:
+        state, supplies = _resumed(settings, claim.earlier, progress)
+        state, settings = state.with_options(settings), settings.with_only(())
+    elif settings.strategies:
+        state = DuelState(leader_games=sequential.LEADER_GAMES).with_options(settings)
+        run_build_step(settings, progress)
+        a, b = (ready(player, settings, progress) for player in settings.strategies)
+        seed = seed_of([a, b]) if settings.seed is None else settings.seed
+        settings = replace(settings, strategies=(a, b), seed=seed, build=None)
+        settings, supplies = _with_first_round(settings, state.max_games, progress)
+        if _is_same_version(a, b):
+            same = _unplayed(a.name, b.name.removesuffix(" (B)"), state)
+            yield replace(same, verdict="equal", lead="equal", same_version=True)
+            return
+    else:
+        raise InputError("name two strategies")
+    state = msgspec.structs.replace(state, supplies=tuple(each.stored() for each in supplies))
+    with start_run(claim, settings, progress, msgspec.to_builtins(state)) as run:
+        yield ActiveDuel(run, state, supplies, deadline)
+
+
+def _is_same_version(a: Entrant, b: Entrant) -> bool:
+    """Two Python objects of one class can differ in ways that no digest sees."""
+    return a.digest == b.digest and not isinstance(a, ObjectEntrant)
+
+
+def _with_first_round(
+    settings: Settings, max_games: int, progress: Progress
+) -> tuple[Settings, Sequence[Supply]]:
+    chosen = chosen_boards(settings, progress).boards
+    supplies = _supplies_like(chosen)
+    boards, repeats = schedule.first_round(chosen, supplies, settings.seed or 0, max_games)
+    # Files stay files, so that a resume notices one that was edited.
+    if supplies:
+        if settings.count:
+            progress.note("A duel draws as many boards as it needs, whatever --count says.")
+        settings = settings.with_only(boards)
+    return replace(settings, games=repeats), supplies
+
+
+def _supplies_like(chosen: Sequence[NamedBoard]) -> list[Supply]:
+    """None unless more can be drawn of every board's kind."""
+    return list(supplies_of(chosen).values()) if all(entry.by_quota for entry in chosen) else []
+
+
+def _resumed(
+    settings: Settings, earlier: Manifest, progress: Progress
+) -> tuple[DuelState, Sequence[Supply]]:
+    # Not strict, as an infinite bound was once stored as text.
+    plan, state = earlier.plan, msgspec.convert(earlier.extras["duel"], DuelState, strict=False)
+    supplies = [Supply.from_stored(stored) for stored in state.supplies]
+    names = [entrant.name for entrant in settings.strategies or plan.entrants]
+    if len(names) != 2 or sorted(names) != sorted(plan.names):
+        players = ", ".join(plan.names)
+        raise InputError(f"cannot resume: the players of {settings.out} are {players}")
+    if names != plan.names:
+        state = msgspec.structs.replace(state, rounds=())  # they are of the inverse ratio
+    if not settings.chooses_boards:
+        for supply in supplies:
+            supply.check_unchanged()
+        return state, supplies
+    chosen = chosen_boards(drawn_like(replace(settings, seed=plan.seed), supplies), progress).boards
+    given = _supplies_like(chosen)
+    are_same = given or {entry.board.digest for entry in chosen} == plan.slot_of.keys()
+    if given != supplies or not are_same:
+        raise InputError(f"cannot resume: the duel in {settings.out} is on other boards")
+    return state, given
+
+
+def _unplayed(a: str, b: str, state: DuelState) -> Duel:
+    return Duel(
+        a=a,
+        b=b,
+        metric=state.metric,
+        margin=state.margin,
+        max_games=state.max_games,
+        max_loss_rate=state.max_loss_rate,
+    )
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+class ActiveDuel:
+    """A round's games go to the journal as they end, but join the run's plan only once it is over.
+
+    So wherever a duel stops, its folder is a whole run, and a resume plays no game twice.
+    """
+
+    def __init__(
+        self, run: ActiveRun, state: DuelState, supplies: Sequence[Supply], deadline: float
+    ) -> None:
+        self.run, self._state, self._supplies, self._deadline = run, state, supplies, deadline
         # Solved tables would make the verdict depend on what the cache holds.
-        self._meter = LuckMeter(tournament.workers, self._progress, exact=False)
-        self._terms = terms
-        if (
-            terms.max_loss_rate
-            and (needed := games_to_rule_out(terms.max_loss_rate)) > terms.max_games
-        ):
-            self._progress.note(
-                f"A cannot pass: it takes {needed:,} games to rule out a loss rate of "
-                f"{percent(terms.max_loss_rate)}, and --max-games is {terms.max_games:,}."
+        self._meter = LuckMeter(run.workers, run.progress, exact=False)
+        self._known = replace(
+            _unplayed(run.results.plan.names[0], run.results.plan.names[1], state),
+            games=state.games_judged,
+            rounds=tuple(stored.as_round() for stored in state.rounds),
+            seed=run.results.plan.seed,
+            run=str(run.folder.path),
+        )
+        """The result, if the duel were to end now."""
+        self._last_line = -math.inf
+
+    def play(self) -> Duel:
+        """After Ctrl-C too it returns what is known, if a round was finished."""
+        rate, max_games = self._state.max_loss_rate, self._state.max_games
+        if rate and sequential.games_to_rule_out(rate) > max_games:
+            self.run.progress.note(
+                f"A cannot pass: it takes {sequential.games_to_rule_out(rate):,} games to rule "
+                f"out a loss rate of {percent(rate)}, and --max-games is {max_games:,}."
             )
+        try:
+            self._play_rounds()
+        except _OutOfTime:
+            self._known = replace(self._known, obstacle="minutes")
+        except KeyboardInterrupt:
+            if not self._known.queries:
+                raise
+            if self._known.obstacle in sequential.OPEN_OBSTACLES:
+                self._known = replace(self._known, obstacle="interrupted")
+        return self._concluded()
 
-    def run(self) -> Duel:
-        while not (failure := self._play()):
-            duel, terms = self._judged(), self._terms
-            self._report(duel)
-            more = None
-            if Decision(duel.verdict, duel.obstacle).needs_more_games:
-                plan = self.tournament.results.plan
-                more = schedule.next_round(plan, terms.supplies, terms.max_games)
-            if not more:
-                return self._concluded(duel)
-            self._terms = replace(terms, games_judged=duel.games, looks=duel.rounds)
-            self.tournament.extend(more.new_boards, more.repeats, self._terms.stored())
-        return self._concluded(self._failed(failure))
+    def _play_rounds(self) -> None:
+        results = self.run.results
+        while True:
+            started, before, pending = time.monotonic(), self._known, results.count_pending()
+            if not self._play_out(results):
+                return
+            duel = self._judged(results)
+            self._keep(results.plan, duel)
+            size = self._next_size(results.plan)
+            if duel.obstacle not in sequential.OPEN_OBSTACLES or not size:
+                return
+            # Of a pair of games. A round that was played before a resume shows no pace.
+            self._report(before, 2 * (time.monotonic() - started) / pending if pending else None)
+            if self._has_leader_finished_alone(results):
+                return
+            results = Results(self._grown(results.plan, size), results.journal)
 
-    def _play(self) -> DuelFailure | None:
-        if (fault := self.tournament.play_until_fault()) is None:
-            return None
-        strategy, board, repeat, result = fault
-        replay = replay_command(self.tournament.folder.path, strategy, board, repeat)
-        return DuelFailure(strategy, board, repeat, result.outcome, result.message, replay)
+    def _play_out(self, results: Results) -> bool:
+        """False if a crash, a time-out or a broken protocol has ended the duel."""
 
-    def _judged(self) -> Duel:
-        """The result, if the duel were to end with this round."""
-        results, terms = self.tournament.results, self._terms
-        plan, adjusted = results.plan, self._adjusted()
+        def should_stop(_: object = None) -> bool:
+            has_failed = any(results.faults) and first_fault(results)
+            return bool(has_failed) or time.monotonic() > self._deadline
+
+        if not should_stop():
+            self.run.play(should_stop, results)
+        if fault := first_fault(results):
+            plan, known = results.plan, self._known
+            place = plan.entrant_index(fault.strategy), plan.row_of(fault.board), fault.repeat
+            self._keep(plan, self._failed(known, self._game(results, *place)))
+            return False
+        if results.count_pending():
+            raise _OutOfTime
+        return True
+
+    def _has_leader_finished_alone(self, results: Results) -> bool:
+        """If it loses a game or runs away, both go on, so that the ratio takes that game in."""
+        duel, state = self._known, self._state
+        side = 0 if duel.lead == "a" else 1
+        is_hopeless = not 1 / _HOPELESS_RATIO < duel.ratio.value < _HOPELESS_RATIO
+        if not duel.leader or not is_hopeless or duel.lost[side] or state.max_loss_rate:
+            return False
+        size = schedule.next_size(results.plan, self._supplies, state.leader_games, state.max_games)
+        assert size
+        plan = replace(self._grown(results.plan, size), entrants=(results.plan.entrants[side],))
+        alone = Results(plan, results.journal)
+        if not self._play_out(alone):
+            return True
+        if _count_lost(alone, 0) or runaways_of(alone, 0) or not self._has_played_enough(plan):
+            return False
+        assert duel.loss_rate
+        rates = duel.loss_rate._replace(**{duel.lead: self._loss_rate(alone, 0)})
+        self._known = replace(
+            duel, verdict=duel.lead, obstacle=None, leader_games=_games(plan), loss_rate=rates
+        )
+        return True
+
+    def _judged(self, results: Results) -> Duel:
+        state, plan, games = self._state, results.plan, _games(results.plan)
+        earlier = tuple(each for each in self._known.rounds if each.games < games)
+        adjusted = self._adjusted(results, earlier)
         a, b = adjusted or map(results.queries, _SIDES)
-        by_queries, ratio = self._look(a, b)
-        lost, rates = self._lost(a.size), BySide(*map(self._loss_rate, _SIDES))
-        decided = decision(by_queries, rates.a, terms.max_loss_rate)
-        if lost.a == lost.b == a.size:
-            decided, ratio = Decision("undecided", "no_wins"), Estimate(ratio.value)
+        lead, ratio = self._test(plan, a, b)
+        lost = BySide(*(_count_lost(results, side) for side in _SIDES))
+        rates = BySide(*(self._loss_rate(results, side) for side in _SIDES))
+        if lost.a == lost.b == games:
+            verdict, obstacle = sequential.Decision("undecided", "no_wins")
+            lead, ratio = verdict, Estimate(ratio.value)
+        elif state.max_loss_rate or not state.leader_games:
+            verdict, obstacle = sequential.decision(lead, rates.a, state.max_loss_rate)
+        else:
+            is_enough = self._has_played_enough(plan)
+            verdict, obstacle = sequential.usual_decision(lead, rates.a, lost.b, is_enough)
         return replace(
-            self._undecided(),
-            verdict=decided.verdict,
-            obstacle=decided.obstacle,
-            games=a.size,
+            self._known,
+            verdict=verdict,
+            obstacle=obstacle,
+            lead=lead,
+            games=games,
+            leader_games=games,
             ratio=ratio,
             luck=bool(adjusted),
             lost=lost,
             loss_rate=rates,
-            queries=BySide(*scores(terms.metric, plan.groups.values(), a, b)),
-            rounds=(*terms.looks, Look(a.size, ratio, bool(adjusted))),
-            groups=tuple(group_gaps(plan, a, b, on_these_boards=self._are_boards_fixed())),
+            queries=BySide(*scores(state.metric, plan.groups.values(), a, b)),
+            worst_games=tuple(game for side in _SIDES for game in self._worst(results, side)),
+            rounds=(*earlier, Round(games, ratio, bool(adjusted))),
+            groups=tuple(group_gaps(plan, a, b, on_these_boards=self._are_boards_fixed(plan))),
         )
 
-    def _failed(self, failure: DuelFailure) -> Duel:
-        duel = self._undecided()
-        a, b = self._lost(duel.games)
-        lost = BySide(a + 1, b) if failure.strategy == duel.a else BySide(a, b + 1)
-        return replace(duel, obstacle="failure", failure=failure, lost=lost)
+    def _adjusted(self, results: Results, earlier: Sequence[Round]) -> list[Values] | None:
+        """A gap that raw scores have shown in every round needs no luck."""
+        luck = self._state.luck
+        if luck is None and all(not each.luck and each.ratio.excludes(1) for each in earlier):
+            _, raw = self._test(results.plan, results.queries(0), results.queries(1))
+            if raw.excludes(1):
+                return None
+        return adjusted_pair(results, self._meter, self._state.metric, luck)
 
-    def _undecided(self) -> Duel:
-        """As it stood before this round."""
-        (a, b), terms = self.tournament.results.plan.names, self._terms
-        return Duel(
-            a=a,
-            b=b,
-            verdict="undecided",
-            games=terms.games_judged,
-            ratio=Estimate(math.nan),
-            metric=terms.metric,
-            margin=terms.margin,
-            luck=self._took_luck_off(),
-            run=str(self.tournament.folder.path),
-            max_loss_rate=terms.max_loss_rate,
-            max_games=terms.max_games,
-            rounds=terms.looks,
-        )
-
-    def _adjusted(self) -> list[Values] | None:
-        """Both sides' scores, if this round takes luck off."""
-        if not self._takes_luck_off():
-            return None
-        results = self.tournament.results
-        both = [self._meter.adjusted(results, side).queries for side in _SIDES]
-        return both if are_possible(both, results.plan.limits.max_queries) else None
-
-    def _takes_luck_off(self) -> bool:
-        results, terms = self.tournament.results, self._terms
-        if terms.luck is not None:
-            return terms.luck
-        # A wide gap needs no luck. Later rounds choose without regard to the verdict.
-        if not terms.games_judged and self._look(*map(results.queries, _SIDES))[0] != "undecided":
-            return False
-        return luck_pays(results, self._meter, terms.metric, self._took_luck_off())
-
-    def _took_luck_off(self) -> bool:
-        looks = self._terms.looks
-        return looks[-1].luck if looks else bool(self._terms.luck)
-
-    def _look(self, a: Values, b: Values) -> tuple[DuelVerdict, Estimate]:
-        plan, terms = self.tournament.results.plan, self._terms
-        design = SamplingDesign.of(plan)
-        if self._are_boards_fixed():
+    def _test(self, plan: Plan, a: Values, b: Values) -> tuple[sequential.DuelVerdict, Estimate]:
+        design, state = SamplingDesign.of(plan), self._state
+        if self._are_boards_fixed(plan):
             design = design.on_these_boards()
-        return sequential_test(terms.metric, terms.margin, design, plan.groups.values(), a, b)
+        groups = plan.groups.values()
+        return sequential.sequential_test(state.metric, state.margin, design, groups, a, b)
 
-    def _are_boards_fixed(self) -> bool:
+    def _are_boards_fixed(self, plan: Plan) -> bool:
         """One game on each cannot show the dice's noise apart from the boards'."""
-        return not self._terms.supplies and self.tournament.results.plan.games > 1
+        return not self._supplies and plan.games > 1
 
-    def _lost(self, games: int) -> BySide[int]:
-        results = self.tournament.results
-        counted = schedule.first_games(results.plan, games)
-        losses = (results.outcomes(side)[counted] != SOLVED_CODE for side in _SIDES)
-        return BySide(*(int(is_lost.sum()) for is_lost in losses))
+    def _loss_rate(self, results: Results, side: int) -> Estimate:
+        plan, is_lost = results.plan, results.outcomes(side) != SOLVED_CODE
+        return sequential.loss_rate(is_lost, plan.first_rows, self._are_boards_fixed(plan))
 
-    def _loss_rate(self, side: int) -> Estimate:
-        results = self.tournament.results
-        is_lost = results.outcomes(side) != SOLVED_CODE
-        return loss_rate(is_lost, results.plan.first_rows, self._are_boards_fixed())
+    def _worst(self, results: Results, side: int) -> Iterator[DuelGame]:
+        """That a built-in loses under a low limit is no news."""
+        lost = np.argwhere(results.outcomes(side) != SOLVED_CODE).tolist()
+        if lost and not isinstance(results.plan.entrants[side], BuiltinEntrant):
+            yield self._game(results, side, *lost[0])
+        for runaway in runaways_of(results, side)[:1]:
+            share = runaway.queries / results.queries(side).sum()
+            message = f"one game took {runaway.queries:,} queries, {share:.0%} of its total"
+            if runaway.usual:
+                message += f", where it usually takes {amount(runaway.usual)}"
+            yield replace(self._game(results, side, runaway.row, runaway.repeat), message=message)
 
-    def _report(self, duel: Duel) -> None:
-        if duel.luck != self._took_luck_off() and self._terms.luck is None:
-            note = "Using luck-adjusted scores, which save games; --no-luck turns that off."
-            self._progress.note(
-                note if duel.luck else "Using raw scores again: adjusting no longer saves games."
-            )
-        line = f"{duel.games:>7,} games: A / B {ratio_with_interval(duel.ratio)}"
-        if any(duel.lost):
-            line += f"; lost: A {duel.lost.a:,}, B {duel.lost.b:,}"
-        self._progress.note(line)
+    def _game(self, results: Results, side: int, row: int, repeat: int) -> DuelGame:
+        name, board = results.plan.names[side], results.plan.boards[row].name
+        result = results.result(side, row, repeat)
+        assert result
+        replay = replay_command(self.run.folder.path, name, board, repeat)
+        return DuelGame(name, board, repeat, result.outcome, result.queries, result.message, replay)
 
-    def _concluded(self, duel: Duel) -> Duel:
-        tournament = self.tournament
+    def _failed(self, known: Duel, failure: DuelGame) -> Duel:
+        """No figure of the earlier games may stand for a player that has failed."""
+        results, is_lost = self.run.results, failure.outcome is not Outcome.SOLVED
+        lost = [
+            _count_lost(results, side, known.games) + (is_lost and name == failure.strategy)
+            for side, name in enumerate(results.plan.names)
+        ]
+        return replace(
+            _unplayed(known.a, known.b, self._state),
+            obstacle="failure",
+            failure=failure,
+            games=known.games,
+            lost=BySide(*lost),
+            rounds=known.rounds,
+            luck=known.rounds[-1].luck if known.rounds else bool(self._state.luck),
+            seed=known.seed,
+            run=known.run,
+        )
+
+    def _next_size(self, plan: Plan) -> RoundSize | None:
+        leader_games = 0 if self._state.max_loss_rate else self._state.leader_games
+        games = schedule.games_after(_games(plan), leader_games)
+        return schedule.next_size(plan, self._supplies, games, self._state.max_games)
+
+    def _has_played_enough(self, plan: Plan) -> bool:
+        return _games(plan) >= self._state.leader_games or not self._next_size(plan)
+
+    def _grown(self, plan: Plan, size: RoundSize) -> Plan:
+        positions = range(len(plan.boards), size.boards)
+        boards = schedule.fresh_boards(self._supplies, plan.seed, positions, plan.slot_of)
+        return with_boards(plan, boards, size.repeats)
+
+    def _keep(self, plan: Plan, duel: Duel) -> None:
+        """Make `plan`'s games the run's, and `duel` what is known."""
+        rounds = tuple(map(StoredRound.of, duel.rounds))
+        state = msgspec.structs.replace(self._state, games_judged=duel.games, rounds=rounds)
+        new_boards = plan.boards[len(self.run.results.plan.boards) :]
+        with deferred_signals():
+            self.run.extend(new_boards, plan.games, msgspec.to_builtins(state))
+            self._known = duel
+
+    def _report(self, before: Duel, seconds_a_pair: float | None) -> None:
+        duel, state, now = self._known, self._state, time.monotonic()
+        if duel.lead == before.lead and now < self._last_line + _SECONDS_BETWEEN_LINES:
+            return
+        rate = state.max_loss_rate
+        needed = sequential.games_to_rule_out(rate) if rate else state.leader_games
+        if duel.lead == "undecided":
+            needed = max(needed, sequential.games_to_decide(duel.ratio, duel.games, state.margin))
+        left, seconds = min(needed, state.max_games) - duel.games, None
+        if seconds_a_pair and left > 0:
+            seconds = min(left * seconds_a_pair, self._deadline - now)
+        self.run.progress.note(progress_line(duel, seconds))
+        self._last_line = now
+
+    def _concluded(self) -> Duel:
+        run, duel = self.run, self._known
 
         def page() -> str:
-            from mazekit.tournaments.duel.page import duel_page  # slow to import
+            return duel_page(duel, run.manifest, run.results)
 
-            return duel_page(duel, tournament.manifest, tournament.results)
-
-        if duel.failure:
-            tournament.finish_early(page, duel.phrase)
+        if duel.queries:
+            winner = duel.leader if duel.verdict == duel.lead else None
+            run.finish(page, partial(ranked_by_duel, winner=winner), duel.phrase)
         else:
-            winner = {"a": duel.a, "b": duel.b}.get(duel.verdict)
-            tournament.finish(page, partial(ranked_by_duel, winner=winner), duel.phrase)
-        write_text(tournament.folder.duel, duel_json(duel) + "\n")
+            run.finish_early(page, duel.phrase)
+        write_text(run.folder.duel, json_text(duel) + "\n")
         return duel
+
+
+def _games(plan: Plan) -> int:
+    """Of each player."""
+    return len(plan.boards) * plan.games
+
+
+def _count_lost(results: Results, side: int, first: float = math.inf) -> int:
+    """Among its `first` games, in the order of the rounds."""
+    is_lost = results.outcomes(side) != SOLVED_CODE
+    return int(is_lost[plan_order(results.plan) < first].sum())

@@ -1,17 +1,22 @@
-"""A duel's `report.html`: the verdict, how it was reached, lost games, and where the two differ."""
+"""A duel's `report.html`: the verdict, the change, the rounds, lost games, and the differences."""
 
+import difflib
 import math
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from mazekit.errors import printable
 from mazekit.game.result import SOLVED_CODE
+from mazekit.players.entrants.entrant import Entrant
+from mazekit.players.entrants.source import SourceEntrant
 from mazekit.tournaments.analysis import figures
 from mazekit.tournaments.analysis.statistics import Estimate
-from mazekit.tournaments.duel import wording as duel_wording
-from mazekit.tournaments.duel.result import Duel, Look
+from mazekit.tournaments.duel import text
+from mazekit.tournaments.duel.result import Duel, DuelGame, Round
 from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.views.charts import LogAxis
@@ -27,6 +32,9 @@ from mazekit.tournaments.views.gallery import page_with_games
 
 _MOST_GROUPS = 60
 _WIDEST_EACH = 2
+_MOST_DIFF_LINES, _LONGEST_DIFF_LINE = 600, 200
+_MOST_LINES_COMPARED = 10_000
+"""The time that a diff takes can grow with the square of the lines."""
 _FURTHEST_BOUND = 5
 """An axis follows a bound to this many times its estimate, and then cuts it off."""
 
@@ -71,10 +79,12 @@ class RatioAxis(NamedTuple):
 
 def duel_page(duel: Duel, manifest: Manifest, results: Results) -> str:
     run = from_parent(Path(str(duel.run)))
-    lost, widest = _lost(duel, results), [] if duel.failure else _widest_games(results)
-    opened = in_turns([lost, [game for pair in widest for game in pair]])
+    lost = _lost(duel, results)
+    widest = _widest_games(results) if duel.queries else []
+    worst = [_shown(results, game) for game in duel.worst_games]
+    opened = in_turns([worst, lost, [game for pair in widest for game in pair]])
     groups = sorted(duel.groups[:_MOST_GROUPS], key=lambda g: (g.family, g.size, g.density))
-    rounds = [look for look in duel.rounds if _can_be_drawn(look.ratio)]
+    rounds = [each for each in duel.rounds if _can_be_drawn(each.ratio)]
     resuming = ["maze", "duel", "--resume", "--out", str(run)]
     return page_with_games(
         "duel.html",
@@ -85,12 +95,14 @@ def duel_page(duel: Duel, manifest: Manifest, results: Results) -> str:
         origin=manifest.origin,
         run=run,
         figures=figures,
-        wording=duel_wording,
-        advice=duel_wording.advice(duel, str(run), resuming),
+        wording=text,
+        advice=list(text.advice(duel, str(run), resuming)),
         rounds=list(zip(_places(rounds), rounds, strict=True)),
-        rounds_axis=RatioAxis.around([look.ratio for look in rounds], duel.margin),
+        rounds_axis=RatioAxis.around([each.ratio for each in rounds], duel.margin),
         groups=groups,
         groups_axis=RatioAxis.around([group.ratio for group in groups], duel.margin),
+        worst=list(zip(duel.worst_games, worst, strict=True)),
+        changes=_source_changes(*results.plan.entrants),
         lost=lost,
         widest=widest,
         replays={g: replay_command(run, g.strategy, g.board, g.place.repeat) for g in opened},
@@ -101,21 +113,52 @@ def _can_be_drawn(ratio: Estimate) -> bool:
     return 0 < ratio.value < math.inf
 
 
-def _places(rounds: Sequence[Look]) -> list[float]:
+def _places(rounds: Sequence[Round]) -> list[float]:
     """In percent of the chart's width, on a log scale of games."""
     if not rounds:
         return []
     axis = LogAxis(rounds[0].games / 1.15, rounds[-1].games * 1.15)
-    return [axis.percent(look.games) for look in rounds]
+    return [axis.percent(each.games) for each in rounds]
 
 
 def _lost(duel: Duel, results: Results) -> list[ShownGame]:
     """After a failure, only that: which others were played by then depends on the workers."""
-    if failure := duel.failure:
-        plan = results.plan
-        place = plan.entrant_index(failure.strategy), plan.row_of(failure.board), failure.repeat
-        return [shown_game(results, *place)]
+    if duel.failure:
+        return [_shown(results, duel.failure)]
     return [*lost_games(results, 0), *lost_games(results, 1)]
+
+
+def _shown(results: Results, game: DuelGame) -> ShownGame:
+    entrant, row = results.plan.entrant_index(game.strategy), results.plan.row_of(game.board)
+    return shown_game(results, entrant, row, game.repeat)
+
+
+def _source_changes(a: Entrant, b: Entrant) -> list[str]:
+    """A unified diff from B's files to A's, if both are sources in one language."""
+    if not isinstance(a, SourceEntrant) or not isinstance(b, SourceEntrant):
+        return []
+    assert a.snapshot and b.snapshot
+    if Path(a.snapshot.main).suffix != Path(b.snapshot.main).suffix:
+        return []
+    new, old = a.snapshot.read(), dict(b.snapshot.read())
+    old[a.snapshot.main] = old.pop(b.snapshot.main)  # whatever the two are called
+    lines = []
+    if a.arguments != b.arguments:
+        lines += ["arguments", f"-{shlex.join(b.arguments)}", f"+{shlex.join(a.arguments)}"]
+    for name in dict.fromkeys([a.snapshot.main, *sorted({*new, *old})]):
+        if new.get(name) != old.get(name):
+            lines += [f"file {name}", *_file_changes(old.get(name, b""), new.get(name, b""))]
+    if len(lines) > _MOST_DIFF_LINES:
+        lines[_MOST_DIFF_LINES:] = ["@@ The rest is left out; sources/ has both versions."]
+    return [printable(line[:_LONGEST_DIFF_LINE].expandtabs(4)) for line in lines]
+
+
+def _file_changes(old: bytes, new: bytes) -> list[str]:
+    before, after = (data.decode(errors="replace").splitlines() for data in (old, new))
+    if b"\0" in old + new or max(len(before), len(after)) > _MOST_LINES_COMPARED:
+        return ["@@ It has changed, but is binary or too long to show."]
+    changes = list(difflib.unified_diff(before, after, lineterm=""))[2:]  # after its two titles
+    return changes or ["@@ No line has changed, but for its ending."]
 
 
 def _widest_games(results: Results) -> list[tuple[ShownGame, ShownGame]]:

@@ -1,17 +1,22 @@
-"""Which games each round of a duel adds."""
+"""What a duel is to decide and how far it has come, and which games each round adds."""
 
 import math
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
-import numpy as np
+import msgspec
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, counted
 from mazekit.generators.suites import NamedBoard, with_own_dice
 from mazekit.generators.supply import Supply
-from mazekit.tournaments.analysis.statistics import Values
+from mazekit.tournaments.analysis.metric import Metric
+from mazekit.tournaments.analysis.sequential import DEFAULT_MARGIN
+from mazekit.tournaments.analysis.statistics import Estimate
+from mazekit.tournaments.duel.result import Round
 from mazekit.tournaments.setup.plan import Plan
+from mazekit.tournaments.setup.settings import Settings
 
+DEFAULT_MAX_GAMES = 100_000
 FIRST_GAMES = 120
 _GROWTH = 1.25
 _FIRST_INDEX = 1000
@@ -20,43 +25,86 @@ _MOST_BOARDS, _MOST_CELLS = 100_000, 40_000_000
 """A run stores its boards, so from here on they are played more often instead."""
 
 
-class Round(NamedTuple):
-    new_boards: Sequence[NamedBoard]
+class StoredRound(msgspec.Struct, frozen=True):
+    games: int
+    ratio: float
+    low: float | None
+    high: float | None
+    """JSON has no infinity, so this is also None above a `low`."""
+    luck: bool
+
+    @classmethod
+    def of(cls, played: Round) -> Self:
+        value, low, high = played.ratio
+        return cls(played.games, value, low, None if high == math.inf else high, played.luck)
+
+    def as_round(self) -> Round:
+        high = math.inf if self.high is None and self.low is not None else self.high
+        return Round(self.games, Estimate(self.ratio, self.low, high), self.luck)
+
+
+class DuelState(msgspec.Struct, frozen=True):
+    """What a duel's run remembers for a resume."""
+
+    margin: float = DEFAULT_MARGIN
+    max_games: int = DEFAULT_MAX_GAMES
+    metric: Metric = "mean"
+    luck: bool | None = None
+    """None to take it off where that pays."""
+    max_loss_rate: float | None = None
+    leader_games: int = 0
+    """So many are played for rare losses before a verdict, unless `max_loss_rate` is set."""
+    supplies: tuple[Any, ...] = msgspec.field(default=(), name="groups")
+    """The stored `Supply` of each group of fresh boards; none if the boards are fixed."""
+    games_judged: int = 0
+    rounds: tuple[StoredRound, ...] = msgspec.field(default=(), name="looks")
+    """Those that were judged by this metric."""
+
+    def with_options(self, settings: Settings) -> Self:
+        options = "margin", "max_games", "metric", "luck", "max_loss_rate"
+        given = {key: getattr(settings, key) for key in options}
+        given = {key: value for key, value in given.items() if value is not None}
+        rounds = self.rounds if settings.metric in (None, self.metric) else ()
+        return msgspec.structs.replace(self, **given, rounds=rounds)
+
+
+class RoundSize(NamedTuple):
+    """Of the whole run after a round."""
+
+    boards: int
     repeats: int
 
 
-def is_drawn(boards: Sequence[NamedBoard]) -> bool:
-    """Whether more boards like these can be drawn."""
-    return all(entry.by_quota for entry in boards)
-
-
-def grown(count: int, step: int = 1) -> int:
-    """The games after the next round."""
-    return _rounded_up(max(FIRST_GAMES, count * _GROWTH), step)
+def games_after(games: int, leader_games: int) -> int:
+    """About how many there are after the next round. One round ends at `leader_games`."""
+    grown = math.ceil(games * _GROWTH)
+    return min(grown, leader_games) if games < leader_games else grown
 
 
 def first_round(
     chosen: Sequence[NamedBoard], supplies: Sequence[Supply], seed: int, max_games: int
-) -> Round:
-    """`supplies` is empty if the boards are fixed."""
+) -> tuple[Sequence[NamedBoard], int]:
+    """Its boards and repeats. `supplies` is empty if the boards are fixed."""
     if supplies:
         count = min(max_games, _rounded_up(FIRST_GAMES, len(supplies)))
-        return Round(fresh_boards(supplies, seed, range(count), ()), 1)
+        return fresh_boards(supplies, seed, range(count), ()), 1
     if max_games < len(chosen):
-        raise InputError(f"at most {max_games:,} games are too few for {len(chosen):,} boards")
+        raise InputError(f"--max-games {max_games} is too few for {counted(len(chosen), 'board')}")
     repeats = max(2, math.ceil(FIRST_GAMES / len(chosen)))
-    return Round(chosen, min(repeats, max_games // len(chosen)))
+    return chosen, min(repeats, max_games // len(chosen))
 
 
-def next_round(plan: Plan, supplies: Sequence[Supply], max_games: int) -> Round | None:
-    """None if no more games are allowed."""
-    boards = len(plan.boards)
+def next_size(
+    plan: Plan, supplies: Sequence[Supply], games: int, max_games: int
+) -> RoundSize | None:
+    """For about so many games in all. None if no more are allowed."""
+    boards, games = len(plan.boards), max(games, FIRST_GAMES)
     if supplies and plan.games == 1:
-        count = min(grown(boards, len(supplies)), _most_boards(supplies, max_games))
+        count = min(_rounded_up(games, len(supplies)), _most_boards(supplies, max_games))
         if count > boards:
-            return Round(fresh_boards(supplies, plan.seed, range(boards, count), plan.slot_of), 1)
-    repeats = min(grown(boards * plan.games, boards), max_games) // boards
-    return Round((), repeats) if repeats > plan.games else None
+            return RoundSize(count, 1)
+    repeats = min(_rounded_up(games, boards), max_games) // boards
+    return RoundSize(boards, repeats) if repeats > plan.games else None
 
 
 def fresh_boards(
@@ -72,13 +120,7 @@ def fresh_boards(
     return boards
 
 
-def first_games(plan: Plan, count: int) -> Values:
-    """By row and repeat: whether a game is among the first `count` in the order of the rounds."""
-    order = np.arange(len(plan.boards) * plan.games).reshape(plan.games, -1).T
-    return order < count
-
-
-def _rounded_up(count: float, step: int) -> int:
+def _rounded_up(count: int, step: int) -> int:
     return math.ceil(count / step) * step
 
 

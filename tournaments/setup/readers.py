@@ -37,10 +37,6 @@ def whole_numbers(low: int, high: int) -> Callable[[object], int]:
     return read
 
 
-def whole_number(key: str, value: object) -> int:
-    return whole_numbers(1, 1024 if key == "jobs" else 100_000_000)(value)
-
-
 def _number(value: object) -> float:
     """NaN, which lies in no range, for what is no number."""
     try:
