@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from mazekit import InputError, Outcome, generate, read_board
@@ -295,7 +296,7 @@ def test_a_process_shows_its_tag_even_as_it_starts():
     for _ in range(200):
         process = subprocess.Popen(["/bin/sleep", "99"], env={janitor.TAG_VARIABLE: "tag/"})
         try:
-            assert janitor._environment_of(str(process.pid)) == b"MAZE_OWNER=tag/\0"
+            assert janitor._tag_of(psutil.Process(process.pid)) == "tag/"
         finally:
             process.kill()
             process.wait()
