@@ -15,7 +15,7 @@ from mazekit.game.caption import Caption
 from mazekit.game.seeds import draws
 from mazekit.game.trace import trace_of_choices
 from mazekit.tournaments.review.game import review_game
-from mazekit.tournaments.review.game_page import reviewed_game_data
+from mazekit.tournaments.review.page import reviewed_game_data
 from mazekit.tournaments.views.game_page import player_page, room_for
 
 QUERIES = 100_000

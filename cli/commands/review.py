@@ -1,6 +1,5 @@
 """`maze review`"""
 
-import json
 import shlex
 import sys
 from pathlib import Path
@@ -20,20 +19,20 @@ from mazekit.progress import ProgressBar, Silent
 from mazekit.protocol.transcript import replay
 from mazekit.tournaments.play.match import users_own
 from mazekit.tournaments.project.history import past_runs
-from mazekit.tournaments.review.as_json import game_review_json, run_review_json
+from mazekit.tournaments.review.findings import RunReview
 from mazekit.tournaments.review.game import review_game
 from mazekit.tournaments.review.page import run_review_page
 from mazekit.tournaments.review.run import review_run
 from mazekit.tournaments.review.sampling import GAME_BUDGET, RUN_BUDGET
 from mazekit.tournaments.review.text import game_review_text, run_review_text
 from mazekit.tournaments.storage.folder import RunFolder
-
-_JSON_FORMAT = 1
+from mazekit.tournaments.views.json_text import json_text
 
 
 @click.command("review")
 @click.argument("source", metavar="[RUN_DIR|TRANSCRIPT]", type=PATH, required=False)
 @click.argument("strategy", required=False)
+@click.option("--all", "shows_all", is_flag=True, help="Show every kind of mistake.")
 @click.option("--json", "as_json", is_flag=True, help="Print the review as JSON.")
 @click.option("--html", type=PATH, help="Save it as a page.")
 @click.option(
@@ -46,6 +45,7 @@ _JSON_FORMAT = 1
 def command(
     source: Path | None,
     strategy: str | None,
+    shows_all: bool,
     as_json: bool,
     html: Path | None,
     budget: int | None,
@@ -64,7 +64,8 @@ def command(
         source, strategy = _newest_of_project()
     fault = None
     if strategy is not None or source.is_dir():
-        text = _of_run(source, strategy, as_json, html, budget or RUN_BUDGET, jobs)
+        review = _of_run(source, strategy, html, budget or RUN_BUDGET, jobs)
+        text = json_text(review) if as_json else run_review_text(review, shows_all)
     else:
         text, fault = _of_transcript(source, as_json, html, budget or GAME_BUDGET)
     click.echo(text, err=is_standard_output(html))
@@ -84,13 +85,9 @@ def _newest_of_project() -> tuple[Path, str]:
     return newest.folder, name
 
 
-def _json_text(data: dict[str, object]) -> str:
-    return json.dumps({"format": _JSON_FORMAT, **data}, indent=2, allow_nan=False)
-
-
 def _of_run(
-    run: Path, strategy: str | None, as_json: bool, html: Path | None, budget: int, jobs: int | None
-) -> str:
+    run: Path, strategy: str | None, html: Path | None, budget: int, jobs: int | None
+) -> RunReview:
     if run.is_file():
         raise InputError(f"{run} is a file: name a run's folder, or a transcript and no STRATEGY")
     folder = RunFolder(run)
@@ -105,8 +102,8 @@ def _of_run(
     with ProgressBar("game") as bar:
         review = review_run(run, results, 0, bar, jobs, budget)
     if html:
-        save_page(html, run_review_page(review, results, 0))
-    return _json_text(run_review_json(review)) if as_json else run_review_text(review)
+        save_page(html, run_review_page(review, results, 0, run))
+    return review
 
 
 def _of_transcript(
@@ -120,6 +117,6 @@ def _of_transcript(
     if html:
         save_game_page(html, review.trace, caption, review)
     if as_json:
-        return _json_text(game_review_json(review, fault)), fault
+        return review.as_json(fault), fault
     verdict = f"{fault}; the review ends there" if fault else f"{name}: {caption.ending}"
     return f"{printable(verdict)}\n\n{game_review_text(review)}", fault

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import click
 
 from mazekit.cli.options import PATH, Command
-from mazekit.errors import InputError, printable
+from mazekit.errors import InputError, plain_output, printable
 from mazekit.files import PAGE, check_output, write_text
 from mazekit.game.caption import Caption
+from mazekit.game.result import Outcome
 from mazekit.game.trace import Trace
 from mazekit.protocol.transcript import TRANSCRIPT
 
@@ -61,7 +62,9 @@ def present(
     `earlier` is the game that this one took over from at the viewing's query.
     """
     html, is_reviewed, query = viewing
-    if query and query > len(trace) and not earlier:
+    # A game that ended in a fault has a query that it never finished.
+    has_unfinished = not trace.won and caption.outcome != Outcome.QUERY_LIMIT
+    if query and query > len(trace) + has_unfinished and not earlier:
         raise InputError(f"there is no query {query}: the game has {len(trace)}")
     texts, review = [], None
     if is_reviewed or query:
@@ -74,7 +77,7 @@ def present(
         if query:
             reviews = [(review_game(earlier[0], 0, query), earlier[1])] if earlier else []
             texts.append(text.query_text(query, [*reviews, (review, caption)]))
-            if stderr and (written := printable(stderr.get(query - 1, "")).rstrip()):
+            if stderr and (written := plain_output(stderr.get(query - 1, "")).rstrip()):
                 texts.append(f"Its standard error during that query:\n{written}")
         if is_reviewed:
             texts.append(text.game_review_text(review))
@@ -94,7 +97,7 @@ def save_game_page(
     from mazekit.tournaments.views.game_page import fitted_game_data, player_page, room_for
 
     if review:
-        from mazekit.tournaments.review.game_page import reviewed_game_data
+        from mazekit.tournaments.review.page import reviewed_game_data
 
         data = reviewed_game_data(review, caption, room_for(caption), stderr, query or 0)
     else:

@@ -1,4 +1,4 @@
-"""A strong player with one planted flaw."""
+"""Strong players with one planted flaw."""
 
 from mazekit.strategies.champion.player import Champion
 
@@ -25,3 +25,26 @@ class Flawed(Champion):
         die = super().choose_die(state, action)
         is_due = self.flaw == f"{action.lower()}-die" and state.rng.random() < 0.7
         return OTHER[die] if is_due else die
+
+
+class RarelyIdle(Champion):
+    """For 5,000 queries it only builds, or it wanders and never wins."""
+
+    def __init__(self, idle):
+        super().__init__(effort=0)
+        self.idle = idle
+
+    def choose_coin(self, state):
+        self.is_idle = self.idle and state.queries < 5000
+        if not self.is_idle:
+            return super().choose_coin(state)
+        moves = [state.after(action, way) for action in ("SLIDE", "RAM") for way in "NSWE"]
+        may_win = any(after.pawn == state.target for after in moves)
+        if self.idle == "loop" or may_win:
+            return "COIN2"
+        return state.rng.choice(["COIN1", "COIN2"])
+
+    def choose_die(self, state, action):
+        if self.is_idle:
+            return "DICE1"
+        return super().choose_die(state, action)

@@ -15,7 +15,6 @@ from mazekit import generate
 from mazekit.game.trace import trace_of_choices
 from mazekit.progress import Silent
 from mazekit.tournaments.analysis.figures import amount
-from mazekit.tournaments.review.as_json import game_review_json
 from mazekit.tournaments.review.game import review_game
 from mazekit.tournaments.review.run import review_run
 from mazekit.tournaments.storage.folder import RunFolder
@@ -96,7 +95,7 @@ def test_a_games_account_adds_up_and_its_costs_stay_within_its_queries(size, see
     board = generate("random", size, seed / 10, seed)
     trace = trace_of_choices(board, seed, bytes(c % 4 for c in habit * queries)[:queries])
     trace = trace.part(0, [*trace.pawns, trace.target].index(trace.target))
-    found = game_review_json(review_game(trace), None)
+    found = json.loads(review_game(trace).as_json(None))
     total = found["expected"] + found["cost"] - found["luck"] + found["revision"]
     assert total - found["remaining"] == pytest.approx(len(trace))
     assert sum(mistake["cost"] for mistake in found["mistakes"]) <= found["cost"] + 1e-6
@@ -113,7 +112,7 @@ def test_the_terminal_the_json_the_files_and_the_page_agree(runs, run_maze, rows
     run, options = runs / "2500", ("--html=page.html", "--")
     found = json.loads(run_maze("review", "--json", *options, run, name).stdout)
     text, page = (
-        run_maze("review", "--", run, name).stdout,
+        run_maze("review", "--all", "--", run, name).stdout,
         Path("page.html").read_text("utf-8"),
     )
     (row,) = [r for r in rows_of_csv(run / "leaderboard.csv") if r["strategy"].lstrip("'") == name]
@@ -140,11 +139,14 @@ def test_the_terminal_the_json_the_files_and_the_page_agree(runs, run_maze, rows
     dearest = max([found["charged_per_game"], *(k["queries_per_game"] for k in found["mistakes"])])
     headline = text.splitlines()[1]
     assert headline in words_of(page)
-    assert headline.startswith(f"Dearest: {amount(dearest)} " if dearest else "No mistake")
+    if found["loops"]["games"] and found["charged_per_game"] <= found["mistakes_per_game"]:
+        assert headline.startswith(f"Loops take {amount(found['loops']['queries_per_game'])} ")
+    else:
+        assert headline.startswith(f"Dearest: {amount(dearest)} " if dearest else "No mistake")
 
 
 def test_every_command_of_a_review_works_with_awkward_names(runs, run_maze):
-    text = run_maze("review", "--", runs / "4", ODD).stdout
+    text = run_maze("review", "--all", "--", runs / "4", ODD).stdout
     commands = [shlex.split(line) for line in text.splitlines() if line.startswith("  maze play")]
     assert len(commands) > 2 and "--continue-with STRATEGY" in text
     for _, _, *words in commands:

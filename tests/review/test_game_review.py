@@ -13,11 +13,10 @@ from mazekit.game.trace import trace_of_choices, trace_of_turns
 from mazekit.game.turn import advance, turns_of
 from mazekit.game.words import ACTIONS
 from mazekit.optimum.table import advise
-from mazekit.tournaments.review.decisions import ESTIMATE_NOISE
+from mazekit.tournaments.review.decisions import ESTIMATE_NOISE, side_of, situations_of
 from mazekit.tournaments.review.game import review_game
 from mazekit.tournaments.review.loops import loops_of
 from mazekit.tournaments.review.position_text import drawing_of
-from mazekit.tournaments.review.situations import side_of, situations_of
 
 SMALL = Board(("....", ".#..", "....", "..#."), (2, 3), (4, 1))
 EMPTY = Board(("." * 7,) * 7, (4, 4), (1, 1))

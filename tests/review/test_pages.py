@@ -15,8 +15,7 @@ from mazekit.game.turn import advance, turns_of
 from mazekit.game.words import ACTIONS, DIRECTIONS
 from mazekit.progress import Silent
 from mazekit.tournaments.review.game import review_game
-from mazekit.tournaments.review.game_page import reviewed_game_data
-from mazekit.tournaments.review.page import review_section
+from mazekit.tournaments.review.page import review_section, reviewed_game_data
 from mazekit.tournaments.review.run import review_run
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.views.game_page import fitted_game_data, player_page, room_for
@@ -284,6 +283,7 @@ def test_a_handout_has_no_seed_or_path(run):
     results = RunFolder(run).read_results([HEBREW])
     review = review_run(run, results, 0, Silent(), jobs=1, budget=3000)
     for is_handout in (True, False):
-        html, excerpts = review_section(review, results, 0, is_handout)
+        html, excerpts = review_section(review, results, 0, None if is_handout else run)
         everything = html + str([excerpt(200) for excerpt in excerpts])
         assert ("424242" in everything, str(run) in everything) == (not is_handout,) * 2
+        assert "A sample" in html and "--budget" not in html

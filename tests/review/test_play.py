@@ -73,6 +73,17 @@ def test_a_fault_after_the_handover_is_counted_from_the_games_start(stored, run_
     assert "DICE3" in run_maze("replay", "t", code=1).stdout
 
 
+def test_the_query_that_a_fault_names_can_be_shown(stored, run_maze):
+    Path("q.py").write_text(PLAYERS.replace('return "COIN2"', "return 1 / 0"))
+    for player, query in (("p.py:Wrong", 3), ("q.py:Builder", 1)):
+        game = "play", "b.txt", player, "--html=game.html", "--query"
+        shown = run_maze(*game, query, code=1).stdout
+        assert f"query {query}: expected" in shown and f"Before query {query} " in shown
+        assert f"no query {query + 1}" in run_maze(*game, query + 1, code=2).stderr
+    game = "play", "b.txt", "p.py:Builder", "--max-queries=5", "--query=6"
+    assert "no query 6" in run_maze(*game, code=2).stderr
+
+
 def test_a_lost_game_goes_on_from_the_query_that_it_never_finished(stored, run_maze):
     game = "play", "b.txt", "p.py:Wrong", "--continue-with=champion", "--query"
     assert "It did not finish this query." in run_maze(*game, 3).stdout

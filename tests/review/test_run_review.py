@@ -23,7 +23,6 @@ from mazekit.tournaments.storage.folder import RunFolder
 
 FLAWED = Path(__file__).with_name("flawed.py")
 
-
 pytestmark = pytest.mark.usefixtures("tallied")
 
 
@@ -114,12 +113,38 @@ def test_loops_are_named_and_long_games_are_scaled_up(weak, review, run_maze):
         first["kind"] == "coin1" and first["times_per_game"] > 3 * first["count"] / found["games"]
     )
     assert first["splits"]["loop"]["in loops"] > 0.99 * first["queries_per_game"]
-    text = run_maze("review", weak, "mover").stdout
-    assert "went round in a loop" in text and "Long games were sampled" in text
-    assert re.search(r"queries a game: moved instead of building \(.* in loops\)", text)
+    text = run_maze("review", weak, "mover", "--all").stdout
+    assert text.splitlines()[1].startswith("Loops take ") and "Long games were sampled" in text
+    assert re.search(r"queries a game: moved instead of building\n(  .*\n)*  .* in loops", text)
     loop = found["loops"]["examples"][0]
     shown = run_maze(*shlex.split(loop["command"])[1:], code=1).stdout
     assert f"There is a loop of {loop['queries']:,} queries" in shown
+
+
+def test_only_all_shows_more_than_two_kinds(weak, review, run_maze):
+    kinds = [kind["description"] for kind in review(weak, "greedy")["mistakes"]]
+    short, whole = (run_maze("review", weak, "greedy", *more).stdout for more in ([], ["--all"]))
+    assert len(kinds) > 2 and all(kind in whole for kind in kinds)
+    assert [kind for kind in kinds if kind in short] == kinds[:2]
+    assert len(short.splitlines()) <= 50 and "--all" in short
+
+
+@pytest.mark.parametrize(
+    ("idle", "headline"), [("loop", "Loops take "), ("wander", "A game ran away: ")]
+)
+def test_one_runaway_among_many_games_leads_the_smallest_sample(run_maze, idle, headline):
+    options = "--size=10", "--games=1", "-j1", "--no-report", "--out=run"
+    run_maze("tournament", "--strategy=p=random", *options)
+    player = runpy.run_path(str(FLAWED))["RarelyIdle"]
+    with RunFolder(Path("run")).results_to_extend() as results:
+        plan, pieces = results.plan, []
+        for slot, board in enumerate(plan.distinct):
+            runner = BuiltinRunner(partial(player, idle if slot == 17 else ""), plan.limits)
+            pieces.append((slot, 0, runner.play_repeats(board, plan.seed, range(1), 0)))
+        results.add(BatchResult(entrant_name="p", pieces=pieces, seconds=0))
+    lines = run_maze("review", "run", "--budget=1").stdout.splitlines()
+    assert lines[1].startswith(headline)
+    assert plan.boards[plan.first_rows[17]].name in lines[5]
 
 
 def test_a_sample_stands_for_the_whole_run(weak, review, run_maze):
@@ -141,7 +166,7 @@ def test_only_a_pages_commands_name_the_run_by_its_whole_path(weak, run_maze):
 def test_a_sample_never_misses_the_long_games(weak):
     results = RunFolder(weak).read_results(["mover"])
     queries, picks = results.queries(0), sampling.pick_games(results, 0, budget=1)
-    assert sum(pick.is_blind for pick in picks) == 3
+    assert sum(pick.is_unbiased for pick in picks) == 3
     mean = sum(pick.weight * queries[pick.row, pick.repeat] for pick in picks)
     assert mean == pytest.approx(queries.mean())
 

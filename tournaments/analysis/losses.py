@@ -82,7 +82,7 @@ def losses_of(results: Results, entrant: int) -> Losses | None:
             games=games,
             by_outcome={},
             forfeited=0,
-            build_error=_first_error(player.submission.build_output),
+            build_error=first_error(player.submission.build_output),
             mean_of_wins=None,
             causes=[],
             has_moved=False,
@@ -130,19 +130,24 @@ def _in_stored_order(results: Results, is_chosen: np.ndarray) -> list[list[int]]
 
 
 def _causes(faults: dict[tuple[int, int], GameResult]) -> list[Cause]:
-    texts: dict[tuple[Outcome, str, str], str] = {}
     games: dict[tuple[Outcome, str, str], list[tuple[int, int]]] = {}
     for game in sorted(faults):
-        what, where = _what_and_where(faults[game])
+        what, where = what_and_where(faults[game])
         key = faults[game].outcome, _VARYING_NUMBER.sub("", what), where
-        texts.setdefault(key, f"{what} ({where})" if where else what)
         games.setdefault(key, []).append(game)
-    return [Cause(key[0], text, np.array(games[key])) for key, text in texts.items()]
+    return [
+        Cause(key[0], _described(faults[alike[0]]), np.array(alike)) for key, alike in games.items()
+    ]
 
 
-def _what_and_where(fault: GameResult) -> tuple[str, str]:
+def _described(fault: GameResult) -> str:
+    what, where = what_and_where(fault)
+    return f"{what} ({where})" if where else what
+
+
+def what_and_where(fault: GameResult) -> tuple[str, str]:
     """An exit code says little, so the exception and the line that a runtime printed are added."""
-    what = _WHEN.sub("", fault.message)
+    what = _WHEN.sub("", fault.message).rstrip(": ")
     if fault.outcome is not Outcome.CRASHED:
         return what, ""
     written = plain_output(fault.stderr)
@@ -154,6 +159,6 @@ def _what_and_where(fault: GameResult) -> tuple[str, str]:
     return what, ":".join(frames[0]) if frames else ""
 
 
-def _first_error(build_output: str) -> str:
+def first_error(build_output: str) -> str:
     lines = [line.strip() for line in build_output.splitlines() if line.strip()]
     return next((line for line in lines if "error" in line.lower()), lines[0] if lines else "")

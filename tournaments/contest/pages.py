@@ -103,7 +103,7 @@ def feedback_page(
     lost = private(examples.lost_games(results, entrant, _MOST_CAUSES))
     slowest = private(examples.slowest_games(results, entrant, usage)) if usage else []
     opened = examples.in_turns([lost, slowest])
-    html, excerpts = review_section(review, results, entrant, True) if review else ("", [])
+    html, excerpts = review_section(review, results, entrant) if review else ("", [])
     return page_with_games(
         "feedback.html",
         [*excerpts, *examples.excerpts_of(results, opened, names_seed=False)],

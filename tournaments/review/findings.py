@@ -1,7 +1,6 @@
-"""What the review of a run says."""
+"""What the review of a run says. The fields are the keys of `--json`, and so a promise."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from mazekit.game.result import Outcome
 from mazekit.tournaments.analysis.statistics import Estimate
@@ -13,12 +12,13 @@ from mazekit.tournaments.review.loops import Loop
 class Example:
     board: str
     repeat: int
-    mistake: Mistake
-    drawing: list[str]
+    command: str
+    """It shows the game, at the query if the example has one."""
 
-    @property
-    def query(self) -> int:
-        return self.mistake.query
+
+@dataclass(frozen=True)
+class MistakeExample(Mistake, Example):
+    drawing: list[str]
 
 
 @dataclass(frozen=True)
@@ -33,18 +33,17 @@ class MistakeKind:
     """The cost of such choices that were too close to call mistakes."""
     splits: dict[str, dict[str, float]]
     """Each split shares out `queries_per_game`."""
-    examples: list[Example]
+    examples: list[MistakeExample]
 
 
 @dataclass(frozen=True)
-class LoopExample:
-    board: str
-    repeat: int
-    loop: Loop
+class LoopExample(Loop, Example):
+    game_queries: int
 
-    @property
-    def query(self) -> int:
-        return self.loop.first + 1
+
+@dataclass(frozen=True)
+class RunawayExample(Example):
+    queries: int
 
 
 @dataclass(frozen=True)
@@ -56,9 +55,10 @@ class Loops:
 
 
 @dataclass(frozen=True)
-class FaultExample:
-    board: str
-    repeat: int
+class FaultExample(Example):
+    cause: str
+    games: int
+    """Those that were lost by that cause."""
     message: str
     stderr: str
 
@@ -73,8 +73,6 @@ class FaultKind:
 
 @dataclass(frozen=True)
 class RunReview:
-    run: Path
-    """As the commands that show its examples name it."""
     strategy: str
     games: int
     solved: int
@@ -96,4 +94,6 @@ class RunReview:
     mistakes: list[MistakeKind]
     """The dearest first."""
     loops: Loops
+    runaways: list[RunawayExample]
+    """The longest wins that took far longer than usual, and not mostly in loops."""
     faults: list[FaultKind]

@@ -1,6 +1,6 @@
 """The review of one game, query by query."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,10 +11,16 @@ from mazekit.game.board import Cell
 from mazekit.game.trace import Trace
 from mazekit.game.words import ACTIONS, COINS, DICE, DIRECTIONS, Action, Coin, Die, Direction
 from mazekit.strategies.evaluation.results import Numbers
-from mazekit.tournaments.review.costs import counted_shares
 from mazekit.tournaments.review.decisions import Decisions, Mistake, best_choices, judge
-from mazekit.tournaments.review.loops import TOO_LONG_FOR_LUCK, Loop, in_loops, loops_of
+from mazekit.tournaments.review.loops import (
+    TOO_LONG_FOR_LUCK,
+    Loop,
+    counted_shares,
+    in_loops,
+    loops_of,
+)
 from mazekit.tournaments.review.sampling import GAME_BUDGET, work_per_query
+from mazekit.tournaments.views.json_text import json_text
 
 
 class Account(NamedTuple):
@@ -43,7 +49,8 @@ class Move(NamedTuple):
     luck: float
     best: int
     """As `best_choices` gives it."""
-    mistakes: list[Mistake]
+    mistakes: list[str]
+    """Their kinds."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +105,7 @@ class GameReview:
         return [self._mistake(*place) for place in np.argwhere(self.are_mistakes)[order].tolist()]
 
     def _mistake(self, at: int, decision: int) -> Mistake:
-        return self.decisions.mistake(at, decision)._replace(cost=float(self.costs[at, decision]))
+        return replace(self.decisions.mistake(at, decision), cost=float(self.costs[at, decision]))
 
     @cached_property
     def account(self) -> Account:
@@ -129,10 +136,31 @@ class GameReview:
                 cost=float(self.costs[at].sum()),
                 luck=float(luck[at]),
                 best=choice,
-                mistakes=self.mistakes_of(at),
+                mistakes=[mistake.kind for mistake in self.mistakes_of(at)],
             )
             for at, choice in zip(queries, best, strict=True)
         ]
+
+    def as_json(self, fault: str | None) -> str:
+        """`fault` is a transcript's first wrong line."""
+        account = self.account
+        return json_text(
+            {
+                "queries": len(self.trace),
+                "won": self.trace.won and not fault,
+                "reviewed_queries": account.reviewed,
+                "exact": self.exact,
+                "expected": account.expected,
+                "cost": account.in_mistakes + account.within_noise,
+                "luck": account.luck,
+                "revision": account.revision,
+                "remaining": account.remaining,
+                "mistakes": self.dearest(),
+                "loops": self.loops,
+                "moves": self.moves(range(self.reviewed)),
+                "fault": fault,
+            }
+        )
 
 
 def review_game(

@@ -7,7 +7,7 @@ LEGEND = "P pawn, T target, # block, X block on the target"
 _LEFT_OUT = "~"
 
 
-def drawing_of(state: State, most_cells: int = 11) -> list[str]:
+def drawing_of(state: State, most_cells: int = 9) -> list[str]:
     """Of a large board, the parts round the pawn and the target. A last line says what is where.
 
     Columns are numbered downwards, the tens above the units.
@@ -50,5 +50,6 @@ def _shown(pawn: int, target: int, size: int, most: int) -> list[int | None]:
     for line in sorted(sorted(range(1, size + 1), key=distance)[:most]):
         if previous and line > previous + 1:
             shown.append(None)
-        shown.append(previous := line)
+        shown.append(line)
+        previous = line
     return shown

@@ -9,17 +9,14 @@ import numpy as np
 
 from mazekit.game.result import QUERY_LIMIT_CODE, SOLVED_CODE
 from mazekit.progress import Progress
-from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
+from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, around
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.execution.workers import Task, Workers, parallel_map
 from mazekit.tournaments.luck import GameLuck, LuckMeter
 from mazekit.tournaments.review.decisions import EVALUATOR
-from mazekit.tournaments.review.faults import fault_kinds
 from mazekit.tournaments.review.findings import RunReview
-from mazekit.tournaments.review.gap import clipped, measured_gap
-from mazekit.tournaments.review.kept import KeptTallies, key_of
 from mazekit.tournaments.review.sampling import RUN_BUDGET, Pick, pick_games, work_of
-from mazekit.tournaments.review.tally import Tally, tally_games
+from mazekit.tournaments.review.tally import KeptTallies, Tally, key_of, tally_games
 from mazekit.tournaments.review.totals import Totals
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.games import StoredGame, stored_game
@@ -42,13 +39,14 @@ def review_run(
     with LocalPool(jobs) as pool:
         tallies = _tallies(games, kept, pool, progress)
         reviewed = list(zip(picks, tallies, strict=True))
-        blind = {(pick.row, pick.repeat): tally for pick, tally in reviewed if pick.is_blind}
-        luck = {game: tally.luck for game, tally in blind.items()}
+        unbiased = {(pick.row, pick.repeat): tally for pick, tally in reviewed if pick.is_unbiased}
+        luck = {game: tally.luck for game, tally in unbiased.items()}
         adjusted = _adjusted(results, entrant, LuckMeter(pool, progress, keep=False), luck)
-    totals = Totals(plan, reviewed)
-    queries, outcomes, kinds = results.queries(entrant), results.outcomes(entrant), totals.kinds()
+    totals = Totals(run, results, entrant, reviewed)
+    kinds = totals.kinds()
+    queries, outcomes = results.queries(entrant), results.outcomes(entrant)
+    references = {game: tally.reference for game, tally in unbiased.items()}
     return RunReview(
-        run=run,
         strategy=plan.names[entrant],
         games=queries.size,
         solved=int(np.count_nonzero(outcomes == SOLVED_CODE)),
@@ -65,12 +63,11 @@ def review_run(
         reviewed_queries=sum(tally.judged for tally in tallies),
         mistakes_per_game=sum(kind.queries_per_game for kind in kinds),
         within_noise_per_game=float(totals.within_noise.sum()),
-        measured_gap=measured_gap(
-            results, entrant, {game: t.reference for game, t in blind.items()}
-        ),
+        measured_gap=_measured_gap(results, entrant, references),
         mistakes=kinds,
         loops=totals.loops(),
-        faults=fault_kinds(results, entrant),
+        runaways=totals.runaways(),
+        faults=totals.faults(),
     )
 
 
@@ -103,7 +100,8 @@ def _tallies(
             new = {keys[at]: tally for at, tally in zip(task, tallies, strict=True)}
             kept.add(new.items())
             known |= new
-            progress.update(done := done + len(new), len(games))
+            done += len(new)
+            progress.update(done, len(games))
     return [known[key] for key in keys]
 
 
@@ -133,4 +131,38 @@ def _adjusted(
         wanted[plan.slots[row], repeat] = True
     scores = meter.adjusted(results, entrant, wanted, known=luck).queries
     scores = np.where(wanted[plan.slots], scores, results.queries(entrant))
-    return clipped(SamplingDesign.of(plan).mean(scores), 0, limit)
+    return _clipped(SamplingDesign.of(plan).mean(scores), 0, limit)
+
+
+def _measured_gap(
+    results: Results, entrant: int, references: Mapping[tuple[int, int], float]
+) -> Estimate:
+    """The entrant's known mean less that of the reference, on the same games.
+
+    `references` are by row and repeat, of games that were picked whatever their results.
+    Only the reference's mean is estimated from them. Each departure from that mean is scaled up
+    to the games that it stands for, so that the interval allows for the sampling.
+    """
+    plan, own = results.plan, results.queries(entrant)
+    by_slot = np.full((len(plan.distinct), plan.games), np.nan)
+    for (row, repeat), queries in references.items():
+        by_slot[plan.slots[row], repeat] = queries
+    sample = by_slot[plan.slots]
+    mean, is_known = np.nanmean(sample), ~np.isnan(sample)
+    gaps = own - mean - np.where(is_known, sample - mean, 0) / is_known.mean()
+    noise = SamplingDesign.of(plan).noise(gaps)
+    if noise and not is_known.all():
+        noise = noise._replace(freedom=min(noise.freedom, len(references) - 1))
+    limit = plan.limits.max_queries
+    return _clipped(around(float(own.mean() - mean), noise), -limit, limit)
+
+
+def _clipped(estimate: Estimate, least: float, most: float) -> Estimate:
+    value, low, high = estimate
+
+    def clip(figure: float) -> float:
+        return float(min(most, max(least, figure)))
+
+    if low is None or high is None:
+        return Estimate(clip(value))
+    return Estimate(clip(value), clip(low), clip(high))

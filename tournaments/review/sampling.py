@@ -10,6 +10,7 @@ from mazekit.game.result import QUERY_LIMIT_CODE
 from mazekit.game.seeds import draws
 from mazekit.strategies.evaluation.results import Numbers
 from mazekit.tournaments import luck
+from mazekit.tournaments.analysis.runaways import runaways_of
 from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage.results import Results
 
@@ -23,7 +24,8 @@ _STRETCHES, _STRETCH = 8, 125
 _USUAL_SIZE, _USUAL_QUERIES = 40, 500
 _WORK_PER_GAME = 50
 _LEAST_PER_STRATUM = 3
-_FAULTS = -1
+_FAULTS, _OUTLIERS = -1, -2
+_LONGEST_GAMES, _MOST_RUNAWAYS = 3, 20
 _POWERS_OF_TEN = 10 ** np.arange(10)
 
 
@@ -39,7 +41,7 @@ class Pick(NamedTuple):
     repeat: int
     weight: float
     """What its totals are multiplied by, in a mean over all games."""
-    is_blind: bool
+    is_unbiased: bool
     """Picked whatever its result, so that its luck averages 0."""
 
 
@@ -73,6 +75,7 @@ def pick_games(results: Results, entrant: int, budget: int) -> list[Pick]:
     """Games in a fixed order until the budget is spent, and a few of each length that they miss.
 
     A stratum is the games whose lengths have as many digits. Its picks stand for all its queries.
+    Runaways and the longest games are all picked, since no other game can stand for them.
     """
     plan = results.plan
     rows = _rows_in_order(plan)
@@ -81,18 +84,25 @@ def pick_games(results: Results, entrant: int, budget: int) -> list[Pick]:
     lengths = np.where(is_fault, 0, results.queries(entrant)[rows].T.ravel())
     sizes = np.tile([plan.boards[row].board.size for row in rows], plan.games)
     work = work_of(np.where(is_fault, _USUAL_QUERIES, lengths), sizes)
-    blind = max(_LEAST_PER_STRATUM, int(np.searchsorted(work.cumsum(), budget)) + 1)
+    in_budget = max(_LEAST_PER_STRATUM, int(np.searchsorted(work.cumsum(), budget)) + 1)
     strata = np.where(is_fault, _FAULTS, np.searchsorted(_POWERS_OF_TEN, lengths, "right"))
+    strata[np.argsort(-lengths, kind="stable")[:_LONGEST_GAMES]] = _OUTLIERS
+    for runaway in runaways_of(results, entrant)[:_MOST_RUNAWAYS]:
+        strata[runaway.repeat * len(rows) + rows.tolist().index(runaway.row)] = _OUTLIERS
     copies = np.tile(np.bincount(plan.slots)[plan.slots[rows]], plan.games)
     picks = []
     for stratum in np.unique(strata):
         members = np.flatnonzero(strata == stratum)
-        count = max(_LEAST_PER_STRATUM, int(np.searchsorted(members, blind)))
+        count = max(_LEAST_PER_STRATUM, int(np.searchsorted(members, in_budget)))
+        if stratum == _OUTLIERS:
+            count = len(members)
         queries = np.maximum(lengths[members], 1.0) * copies[members]
         scale = queries.sum() / queries[:count].sum() / copies.sum()
         for game in members[:count].tolist():
             repeat, place = divmod(game, len(rows))
-            picks.append(Pick(int(rows[place]), repeat, float(scale * copies[game]), game < blind))
+            picks.append(
+                Pick(int(rows[place]), repeat, float(scale * copies[game]), game < in_budget)
+            )
     return sorted(picks, key=lambda pick: (plan.slots[pick.row], pick.repeat))
 
 

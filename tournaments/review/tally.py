@@ -1,23 +1,39 @@
-"""One game of a run, reduced to what the run's review needs. Workers make these."""
+"""One game of a run, reduced to what the run's review needs. Workers make these tallies."""
 
+import contextlib
 import time
+import zlib
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from mazekit.game.seeds import derive
 from mazekit.game.trace import LONGEST_FOLLOWED, Trace, trace_of_choices
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.strategies.evaluation.results import Numbers
 from mazekit.tournaments.luck import GameLuck
-from mazekit.tournaments.review.costs import counted_shares
-from mazekit.tournaments.review.decisions import KINDS, Decisions, Mistake, judge
-from mazekit.tournaments.review.loops import Loop, in_loops, loops_of
+from mazekit.tournaments.review.decisions import (
+    ESTIMATE_NOISE,
+    EVALUATOR,
+    KINDS,
+    Decisions,
+    Mistake,
+    judge,
+    side_of,
+    situations_of,
+)
+from mazekit.tournaments.review.loops import Loop, counted_shares, in_loops, loops_of
 from mazekit.tournaments.review.position_text import drawing_of
 from mazekit.tournaments.review.sampling import stretches_of
-from mazekit.tournaments.review.situations import side_of, situations_of
+from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.games import StoredGame
+
+_FORMAT = 4
+"""Raise it when the fields of a tally or their meaning change. Others are worked out anew."""
 
 
 class Subtotal(NamedTuple):
@@ -75,7 +91,8 @@ def _tally(game: StoredGame) -> Tally:
     trace = trace_of(game)
     played = max(len(trace), game.result.queries)
     stretches = stretches_of(len(trace), played, game.seeds.player)
-    started, parts = time.perf_counter(), [judge(trace.part(0, stretches[0].stop))]
+    started = time.perf_counter()
+    parts = [judge(trace.part(0, stretches[0].stop))]
     opening = parts[0].evaluation
     luck = GameLuck.of(opening, time.perf_counter() - started)
     parts += [judge(trace.part(start, stop)) for start, stop, _ in stretches[1:]]
@@ -156,3 +173,43 @@ def _candidates(decisions: Decisions, in_loop: NDArray[np.bool_]) -> list[Candid
         )
         for query, decision in clearest.values()
     ]
+
+
+class KeptTallies:
+    """A file in the run's folder, so that a review goes on where it stopped.
+
+    It has a line for each game, with a checksum. One that is damaged is worked out again.
+    """
+
+    def __init__(self, folder: RunFolder, entrant_name: str) -> None:
+        terms = _FORMAT, EVALUATOR.identity, ESTIMATE_NOISE, ascii(entrant_name)
+        self._path = folder.work / f"review-{derive(*terms):016x}.txt"
+
+    def read(self) -> dict[int, Tally]:
+        tallies = {}
+        with contextlib.suppress(OSError):
+            for line in self._path.read_bytes().splitlines():
+                checksum, _, text = line.partition(b" ")
+                if checksum == _checksum(text):
+                    key, tally = msgspec.json.decode(text, type=tuple[int, Tally])
+                    tallies[key] = tally
+        return tallies
+
+    def add(self, tallies: Iterable[tuple[int, Tally]]) -> None:
+        """A run that cannot be written to is reviewed all the same."""
+        texts = [msgspec.json.encode(item, enc_hook=np.generic.item) for item in tallies]
+        with contextlib.suppress(OSError):
+            self._path.parent.mkdir(exist_ok=True)
+            with self._path.open("ab") as file:
+                file.write(b"".join(b"\n%s %s" % (_checksum(text), text) for text in texts))
+
+
+def key_of(game: StoredGame) -> int:
+    """It changes with the game, and when a table is solved for its board."""
+    moves = zlib.crc32(game.stored_choices or b"")
+    is_exact = EVALUATOR.is_exact(game.board)
+    return derive(game.seeds, game.limits.max_queries, game.result.queries, moves, is_exact)
+
+
+def _checksum(text: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(text)

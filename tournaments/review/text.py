@@ -1,9 +1,10 @@
 """Reviews in the terminal."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
-from mazekit.errors import printable
+from mazekit.errors import plain_output, printable
 from mazekit.game.caption import Caption
 from mazekit.game.state import State
 from mazekit.game.words import ACTION_INDEX, COINS, DICE, Action
@@ -20,61 +21,75 @@ from mazekit.tournaments.review.position_text import LEGEND, drawing_of
 _MOST_MOVES_LISTED = 2000
 _DEAREST_LISTED = 3
 _LOOPS_LISTED = 3
+_KINDS_LISTED = _EXAMPLES_LISTED = 2
 _STDERR_LINES = 10
 _WIDTH = 100
 _CONTINUE = "With --continue-with STRATEGY, a command shows what another version does there."
 
 
-def run_review_text(review: RunReview) -> str:
-    summary = f"Review of {review.strategy}", wording.headline(review), wording.score(review)
-    parts = [printable("\n".join(summary))]
-    if review.mistakes:
-        parts.append(_kinds_table(review.mistakes))
-    parts.append("\n".join(textwrap.fill(line, _WIDTH) for line in wording.caveats(review)))
-    parts += [_faults_text(review, kind) for kind in review.faults]
+def run_review_text(review: RunReview, shows_all: bool = False) -> str:
+    """Lost games and loops, and then the dearest kinds of mistake, or all."""
+    headline = wording.headline(review)
+    parts = [printable(f"Review of {review.strategy}\n{headline}\n{wording.score(review)}")]
+    most = None if shows_all else _EXAMPLES_LISTED
+    parts += [_faults_text(kind, shows_all) for kind in review.faults]
+    if review.runaways:
+        games = [(wording.runaway_text(game), game.command) for game in review.runaways[:most]]
+        parts.append(_section("Games that took far longer than usual", chain(*games)))
     if review.loops.games:
-        parts.append(_loops_text(review))
-    if review.mistakes:
-        parts += [f"In the pictures: {LEGEND}\n{_CONTINUE}"]
-        parts += [_kind_text(review, kind) for kind in review.mistakes]
-    return "\n\n".join(parts)
+        summary = wording.loops_summary(review)
+        games = [(wording.loop_example_text(e), e.command) for e in review.loops.examples[:most]]
+        lines = chain([summary] if summary != headline else [], *games)
+        parts.append(_section("Loops, in which a game reaches no new position", lines))
+    kinds = review.mistakes if shows_all else review.mistakes[:_KINDS_LISTED]
+    if kinds and shows_all:
+        parts.append(_kinds_table(kinds))
+    parts += [_kind_text(kind, shows_all) for kind in kinds]
+    return "\n\n".join([*parts, _notes(review, shows_all)])
 
 
-def _faults_text(review: RunReview, kind: FaultKind) -> str:
+def _notes(review: RunReview, shows_all: bool) -> str:
+    notes = [f"In the pictures: {LEGEND}."] if review.mistakes else []
+    notes += wording.caveats(review, is_brief=not shows_all)
+    if review.reviewed_games < review.games:
+        notes.append("A larger --budget reviews more.")
+    if shows_all:
+        return "\n".join(textwrap.fill(note, _WIDTH) for note in [*notes, _CONTINUE])
+    if len(review.mistakes) > _KINDS_LISTED:
+        notes.append(f"With --all, it shows all {len(review.mistakes)} kinds of mistake.")
+    return textwrap.fill(" ".join(notes), _WIDTH, break_on_hyphens=False)
+
+
+def _section(heading: str, lines: Iterable[str]) -> str:
+    return styled(heading, bold=True) + "\n" + textwrap.indent(printable("\n".join(lines)), "  ")
+
+
+def _faults_text(kind: FaultKind, shows_all: bool) -> str:
     lines = []
     for example in kind.examples:
-        lines.append(f"{example.board}, repeat {example.repeat}: {example.message}")
-        written = abridged(example.stderr.strip("\n"), _STDERR_LINES).splitlines()
-        lines += [*(f"| {line}" for line in written), wording.command(review, example)]
+        lines.append(wording.fault_text(example))
+        if shows_all:
+            written = abridged(plain_output(example.stderr).strip("\n"), _STDERR_LINES)
+            lines += [f"| {line}" for line in written.splitlines()]
+        lines.append(example.command)
     return _section(wording.fault_heading(kind), lines)
-
-
-def _section(heading: str, lines: list[str]) -> str:
-    return styled(heading, bold=True) + "\n" + textwrap.indent(printable("\n".join(lines)), "  ")
 
 
 def _kinds_table(kinds: list[MistakeKind]) -> str:
     rows = [("queries a game", "times a game", "within noise", "mistake")]
     for kind in kinds:
-        cost, times, close = kind.queries_per_game, kind.times_per_game, kind.within_noise_per_game
-        rows.append((amount(cost), amount(times), amount(close), kind.description))
+        figures = kind.queries_per_game, kind.times_per_game, kind.within_noise_per_game
+        cost, times, close = map(amount, figures)
+        rows.append((cost, times, close, kind.description))
     return table(rows, left=(3,))
 
 
-def _loops_text(review: RunReview) -> str:
-    lines = [textwrap.fill(wording.loops_summary(review), _WIDTH)]
-    for loop in review.loops.examples:
-        lines += [f"  {wording.loop_example_text(loop)}", f"  {wording.command(review, loop)}"]
-    return printable("\n".join(lines))
-
-
-def _kind_text(review: RunReview, kind: MistakeKind) -> str:
-    lines = wording.split_lines(kind)
+def _kind_text(kind: MistakeKind, shows_all: bool) -> str:
+    lines = wording.split_lines(kind) if shows_all else [wording.dearest_sides(kind)]
     for example in kind.examples[:1]:
-        lines += ["", *(f"  {line}" for line in example.drawing)]
-        choice = f"It chose {example.mistake.chosen}. {wording.choice_text(example.mistake)}."
-        lines += [choice, wording.command(review, example)]
-    return _section(f"{amount(kind.queries_per_game)} queries a game: {kind.description}", lines)
+        lines += [f"  {line}" for line in example.drawing]
+        lines += [f"It chose {example.chosen}. {wording.choice_text(example)}.", example.command]
+    return _section(wording.kind_heading(kind), lines)
 
 
 def game_review_text(review: GameReview) -> str:
@@ -85,9 +100,7 @@ def game_review_text(review: GameReview) -> str:
         *(f"Query {mistake.query}: {wording.mistake_text(mistake)}." for mistake in dearest),
         *(f"There is {wording.loop_text(loop)}." for loop in loops),
     ]
-    figures = wording.account_lines(review)
-    widest = max(len(figure) for figure, _ in figures)
-    account = "\n".join(f"{figure:>{widest}}  {words}" for figure, words in figures)
+    account = table(wording.account_lines(review), left=(1,), is_plain=True)
     return "\n\n".join(["\n".join(summary), account, _moves_table(review)])
 
 
@@ -101,23 +114,22 @@ def _moves_table(review: GameReview) -> str:
             amount(move.expected),
             f"{move.cost:.1f}",
             f"{move.luck:+z.1f}",
-            " and ".join(mistake.better for mistake in move.mistakes),
+            " and ".join(mistake.better for mistake in review.mistakes_of(move.query - 1)),
         )
         for move in review.moves(range(min(review.reviewed, _MOST_MOVES_LISTED)))
     ]
     header = "query", "pawn", "coin", "die", "expected", "cost", "luck", "better"
     text = table([header, *rows], left=(1, 2, 3, 7))
-    if unlisted := review.reviewed - len(rows):
-        text += f"\n... and {unlisted:,} more, which `maze review --json` lists"
+    if len(rows) < review.reviewed:
+        text += f"\n... and {review.reviewed - len(rows):,} more, which `maze review --json` lists"
     return text
 
 
 def query_text(query: int, games: Sequence[tuple[GameReview, Caption]]) -> str:
     """A query, counted from 1, of one game or of one and of another that took over there."""
     parts = [_position_text(games[0][0], query)]
-    for (review, caption), role in zip(
-        games, ("The original game", "With the same dice"), strict=False
-    ):
+    roles = "The original game", "With the same dice"
+    for (review, caption), role in zip(games, roles, strict=False):
         lines = [] if len(games) == 1 else [f"{role}, {caption.player}: {caption.ending}"]
         parts.append(printable("\n".join(lines + _choice_lines(review, query))))
     return "\n\n".join(parts)
@@ -138,10 +150,11 @@ def _choice_lines(review: GameReview, query: int) -> list[str]:
     if query > review.reviewed:
         return ["It did not finish this query."]
     (move,) = review.moves(range(query - 1, query))
-    loops = [loop for loop in review.loops if loop.first < query <= loop.first + loop.queries]
+    loops = [loop for loop in review.loops if query - 1 in loop.span]
+    mistakes = [f"Mistake: {wording.mistake_text(each)}." for each in review.mistakes_of(query - 1)]
     return [
         f"Played {_rolls(move)}: luck {move.luck:+z.1f}.",
-        *([f"Mistake: {wording.mistake_text(m)}." for m in move.mistakes] or ["No mistake."]),
+        *(mistakes or ["No mistake."]),
         *(f"There is {wording.loop_text(loop)}." for loop in loops),
     ]
 

@@ -3,19 +3,17 @@
 from mazekit.errors import counted
 from mazekit.game.words import COINS, DICE
 from mazekit.tournaments.analysis.figures import amount, interval
-from mazekit.tournaments.review.decisions import DESCRIPTIONS, ESTIMATE_NOISE, Mistake
+from mazekit.tournaments.review.decisions import DESCRIPTIONS, ESTIMATE_NOISE, SPLITS, Mistake
 from mazekit.tournaments.review.findings import (
-    Example,
     FaultExample,
     FaultKind,
     LoopExample,
     MistakeKind,
+    RunawayExample,
     RunReview,
 )
 from mazekit.tournaments.review.game import GameReview
 from mazekit.tournaments.review.loops import Loop
-from mazekit.tournaments.review.situations import SPLITS
-from mazekit.tournaments.views.commands import replay_command
 
 CHOICES = [
     f"{coin}, then {first} for {coin.actions[0]} and {second} for {coin.actions[1]}"
@@ -49,7 +47,8 @@ def choice_text(mistake: Mistake) -> str:
 
 def game_summary(review: GameReview) -> str:
     judge, count = judge_name(review.exact), review.mistake_count
-    part = f" in the first {review.reviewed:,} queries" if review.reviewed < review.played else ""
+    first = counted(review.reviewed, "query", "queries")
+    part = f" in the first {first}" if review.reviewed < review.played else ""
     if not count:
         return f"No mistake{part}, by {judge}."
     cost = amount(review.account.in_mistakes)
@@ -85,16 +84,20 @@ def account_lines(review: GameReview) -> list[tuple[str, str]]:
 
 def loop_text(loop: Loop) -> str:
     places = counted(loop.positions, "position")
-    return f"a loop of {loop.queries:,} queries in {places}, from query {loop.first + 1:,}"
+    return f"a loop of {loop.queries:,} queries in {places}, from query {loop.query:,}"
 
 
 def loop_example_text(example: LoopExample) -> str:
-    return f"{example.board}, repeat {example.repeat}: {loop_text(example.loop)}"
+    game = f"{example.board}, repeat {example.repeat}"
+    return f"{game} ({example.game_queries:,} queries): {loop_text(example)}"
 
 
-def command(review: RunReview, example: Example | LoopExample | FaultExample) -> str:
-    query = None if isinstance(example, FaultExample) else example.query
-    return replay_command(review.run, review.strategy, example.board, example.repeat, query)
+def runaway_text(example: RunawayExample) -> str:
+    return f"{example.board}, repeat {example.repeat} took {example.queries:,} queries"
+
+
+def fault_text(example: FaultExample) -> str:
+    return f"{counted(example.games, 'game')}: {example.cause}"
 
 
 def score(review: RunReview) -> str:
@@ -112,19 +115,21 @@ def _with_interval(low: float | None, high: float | None) -> str:
 
 
 def headline(review: RunReview) -> str:
+    """Bugs come before mistakes: they are easier to mend, and a mean hides how bad they can get."""
     if review.charged_per_game > review.mistakes_per_game:
         counts = " and ".join(f"{kind.games:,} {kind.outcome}" for kind in review.faults)
         return (
             f"Dearest: {amount(review.charged_per_game)} queries a game are charged for lost "
-            f"games ({counts}). One of them: {review.faults[0].examples[0].message}"
+            f"games ({counts}). One of them: {review.faults[0].examples[0].cause}"
         )
+    if review.runaways:
+        return f"A game ran away: {runaway_text(review.runaways[0])}."
+    if review.loops.games:
+        return loops_summary(review)
     if not review.mistakes:
         return "No mistake was found."
     kind = review.mistakes[0]
-    sides = kind.splits["distance"]
-    if (in_loops := kind.splits["loop"][_IN_LOOPS]) > kind.queries_per_game / 2:
-        sides = {_IN_LOOPS: in_loops}
-    side, cost = max(sides.items(), key=lambda item: item[1])
+    side, cost = max(kind.splits["distance"].items(), key=lambda item: item[1])
     total, part = amount(kind.queries_per_game), amount(cost)
     where = f"all {side}" if part == total else f"{part} of them {side}"
     return f"Dearest: {total} queries a game: {kind.description} ({where})."
@@ -132,6 +137,10 @@ def headline(review: RunReview) -> str:
 
 def fault_heading(kind: FaultKind) -> str:
     return f"{counted(kind.games, 'game')} lost: {kind.outcome}"
+
+
+def kind_heading(kind: MistakeKind) -> str:
+    return f"{amount(kind.queries_per_game)} queries a game: {kind.description}"
 
 
 def split_lines(kind: MistakeKind) -> list[str]:
@@ -147,24 +156,35 @@ def split_lines(kind: MistakeKind) -> list[str]:
     return lines
 
 
+def dearest_sides(kind: MistakeKind) -> str:
+    """Where most of its cost lies, by the splits that say most."""
+    splits = (kind.splits[split] for split in ("distance", "crowding", "size"))
+    dearest = [max(sides.items(), key=lambda side: side[1]) for sides in splits if len(sides) > 1]
+    in_loops = kind.splits["loop"][_IN_LOOPS]
+    if in_loops > kind.queries_per_game / 2:
+        dearest.insert(0, (_IN_LOOPS, in_loops))
+    return "; ".join(f"{amount(cost)} {side}" for side, cost in dearest)
+
+
 def loops_summary(review: RunReview) -> str:
     loops = review.loops
     return (
-        f"{loops.games:,} of the {review.reviewed_games:,} games reviewed went round in a loop, "
-        f"reaching no new position. Loops took {amount(loops.queries_per_game)} queries a game."
+        f"Loops take {amount(loops.queries_per_game)} queries a game. Of "
+        f"{counted(review.reviewed_games, 'game')} reviewed, {loops.games:,} had one; "
+        f"the worst game took {loops.examples[0].game_queries:,} queries."
     )
 
 
-def caveats(review: RunReview) -> list[str]:
+def caveats(review: RunReview, is_brief: bool = False) -> list[str]:
     """How far the figures can be trusted."""
     exact, games, gap = review.exact_games, review.reviewed_games, review.measured_gap
     if exact == games:
         judge, reference = "exact values, from the solved tables.", "the optimum"
     elif exact:
-        judge = f"exact values in {exact:,} games, and {_ESTIMATE} in {games - exact:,}. {_NOISE}"
+        judge = f"exact values in {counted(exact, 'game')}, and {_ESTIMATE} in {games - exact:,}."
         reference = "the optimum, or else the champion with the same dice,"
     else:
-        judge, reference = f"{_ESTIMATE}. {_NOISE}", "the champion with the same dice"
+        judge, reference = f"{_ESTIMATE}.", "the champion with the same dice"
     total = f"The mistakes add up to {amount(review.mistakes_per_game)} queries a game"
     if review.within_noise_per_game >= _ROUNDS_TO_ZERO:
         total += f", and choices within the noise to {amount(review.within_noise_per_game)} more"
@@ -174,9 +194,9 @@ def caveats(review: RunReview) -> list[str]:
         f"{_with_interval(gap.low, gap.high)}.",
         f"Judged by {judge}",
     ]
-    if exact < games:
-        lines.append("The estimate overstates mistakes on sparse boards.")
-    if review.charged_per_game:
+    if exact < games and not is_brief:
+        lines.append(f"{_NOISE} It overstates mistakes on sparse boards.")
+    if review.charged_per_game and not is_brief:
         lines.append(
             f"{amount(review.charged_per_game)} queries a game were never played, but charged for "
             "crashes, time-outs and protocol errors."
@@ -184,9 +204,9 @@ def caveats(review: RunReview) -> list[str]:
     if games < review.games:
         lines.append(
             f"A sample: {games:,} of the {review.games:,} games were reviewed and scaled up, and "
-            "only those are adjusted for luck. A larger --budget reviews more."
+            "only those are adjusted for luck."
         )
-    if review.reviewed_queries < review.played_queries:
+    if review.reviewed_queries < review.played_queries and not is_brief:
         lines.append(
             f"Long games were sampled and scaled up: {review.reviewed_queries:,} of "
             f"{review.played_queries:,} queries were judged."

@@ -14,6 +14,7 @@ from mazekit.tournaments.analysis.statistics import Estimate, Values
 
 _BINS_PER_DOUBLING = 2
 _MOST_TICKS = 7
+_FAR = 10
 _TICK_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8), (1, 1.5, 2, 3, 5), (1, 2, 5), (1, 3), (1,)
 
 
@@ -69,14 +70,16 @@ def interval_chart(bars: Sequence[Bar]) -> IntervalChart:
 
 
 def mean_bars(standings: Sequence[Standing], limits: Limits) -> list[Bar]:
+    """A mean that is mostly lost games may lie off the scale, if it is far from the best."""
     bars = []
     for s in standings:
         lost, figure = s.games - s.solved, amount(s.mean_queries)
         if lost:
             figure += f", with {counted(lost, 'lost game')}"
         is_mostly_losses = 2 * lost * limits.max_queries > s.games * s.mean_queries
+        is_far = s.mean_queries > _FAR * min(other.mean_queries for other in standings)
         mean = Estimate(s.mean_queries, s.ci_low, s.ci_high)
-        bars.append(Bar(s.strategy, figure, mean, sets_scale=not is_mostly_losses))
+        bars.append(Bar(s.strategy, figure, mean, sets_scale=not (is_mostly_losses and is_far)))
     return bars
 
 

@@ -89,6 +89,14 @@ def shown_game(results: Results, entrant: int, row: int, repeat: int) -> ShownGa
     return ShownGame(place, plan.names[entrant], plan.boards[row].name, result)
 
 
+def caption_of(results: Results, shown: ShownGame, names_seed: bool) -> Caption:
+    dice = f"repeat {shown.place.repeat}"
+    if names_seed:
+        dice = f"seed {shown_seed(results.plan.seed)}, {dice}"
+    ending = ending_of(shown.result, shown.result.queries)
+    return Caption(shown.strategy, shown.board, ending, dice, shown.result.outcome)
+
+
 def _excerpt(results: Results, shown: ShownGame, names_seed: bool, most: int) -> GameData | None:
     """A game's end says most, unless the query limit merely cut it off."""
     game, result = stored_game(results, *shown.place), shown.result
@@ -101,9 +109,7 @@ def _excerpt(results: Results, shown: ShownGame, names_seed: bool, most: int) ->
     except InputError:  # it does not repeat, which the game's command will explain
         return None
     trace, length = trace_of_choices(game.board, game.seeds.dice_key, choices), result.queries
-    repeat = f"repeat {shown.place.repeat}"
-    dice = f"seed {shown_seed(results.plan.seed)}, {repeat}" if names_seed else repeat
-    caption = Caption(shown.strategy, shown.board, ending_of(result, length), dice, result.outcome)
+    caption = caption_of(results, shown, names_seed)
     excerpt = trace.part(max(0, len(trace) - most), len(trace))
     data = game_data(excerpt, caption, length, {length: result.stderr} if result.stderr else None)
     return {**data, "preview": position_data(trace, 0)} if excerpt.skipped else data

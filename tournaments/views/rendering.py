@@ -9,7 +9,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
-from mazekit.errors import counted, printable
+from mazekit.errors import counted, plain_output, printable
 from mazekit.game import words
 from mazekit.tournaments.analysis.figures import amount
 
@@ -50,6 +50,7 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters.update(
     in_typed_order=_in_typed_order,
     printable=printable,
+    plain_output=plain_output,
     script_json=script_json,
     commas="{:,}".format,
 )
