@@ -118,6 +118,8 @@ CHOICES = {
         {"sol.py": STARTER.replace("\n", "\r\n"), "a.py": PLAYER + ")"},
         "sol.py +a.py does not build.*the untouched starter",
     ),
+    "data above": ({"src/a.py": "open('data/w.txt')\n" + PLAYER, "data/w.txt": ""}, "src/a.py\n"),
+    "a package": ({"p/a.py": "from . import b\n" + PLAYER, "p/b.py": ""}, "p/a.py\n"),
     "a class": ({"a.py": "class A:\n    def choose_coin(self): ..."}, "a.py is a class"),
 }
 
@@ -129,6 +131,14 @@ def test_the_program_is_found_among_a_students_files(invoke, hand_in, files, lin
     listed = invoke(*RUN, "r", *OPENLY, "--check")
     assert re.search(rf"\nann +{line}", listed)
     assert not Path("r").exists()
+
+
+def test_an_old_copy_of_a_unit_and_utf_16_do_not_stop_a_build(invoke, hand_in):
+    hand_in("ann", "c")
+    shutil.copy("class/ann/bits.c", "class/ann/bits_old.c")
+    main = Path("class/ann/sol.c")
+    main.write_text(main.read_text(), "utf-16")
+    assert "1 of 1 student can play" in invoke(*RUN, "r", *OPENLY, "--check")
 
 
 def test_the_exported_champion_is_marked(invoke, hand_in):

@@ -1,5 +1,6 @@
 """Reading a class's download: who handed in which files. Nothing is written, and nothing is run."""
 
+import codecs
 import io
 import os
 import re
@@ -166,7 +167,7 @@ class Download:
             if len(files) > MOST_FILES or sum(f.size for f in files) > MOST_MEGABYTES * MEGABYTE:
                 raise InputError(f"it has more than {MOST_FILES} files or {MOST_MEGABYTES} MB")
             _refuse_unwritable({file.name for file in files})
-            return Attempt({file.name: _read(file) for file in files}, is_late)
+            return Attempt({file.name: self._content(file) for file in files}, is_late)
         except InputError as error:
             return Attempt({}, is_late, str(error))
 
@@ -185,6 +186,14 @@ class Download:
                     raise InputError(f"it has more than {limit}")
                 waiting.append(_members(file))
         return found
+
+    def _content(self, file: _File) -> bytes:
+        """Visual Studio saves and builds UTF-16, which no compiler here reads."""
+        content = _read(file)
+        is_code = self._is_source(file.name) or extension_of(file.name) in ("h", "hpp")
+        if is_code and content.startswith(codecs.BOM_UTF16_LE) and not self.raw_names:
+            return content.decode("utf-16", "replace").encode()
+        return content
 
     def _is_source(self, name: str) -> bool:
         return extension_of(name) in self.extensions

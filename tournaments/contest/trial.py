@@ -5,7 +5,7 @@ import os
 import posixpath
 import re
 import shlex
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import resources
@@ -21,24 +21,35 @@ from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.source import submitted
 from mazekit.players.fingerprint.digests import content_digest
 from mazekit.players.sources.builds import BuildError
-from mazekit.players.sources.languages import Languages, extension_of
+from mazekit.players.sources.languages import (
+    C_UNITS,
+    LANGUAGES,
+    SCRIPTS,
+    Language,
+    Languages,
+    extension_of,
+)
 from mazekit.players.sources.modules import has_main
+from mazekit.players.sources.snapshot import Snapshot
 from mazekit.progress import Silent
+from mazekit.tournaments.analysis.losses import first_error, what_and_where
 from mazekit.tournaments.contest.roster import Version
 from mazekit.tournaments.ready import ready
 from mazekit.tournaments.setup.config import MAX_CONFIG_BYTES
+from mazekit.tournaments.setup.differences import listed
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.setup.yaml_file import read_strings
 
 TRIAL_GAMES = 6
+MOST_SLOW_LOSSES = 3
 
 _MOST_CANDIDATES = 8
-MOST_SLOW_LOSSES = 3
+_MOST_FOLDERS_UP = 2
+_LONGEST_ERROR = 200
 _SLOW_LOSSES = Outcome.TIMEOUT, Outcome.QUERY_LIMIT
 _CLEARLY_BETTER = 2
 """A few games tell two programs apart only if one takes this many times the other's queries."""
 _USUAL_NAMES = "main", "sol", "solution", "index", "__main__"
-_SCRIPTS = "py", "js", "mjs", "cjs"
 _STARTS_AS_SCRIPT = re.compile(rb"stdin|input\(|__main__|open\(0")
 _CHAMPION_WEIGHTS = b"P6;fR9rN!EDwuLQk>P$:%=dd"
 
@@ -67,6 +78,7 @@ class _Candidate(NamedTuple):
     """Of all its trial games; one that it lost or was spared counts as the limit."""
     problem: str = ""
     output: str = ""
+    is_slow: bool = False
 
 
 class _Solution(NamedTuple):
@@ -74,7 +86,6 @@ class _Solution(NamedTuple):
 
     file: str
     arguments: tuple[str, ...]
-    folder: str
 
 
 @dataclass(frozen=True)
@@ -91,7 +102,8 @@ class Trial:
         names = (name for name in version.files if extension_of(name) in self.languages)
         sources = {name: (entry.folder / name).read_bytes() for name in names}
         if not sources:
-            version.problem = version.problem or "it holds no source file"
+            only = f", only {listed(list(version.files))}" if version.files else ""
+            version.problem = version.problem or f"it holds no source file{only}"
             return Tried(version, None)
         untouched = [name for name in sources if _without_spaces(sources[name]) in _starters()]
         named = _named_solution(entry, sources)
@@ -129,18 +141,23 @@ class Trial:
         files = [entry.folder / name for name in entry.version.files]
         language = self.languages[extension_of(file)]
         entrant = submitted(entry.name, main, files, language, self.is_sandboxed)
-        entrant = replace(entrant, spec=shown, file=shown)
-        if named and named.file == file:
-            entrant = replace(entrant, arguments=named.arguments)
-        try:
-            built = ready(entrant, Settings(), Silent())
-        except BuildError as error:
-            problem = f"{file} does not build"
-            return _Candidate(file, entrant, problem=problem, output=error.output)
-        return self._played(file, built, is_alone)
+        arguments = named.arguments if named and named.file == file else ()
+        entrant = replace(entrant, spec=shown, file=shown, arguments=arguments)
+        first = self._played(file, entrant, is_alone)
+        if first.problem and not first.is_slow and (is_alone or _starts(text)):
+            for snapshot in _other_ways(entry, main, language):
+                other = self._played(file, replace(entrant, snapshot=snapshot), is_alone)
+                if not other.problem:
+                    return other
+        return first
 
     def _played(self, file: str, entrant: Entrant, is_alone: bool) -> _Candidate:
         """It runs if it wins a game, or makes a move in one and stays within the time."""
+        try:
+            entrant = ready(entrant, Settings(), Silent())
+        except BuildError as error:
+            problem = f"{file} does not build: {first_error(error.output)[:_LONGEST_ERROR]}"
+            return _Candidate(file, entrant, problem=problem, output=error.output)
         wins, losses = list[int](), list[GameResult]()
         with entrant.runner(self.limits) as runner:
             for repeat, board in enumerate(self.boards):
@@ -155,8 +172,27 @@ class Trial:
         if wins or any(loss.queries and loss.outcome is not Outcome.TIMEOUT for loss in losses):
             others = len(self.boards) - len(wins)
             return _Candidate(file, entrant, sum(wins) + others * self.limits.max_queries)
-        problem = f"{file} fails its trial games: {losses[0].message}"
-        return _Candidate(file, entrant, problem=problem, output=losses[0].stderr)
+        problem = f"{file} fails its trial games: {what_and_where(losses[0])[0]}"
+        return _Candidate(file, entrant, problem=problem, output=losses[0].stderr, is_slow=slow > 0)
+
+
+def _other_ways(entry: Entry, main: Path, language: Language) -> Iterator[Snapshot]:
+    """As its author may have built or started it."""
+    files = {path: path.read_bytes() for path in map(entry.folder.joinpath, entry.version.files)}
+    whole = Snapshot.of(main, files, language, entry.folder)
+    if extension_of(main) in C_UNITS:  # without old copies and drafts, which have no header
+        stems = {path.stem for path in files if extension_of(path).startswith("h")}
+        strays = {p for p in files if extension_of(p) in C_UNITS and p.stem not in stems} - {main}
+        if strays:
+            rest = {path: files[path] for path in files if path not in strays}
+            yield Snapshot.of(main, rest, language, entry.folder)
+    for folder in PurePosixPath(whole.start).parents[:_MOST_FOLDERS_UP]:
+        above = replace(whole, start=str(folder), build_start=whole.start)
+        yield above
+        if language == LANGUAGES["py"]:  # as a module, which finds those of that folder
+            module = ".".join(main.relative_to(entry.folder / folder).with_suffix("").parts)
+            if re.fullmatch(r"\w[\w.]*", module):
+                yield replace(above, language=replace(language, run=f"{{python}} -m {module}"))
 
 
 def _named_solution(entry: Entry, sources: Collection[str]) -> _Solution | None:
@@ -172,7 +208,7 @@ def _named_solution(entry: Entry, sources: Collection[str]) -> _Solution | None:
         for file, *arguments in readings:
             path = posixpath.normpath(posixpath.join(posixpath.dirname(config), file))
             if path in sources:
-                return _Solution(path, tuple(arguments), posixpath.dirname(config))
+                return _Solution(path, tuple(arguments))
     except (ValueError, LookupError, TypeError, AttributeError):  # it is no project's config
         pass
     return None
@@ -182,7 +218,7 @@ def _likeliest(sources: Mapping[str, bytes]) -> list[str]:
     """The files that could be the program, the likeliest first."""
     speaking = {extension_of(name) for name, text in sources.items() if b"COIN" in text}
     names = [name for name in sources if not speaking or extension_of(name) in speaking]
-    starting = [name for name in names if extension_of(name) in _SCRIPTS or _starts(sources[name])]
+    starting = [name for name in names if extension_of(name) in SCRIPTS or _starts(sources[name])]
 
     def likelihood(name: str) -> tuple[bool, ...]:
         text = sources[name]
