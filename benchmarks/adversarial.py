@@ -43,7 +43,7 @@ def sampled(arena: Arena, budget: int, stream: Stream) -> Board:
 
 
 def main(strategy: str = "random", budget: str = "10000", seeds: str = "5") -> None:
-    victim = parse_entrant(strategy).checked([generate("random", SIZE)], Silent())
+    victim = parse_entrant(strategy).admitted([generate("random", SIZE)], Silent())
     results = []
     with LocalPool(None) as pool:
         for seed in range(int(seeds)):

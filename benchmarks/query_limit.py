@@ -37,7 +37,7 @@ def main() -> None:
     limits = Limits(HIGHEST_LIMIT)
 
     for spec in options.strategies:
-        player = parse_entrant(spec).checked(boards, Silent())
+        player = parse_entrant(spec).admitted(boards, Silent())
         with LocalPool(options.jobs) as pool:
             searches = (
                 LimitSearch(boards, seed, limits, options.games, pool, Silent())

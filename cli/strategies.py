@@ -14,9 +14,9 @@ from mazekit.players.sources.languages import LANGUAGES, extension_of
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.project.project import project_in
 from mazekit.tournaments.project.versions import default_rival
+from mazekit.tournaments.ready import configured
 from mazekit.tournaments.setup.board_sources import BOARD_SUFFIXES
 from mazekit.tournaments.setup.config import read_config
-from mazekit.tournaments.setup.entrant_settings import configured
 from mazekit.tournaments.setup.naming import named_entrants
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.resuming import known_entrants

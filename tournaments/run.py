@@ -20,14 +20,14 @@ from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds, open_workers
 from mazekit.tournaments.execution.run_log import gathering_logs
 from mazekit.tournaments.execution.workers import Workers
-from mazekit.tournaments.project.failures import REPLAYS_KEY, Replay, replays_of
+from mazekit.tournaments.project.failures import REPLAYS_KEY, UNREPEATABLE_KEY, Replay, replays_of
 from mazekit.tournaments.project.history import keep_record
 from mazekit.tournaments.project.project import project_of
 from mazekit.tournaments.project.regressions import Memory
 from mazekit.tournaments.ranking.conclusion import Page, Ranking, conclude, conclude_early
 from mazekit.tournaments.ranking.summary import RunSummary
+from mazekit.tournaments.ready import with_entrants
 from mazekit.tournaments.recheck import Recheck
-from mazekit.tournaments.setup.entry_list import with_entrants
 from mazekit.tournaments.setup.plan import Plan, make_plan, with_boards
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.folder import RunFolder
@@ -130,7 +130,8 @@ def start_draft(draft: Draft, progress: Progress) -> Iterator["ActiveRun"]:
         else:
             folder.clear(settings.baseline)
         # A kept entrant's files may still lie under the name that another now takes.
-        keep_sources(folder.path, [*draft.kept, *plan.entrants])
+        for path in keep_sources(folder.path, [*draft.kept, *plan.entrants]):
+            progress.note(f"An edited copy of a source was in the run's way; it is now {path}")
         if draft.renamed:
             folder.journal_of(manifest).rename(draft.renamed)
         logs.enter_context(gathering_logs(folder.log))
@@ -267,7 +268,8 @@ class ActiveRun:
         assert not results.count_pending()
         users = [e.name for e in plan.entrants if not isinstance(e, BuiltinEntrant)]
         for recheck in self._rechecks([name for name in users if name in self._have_played]):
-            recheck.after_playing(was_parallel=self._jobs > 1 or bool(settings.scheduler))
+            if not recheck.after_playing(was_parallel=self._jobs > 1 or bool(settings.scheduler)):
+                self._save_extra(UNREPEATABLE_KEY, [recheck.name])
         summary = conclude(
             self.folder,
             self.manifest,

@@ -48,7 +48,7 @@ def command(strategy: str, seed: int) -> None:
     def strategy_for(board: Board) -> Strategy:
         if not is_class:
             with ProgressBar("step") as bar:
-                entrant.prepare([board], bar)
+                entrant.ready([board], bar)
         seed_generators(seed)
         return make()
 

@@ -54,9 +54,10 @@ def command(
     if kinds == (ADVERSARIAL,) and not settings.suite:
         # Not at the top: the other kinds should not wait for players and workers.
         from mazekit.tournaments.adversarial.finder import save_hard_boards
+        from mazekit.tournaments.ready import as_in_project
 
         with ProgressBar("game") as bar:
-            save_hard_boards(settings, overwrite, bar, partial(click.echo, nl=False))
+            save_hard_boards(as_in_project(settings), overwrite, bar, partial(click.echo, nl=False))
     elif settings.out:
         boards = _listed(kinds, settings)
         for moved in save_boards(boards, settings.out, overwrite):

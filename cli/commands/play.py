@@ -36,8 +36,8 @@ from mazekit.tournaments.play.match import (
     PlayedGame,
     match_of_run,
     new_match,
-    prepare,
     successor,
+    with_ready_players,
 )
 from mazekit.tournaments.setup.settings import Settings
 
@@ -104,7 +104,7 @@ def command(
         next_entrant = None
         if continue_with is not None:
             next_entrant = successor(continue_with, run, given, settings)
-        prepare(match, next_entrant, settings, bar)
+        match, next_entrant = with_ready_players(match, next_entrant, settings, bar)
     first = game = PlayedGame(match, keeps_stderr=bool(html or query))
     try:
         game.play(play_by_hand, ProgressBar("step"))

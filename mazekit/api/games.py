@@ -18,7 +18,9 @@ from mazekit.players.entrants.entrant import BuiltinEntrant, parse_entrant
 from mazekit.players.hosting.generators import seeded_generators
 from mazekit.progress import Silent
 from mazekit.protocol.transcript import transcript_text
+from mazekit.tournaments.ready import ready
 from mazekit.tournaments.setup import readers
+from mazekit.tournaments.setup.settings import Settings
 
 _FRAME_PIXELS = 720
 
@@ -88,8 +90,7 @@ def record_game(
     seeds = game_seeds(whole_number("seed", seed), board, whole_number("repeat", repeat))
     most, recording = whole_number("max_queries", max_queries), Recording()
     if isinstance(strategy, str):
-        entrant = parse_entrant(strategy)
-        entrant.prepare([board], Silent())
+        entrant = ready(parse_entrant(strategy), Settings(), Silent(), [board])
         with entrant.runner(Limits(most)) as runner:
             result = runner.play(board, seeds, recording)
         return Game(board, result, strategy, seeds.dice_key, bytes(recording.choices))

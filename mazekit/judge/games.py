@@ -16,14 +16,17 @@ from mazekit.players.hosting.meter import WallClock
 from mazekit.players.sources.languages import LANGUAGES, extension_of
 from mazekit.progress import Silent
 from mazekit.protocol.judge import judge_game
+from mazekit.tournaments.ready import as_in_project, ready
+from mazekit.tournaments.setup.settings import Settings
 
 
 def judge_solution(board: Board, seed: int, limits: Limits, solution: list[str]) -> GameResult:
     """`solution` is a command, or a source file that cannot be run as it is, with its arguments."""
-    is_source = extension_of(solution[0]) in LANGUAGES and not shutil.which(solution[0])
-    spec = shlex.join(solution)
-    entrant = parse_entrant(spec if is_source else PROGRAM_PREFIX + spec, name="solution")
-    entrant.prepare([board], Silent())
+    settings = as_in_project(Settings())
+    is_source = extension_of(solution[0]) in (settings.languages or LANGUAGES)
+    prefix = "" if is_source and not shutil.which(solution[0]) else PROGRAM_PREFIX
+    named = parse_entrant(prefix + shlex.join(solution), name="solution")
+    entrant = ready(named, settings, Silent(), [board])
     with entrant.runner(limits, echo=True) as runner:
         return runner.play(board, game_seeds(seed, board))
 

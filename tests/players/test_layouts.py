@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 import sys
+import venv
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from mazekit import InputError, read_board
 from mazekit.game.result import Limits
 from mazekit.game.seeds import game_seeds
 from mazekit.players.entrants.entrant import parse_entrant
+from mazekit.players.entrants.source import submitted
+from mazekit.players.sources import mentions, modules
 from mazekit.players.sources.builds import BuildError
 from mazekit.players.sources.languages import LANGUAGES, Language
 from mazekit.progress import Silent
@@ -296,10 +299,20 @@ def test_a_kept_version_takes_the_files_of_new_arguments(answer):
     assert answer(parse_entrant("sol.c ../b.txt").resuming(kept)) == "9"
 
 
-def test_a_missing_file_names_inputs(answer):
-    write({"sol.py": "print(open('k' + '.txt').read())", "k.txt": "7"})
+@pytest.mark.parametrize("name", ["k.txt", "../k.txt", ".k.txt", "tables/k.txt"])
+def test_a_file_that_was_not_taken_is_never_silently_absent(answer, name):
+    spelled = f"'{name[:-5]}' + '' + 'k' + '.txt'".replace("tables/", "tab' + 'les/")
+    code = f"import os; f = {spelled}; print(open(f).read() if os.path.exists(f) else 2)"
+    write({"sol.py": code, name: "7", "unused.txt": ""})
+    looked_for = name.removesuffix("/k.txt") if "tables" in name else name
+    with pytest.raises(InputError, match=f"looks for {looked_for}, .* `inputs:`"):
+        answer("sol.py")
+    assert answer("sol.py", inputs=(name,)) == "7"
+
+
+def test_a_crash_over_a_missing_module_names_inputs(answer):
+    write({"sol.py": "import nowhere"})
     assert "under `inputs:`" in answer("sol.py")
-    assert answer("sol.py", inputs=("k.*",)) == "7"
 
 
 def test_a_revision_is_what_git_would_check_out(answer, folder, monkeypatch):
@@ -350,3 +363,62 @@ def test_a_tool_behind_a_link_works_in_the_sandbox(answer, tmp_path, monkeypatch
     place = "sdk/current" if link == "folder" else "links"
     monkeypatch.setenv("PATH", f"{tmp_path}/{place}/bin:{os.environ['PATH']}")
     assert answer("sol.x", language=Language("", "tool"), is_sandboxed=True) == "7"
+
+
+def submission(files, language=None):
+    write(files)
+    main, *others = map(Path, files)
+    return submitted("A", main, others, language or LANGUAGES[main.suffix[1:]], is_sandboxed=True)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "src/main.c": C('#include "my/k.h"\n#include "part.c"', "k() + j"),
+            "include/my/k.h": "int k(void);",
+            "src/a.c": "int k(void) { return 6; }",
+            "src/part.c": "int j = 1;",
+            "src/other.c": C("", 2),
+        },
+        pytest.param(
+            {"main.go": GO("", "k"), "k.go": "package main\nconst k = 7"}, marks=pytest.mark.slow
+        ),
+    ],
+    ids=["c", "go"],
+)
+def test_a_submission_is_built_from_all_its_code(answer, files):
+    require("bwrap", "go" if "main.go" in files else "gcc")
+    assert answer(submission(files)) == "7"
+
+
+def test_a_submission_finds_no_toolkit_however_it_was_installed(answer, tmp_path):
+    require("bwrap")
+    venv.create(tmp_path / "env", symlinks=True)
+    (packages,) = tmp_path.glob("env/lib/python*/site-packages")
+    write(
+        {f"{packages}/{name}": "" for name in ("mazekit/__init__.py", "mazekit/a.py", "other.py")}
+    )
+    write({"../env/bin/maze": "#!/bin/sh"})
+    (tmp_path / "env/bin/maze").chmod(0o755)
+    code = (
+        "import other, os, shutil\ntry: import mazekit\nexcept ImportError: mazekit = None\n"
+        f"print(sum(map(bool, [mazekit, shutil.which('maze'), os.path.exists('{packages}/mazekit/a.py')])))"  # noqa: E501
+    )
+    entrant = submission({"sol.py": code}, Language("", f"{tmp_path}/env/bin/python {{source}}"))
+    assert answer(entrant) == "0"
+    assert answer(entrant, submission=None) == "3"
+
+
+def test_a_runtime_that_cannot_start_is_not_a_submissions_fault(answer):
+    require("bwrap")
+    with pytest.raises(InputError, match=r"known-good \.py program fails in the sandbox"):
+        answer(submission({"sol.py": "print(7)"}, Language("", "false {source}")))
+
+
+def test_unclosed_comments_and_quotes_take_linear_time():
+    for at, piece in enumerate(("/* ", '"\\', "from ", "require (", "final ", "main ", "fun <")):
+        write({"a.py": piece * 100_000, "a.js": piece * 100_000})
+        assert not modules.has_main(piece * 100_000)
+        assert modules.as_javac_wants(Path("a.py"), Path(str(at))).name == "a.java"
+        assert len(mentions.imported_files([Path("a.py"), Path("a.js")], Path.cwd())) == 2

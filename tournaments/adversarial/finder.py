@@ -31,7 +31,7 @@ from mazekit.tournaments.adversarial.result import (
 )
 from mazekit.tournaments.adversarial.search import Evolution, SearchBudget, Shrinker
 from mazekit.tournaments.execution.pool import LocalPool
-from mazekit.tournaments.execution.probing import checked_apart
+from mazekit.tournaments.ready import ready_for_many_games
 from mazekit.tournaments.setup.board_sources import load_boards
 from mazekit.tournaments.setup.settings import DEFAULT_SIZES, Settings
 from mazekit.tournaments.setup.yaml_file import yaml_text
@@ -66,6 +66,8 @@ class SearchRequest:
     density: float | None = None
     limits: Limits = field(default_factory=Limits)
     jobs: int | None = None
+    settings: Settings = field(default_factory=Settings)
+    """They say how the players are built and run."""
 
 
 @contextmanager
@@ -76,7 +78,7 @@ def open_search(request: SearchRequest, progress: Progress) -> Iterator["Finder"
         raise InputError("--from-random and --boards contradict each other")
     samples = [generate("random", size, request.density) for size in set(request.sizes)]
     entrants = [parse_entrant(spec) for spec in (request.against, request.regret) if spec]
-    players = checked_apart(entrants, samples, progress, request.jobs)
+    players = ready_for_many_games(entrants, request.settings, progress, samples)
     victim, rival = players[0], players[1] if request.regret else None
     with LocalPool(request.jobs) as pool:
         yield Finder(request, Arena(victim, rival, request.seed, request.limits, pool), progress)
@@ -138,6 +140,7 @@ def _request_of(settings: Settings, progress: Progress) -> tuple[list[str], Sear
         density=density,
         limits=settings.limits,
         jobs=settings.jobs,
+        settings=settings,
     )
 
 
@@ -236,7 +239,7 @@ def _explanation(
 
 
 def _of_champion(board: Board, arena: Arena, games: int, progress: Progress) -> Difficulty:
-    champion = parse_entrant(_CHAMPION).checked([board], progress)
+    champion = parse_entrant(_CHAMPION).admitted([board], progress)
     return replace(arena, victim=champion, rival=None).difficulty([board], games)
 
 

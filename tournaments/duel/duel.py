@@ -32,9 +32,8 @@ from mazekit.tournaments.duel.result import BySide, Duel, DuelGame, Round
 from mazekit.tournaments.duel.schedule import DuelState, RoundSize, StoredRound
 from mazekit.tournaments.duel.text import progress_line
 from mazekit.tournaments.luck import LuckMeter, adjusted_pair, plan_order
-from mazekit.tournaments.ready import ready, seed_of
+from mazekit.tournaments.ready import ready, run_build_step, seed_of
 from mazekit.tournaments.run import ActiveRun, start_run
-from mazekit.tournaments.setup.entrant_settings import run_build_step
 from mazekit.tournaments.setup.plan import Plan, chosen_boards, drawn_like, with_boards
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.games import first_fault

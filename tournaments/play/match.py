@@ -23,7 +23,7 @@ from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entr
 from mazekit.players.entrants.source import SourceEntrant
 from mazekit.progress import Progress
 from mazekit.protocol.transcript import transcript_text
-from mazekit.tournaments.setup.entrant_settings import configured, run_build_step
+from mazekit.tournaments.ready import configured, ready, run_build_step
 from mazekit.tournaments.setup.settings import Settings, refuse_unread_config
 
 if TYPE_CHECKING:
@@ -87,15 +87,16 @@ def _entrant_or_person(strategy: str | None, settings: Settings) -> Entrant | No
     return configured(parse_entrant(strategy or DEFAULT_STRATEGY), settings)
 
 
-def prepare(
+def with_ready_players(
     match: Match, next_entrant: Entrant | None, settings: Settings, progress: Progress
-) -> None:
-    """Build those who are to play."""
+) -> tuple[Match, Entrant | None]:
+    """Build those who are to play. Each has its settings already, a run's or the project's."""
     entrants = [each for each in (None if match.stored else match.entrant, next_entrant) if each]
     if not all(isinstance(entrant, BuiltinEntrant) for entrant in entrants):
         run_build_step(settings, progress)
-    for entrant in entrants:
-        entrant.prepare([match.board], progress)
+    if match.entrant and not match.stored:
+        match = replace(match, entrant=ready(match.entrant, Settings(), progress, [match.board]))
+    return match, next_entrant and ready(next_entrant, Settings(), progress, [match.board])
 
 
 def users_own(entrants: Sequence[Entrant], solution: Entrant | None) -> str | None:

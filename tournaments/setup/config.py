@@ -31,7 +31,8 @@ def read_config(path: Path) -> Settings:
     if solution := values.get("solution"):
         others = [each for each in values.get("strategies") or () if each != solution]
         values["strategies"] = solution, *others
-    return Settings(**values)
+    with_inputs = tuple(each for each in values.get("strategies") or () if each.inputs)
+    return Settings(**values, with_inputs=with_inputs or None)
 
 
 class _Config:

@@ -80,6 +80,8 @@ class Settings:
     strategies: "tuple[Entrant, ...] | None" = None
     solution: "Entrant | None" = None
     """A project's own player. A config puts it first among its `strategies`."""
+    with_inputs: "tuple[Entrant, ...] | None" = None
+    """A config's players that have `inputs:`, which they keep however they are named."""
     languages: "Languages | None" = None
     build: BuildStep | None = None
     submissions: Path | None = _path(

@@ -30,8 +30,7 @@ class StoredGame(NamedTuple):
         if most is not None and most < result.queries:
             result = GameResult(most, Outcome.QUERY_LIMIT)
             limits = Limits(most, limits.seconds, limits.megabytes)
-        self.entrant.prepare([self.board], Silent())
-        with self.entrant.runner(limits) as runner:
+        with self.entrant.ready([self.board], Silent()).runner(limits) as runner:
             again = runner.play(self.board, self.seeds, recording)
         if not have_same_end(result, again):
             raise InputError(

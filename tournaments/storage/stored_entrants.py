@@ -115,8 +115,9 @@ def keep_sources(run: Path, entrants: Iterable[Entrant]) -> list[Path]:
     earlier = {n: d for n, d in _kept_files(run).items() if n.partition("/")[0] in snapshots}
     remove_ours(folder, {n: d for n, d in earlier.items() if n in lacking or n not in wanted})
     moved = set_aside(run, [folder / name for name in lacking if (folder / name).exists()])
-    make_folder(folder)
-    mark_folder(folder)
+    if not is_our_folder(folder):
+        make_folder(folder)
+        mark_folder(folder)
     for name, content in lacking.items():
         make_folder((folder / name).parent)
         with atomic_file(folder / name, durable=False) as file:

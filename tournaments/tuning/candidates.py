@@ -1,7 +1,6 @@
 """From values to entrants, with the template checked before any game."""
 
 import contextlib
-import glob
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,10 +9,9 @@ from mazekit.errors import InputError, unknown
 from mazekit.game.board import Board
 from mazekit.players.entrants.entrant import Entrant, parse_entrant
 from mazekit.players.entrants.source import SourceEntrant
-from mazekit.players.sources.mentions import files_in_arguments
+from mazekit.players.sources.mentions import relative_files
 from mazekit.progress import Progress
-from mazekit.tournaments.execution.probing import checked_apart
-from mazekit.tournaments.setup.entrant_settings import configured
+from mazekit.tournaments.ready import configured, ready
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.tuning.parameters import Parameter, ParameterValues
 from mazekit.tournaments.tuning.state import TuningState
@@ -46,7 +44,7 @@ class Candidates:
         self.players = self._checked(variants, middle | state.start, kept)
         for parameter in parameters:
             for value in parameter.samples(_SAMPLES):
-                self.entrant(middle | {parameter.name: value}).prepare(boards, progress)
+                self.entrant(middle | {parameter.name: value}).ready(boards, progress)
         self.start, self.start_values = self._start(state.start, middle)
         """The values lack those that are left to the player's own defaults."""
 
@@ -79,17 +77,21 @@ class Candidates:
         """All candidates of one source file share one snapshot, and so one build."""
         names = [_CANDIDATE, *(f"{_CANDIDATE}-{n}" for n in range(2, len(variants) + 1))]
         entrants = list(map(self._parsed, variants, names))
-        inputs = tuple(
-            glob.escape(str(file))
+        files = [
+            str(file)
             for entrant in (*entrants, self._parsed(start, START))
             if isinstance(entrant, SourceEntrant)
-            for file in files_in_arguments(entrant.arguments, self._folder).values()
-        )
+            for file in relative_files(entrant.arguments, self._folder).values()
+        ]
         for at, entrant in enumerate(entrants):
             if isinstance(entrant, SourceEntrant):
-                source = _with_sources_of([*kept, *entrants[:at]], replace(entrant, inputs=inputs))
-                entrants[at] = source.checked(self._boards, self._progress)
-        return checked_apart(entrants, self._boards, self._progress)
+                entrant = entrant.with_inputs([*entrant.inputs, *files])
+            entrants[at] = self._admitted(_with_sources_of([*kept, *entrants[:at]], entrant))
+        return entrants
+
+    def _admitted(self, entrant: Entrant) -> Entrant:
+        entrant = ready(entrant, self._settings, self._progress, self._boards)
+        return entrant.admitted(self._boards, self._progress)
 
     def _start(
         self, given: ParameterValues, middle: ParameterValues
@@ -98,10 +100,9 @@ class Candidates:
         unsaid = set(middle) - set(given)
         if unsaid and (shorter := self._template.without(unsaid)):
             with contextlib.suppress(InputError):  # a constructor that has no default
-                entrant = self._of_spec(shorter.filled(given), START)
-                return checked_apart([entrant], self._boards, self._progress)[0], given
+                return self._admitted(self._of_spec(shorter.filled(given), START)), given
         entrant = self.entrant(middle | given, START)
-        entrant.prepare(self._boards, self._progress)
+        entrant.ready(self._boards, self._progress)
         return entrant, middle | given
 
 

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazekit.errors import InputError
 from mazekit.game.result import Outcome
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
-from mazekit.tournaments.recheck import CLOCK_SEED_SECONDS
+from mazekit.tournaments.recheck import changed_player, plays_alike_twice
 from mazekit.tournaments.tuning.board_split import BoardSplit, SearchGame
 from mazekit.tournaments.tuning.parameters import ParameterValues
 from mazekit.tournaments.tuning.stages import StagePlayer, score_of
@@ -57,14 +56,9 @@ def recheck(
     else:
         return
     witnesses = [sample, *samples[:_FEWEST_SAMPLES]]
-    first = list(map(score_again, witnesses))
-    time.sleep(CLOCK_SEED_SECONDS)
-    if list(map(score_again, witnesses)) == first and not math.isclose(first[0], sample.score):
-        raise InputError(
-            f"cannot resume: {sample.entrant.spec} now plays other games than the stored ones. "
-            "It has changed, or something that it reads has.\n"
-            "Use a new --out. If only chance makes it differ, resume with --no-recheck."
-        )
+    is_repeatable = plays_alike_twice(witnesses, score_again)
+    if is_repeatable and not math.isclose(score_again(sample), sample.score):
+        raise changed_player(sample.entrant.spec, "")
     progress.note("Note: the player does not repeat its games, so a change cannot be ruled out.")
 
 

@@ -18,9 +18,8 @@ from mazekit.tournaments.analysis.sequential import most_loss_rate
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.luck import LuckMeter, adjusted_pair
-from mazekit.tournaments.ready import seed_of
+from mazekit.tournaments.ready import run_build_step, seed_of
 from mazekit.tournaments.run import ActiveRun, start_run
-from mazekit.tournaments.setup.entrant_settings import run_build_step
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.resuming import Claim, refuse_changes

@@ -14,6 +14,7 @@ from mazekit.export.problem.boards import DEFAULT_SEARCHES, DEFAULT_SUITE, DEFAU
 from mazekit.export.problem.exporter import DEFAULT_OTHERS, DEFAULT_PROBABILITY, export_problem
 from mazekit.export.problem.package import FORMATS
 from mazekit.progress import ProgressBar
+from mazekit.tournaments.ready import as_in_project
 from mazekit.tournaments.views.json_text import json_text
 
 
@@ -63,8 +64,9 @@ def command(
     --suite, --boards and --against each add tests. Exit 1 means that the package was written, but
     that its accepted solution does not pass it.
     """
+    settings = as_in_project(settings_of(**flags))
     with ProgressBar("game") as bar:
-        result = export_problem(settings_of(**flags), others, format_name, out, overwrite, bar)
+        result = export_problem(settings, others, format_name, out, overwrite, bar)
     click.echo(json_text(report.as_data(result)) if as_json else report.text(result))
     for note in report.notes(result):
         bar.note(note)

@@ -55,6 +55,7 @@ def _searched(settings: Settings, against: str, seed: int, progress: Progress) -
         seed=derive("search", seed),  # not the dice that the package will judge with
         budget=settings.budget,
         jobs=settings.jobs,
+        settings=settings,
     )
     found = hard_boards(search, progress)
     return [named(f"adversarial-{number}", hard.board) for number, hard in enumerate(found, 1)]

@@ -28,8 +28,8 @@ from mazekit.game.result import Limits
 from mazekit.game.seeds import game_seeds
 from mazekit.players.entrants.entrant import Entrant, parse_entrant
 from mazekit.progress import Progress
-from mazekit.tournaments.execution.probing import checked_apart
 from mazekit.tournaments.execution.rounds import open_workers
+from mazekit.tournaments.ready import ready_for_many_games
 from mazekit.tournaments.setup.naming import named_entrant
 from mazekit.tournaments.setup.settings import Settings
 
@@ -127,7 +127,7 @@ def _query_limit(
     limits: Limits,
     progress: Progress,
 ) -> QueryLimit:
-    players = checked_apart(players, boards, progress, settings.jobs)
+    players = ready_for_many_games(players, settings, progress, boards)
     with open_workers(settings.jobs, settings.scheduler, progress) as workers:
         workers.admit(players, boards)
         search = LimitSearch(boards, seed, limits, settings.games, workers, progress)

@@ -93,12 +93,6 @@ class Entrant(ABC):
         """`ready`, after the slower checks that are worth their time before many games."""
         return self.ready(boards, progress)
 
-    def prepare(self, boards: Sequence[Board], progress: Progress) -> None:
-        self.ready(boards, progress)
-
-    def checked(self, boards: Sequence[Board], progress: Progress) -> Self:
-        return self.admitted(boards, progress)
-
     def _require_sandbox(self) -> None:
         if self.is_sandboxed:
             from mazekit.players.hosting.sandbox import require_sandbox  # it needs Unix
@@ -108,6 +102,11 @@ class Entrant(ABC):
     def packed(self) -> Self:
         """This entrant with all that can travel to another machine."""
         return self
+
+    @property
+    def subject(self) -> object:
+        """Equal for two namings of one player, whatever their arguments and versions."""
+        return self.spec
 
     def file_of(self, label: str) -> Path | None:
         """None if that label of a fingerprint names no file."""

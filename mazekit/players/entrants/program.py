@@ -11,7 +11,7 @@ from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.state import Strategy
 from mazekit.players.entrants.base import Entrant
-from mazekit.players.entrants.commands import code_files
+from mazekit.players.entrants.commands import SCRIPT_SUFFIXES, code_files
 from mazekit.players.fingerprint.digests import digests_of, label_of, normal
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.players.sources import mentions
@@ -48,6 +48,11 @@ class ProgramEntrant(Entrant):
 
     def maker(self) -> Callable[[], Strategy]:
         raise InputError("a program speaks the protocol already; run it as it is")
+
+    @property
+    def subject(self) -> object:
+        scripts = [word for word in self.command[1:] if Path(word).suffix in SCRIPT_SUFFIXES]
+        return [normal(self.file_of(word)) for word in (self.command[0], *scripts[:1])]
 
     def file_of(self, label: str) -> Path:
         is_on_path = label == self.command[0] and "/" not in label

@@ -76,6 +76,10 @@ class ClassEntrant(PythonEntrant):
         self._require_sandbox()
         return replace(self, fingerprint=digests_of(self._own_files()))
 
+    @property
+    def subject(self) -> object:
+        return normal(self.folder / expand_home(self.file)), self.class_name
+
     def file_of(self, label: str) -> Path:
         return (Path.cwd() if label.startswith(_FROM_HERE) else self._home) / label
 

@@ -47,6 +47,10 @@ class SourceEntrant(Entrant):
         return normal(self.folder / expand_home(self.file))
 
     @property
+    def subject(self) -> object:
+        return [self.path]  # as for a program: ./sol.rb is one, until a config adds its language
+
+    @property
     def digest(self) -> str:
         assert self.snapshot
         snapshot, language = self.snapshot, self.snapshot.language
@@ -70,14 +74,7 @@ class SourceEntrant(Entrant):
 
     def fixed(self, progress: Progress) -> Self:
         """With the snapshot of its files as they are now, unless it has one."""
-        if self.snapshot:
-            return self._with(self.snapshot)
-        if self.names_a_run:
-            # The one import that runs upwards: only stored runs know their versions.
-            from mazekit.tournaments.project.versions import kept_snapshot
-
-            return self.at_version(kept_snapshot(self, progress), ()).fixed(progress)
-        return self._with(self._gathered()[0])
+        return self._with(self.snapshot or self._gathered()[0])
 
     def ready(self, boards: Sequence[Board], progress: Progress) -> Self:
         if self.submission and not self.submission.is_built:
@@ -91,8 +88,6 @@ class SourceEntrant(Entrant):
         if last and (last.snapshot, last.is_sandboxed) == (self.snapshot, self.is_sandboxed):
             return last
         require_unix("playing a source file")
-        if self.names_a_run and not self.snapshot:
-            return self.fixed(progress).build(progress)
         from mazekit.players.sources.builds import built
 
         if self.snapshot:
@@ -146,6 +141,8 @@ class SourceEntrant(Entrant):
         )
 
     def _gathered(self) -> "tuple[Snapshot, Compiler]":
+        if self.names_a_run:  # whoever knows the runs gives it its snapshot
+            raise InputError(f"{self.file}@{self.version}: a stored version cannot stand here")
         if self.version is None and not is_file(self.path):
             raise InputError(f"{self.file}: no such file")
         if self.language is None:

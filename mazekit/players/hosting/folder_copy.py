@@ -1,12 +1,13 @@
 """A copy of a program's folder, so that games side by side do not share the files they write."""
 
+import contextlib
 import fcntl
 import math
 import os
 import re
 import shutil
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from mazekit.errors import InputError
@@ -24,12 +25,39 @@ class FolderCopy:
 
     def __init__(self, original: Path, scratch: Path, is_whole: bool) -> None:
         self._original, self._scratch, self._is_whole = original, scratch, is_whole
-        self.path, self.temporary = scratch / "folder", scratch / "tmp"
-        self._folders: dict[Path, set[str]] = {scratch: {"folder", "tmp"}, self.temporary: set()}
+        # What is written at ../ is thrown away too.
+        self.path, self.temporary = scratch / "up/up/folder", scratch / "tmp"
+        self._folders: dict[Path, set[str]] = {
+            scratch: {"up", "tmp"},
+            self.temporary: set(),
+            scratch / "up": {"up"},
+            scratch / "up/up": {"folder"},
+        }
         """Each with the names that belong in it."""
         self._copied: set[Path] = set()
         self._stamps: dict[Path, _Stamp] = {}
+        self._watched: dict[str, str] = {}
         self._survey()
+
+    def watch(self, absent: Mapping[str, str]) -> None:
+        """Notice whether a game looks for these, by their places here and their names outside.
+
+        Each becomes a link to nothing. It is still absent, but following it sets its access time.
+        """
+        self.restore()
+        for place, name in absent.items():
+            link = Path(os.path.normpath(self.path / place))
+            if link.parent in self._folders and not os.path.lexists(link):
+                link.symlink_to("/absent/from/this/copy")
+                os.utime(link, ns=(0, 0), follow_symlinks=False)
+                self._watched[str(link)] = name
+
+    def looked_for(self) -> str | None:
+        for link, name in self._watched.items():
+            with contextlib.suppress(FileNotFoundError):
+                if os.lstat(link).st_atime_ns:
+                    return name
+        return None
 
     def adapted(self, command: Sequence[str]) -> list[str]:
         """Paths that climb out of the folder still lead where they did."""
@@ -40,9 +68,12 @@ class FolderCopy:
         try:
             for folder, names in self._folders.items():
                 folder.mkdir(exist_ok=True)
-                for path in (folder / name for name in {*os.listdir(folder), *names}):  # noqa: PTH208
-                    if path not in self._folders:
-                        self._restore(path, belongs=path.name in names)
+                for name in {*os.listdir(folder), *names}:  # noqa: PTH208
+                    if (
+                        f"{folder}/{name}" not in self._watched
+                        and folder / name not in self._folders
+                    ):
+                        self._restore(folder / name, belongs=name in names)
         except OSError as error:
             raise InputError(f"cannot copy {self._original}: {error}") from None
 
@@ -68,9 +99,8 @@ class FolderCopy:
 
     def _survey(self) -> None:
         waiting = deque([Path()])
-        entries_left, bytes_left = (
-            [math.inf] * 2 if self._is_whole else (_MOST_ENTRIES, _MOST_BYTES)
-        )
+        entries_left = math.inf if self._is_whole else _MOST_ENTRIES
+        bytes_left = math.inf if self._is_whole else _MOST_BYTES
         while waiting:
             inner = waiting.popleft()
             entries = _entries(self._original / inner)

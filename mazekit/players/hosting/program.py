@@ -2,10 +2,11 @@
 
 import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits, Outcome, PlayerError, Reason, Recording
 from mazekit.game.seeds import GameSeeds
@@ -31,23 +32,25 @@ class ProgramRunner(ProcessRunner):
         sandbox: Sandbox | None = None,
         start: str | None = None,
         in_copy: bool = False,
+        left_out: Mapping[str, str] | None = None,
     ) -> None:
         """With `in_copy`, each game runs in a copy of the folder that no other game has touched.
 
         So it does with a `start` within the folder, which then holds just the player's files.
+        It is an `InputError` if a game looks for one of those that were `left_out`.
         A `sandbox` gives each game a folder of its own anyway.
         """
         super().__init__(limits, echo)
         self._words, self._folder, self._copy = command, folder, None
         self._command: Sequence[str] | SandboxedCommand = command
-        self._has_only_own_files = bool(start or sandbox) and not (
-            sandbox and sandbox.hides_toolkit
-        )
+        is_submission = bool(sandbox and sandbox.hides_toolkit)
+        self._may_need_inputs = bool(start or sandbox) and not is_submission
         if sandbox:
             self._folder = COPY / start if start else folder
             self._command = sandbox.prepared(command, self._folder)
         elif start or in_copy:
             self._copy = FolderCopy(folder, janitor.scratch_folder(self._tag), is_whole=bool(start))
+            self._copy.watch(left_out or {})
             self._command = command if start else self._copy.adapted(command)
             self._folder = self._copy.path / (start or "")
             self._variables |= {"TMPDIR": str(self._copy.temporary), "PWD": str(self._folder)}
@@ -67,9 +70,14 @@ class ProgramRunner(ProcessRunner):
         finally:
             child.stop()
             stderr = child.last_words()
+        if name := self._copy and self._copy.looked_for():
+            raise InputError(
+                f"the player looks for {name}, which is not among the files that were taken with "
+                "it. List that under its `inputs:` in a config, and start anew"
+            )
         if result.message:
             advice = _jvm_advice(self._words, result, stderr, self.limits)
-            if self._has_only_own_files and _MISSING.search(stderr):
+            if self._may_need_inputs and _MISSING.search(stderr):
                 advice += "; if it lacks a file or module, list that under `inputs:` in a config"
             if self._copy:  # or the same failure would read differently in each worker
                 stderr = stderr.replace(f"{self._folder}/", "")

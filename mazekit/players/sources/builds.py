@@ -78,7 +78,8 @@ class Build:
     def runner(self, arguments: Sequence[str], limits: Limits, echo: bool) -> ProgramRunner:
         command = *self.command(limits.megabytes), *arguments
         sandbox = self._sandbox(arguments) if self.is_sandboxed else None
-        return ProgramRunner(command, self.folder, limits, echo, sandbox, self.snapshot.start)
+        start, left_out = self.snapshot.start, self.snapshot.left_out
+        return ProgramRunner(command, self.folder, limits, echo, sandbox, start, left_out=left_out)
 
     def _sandbox(self, arguments: Sequence[str]) -> Sandbox:
         """A program may need the libraries of its compiler's installation."""
@@ -168,12 +169,12 @@ def _compile(snapshot: Snapshot, compiler: Compiler, draft: Path) -> tuple[Build
     if not snapshot.language.build:
         return build, []
     main, folder = tree / snapshot.main, tree / (snapshot.build_start or snapshot.start)
-    compiler = compiler.showing(draft, *map(Path, snapshot.outside))
+    compiler = compiler.showing(*map(Path, snapshot.outside)).writing(draft)
     if extension == "go" and compiler.sandbox and "GOCACHE" not in compiler.variables:
         compiler = _with_go_library(compiler, draft / "go")
     units = [as_argument(tree / unit, folder) for unit in snapshot.units or [snapshot.main]]
     read: list[str] = []
-    if not snapshot.units and (extension in C_UNITS or len(snapshot.digests) > 1):
+    if not snapshot.units and (extension != "java" or len(snapshot.digests) > 1):
         files = [tree / name for name in snapshot.digests]
         compiler = _with_own_headers(compiler, files, folder, tree)
         units, read, _ = dependencies(compiler, main, folder, files)
@@ -244,13 +245,12 @@ def _with_go_library(compiler: Compiler, own_cache: Path) -> Compiler:
     with shared.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not shared.is_dir():
-            with _drafting(shared) as draft:
-                assert compiler.sandbox
-                sandbox = replace(compiler.sandbox, readable=(), writable=(draft,))
+            # After a failure nothing is kept, and the player's own build tells the cause.
+            with contextlib.suppress(BuildError), _drafting(shared) as draft:
                 variables = {**compiler.variables, "GOCACHE": str(draft)}
-                with contextlib.suppress(BuildError):  # the player's build will tell
-                    _try_known_good("go", replace(compiler, sandbox=sandbox, variables=variables))
-    shared.touch()
+                _try_known_good("go", replace(compiler, variables=variables).writing(draft))
+    with contextlib.suppress(OSError):
+        os.utime(shared)
     for file in shared.glob("??/*-[ad]"):
         (own_cache / file.parent.name).mkdir(parents=True, exist_ok=True)
         (own_cache / file.relative_to(shared)).symlink_to(file)

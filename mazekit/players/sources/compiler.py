@@ -87,6 +87,13 @@ class Compiler:
         readable = (*self.sandbox.readable, *filter(Path.exists, paths))
         return replace(self, sandbox=replace(self.sandbox, readable=readable))
 
+    def writing(self, folder: Path) -> Self:
+        if self.sandbox is None:
+            return self
+        return replace(
+            self, sandbox=replace(self.sandbox, writable=(*self.sandbox.writable, folder))
+        )
+
     def header_folders(self) -> Iterator[Path]:
         """Those that the user has added to a C compiler's own."""
         for variable in _HEADER_VARIABLES:
@@ -102,7 +109,7 @@ class Compiler:
 
     def run(self, command: Sequence[str], folder: Path, scratch: Path, **variables: str) -> str:
         """Its output, or a `BuildError`. In the sandbox, only `scratch` keeps what is written."""
-        sandbox = self.sandbox and replace(self.sandbox, writable=(*self.sandbox.writable, scratch))
+        sandbox = self.writing(scratch).sandbox
         limits = _SANDBOXED_LIMITS if sandbox else _OWN_LIMITS
         real = with_real_program(command, self.tools)
         ending, output = run_bounded(

@@ -1,9 +1,11 @@
 """From a source file to a snapshot of all that it needs."""
 
+import itertools
 import os
 import re
+import sys
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,6 +27,8 @@ from mazekit.players.sources.snapshot import Snapshot
 if TYPE_CHECKING:
     from mazekit.players.entrants.source import SourceEntrant
 
+_MOST_WATCHED = 100
+_SOUGHT_BY_RUNTIMES = {"__pycache__", "node_modules", "package.json", *sys.stdlib_module_names}
 _KEEPS_FOLDER = ".keep"
 """An empty file that stands for an empty folder."""
 
@@ -97,6 +101,10 @@ class _Gathering:
             outside={name: file_digest(Path(name)) for name in outside},
             build_start=os.path.relpath(build_folder, root) if build_folder != home else None,
             link=os.path.relpath(script, home) if script != main else None,
+            left_out={
+                os.path.relpath(path, root): os.path.relpath(path, self.folder)
+                for path in _left_out(main, contents)
+            },
         )
 
     def _ask_compiler(self, folder: Path, listed: list[Path]) -> tuple[list[Path], list[str]]:
@@ -160,6 +168,31 @@ class _Gathering:
             f"{self.compiler.name} names {as_argument(file, self.folder)}, and in the sandbox code "
             "does not choose its files. List that under `inputs:` in a config, or move it away"
         )
+
+
+def _left_out(main: Path, contents: Mapping[Path, bytes]) -> list[Path]:
+    """What a name that the code works out might lead to. Each one costs every game a look."""
+    home, is_script = main.parent, extension_of(main) in SCRIPTS
+    taken = {place for path in contents for place in (path, *path.parents)}
+    folders = {path.parent for path in contents if path.is_relative_to(home)}
+    code = (data for path, data in contents.items() if path.suffix == main.suffix)
+    if any(re.search(rb"\.\.[/\"']|\.parent|dirname", data) for data in code):
+        folders.add(home.parent)
+
+    def may_be_data(path: Path) -> bool:
+        if path in taken or path.name in _SOUGHT_BY_RUNTIMES or path.suffix == ".log":
+            return False
+        if extension_of(path) in LANGUAGES:
+            return is_script and path.suffix == main.suffix
+        return not mentions.is_file(path / "journal.bin")
+
+    found: list[Path] = []
+    for folder in sorted(folders, key=lambda each: (each != home, each)):
+        if len(found) < _MOST_WATCHED and "node_modules" not in folder.parts:
+            with suppress(OSError):
+                entries = filter(may_be_data, sorted(folder.iterdir()))
+                found += itertools.islice(entries, _MOST_WATCHED - len(found))
+    return found
 
 
 def _behind_link(path: Path) -> Path:

@@ -30,6 +30,8 @@ class Snapshot:
     """The folder in which it is built, if that is another."""
     link: str | None = None
     """Where `main` leads, if it is a link."""
+    left_out: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    """Neighbours that were not taken: their places here, and their names for the user."""
     place: Path | None = field(default=None, compare=False)
     """A folder that holds the files."""
     contents: Mapping[str, bytes] | None = field(default=None, compare=False, repr=False)
