@@ -16,7 +16,7 @@ from mazekit.game.board import Board
 from mazekit.game.state import Strategy
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.players.entrants.python import ClassEntrant
-from mazekit.players.hosting.generators import HASH_SEED, IMPORT_SEED, seed_generators
+from mazekit.players.hosting.seeding import HASH_SEED, IMPORT_SEED, seed_generators
 from mazekit.progress import ProgressBar
 from mazekit.protocol.player import play_as_bot
 

@@ -15,7 +15,7 @@ from mazekit.game.state import State, Strategy
 from mazekit.game.turn import Turn, turns_of
 from mazekit.players.entrants.adviser import Adviser
 from mazekit.players.entrants.entrant import BuiltinEntrant, parse_entrant
-from mazekit.players.hosting.generators import seeded_generators
+from mazekit.players.hosting.seeding import seeded_generators
 from mazekit.progress import Silent
 from mazekit.protocol.transcript import transcript_text
 from mazekit.tournaments.ready import ready

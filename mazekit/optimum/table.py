@@ -173,19 +173,26 @@ def optimum_at(table: Table, grid: Grid, pawn: int) -> float:
 
 
 @kernel
-def prospects_at(table: Table, grid: Grid, width: int, pawn: int) -> Prospects:
-    prospects = np.empty((4, 2))
+def fill_outcomes(
+    table: Table, grid: Grid, width: int, pawn: int, outcomes: NDArray[np.float64]
+) -> None:
+    """[action, direction]: the optimum after that query."""
     later = np.empty(len(grid), np.uint8)
     for action in range(4):
-        total = 0.0
         for direction in range(8):
             for cell in range(len(grid)):
                 later[cell] = grid[cell]
             stop = rules.apply(later, pawn, action, rules.step_of(direction, width))[0]
-            total += optimum_at(table, later, stop)
-            if direction == 3:
-                prospects[action, rules.DICE1] = 1 + total / 4
-        prospects[action, rules.DICE2] = 1 + total / 8
+            outcomes[action, direction] = optimum_at(table, later, stop)
+
+
+@kernel
+def prospects_at(table: Table, grid: Grid, width: int, pawn: int) -> Prospects:
+    outcomes, prospects = np.empty((4, 8)), np.empty((4, 2))
+    fill_outcomes(table, grid, width, pawn, outcomes)
+    for action in range(4):
+        prospects[action, rules.DICE1] = 1 + outcomes[action, :4].sum() / 4
+        prospects[action, rules.DICE2] = 1 + outcomes[action].sum() / 8
     return prospects
 
 
@@ -209,7 +216,7 @@ def _best(prospects: Prospects, action: int) -> float:
     return float(prospects[action, _die(prospects, action)])
 
 
-class Advice(NamedTuple):
+class FirstChoices(NamedTuple):
     optimum: float
     coin: Coin | None
     """None, with no dice and no prospects, if the game is won."""
@@ -217,10 +224,10 @@ class Advice(NamedTuple):
     prospects: dict[Action, dict[Die, float]]
 
 
-def advise(board: Board) -> Advice:
+def advise(board: Board) -> FirstChoices:
     """The optimum and the best first choices of a board whose table is in the cache."""
     if board.start == board.target:
-        return Advice(0.0, None, {}, {})
+        return FirstChoices(0.0, None, {}, {})
     table, width = find_table(board.size, board.target), board.size + 2
     if table is None:
         raise InputError(f"{table_path(board.size, board.target)}: the table is missing")
@@ -232,7 +239,7 @@ def advise(board: Board) -> Advice:
             f"{table_path(board.size, board.target)}: the table is damaged, since its values "
             "contradict each other; delete it, or run `maze solve optimum --clear`"
         )
-    return Advice(
+    return FirstChoices(
         optimum,
         COINS[coin],
         {action: DICE[die] for action, die in zip(ACTIONS, dice, strict=True)},

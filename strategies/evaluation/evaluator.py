@@ -1,20 +1,17 @@
 """What positions and anybody's games are worth, by the champion or by a solved table."""
 
-import copy
 from collections.abc import Iterable
-from itertools import islice
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from mazekit.errors import InputError
 from mazekit.game import rules
 from mazekit.game.board import Board, Grid
 from mazekit.game.state import State
-from mazekit.game.trace import Queries, trace_of_choices, trace_of_turns
+from mazekit.game.trace import Queries, Trace, trace_of_choices, trace_of_turns
 from mazekit.game.turn import Turn, advance
 from mazekit.kernels.jit import kernel
-from mazekit.optimum.table import Table, find_table, optimum_at
+from mazekit.optimum.table import Table, fill_outcomes, find_table
 from mazekit.strategies.evaluation.results import (
     Evaluation,
     GameEvaluation,
@@ -54,39 +51,41 @@ class Evaluator:
 
         if not isinstance(states, Iterable):
             raise InputError(f"expected a list of positions, not {states!r:.40}")
-        keys, found, unknown = [], {}, {}
-        for state in map(_state_of, states):
-            key = state.key
-            keys.append(key)
-            if key in found or key in unknown:
-                continue
-            if state.won:
-                found[key] = 0.0
-            elif self.is_exact(state):
-                found[key] = self.position(state).expected
-            else:
-                unknown[key] = state
-        found.update(zip(unknown, estimate_each(unknown.values()), strict=True))
-        return np.array([found[key] for key in keys], np.float64)
+        positions = list(map(_state_of, states))
+        distinct = {state.key: state for state in positions if not state.won}
+        found = {
+            key: self.position(state).expected
+            for key, state in distinct.items()
+            if self.is_exact(state)
+        }
+        others = [key for key in distinct if key not in found]
+        found.update(zip(others, estimate_each(distinct[key] for key in others), strict=True))
+        return np.array([0 if state.won else found[state.key] for state in positions], np.float64)
 
     def game(self, start: Board | State, turns: Iterable[Turn]) -> GameEvaluation:
         """A game as a transcript has it."""
-        return self.stretch(start, queries_of_turns(_state_of(start), turns))
+        board, turns = _state_of(start).as_board(), list(turns)
+        state = State(board)
+        for number, turn in enumerate(turns, 1):
+            if advance(state, turn.action, turn.die, turn.direction) != turn:
+                raise InputError(f"query {number} does not fit the board; is it of another game?")
+        return self.traced(trace_of_turns(board, turns))
 
-    def recorded(
-        self, board: Board, dice_key: int, choices: Iterable[int], limit: int | None = None
-    ) -> GameEvaluation:
-        """A game from its dice key and its choices, `2 * coin + die`; at most `limit` queries."""
-        return self.stretch(board, queries_of_choices(board, dice_key, islice(choices, limit)))
+    def recorded(self, board: Board, dice_key: int, choices: bytes | bytearray) -> GameEvaluation:
+        """A game as a `Recording` has it."""
+        if max(choices, default=0) > 3:
+            raise InputError("a recorded choice is 2 * coin + die, so it must be 0 to 3")
+        return self.traced(trace_of_choices(board, dice_key, choices))
 
-    def stretch(self, start: Board | State, queries: ArrayLike) -> GameEvaluation:
-        """Queries from any position on, as rows of action, die and direction, each from 0."""
-        state = _state_of(start)
-        played = checked_queries(state, queries)
-        expected, outcomes, exact = self._values(state, played)
-        return account_for(expected, outcomes[:-1], played, exact)
+    def traced(self, trace: Trace) -> GameEvaluation:
+        """A game, or a part of one."""
+        wins = np.flatnonzero(trace.pawns[:-1] == trace.target)
+        if len(wins):
+            raise InputError(f"the game is won after {wins[0]} queries, but {len(trace)} are given")
+        expected, outcomes, exact = self._values(trace.state_before(0), trace.queries)
+        return account_for(expected, outcomes[:-1], trace.queries, exact)
 
-    def _values(self, state: State, played: np.ndarray) -> tuple[np.ndarray, np.ndarray, bool]:
+    def _values(self, state: State, played: Queries) -> tuple[Numbers, Numbers, bool]:
         expected, outcomes = np.zeros(len(played) + 1), np.zeros((len(played) + 1, 4, 8))
         table = find_table(state.size, state.target) if self._exact else None
         if table is None:
@@ -94,7 +93,7 @@ class Evaluator:
 
             estimate(state, played, expected, outcomes)
         else:
-            look_up(table, state, played, expected, outcomes)
+            _look_up(table, state, played, expected, outcomes)
         return expected, outcomes, table is not None
 
 
@@ -106,53 +105,8 @@ def _state_of(position: Board | State) -> State:
     raise InputError(f"a position is a Board or a State, not {position!r:.40}")
 
 
-def queries_of_turns(start: State, turns: Iterable[Turn]) -> Queries:
-    turns, state = list(turns), copy.copy(start)
-    state.grid = start.grid.copy()
-    for number, turn in enumerate(turns, 1):
-        if advance(state, turn.action, turn.die, turn.direction) != turn:
-            raise InputError(f"query {number} does not fit the board; is it of another game?")
-    return trace_of_turns(start.as_board(), turns).queries
-
-
-def queries_of_choices(board: Board, dice_key: int, choices: Iterable[int]) -> Queries:
-    """The game that a `Recording` holds."""
-    numbers = bytearray(choices)
-    if max(numbers, default=0) > 3:
-        raise InputError("a recorded choice is 2 * coin + die, so it must be 0 to 3")
-    return trace_of_choices(board, dice_key, numbers).queries
-
-
-def checked_queries(state: State, rows: ArrayLike) -> Queries:
-    """Kernels check no index, so nothing impossible may reach them."""
-    queries = np.asarray(rows) if np.size(rows) else np.zeros((0, 3), np.uint8)
-    if queries.ndim != 2 or queries.shape[1] != 3 or queries.dtype.kind not in "iu":
-        raise InputError("expected rows of three whole numbers: action, die and direction")
-    action, die, direction = queries.T
-    wrong = (queries < 0).any(axis=1) | (action > 3) | (die > 1) | (direction > 3 + 4 * (die == 1))
-    if wrong.any():
-        raise InputError(f"query {wrong.argmax() + 1}: no coin and die can show this")
-    queries = np.array(queries, np.uint8, order="C")
-    position = state.grid.copy(), state.width, state.pawn_index, state.target_index
-    length = _length(*position, queries)
-    if length < len(queries):
-        raise InputError(f"the game is won after {length} queries, but {len(queries)} are given")
-    return queries
-
-
-@kernel
-def _length(grid: Grid, width: int, pawn: int, target: int, queries: Queries) -> int:
-    """How many of the queries are played before the game is won."""
-    for query in range(len(queries)):
-        if pawn == target:
-            return query
-        step = rules.step_of(queries[query, 2], width)
-        pawn = rules.apply(grid, pawn, queries[query, 0], step)[0]
-    return len(queries)
-
-
-def look_up(
-    table: Table, state: State, played: NDArray[np.uint8], expected: Numbers, outcomes: Numbers
+def _look_up(
+    table: Table, state: State, played: Queries, expected: Numbers, outcomes: Numbers
 ) -> None:
     """As `estimated.estimate`. A value is the mean over its outcomes, so that accounts add up."""
     unwon = _follow(table, state.grid.copy(), state.width, state.pawn_index, played, outcomes)
@@ -161,20 +115,14 @@ def look_up(
 
 @kernel
 def _follow(
-    table: Table, grid: Grid, width: int, pawn: int, played: NDArray[np.uint8], outcomes: Numbers
+    table: Table, grid: Grid, width: int, pawn: int, played: Queries, outcomes: Numbers
 ) -> int:
     """Returns the number of positions before the win."""
-    later = grid.copy()
     for query in range(len(outcomes)):
         if query:
             step = rules.step_of(played[query - 1, 2], width)
             pawn = rules.apply(grid, pawn, played[query - 1, 0], step)[0]
         if pawn == table.target:
             return query
-        for action in range(4):
-            for direction in range(8):
-                for cell in range(len(grid)):
-                    later[cell] = grid[cell]
-                stop = rules.apply(later, pawn, action, rules.step_of(direction, width))[0]
-                outcomes[query, action, direction] = optimum_at(table, later, stop)
+        fill_outcomes(table, grid, width, pawn, outcomes[query])
     return len(outcomes)

@@ -10,8 +10,8 @@ from mazekit.game.board import Board
 from mazekit.game.seeds import game_seeds
 from mazekit.game.simulate import play
 from mazekit.game.state import State
-from mazekit.game.turn import turns_of
-from mazekit.game.words import ACTIONS, DIRECTIONS
+from mazekit.game.turn import advance, turns_of
+from mazekit.game.words import ACTIONS, DICE, DIRECTIONS
 from mazekit.generators.kinds import generate
 from mazekit.optimum.solver import solved_table
 from mazekit.optimum.table import cached_optimum
@@ -27,6 +27,11 @@ def recorded(board, strategy, repeat=0, limit=10_000):
     seeds, choices = game_seeds(0, board, repeat), bytearray()
     play(board, strategy, seeds, limit, choices.append)
     return board, seeds.dice_key, choices
+
+
+def turns(board, queries):
+    state = State(board)
+    return [advance(state, ACTIONS[a], DICE[die], DIRECTIONS[d]) for a, die, d in queries]
 
 
 @pytest.fixture
@@ -53,7 +58,7 @@ def test_a_transcript_and_a_recording_give_the_same():
     np.testing.assert_equal(vars(game), vars(same))
     with pytest.raises(InputError, match="does not fit the board"):
         Evaluator().game(generate("random", 8, index=1), turns_of(board, luck, choices))
-    start = Evaluator().recorded(board, luck, choices, limit=3)
+    start = Evaluator().recorded(board, luck, choices[:3])
     np.testing.assert_equal(start.luck, game.luck[:3])
     np.testing.assert_equal(Evaluator().position(board).outcomes, game.outcomes[0])
 
@@ -64,7 +69,7 @@ def test_luck_has_mean_zero_over_all_that_can_fall(coin, dice):
 
     def mean_luck(action, die):
         games = ([*before, (action, die, direction)] for direction in range(4 + 4 * die))
-        return np.mean([Evaluator().stretch(board, game).luck[-1] for game in games])
+        return np.mean([Evaluator().game(board, turns(board, game)).luck[-1] for game in games])
 
     assert mean_luck(2 * coin, dice[0]) + mean_luck(2 * coin + 1, dice[1]) == pytest.approx(0)
 
@@ -131,17 +136,9 @@ def test_is_exact_if_asked_and_a_table_is_at_hand(exact):
     assert game.adjusted() == pytest.approx(game.start + game.cost.sum() + game.revision.sum())
 
 
-@pytest.mark.parametrize(
-    "queries, message",
-    [
-        ([(0, 0, 4)], "query 1: no coin"),
-        ([(2, 0, 0), (4, 0, 0)], "query 2: no coin"),
-        ([(0, 0, -1)], "no coin"),
-        ([0, 1, 2], "rows of three"),
-        ([(0, 0, 0.5)], "whole numbers"),
-        ([(0, 0, 3), (0, 0, 0)], "won after 1 queries"),
-    ],
-)
-def test_refuses_impossible_queries(queries, message):
-    with pytest.raises(InputError, match=message):
-        Evaluator().stretch(Board(("...",) * 3, target=(1, 3), start=(1, 1)), queries)
+def test_refuses_impossible_queries():
+    board = Board(("...",) * 3, target=(1, 3), start=(1, 1))
+    with pytest.raises(InputError, match="won after 1 queries"):
+        Evaluator().game(board, turns(board, [(0, 0, 3), (0, 0, 0)]))
+    with pytest.raises(InputError, match="0 to 3"):
+        Evaluator().recorded(board, 0, bytes([4]))

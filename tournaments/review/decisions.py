@@ -107,8 +107,7 @@ class Decisions:
 
 
 def judge(trace: Trace, evaluator: Evaluator = EVALUATOR) -> Decisions:
-    queries = np.column_stack([trace.actions, trace.dice, trace.directions])
-    return Decisions(trace, evaluator.stretch(trace.state_before(0), queries))
+    return Decisions(trace, evaluator.traced(trace))
 
 
 def best_choices(outcomes: Numbers) -> NDArray[np.intp]:

@@ -10,7 +10,7 @@ from mazekit.game.board import Board
 from mazekit.game.board_file import read_boards
 from mazekit.generators.suites import load_suite
 from mazekit.optimum.solver import clear_tables, solve_missing
-from mazekit.optimum.table import MAX_ERROR, Advice, advise, check_solvable, tables_folder
+from mazekit.optimum.table import MAX_ERROR, FirstChoices, advise, check_solvable, tables_folder
 from mazekit.progress import ProgressBar
 
 
@@ -74,7 +74,7 @@ def _clear() -> None:
     click.echo(f"Freed {freed / 10**6:,.1f} MB in {tables_folder()}.")
 
 
-def _as_text(name: str, _board: Board, advice: Advice) -> str:
+def _as_text(name: str, _board: Board, advice: FirstChoices) -> str:
     if advice.coin is None:
         first = "already won"
     else:
@@ -83,7 +83,7 @@ def _as_text(name: str, _board: Board, advice: Advice) -> str:
     return f"{name}: {first}; expected queries {advice.optimum:.2f}"
 
 
-def _as_json(name: str, _board: Board, advice: Advice) -> str:
+def _as_json(name: str, _board: Board, advice: FirstChoices) -> str:
     worth = {
         action: {die: round(queries, 4) for die, queries in by_die.items()}
         for action, by_die in advice.prospects.items()
@@ -100,7 +100,7 @@ def _as_json(name: str, _board: Board, advice: Advice) -> str:
     )
 
 
-def _as_tsv(_name: str, board: Board, advice: Advice) -> str:
+def _as_tsv(_name: str, board: Board, advice: FirstChoices) -> str:
     return f"{' '.join(board.text().split())}\t{advice.optimum:.3f}"
 
 

@@ -11,10 +11,17 @@ from mazekit.errors import InputError, quoted
 from mazekit.export.problem import report
 from mazekit.export.problem.boards import requested_boards
 from mazekit.export.problem.folder import added_tests, check_folder, write_package
-from mazekit.export.problem.package import Problem, package_files, sample_board
+from mazekit.export.problem.package import (
+    FULL_SCORE,
+    SAMPLE,
+    Problem,
+    Scoring,
+    package_files,
+    sample_board,
+    score_groups,
+)
 from mazekit.export.problem.query_limit import HIGHEST_LIMIT, LimitSearch, QueryLimit
-from mazekit.export.problem.result import ExportedProblem
-from mazekit.export.problem.scoring import FULL_SCORE, SAMPLE, Scoring, score_groups
+from mazekit.export.problem.report import ExportedProblem
 from mazekit.export.problem.secret_tests import secret_tests
 from mazekit.export.solution import (
     SOLUTION_EFFORT,

@@ -1,3 +1,0 @@
-"""Moved to `mazekit.export.problem.report`."""
-
-from mazekit.export.problem.report import *  # noqa: F403
