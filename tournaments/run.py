@@ -174,6 +174,7 @@ class ActiveRun:
         self._earlier_plan = claim.earlier.plan if claim.earlier else None
         self._alarm = Alarm(folder.path, self._jobs, Silent() if settings.fail_fast else progress)
         self._have_played: set[str] = set()
+        self._last_played = self.results
         if done := self.results.total - self.results.count_pending():
             for recheck in self._rechecks(manifest.plan.names):
                 recheck.before_resuming()
@@ -194,7 +195,7 @@ class ActiveRun:
         Other `results` of this journal are for games that `extend` may take in afterwards.
         """
         self.play_regressions()
-        results = results or self.results
+        results = self._last_played = results or self.results
         done = results.total - results.count_pending()
         _log.info("%d of %d games to play", results.total - done, results.total)
         self.progress.update(done, results.total)
@@ -295,6 +296,8 @@ class ActiveRun:
         """However the run has ended, its failures are remembered."""
         with closing(self._journal):
             self._memory.keep(self.results)
+            if self._last_played.count_pending():  # it may be ahead of the plan
+                self._memory.keep(self._last_played)
             keep_record(self.folder, self.manifest, self.results)
 
     def _rechecks(self, names: Sequence[str]) -> list[Recheck]:

@@ -206,7 +206,7 @@ def test_a_resume_draws_more_but_not_from_an_edited_generator(invoke):
 def test_a_duel_draws_fresh_boards_and_resumes_from_another_folder(invoke, monkeypatch):
     duel = "duel", "--jobs=1", "--no-luck", "--no-report"
     boards = "--kind=gen.py:bars", "--kind=rooms", "--size=6"
-    start = *duel, "greedy", "random", *boards
+    start = *duel, "greedy", "random", "--seed=0", *boards
     invoke(*start, "--max-games=4", "--out=part", code=3)
     assert groups_of("part") == {("gen.py:bars", 6, 0.3): 2, ("rooms", 6, 0.2): 2}
     Path("elsewhere").mkdir()

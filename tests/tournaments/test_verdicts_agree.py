@@ -33,8 +33,14 @@ class Plain:
     def choose_coin(self, state): return state.rng.choice(["COIN1", "COIN2"])
     def choose_die(self, state, action): return state.rng.choice(["DICE1", "DICE2"])
 
+class Twin(Plain):
+    pass
+
 class Stuck(Plain):
     def choose_coin(self, state): return "COIN2"
+
+class StuckToo(Stuck):
+    pass
 
 class Rare(Plain):
     def choose_coin(self, state):
@@ -69,10 +75,10 @@ def commands_in(text):
     [
         ("greedy random --size 10", 0, "a", None, f"{NAME} is better: it needs"),
         ("random greedy --size 10 --metric geomean", 1, "b", None, "greedy is better: it needs"),
-        ("random random --size 5 --margin 20%", 0, "equal", None, "equal within 20%."),
+        ("p.py:Plain p.py:Twin --size 5 --margin 20%", 0, "equal", None, "equal within 20%."),
         ("greedy random --size 5 --max-games 9", 3, "undecided", "max_games", "Undecided after 9"),
         (
-            "p.py:Stuck p.py:Stuck --size 5 --max-queries 9",
+            "p.py:Stuck p.py:StuckToo --size 5 --max-queries 9",
             3,
             "undecided",
             "no_wins",
@@ -87,7 +93,16 @@ def commands_in(text):
 )
 def test_a_duel(invoke, rows_of_csv, words, code, verdict, obstacle, sentence):
     a, *rest = words.split()
-    said = invoke("duel", f"{NAME}={a}", *rest, f"--out={RUN}", "-j1", code=code)
+    said = invoke(
+        "duel",
+        f"{NAME}={a}",
+        "--seed=0",
+        "--max-games=150",
+        *rest,
+        f"--out={RUN}",
+        "-j1",
+        code=code,
+    )
     page, run = text_of(f"{RUN}/report.html"), Path(RUN)
     stored = json.loads((run / "duel.json").read_text())
     duel = json.loads(invoke("duel", "--resume", f"--out={RUN}", "--json", "-j1", code=code))
@@ -120,18 +135,25 @@ def test_a_duel(invoke, rows_of_csv, words, code, verdict, obstacle, sentence):
 
 @pytest.mark.slow
 def test_a_duels_advice_works(invoke):
-    words = f"{NAME}=greedy", "random", "--size=10", "--max-games=9", f"--out={RUN}", "-j1"
+    words = (
+        f"{NAME}=greedy",
+        "random",
+        "--size=10",
+        "--seed=0",
+        "--max-games=9",
+        f"--out={RUN}",
+        "-j1",
+    )
     (go_on,) = commands_in(invoke("duel", *words, code=3))
-    assert "after 36 games" in invoke(*go_on, code=3)
-    compare, rule_out = commands_in(invoke(*go_on, "--max-games=500"))
+    (compare,) = commands_in(said := invoke(*go_on))
+    assert "after 1,500 games" in said
     assert "is better" in invoke(*compare)
-    for command in commands_in(text_of(f"{RUN}/report.html"))[:-1]:
+    for command in commands_in(text_of(f"{RUN}/report.html")):
         invoke(*command)
-    assert "A is shown to lose under 0.1%" in invoke(*rule_out, "--no-report")
 
 
 def test_a_crash_on_resume_replaces_the_files(invoke):
-    words = "p.py:Late", "random", "--size", 5, "--max-games", 10, "--out", "run", "-j1"
+    words = "p.py:Late", "random", "--size", 5, "--seed=0", "--max-games", 10, "--out", "run", "-j1"
     invoke("duel", *words, code=3)
     invoke("duel", "--resume", "--out", "run", "--max-games", 3000, "-j1", code=1)
     assert not list(Path("run").glob("*.csv"))
@@ -268,7 +290,7 @@ def test_no_figure_leaves_its_range(games, metric, with_luck):
 @pytest.mark.parametrize(("width", "height"), [(1280, 800), (390, 844)])
 def test_a_duels_page_in_a_browser(invoke, visit, tmp_path, width, height):
     words = f"{NAME}=greedy", "random", "--size=5-10", "--max-queries=900", "--out=run", "-j1"
-    invoke("duel", *words, "--max-loss-rate=1%", "--max-games=300", code=1)
+    invoke("duel", *words, "--seed=0", "--max-loss-rate=1%", "--max-games=300", code=1)
     page = visit(tmp_path / "run" / "report.html", width=width, height=height)
     verdict = page.locator("#answer")
     assert verdict.inner_text().startswith(NAME)
@@ -277,3 +299,19 @@ def test_a_duels_page_in_a_browser(invoke, visit, tmp_path, width, height):
     assert page.locator(".round").count() == len(rounds)
     page.locator(".pairs [data-game]").first.click()
     assert page.locator("#viewer").is_visible()
+
+
+@pytest.mark.slow
+def test_a_duels_page_in_firefox(invoke, visit_in_firefox, root):
+    source = (root / "examples" / "solution.py").read_text()
+    Path("old.py").write_text(source)
+    Path("new.py").write_text(f"{source}# <b>{'long ' * 30}</b>\n")
+    words = "--size=5", "--max-games=10", "--max-queries=20", "--seed=0", "--no-luck", "-j1"
+    invoke("duel", "new.py", "old.py", *words, "--out=run", code=3)
+    script = """
+    document.querySelector(".alarm button").click();
+    const textOf = (selector) => document.querySelector(selector).textContent;
+    return [document.getElementById("viewer").open, textOf(".added"), textOf(".alarm")];
+    """
+    is_open, added, alarm = visit_in_firefox("run/report.html", script, 390)
+    assert is_open and added.startswith("+# <b>long") and "reached the query limit" in alarm

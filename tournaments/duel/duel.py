@@ -1,6 +1,7 @@
 """The story of a duel: open it, play a round, test the games, and stop or play a larger round."""
 
 import math
+import shlex
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,19 +9,18 @@ from dataclasses import replace
 from functools import partial
 
 import msgspec
-import numpy as np
 
 from mazekit.errors import InputError
 from mazekit.files import write_text
 from mazekit.game.result import SOLVED_CODE, Outcome
 from mazekit.generators.suites import NamedBoard
 from mazekit.generators.supply import Supply, supplies_of
-from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
+from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.python import ObjectEntrant
 from mazekit.progress import Progress
 from mazekit.system import deferred_signals
 from mazekit.tournaments.analysis import sequential
-from mazekit.tournaments.analysis.figures import amount, percent
+from mazekit.tournaments.analysis.figures import percent
 from mazekit.tournaments.analysis.leaderboard import ranked_by_duel
 from mazekit.tournaments.analysis.metric import scores
 from mazekit.tournaments.analysis.runaways import runaways_of
@@ -28,10 +28,14 @@ from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Va
 from mazekit.tournaments.compare.result import group_gaps
 from mazekit.tournaments.duel import schedule
 from mazekit.tournaments.duel.page import duel_page
-from mazekit.tournaments.duel.result import BySide, Duel, DuelGame, Round
+from mazekit.tournaments.duel.result import BySide, Duel, DuelGame, Round, TitleNews
 from mazekit.tournaments.duel.schedule import DuelState, RoundSize, StoredRound
 from mazekit.tournaments.duel.text import progress_line
 from mazekit.tournaments.luck import LuckMeter, adjusted_pair, plan_order
+from mazekit.tournaments.project.failures import failures_of
+from mazekit.tournaments.project.history import is_users_own, summed_up
+from mazekit.tournaments.project.text import title_lines
+from mazekit.tournaments.project.versions import challenge_in
 from mazekit.tournaments.ready import ready, run_build_step, seed_of
 from mazekit.tournaments.run import ActiveRun, start_run
 from mazekit.tournaments.setup.plan import Plan, chosen_boards, drawn_like, with_boards
@@ -189,12 +193,17 @@ class ActiveDuel:
 
     def _play_rounds(self) -> None:
         results = self.run.results
+        if self._has_failed_again():
+            return
         while True:
             started, before, pending = time.monotonic(), self._known, results.count_pending()
             if not self._play_out(results):
                 return
             duel = self._judged(results)
             self._keep(results.plan, duel)
+            # Only now is it known how long a game must be to be a runaway.
+            if self._has_failed_again():
+                return
             size = self._next_size(results.plan)
             if duel.obstacle not in sequential.OPEN_OBSTACLES or not size:
                 return
@@ -203,6 +212,17 @@ class ActiveDuel:
             if self._has_leader_finished_alone(results):
                 return
             results = Results(self._grown(results.plan, size), results.journal)
+
+    def _has_failed_again(self) -> bool:
+        """Whether A has failed a game that its project remembers, which ends the duel."""
+        fatal = self.run.play_regressions()
+        if fatal:
+            replay = fatal[0]
+            command = shlex.join(["maze", "play", replay.file, "--strategy", replay.spec])
+            ending = replay.outcome, replay.queries, replay.message
+            game = DuelGame(replay.strategy, replay.file, 0, *ending, command, is_remembered=True)
+            self._known = self._failed(game)
+        return bool(fatal)
 
     def _play_out(self, results: Results) -> bool:
         """False if a crash, a time-out or a broken protocol has ended the duel."""
@@ -214,9 +234,9 @@ class ActiveDuel:
         if not should_stop():
             self.run.play(should_stop, results)
         if fault := first_fault(results):
-            plan, known = results.plan, self._known
+            plan = results.plan
             place = plan.entrant_index(fault.strategy), plan.row_of(fault.board), fault.repeat
-            self._keep(plan, self._failed(known, self._game(results, *place)))
+            self._keep(plan, self._failed(self._game(results, *place)))
             return False
         if results.count_pending():
             raise _OutOfTime
@@ -303,15 +323,14 @@ class ActiveDuel:
 
     def _worst(self, results: Results, side: int) -> Iterator[DuelGame]:
         """That a built-in loses under a low limit is no news."""
-        lost = np.argwhere(results.outcomes(side) != SOLVED_CODE).tolist()
-        if lost and not isinstance(results.plan.entrants[side], BuiltinEntrant):
-            yield self._game(results, side, *lost[0])
-        for runaway in runaways_of(results, side)[:1]:
-            share = runaway.queries / results.queries(side).sum()
-            message = f"one game took {runaway.queries:,} queries, {share:.0%} of its total"
-            if runaway.usual:
-                message += f", where it usually takes {amount(runaway.usual)}"
-            yield replace(self._game(results, side, runaway.row, runaway.repeat), message=message)
+        for failure in failures_of(results, side):
+            row, repeat, message = failure.examples[0]
+            game = self._game(results, side, row, repeat)
+            if failure.cause == "runaway":
+                share = game.queries / results.queries(side).sum()
+                yield replace(game, message=f"{message}; that is {share:.1%} of its total")
+            elif is_users_own(results.plan.entrants[side]):
+                yield game
 
     def _game(self, results: Results, side: int, row: int, repeat: int) -> DuelGame:
         name, board = results.plan.names[side], results.plan.boards[row].name
@@ -320,13 +339,13 @@ class ActiveDuel:
         replay = replay_command(self.run.folder.path, name, board, repeat)
         return DuelGame(name, board, repeat, result.outcome, result.queries, result.message, replay)
 
-    def _failed(self, known: Duel, failure: DuelGame) -> Duel:
+    def _failed(self, failure: DuelGame) -> Duel:
         """No figure of the earlier games may stand for a player that has failed."""
-        results, is_lost = self.run.results, failure.outcome is not Outcome.SOLVED
-        lost = [
-            _count_lost(results, side, known.games) + (is_lost and name == failure.strategy)
-            for side, name in enumerate(results.plan.names)
-        ]
+        known, results = self._known, self.run.results
+        is_judged = plan_order(results.plan) < known.games
+        lost = [int((results.outcomes(side)[is_judged] != SOLVED_CODE).sum()) for side in _SIDES]
+        if failure.outcome is not Outcome.SOLVED:
+            lost[results.plan.entrant_index(failure.strategy)] += 1
         return replace(
             _unplayed(known.a, known.b, self._state),
             obstacle="failure",
@@ -387,7 +406,25 @@ class ActiveDuel:
         else:
             run.finish_early(page, duel.phrase)
         write_text(run.folder.duel, json_text(duel) + "\n")
+        if title := self._title_news():  # which follows from that file
+            duel = replace(duel, title=title)
+            write_text(run.folder.duel, json_text(duel) + "\n")
         return duel
+
+    def _title_news(self) -> TitleNews | None:
+        """If B was the best version of A's player."""
+        run = self.run
+        a, b = run.results.plan.entrants
+        if not is_users_own(a) or not is_users_own(b):
+            return None
+        try:
+            challenge, _ = challenge_in(summed_up(run.folder, run.manifest, run.results), a)
+        except InputError as error:
+            run.progress.note(f"Not compared with earlier versions: {error}")
+            return None
+        if not challenge.holder or challenge.holder.digest != b.digest:
+            return None
+        return TitleNews(challenge.status, challenge.is_best, title_lines(challenge, a.name)[0])
 
 
 def _games(plan: Plan) -> int:
@@ -395,7 +432,5 @@ def _games(plan: Plan) -> int:
     return len(plan.boards) * plan.games
 
 
-def _count_lost(results: Results, side: int, first: float = math.inf) -> int:
-    """Among its `first` games, in the order of the rounds."""
-    is_lost = results.outcomes(side) != SOLVED_CODE
-    return int(is_lost[plan_order(results.plan) < first].sum())
+def _count_lost(results: Results, side: int) -> int:
+    return int((results.outcomes(side) != SOLVED_CODE).sum())

@@ -124,7 +124,7 @@ def _places(rounds: Sequence[Round]) -> list[float]:
 def _lost(duel: Duel, results: Results) -> list[ShownGame]:
     """After a failure, only that: which others were played by then depends on the workers."""
     if duel.failure:
-        return [_shown(results, duel.failure)]
+        return [] if duel.failure.is_remembered else [_shown(results, duel.failure)]
     return [*lost_games(results, 0), *lost_games(results, 1)]
 
 

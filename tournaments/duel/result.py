@@ -11,6 +11,7 @@ from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.analysis.sequential import DuelVerdict, Obstacle
 from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.compare.result import GroupGap
+from mazekit.tournaments.project.title import Status
 
 Figure = TypeVar("Figure")
 
@@ -41,6 +42,17 @@ class DuelGame:
     queries: int
     message: str
     replay: str | None
+    is_remembered: bool = False
+    """Then `board` is its file in the project's `regressions/`."""
+
+
+class TitleNews(NamedTuple):
+    """What the duel means for the title of the best version."""
+
+    status: Status
+    is_best: bool
+    """Of A."""
+    text: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +83,8 @@ class Duel:
     failure: DuelGame | None = None
     """The game that ended the duel."""
     worst_games: tuple[DuelGame, ...] = ()
-    """Each player's first lost game, and its longest runaway."""
+    """For each player, a game that it lost, and its longest runaway."""
+    title: TitleNews | None = None
     metric: Metric
     margin: float
     max_games: int

@@ -16,7 +16,7 @@ from mazekit.tournaments.analysis.figures import (
 from mazekit.tournaments.analysis.sequential import LEADER_GAMES, games_to_rule_out
 from mazekit.tournaments.duel.result import Duel, DuelGame
 
-LUCK_MEANING = "Luck-adjusted: less what bad dice cost, plus what good dice saved, for less noise."
+LUCK_MEANING = "Luck-adjusted: with the dice's help and harm taken out; the same mean, less noise."
 
 
 def duel_text(duel: Duel, resuming: Sequence[str], report: Path | None) -> str:
@@ -27,14 +27,17 @@ def duel_text(duel: Duel, resuming: Sequence[str], report: Path | None) -> str:
     pointers = [f"Report: {report}"] if report else []
     if duel.obstacle != "interrupted":  # which has its own advice
         pointers += [f"{aim}: {words}" for aim, words in advice(duel, str(duel.run), resuming)]
-    lines = [*_details(duel), "", *pointers] if pointers else _details(duel)
+    lines = [duel.title.text] if duel.title else []
+    lines += _details(duel)
+    if pointers:
+        lines += ["", *pointers]
     return printable(alarms) + verdict + "".join(f"\n{printable(line)}" for line in lines)
 
 
 def progress_line(duel: Duel, seconds_left: float | None) -> str:
     line = f"{duel.games:>7,} games: A / B {ratio_with_interval(duel.ratio)}; {duel.standing}"
     if any(duel.lost):
-        line += f"; unsolved: A {duel.lost.a:,}, B {duel.lost.b:,}"
+        line += f"; games lost: A {duel.lost.a:,}, B {duel.lost.b:,}"
     if seconds_left is None:
         return line
     wait = f"{seconds_left / 60:,.0f} min" if seconds_left > 90 else f"{max(1, seconds_left):.0f} s"
@@ -48,10 +51,10 @@ def alarm(duel: Duel, game: DuelGame) -> str:
     if game.outcome is Outcome.SOLVED:
         return f"{game.strategy} ran away on {game.board}: {game.message}."
     lost = duel.lost.a if game.strategy == duel.a else duel.lost.b
-    first = "first " if lost > 1 else ""
+    example = "for one " if lost > 1 else ""
     return (
         f"{game.strategy} reached the query limit in {counted(lost, 'game')}, "
-        f"{first}on {game.board}."
+        f"{example}on {game.board}."
     )
 
 
@@ -76,7 +79,7 @@ def loss_line(duel: Duel) -> str:
     most = percent_at_most(rate.high or 1)
     doubt = f"Not ruled out: that {letter} loses up to {most} of its games."
     if duel.leader_games > duel.games:
-        return f"{letter} played on alone, and solved all {duel.leader_games:,} games. {doubt}"
+        return f"{letter} played on alone, and lost none of {duel.leader_games:,} games. {doubt}"
     return doubt
 
 
@@ -86,7 +89,8 @@ def advice(duel: Duel, run: str, resuming: Sequence[str]) -> Iterator[tuple[str,
         yield "To go on", shlex.join(resuming)
     elif duel.obstacle in ("max_games", "loss_rate_not_shown"):
         needed = games_to_rule_out(duel.max_loss_rate) if duel.max_loss_rate else LEADER_GAMES
-        yield "To go on", shlex.join([*resuming, f"--max-games={max(4 * duel.games, 2 * needed)}"])
+        games = max(4 * duel.games, 2 * needed)
+        yield "To go on", shlex.join([*resuming, "--max-games", str(games)])
     elif duel.obstacle not in ("failure", "no_wins"):
         folder = f"./{run}" if run.startswith("-") else run
         luck = ["--luck"] if duel.luck else []
@@ -111,7 +115,7 @@ def _details(duel: Duel) -> list[str]:
     lines = [""]
     sides = zip("AB", (duel.a, duel.b), duel.queries, duel.lost, strict=True)
     for letter, name, queries, lost in sides:
-        solved = f"solved {duel.games - lost:,} of {counted(duel.games, 'game')}"
-        lines.append(f"{letter}: {name}, {measure(duel)} {amount(queries)} queries, {solved}")
+        losses = f"lost {lost:,} of {counted(duel.games, 'game')} to the query limit"
+        lines.append(f"{letter}: {name}, {measure(duel)} {amount(queries)} queries, {losses}")
     lines += [ratio_line(duel), loss_line(duel)]
     return [*lines, LUCK_MEANING] if duel.luck else lines
