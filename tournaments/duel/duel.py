@@ -1,7 +1,6 @@
 """The story of a duel: open it, play a round, test the games, and stop or play a larger round."""
 
 import math
-import shlex
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -218,9 +217,8 @@ class ActiveDuel:
         fatal = self.run.play_regressions()
         if fatal:
             replay = fatal[0]
-            command = shlex.join(["maze", "play", replay.file, "--strategy", replay.spec])
-            ending = replay.outcome, replay.queries, replay.message
-            game = DuelGame(replay.strategy, replay.file, 0, *ending, command, is_remembered=True)
+            ending = replay.outcome, replay.queries, replay.message, replay.command
+            game = DuelGame(replay.strategy, replay.file, 0, *ending, is_remembered=True)
             self._known = self._failed(game)
         return bool(fatal)
 

@@ -1,6 +1,7 @@
 """A player's failures in one run: the games that it lost or ran away in."""
 
 import heapq
+import shlex
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, cast
 
@@ -106,6 +107,10 @@ class Replay:
         if self.outcome is not Outcome.SOLVED:
             return cause_of(self.outcome)
         return "runaway" if self.is_runaway else None
+
+    @property
+    def command(self) -> str:
+        return shlex.join(["maze", "play", self.file, "--strategy", self.spec])
 
     @property
     def is_fatal(self) -> bool:

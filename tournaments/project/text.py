@@ -1,7 +1,6 @@
 """How versions, runs and remembered games are put to people, and to scripts."""
 
 import json
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -54,11 +53,10 @@ def title_lines(challenge: Challenge, subject: str = "It") -> tuple[str, str]:
 
 def replay_lines(replay: Replay) -> list[str]:
     """Of a remembered game that was failed again."""
-    command = shlex.join(["maze", "play", replay.file, "--strategy", replay.spec])
     return [
         f"{replay.strategy} on the remembered game {replay.file}: {replay.cause}",
         f"  {replay.message}",
-        f"  replay: {command}",
+        f"  replay: {replay.command}",
     ]
 
 
