@@ -139,7 +139,8 @@ def test_the_terminal_the_json_the_files_and_the_page_agree(runs, run_maze, rows
     dearest = max([found["charged_per_game"], *(k["queries_per_game"] for k in found["mistakes"])])
     headline = text.splitlines()[1]
     assert headline in words_of(page)
-    if found["loops"]["games"] and found["charged_per_game"] <= found["mistakes_per_game"]:
+    has_loops = found["loops"]["queries_per_game"] > 0.02 * found["mean_queries"]
+    if has_loops and found["charged_per_game"] <= found["mistakes_per_game"]:
         assert headline.startswith(f"Loops take {amount(found['loops']['queries_per_game'])} ")
     else:
         assert headline.startswith(f"Dearest: {amount(dearest)} " if dearest else "No mistake")

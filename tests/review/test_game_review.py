@@ -13,7 +13,7 @@ from mazekit.game.trace import trace_of_choices, trace_of_turns
 from mazekit.game.turn import advance, turns_of
 from mazekit.game.words import ACTIONS
 from mazekit.optimum.table import advise
-from mazekit.tournaments.review.decisions import ESTIMATE_NOISE, side_of, situations_of
+from mazekit.tournaments.review.decisions import ESTIMATE_NOISE, situations_of
 from mazekit.tournaments.review.game import review_game
 from mazekit.tournaments.review.loops import loops_of
 from mazekit.tournaments.review.position_text import drawing_of
@@ -130,8 +130,8 @@ def test_waiting_for_a_die_is_no_loop():
 )
 def test_situations(rows, start, sides):
     decisions = review_game(trace_of_choices(Board(rows, (4, 4), start), 0, b"\2")).decisions
-    (situation,) = situations_of(decisions, np.zeros(1, bool))
-    assert [side_of(situation, split) for split in ("distance", "crowding", "win")] == sides
+    situations = situations_of(decisions, np.zeros(1, bool))
+    assert [side for side, (is_on,) in situations.items() if is_on][:3] == sides
 
 
 @given(st.integers(3, 40).flatmap(lambda size: st.tuples(st.just(size), cells(size), cells(size))))

@@ -40,7 +40,7 @@ SPLITS = {
     "die": ("by taking DICE1", "by taking DICE2"),
     "loop": ("outside loops", "in loops"),
 }
-"""Each with its two sides. Bit k of a situation tells its side in the k-th split."""
+"""The situations by which a kind's cost is split, each with its two sides."""
 
 
 @dataclass(frozen=True)
@@ -119,12 +119,8 @@ def best_choices(outcomes: Numbers) -> NDArray[np.intp]:
     return choices
 
 
-def side_of(situation: int, split: str) -> str:
-    return SPLITS[split][situation >> list(SPLITS).index(split) & 1]
-
-
-def situations_of(decisions: Decisions, in_loop: NDArray[np.bool_]) -> NDArray[np.intp]:
-    """By query. `in_loop` is by query of the whole game."""
+def situations_of(decisions: Decisions, in_loop: NDArray[np.bool_]) -> dict[str, NDArray[np.bool_]]:
+    """For each side of each split, which queries are on it. `in_loop` is of the whole game."""
     trace = decisions.trace
     rows, columns = np.divmod(trace.pawns[:-1], trace.width)
     target = divmod(trace.target, trace.width)
@@ -137,8 +133,7 @@ def situations_of(decisions: Decisions, in_loop: NDArray[np.bool_]) -> NDArray[n
         "die": trace.dice,
         "loop": in_loop[trace.skipped : trace.skipped + len(trace)],
     }
-    bits = np.column_stack([sides[split] for split in SPLITS])
-    return np.asarray(bits @ (1 << np.arange(len(SPLITS))), np.intp)
+    return {side: sides[split] == at for split in SPLITS for at, side in enumerate(SPLITS[split])}
 
 
 @kernel

@@ -38,6 +38,8 @@ class MistakeKind:
 
 @dataclass(frozen=True)
 class LoopExample(Loop, Example):
+    queries_in_loops: int
+    """In all the loops of its game."""
     game_queries: int
 
 

@@ -7,7 +7,7 @@ LEGEND = "P pawn, T target, # block, X block on the target"
 _LEFT_OUT = "~"
 
 
-def drawing_of(state: State, most_cells: int = 9) -> list[str]:
+def drawing_of(state: State, most_cells: int = 10) -> list[str]:
     """Of a large board, the parts round the pawn and the target. A last line says what is where.
 
     Columns are numbered downwards, the tens above the units.

@@ -1,28 +1,49 @@
 """The review of one entrant of a run: pick games, tally them on workers, and add up."""
 
 import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 
 from mazekit.game.result import QUERY_LIMIT_CODE, SOLVED_CODE
 from mazekit.progress import Progress
+from mazekit.tournaments.analysis.group_tables import size_bands
+from mazekit.tournaments.analysis.losses import Cause, losses_of
+from mazekit.tournaments.analysis.runaways import runaways_of
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, around
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.execution.workers import Task, Workers, parallel_map
 from mazekit.tournaments.luck import GameLuck, LuckMeter
-from mazekit.tournaments.review.decisions import EVALUATOR
-from mazekit.tournaments.review.findings import RunReview
+from mazekit.tournaments.review.decisions import DESCRIPTIONS, EVALUATOR, KINDS, SPLITS
+from mazekit.tournaments.review.findings import (
+    FaultExample,
+    FaultKind,
+    LoopExample,
+    Loops,
+    MistakeExample,
+    MistakeKind,
+    RunawayExample,
+    RunReview,
+)
+from mazekit.tournaments.review.loops import share_within
 from mazekit.tournaments.review.sampling import RUN_BUDGET, Pick, pick_games, work_of
-from mazekit.tournaments.review.tally import KeptTallies, Tally, key_of, tally_games
-from mazekit.tournaments.review.totals import Totals
+from mazekit.tournaments.review.tally import Candidate, KeptTallies, Tally, key_of, tally_games
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.games import StoredGame, stored_game
 from mazekit.tournaments.storage.results import Results
+from mazekit.tournaments.views.commands import replay_command
 
 _WORK_PER_TASK = 4000
+
+Reviewed = Sequence[tuple[Pick, Tally]]
+Item = TypeVar("Item")
+
+_EXAMPLES_EACH = 3
+_MOST_SIZE_BANDS = 4
 
 
 def review_run(
@@ -42,7 +63,7 @@ def review_run(
         unbiased = {(pick.row, pick.repeat): tally for pick, tally in reviewed if pick.is_unbiased}
         luck = {game: tally.luck for game, tally in unbiased.items()}
         adjusted = _adjusted(results, entrant, LuckMeter(pool, progress, keep=False), luck)
-    totals = Totals(run, results, entrant, reviewed)
+    totals = _Totals(run, results, entrant, reviewed)
     kinds = totals.kinds()
     queries, outcomes = results.queries(entrant), results.outcomes(entrant)
     references = {game: tally.reference for game, tally in unbiased.items()}
@@ -62,7 +83,7 @@ def review_run(
         played_queries=sum(tally.played for tally in tallies),
         reviewed_queries=sum(tally.judged for tally in tallies),
         mistakes_per_game=sum(kind.queries_per_game for kind in kinds),
-        within_noise_per_game=float(totals.within_noise.sum()),
+        within_noise_per_game=totals.within_noise,
         measured_gap=_measured_gap(results, entrant, references),
         mistakes=kinds,
         loops=totals.loops(),
@@ -166,3 +187,143 @@ def _clipped(estimate: Estimate, least: float, most: float) -> Estimate:
     if low is None or high is None:
         return Estimate(clip(value))
     return Estimate(clip(value), clip(low), clip(high))
+
+
+class _Totals:
+    """From the tallies of the games to the kinds of mistake, the loops and the faults."""
+
+    def __init__(self, run: Path, results: Results, entrant: int, reviewed: Reviewed) -> None:
+        self._run, self._results, self._entrant = run, results, entrant
+        self._plan, self._reviewed = results.plan, reviewed
+        played = sum(pick.weight * tally.played for pick, tally in reviewed)
+        parts = [(pick, part) for pick, tally in reviewed for part in tally.subtotals]
+        close = sum(pick.weight * part.within_noise for pick, part in parts)
+        cost = sum(pick.weight * part.cost for pick, part in parts)
+        self._share = share_within(played, cost + close)
+        """Below 1 only if a few short games were won by luck."""
+        self.within_noise = self._share * close
+        bands = size_bands((entry.board.size for entry in self._plan.boards), _MOST_SIZE_BANDS)
+        self._size_labels = {size: f"at size {band}" for size, band in bands.items()}
+
+    def kinds(self) -> list[MistakeKind]:
+        kinds = [kind for kind in map(self._kind, range(len(KINDS))) if kind.count]
+        return sorted(kinds, key=lambda kind: -kind.queries_per_game)
+
+    def loops(self) -> Loops:
+        """The examples are from the games that spent most in loops."""
+        looping = [(pick, tally) for pick, tally in self._reviewed if tally.longest_loop]
+        looping.sort(key=lambda game: -game[1].queries_in_loops)
+        examples = [
+            LoopExample(
+                **self._place(pick.row, pick.repeat, loop.query),
+                **vars(loop),
+                queries_in_loops=tally.queries_in_loops,
+                game_queries=tally.played,
+            )
+            for pick, tally in _on_different_boards(looping)
+            if (loop := tally.longest_loop)
+        ]
+        in_loops = sum(pick.weight * tally.queries_in_loops for pick, tally in looping)
+        return Loops(len(looping), in_loops, examples)
+
+    def runaways(self) -> list[RunawayExample]:
+        tallies = {(pick.row, pick.repeat): tally for pick, tally in self._reviewed}
+        examples = []
+        for row, repeat, queries, _ in runaways_of(self._results, self._entrant):
+            tally = tallies.get((row, repeat))
+            if tally and tally.queries_in_loops < queries / 2:
+                examples.append(RunawayExample(**self._place(row, repeat), queries=queries))
+        return examples[:_EXAMPLES_EACH]
+
+    def faults(self) -> list[FaultKind]:
+        """The commonest first, each with an example of its commonest causes."""
+        losses = losses_of(self._results, self._entrant)
+        if not losses:
+            return []
+        by_outcome = defaultdict(list)
+        for cause in losses.faults:
+            by_outcome[cause.outcome].append(cause)
+        kinds = [
+            FaultKind(
+                outcome, losses.by_outcome[outcome], list(map(self._fault, causes[:_EXAMPLES_EACH]))
+            )
+            for outcome, causes in by_outcome.items()
+        ]
+        return sorted(kinds, key=lambda kind: -kind.games)
+
+    def _fault(self, cause: Cause) -> FaultExample:
+        row, repeat = cause.games[0].tolist()
+        loss = self._results.loss(self._entrant, row, repeat)
+        return FaultExample(
+            **self._place(row, repeat),
+            cause=cause.text,
+            games=len(cause.games),
+            message=loss.message,
+            stderr=loss.stderr,
+        )
+
+    def _kind(self, number: int) -> MistakeKind:
+        kind = KINDS[number]
+        by_side: dict[str, float] = defaultdict(float)
+        count, times, cost, close = 0, 0.0, 0.0, 0.0
+        for pick, tally in self._reviewed:
+            part, weight = tally.subtotals[number], self._share * pick.weight
+            count += part.found
+            times += pick.weight * part.times
+            cost += weight * part.cost
+            close += weight * part.within_noise
+            for side, on_side in [*part.by_side.items(), (self._size_of(pick), part.cost)]:
+                by_side[side] += weight * on_side
+        all_splits = {**SPLITS, "size": self._size_labels.values()}
+        splits = {name: {side: by_side[side] for side in all_splits[name]} for name in all_splits}
+        if kind.startswith("coin"):
+            del splits["die"]
+        dearest = {split: max(sides, key=sides.__getitem__) for split, sides in splits.items()}
+        return MistakeKind(
+            kind=kind,
+            description=DESCRIPTIONS[kind],
+            count=count,
+            times_per_game=times,
+            queries_per_game=cost,
+            within_noise_per_game=close,
+            splits=splits,
+            examples=self._examples(kind, dearest["distance"], dearest["size"]),
+        )
+
+    def _examples(self, kind: str, distance: str, size: str) -> list[MistakeExample]:
+        """The clearest, first of those at the distance and the size where this kind costs most."""
+
+        def rank(found: tuple[Pick, Candidate]) -> tuple[bool, bool, float]:
+            pick, (mistake, side, _) = found
+            return side != distance, self._size_of(pick) != size, -mistake.cost / mistake.expected
+
+        candidates = [
+            (pick, candidate)
+            for pick, tally in self._reviewed
+            for candidate in tally.candidates
+            if candidate.mistake.kind == kind
+        ]
+        return [
+            MistakeExample(
+                **self._place(pick.row, pick.repeat, mistake.query),
+                **vars(mistake),
+                drawing=drawing,
+            )
+            for pick, (mistake, _, drawing) in _on_different_boards(sorted(candidates, key=rank))
+        ]
+
+    def _size_of(self, pick: Pick) -> str:
+        return self._size_labels[self._plan.boards[pick.row].board.size]
+
+    def _place(self, row: int, repeat: int, query: int | None = None) -> dict[str, Any]:
+        """The fields that every `Example` has."""
+        name, board = self._plan.names[self._entrant], self._plan.boards[row].name
+        command = replay_command(self._run, name, board, repeat, query)
+        return {"board": board, "repeat": repeat, "command": command}
+
+
+def _on_different_boards(items: Iterable[tuple[Pick, Item]]) -> list[tuple[Pick, Item]]:
+    firsts: dict[int, tuple[Pick, Item]] = {}
+    for item in items:
+        firsts.setdefault(item[0].row, item)
+    return list(firsts.values())[:_EXAMPLES_EACH]

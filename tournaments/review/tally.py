@@ -3,7 +3,6 @@
 import contextlib
 import time
 import zlib
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -20,10 +19,10 @@ from mazekit.tournaments.review.decisions import (
     ESTIMATE_NOISE,
     EVALUATOR,
     KINDS,
+    SPLITS,
     Decisions,
     Mistake,
     judge,
-    side_of,
     situations_of,
 )
 from mazekit.tournaments.review.loops import Loop, counted_shares, in_loops, loops_of
@@ -32,26 +31,30 @@ from mazekit.tournaments.review.sampling import stretches_of
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.games import StoredGame
 
-_FORMAT = 4
+_FORMAT = 5
 """Raise it when the fields of a tally or their meaning change. Others are worked out anew."""
 
 
 class Subtotal(NamedTuple):
-    """The mistakes of one kind in one situation."""
+    """The decisions of one kind. Its floats are scaled up from the queries that were judged."""
 
     kind: int
-    situation: int
     found: int
+    """The mistakes among them."""
     times: float
-    """Like `cost`, scaled up to the whole game from the queries that were judged."""
     cost: float
+    by_side: dict[str, float]
+    """The cost on each side of each of the `SPLITS`."""
+    within_noise: float
+    """The cost of those that are not called mistakes."""
 
 
 class Candidate(NamedTuple):
     """A mistake that may serve as an example."""
 
     mistake: Mistake
-    situation: int
+    distance: str
+    """Its side of that split."""
     drawing: list[str]
 
 
@@ -62,21 +65,11 @@ class Tally(NamedTuple):
     luck: GameLuck
     reference: float
     """The optimum if `exact`, or else the champion's queries with the same dice."""
-    within_noise: list[float]
-    """By kind: the cost of the decisions that are not called mistakes."""
     subtotals: list[Subtotal]
+    """By kind."""
     candidates: list[Candidate]
     queries_in_loops: int
     longest_loop: Loop | None
-
-
-class _Judged(NamedTuple):
-    """A stretch of a game."""
-
-    decisions: Decisions
-    weight: float
-    costs: Numbers
-    """By [query, COIN or DIE]: as far as they count, and scaled up by `weight`."""
 
 
 def trace_of(game: StoredGame, most: int = LONGEST_FOLLOWED) -> Trace:
@@ -102,20 +95,16 @@ def _tally(game: StoredGame) -> Tally:
     loops = loops_of(trace, costs)
     in_loop = in_loops(loops, len(trace))
     loop_queries = round(in_loop.mean() * played) if loops else 0
-    scales = weights * counted_shares(weights * costs, in_loop, loop_queries, played, trace.won)
-    judged = [
-        _Judged(decisions, weight, decisions.costs * scales[start:stop, None])
-        for (start, stop, weight), decisions in zip(stretches, parts, strict=True)
-    ]
+    shares = counted_shares(weights * costs, in_loop, loop_queries, played, trace.won)
+    is_judged = weights > 0
     optimum = min(opening.start, game.limits.max_queries)
     return Tally(
         exact=opening.exact,
         played=played,
-        judged=sum(stop - start for start, stop, _ in stretches),
+        judged=int(is_judged.sum()),
         luck=luck,
         reference=optimum if opening.exact else _champion_queries(game),
-        within_noise=_within_noise(judged, in_loop),
-        subtotals=_subtotals(judged, in_loop),
+        subtotals=_subtotals(parts, in_loop, weights[is_judged], shares[is_judged]),
         candidates=_candidates(parts[0], in_loop),
         queries_in_loops=loop_queries,
         longest_loop=max(loops, key=lambda loop: loop.queries, default=None),
@@ -127,48 +116,40 @@ def _champion_queries(game: StoredGame) -> float:
         return runner.play(game.board, game.seeds).queries
 
 
-def _within_noise(judged: list[_Judged], in_loop: NDArray[np.bool_]) -> list[float]:
-    totals = np.zeros(len(KINDS))
-    for decisions, _, costs in judged:
-        close = ~decisions.are_mistakes(in_loop)
-        np.add.at(totals, decisions.kinds[close], costs[close])
-    return list(map(float, totals))
-
-
-def _subtotals(judged: list[_Judged], in_loop: NDArray[np.bool_]) -> list[Subtotal]:
-    found: dict[tuple[int, int], list[tuple[float, float]]] = defaultdict(list)
-    for decisions, weight, costs in judged:
-        marks = decisions.are_mistakes(in_loop)
-        situations = situations_of(decisions, in_loop)[marks.nonzero()[0]]
-        columns = decisions.kinds[marks], situations, costs[marks]
-        for kind, situation, cost in zip(*(column.tolist() for column in columns), strict=True):
-            found[kind, situation].append((weight, cost))
-    return [
-        Subtotal(
-            kind=kind,
-            situation=situation,
-            found=len(mistakes),
-            times=sum(weight for weight, _ in mistakes),
-            cost=sum(cost for _, cost in mistakes),
-        )
-        for (kind, situation), mistakes in found.items()
-    ]
+def _subtotals(
+    parts: list[Decisions], in_loop: NDArray[np.bool_], weights: Numbers, shares: Numbers
+) -> list[Subtotal]:
+    """`weights` and `shares` are by query of the parts."""
+    kinds = np.concatenate([part.kinds for part in parts])
+    marks = np.concatenate([part.are_mistakes(in_loop) for part in parts])
+    costs = np.concatenate([part.costs for part in parts]) * (weights * shares)[:, None]
+    situations = [situations_of(part, in_loop) for part in parts]
+    is_on = {side: np.concatenate([each[side] for each in situations]) for side in situations[0]}
+    subtotals = []
+    for kind in range(len(KINDS)):
+        queries, which = (marks & (kinds == kind)).nonzero()
+        own = costs[queries, which]
+        by_side = {side: float(own @ is_on[side][queries]) for side in is_on}
+        times, close = float(weights[queries].sum()), float(costs[~marks & (kinds == kind)].sum())
+        subtotals.append(Subtotal(kind, len(own), times, float(own.sum()), by_side, close))
+    return subtotals
 
 
 def _candidates(decisions: Decisions, in_loop: NDArray[np.bool_]) -> list[Candidate]:
     """For each kind, near the target and far from it: the mistake that is furthest from doubt."""
-    situations = situations_of(decisions, in_loop).tolist()
+    far, near = SPLITS["distance"]
+    distances = np.where(situations_of(decisions, in_loop)[near], near, far).tolist()
     queries, which = decisions.are_mistakes(in_loop).nonzero()
     shares = decisions.costs[queries, which] / decisions.evaluation.expected[queries]
     order = np.argsort(-shares, kind="stable")
     clearest: dict[tuple[int, str], tuple[int, int]] = {}
     for query, decision in zip(queries[order].tolist(), which[order].tolist(), strict=True):
-        key = decisions.kinds[query, decision], side_of(situations[query], "distance")
+        key = decisions.kinds[query, decision], distances[query]
         clearest.setdefault(key, (query, decision))
     return [
         Candidate(
             decisions.mistake(query, decision),
-            situations[query],
+            distances[query],
             drawing_of(decisions.trace.state_before(query)),
         )
         for query, decision in clearest.values()

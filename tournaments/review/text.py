@@ -39,7 +39,7 @@ def run_review_text(review: RunReview, shows_all: bool = False) -> str:
     if review.loops.games:
         summary = wording.loops_summary(review)
         games = [(wording.loop_example_text(e), e.command) for e in review.loops.examples[:most]]
-        lines = chain([summary] if summary != headline else [], *games)
+        lines = chain(textwrap.wrap(summary, _WIDTH) if summary != headline else [], *games)
         parts.append(_section("Loops, in which a game reaches no new position", lines))
     kinds = review.mistakes if shows_all else review.mistakes[:_KINDS_LISTED]
     if kinds and shows_all:

@@ -13,7 +13,7 @@ from mazekit.tournaments.review.findings import (
     RunReview,
 )
 from mazekit.tournaments.review.game import GameReview
-from mazekit.tournaments.review.loops import Loop
+from mazekit.tournaments.review.loops import TOO_LONG_FOR_LUCK, Loop
 
 CHOICES = [
     f"{coin}, then {first} for {coin.actions[0]} and {second} for {coin.actions[1]}"
@@ -30,6 +30,7 @@ _NOISE = (
 _IN_LOOPS = SPLITS["loop"][1]
 _SHOWN_ONLY_IF_MET = "win", "loop"
 _ROUNDS_TO_ZERO = 0.05
+_NOTABLE_SHARE = 0.02
 
 
 def judge_name(exact: bool) -> str:
@@ -88,8 +89,7 @@ def loop_text(loop: Loop) -> str:
 
 
 def loop_example_text(example: LoopExample) -> str:
-    game = f"{example.board}, repeat {example.repeat}"
-    return f"{game} ({example.game_queries:,} queries): {loop_text(example)}"
+    return f"{example.board}, repeat {example.repeat}: {loop_text(example)}"
 
 
 def runaway_text(example: RunawayExample) -> str:
@@ -124,7 +124,8 @@ def headline(review: RunReview) -> str:
         )
     if review.runaways:
         return f"A game ran away: {runaway_text(review.runaways[0])}."
-    if review.loops.games:
+    is_long = any(loop.queries >= TOO_LONG_FOR_LUCK for loop in review.loops.examples)
+    if is_long or review.loops.queries_per_game > _NOTABLE_SHARE * review.mean_queries:
         return loops_summary(review)
     if not review.mistakes:
         return "No mistake was found."
@@ -167,11 +168,11 @@ def dearest_sides(kind: MistakeKind) -> str:
 
 
 def loops_summary(review: RunReview) -> str:
-    loops = review.loops
+    loops, worst = review.loops, review.loops.examples[0]
     return (
         f"Loops take {amount(loops.queries_per_game)} queries a game. Of "
         f"{counted(review.reviewed_games, 'game')} reviewed, {loops.games:,} had one; "
-        f"the worst game took {loops.examples[0].game_queries:,} queries."
+        f"the worst looped for {worst.queries_in_loops:,} of its {worst.game_queries:,} queries."
     )
 
 
