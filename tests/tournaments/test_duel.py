@@ -217,6 +217,36 @@ def test_a_runaway_or_a_loss_leads_the_output(invoke, tmp_path, limit, alarm):
     assert replay.endswith(game["replay"]) and first in Path("run/report.html").read_text()
 
 
+SOLUTION = """
+from p import Dawdler
+class Solution(Dawdler):
+    def __init__(self): super().__init__({every}, {queries})
+    def choose_coin(self, state):
+        assert state.seed % {crashes}, "boom"
+        return super().choose_coin(state)
+"""
+
+
+@pytest.mark.parametrize(
+    ("bug", "ending", "games"),
+    [
+        ({"every": 1, "queries": 0, "crashes": 30}, "crashed", 0),
+        ({"every": 30, "queries": 20_000, "crashes": 2**70}, "it ran away", 120),
+    ],
+)
+def test_a_remembered_failure_fails_a_duel(invoke, tmp_path, bug, ending, games):
+    (tmp_path / "p.py").write_text(PLAYERS)
+    (tmp_path / "sol.py").write_text(SOLUTION.format(**bug))
+    (tmp_path / "maze.yaml").write_text("solution: sol.py:Solution\nsuite: quick\nsize: 5\njobs: 1")
+    invoke("tournament", "--games=3", "--no-report")
+    said = invoke("duel", "random", "--seed=1", "--out=run", code=1)
+    assert "failed on regressions/" in said and f"which ends the duel: {ending}" in said
+    found = json.loads(Path("run/duel.json").read_text())
+    assert (found["games"], found["failure"]["is_remembered"]) == (games, True)
+    assert "An earlier version failed this game" in Path("run/report.html").read_text()
+    invoke(*shlex.split(found["failure"]["replay"])[1:], code=int(ending == "crashed"))
+
+
 def test_a_resume_goes_on_with_the_same_duel_only(fight, invoke, tmp_path, with_itself):
     words = "random", "random", "--size", 5, "--out", "run"
     fight(*words, "--max-games", 130, code=3)

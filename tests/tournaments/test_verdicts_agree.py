@@ -308,10 +308,10 @@ def test_a_duels_page_in_firefox(invoke, visit_in_firefox, root):
     Path("new.py").write_text(f"{source}# <b>{'long ' * 30}</b>\n")
     words = "--size=5", "--max-games=10", "--max-queries=20", "--seed=0", "--no-luck", "-j1"
     invoke("duel", "new.py", "old.py", *words, "--out=run", code=3)
-    script = """
+    script = """() => {
     document.querySelector(".alarm button").click();
     const textOf = (selector) => document.querySelector(selector).textContent;
     return [document.getElementById("viewer").open, textOf(".added"), textOf(".alarm")];
-    """
-    is_open, added, alarm = visit_in_firefox("run/report.html", script, 390)
+    }"""
+    ((is_open, added, alarm),) = visit_in_firefox("run/report.html", script=script)
     assert is_open and added.startswith("+# <b>long") and "reached the query limit" in alarm
