@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, counted
 
 MIN_SIZE = 3
 MAX_SIZE = 400
@@ -111,7 +111,7 @@ def check_row(row: str, size: int) -> None:
         column = len(row) - len(stray) + 1
         raise InputError(f"stray character {stray[0]!r} in column {column}; use '.' and '#'")
     if len(row) != size:
-        raise InputError(f"the row has {len(row)} cells, but the size is {size}")
+        raise InputError(f"the row has {counted(len(row), 'cell')}, but the size is {size}")
 
 
 def check_cell(role: str, cell: Cell, rows: tuple[str, ...], must_be_free: bool) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.errors import printable
+from mazekit.errors import counted, printable
 
 DEFAULT_MAX_QUERIES = 1_000_000
 MOST_QUERIES = 1_000_000_000
@@ -112,7 +112,8 @@ TIMEOUT_CODE = OUTCOMES.index(Outcome.TIMEOUT)
 
 def out_of_queries(limits: Limits) -> GameResult:
     most = limits.max_queries
-    return GameResult(most, Outcome.QUERY_LIMIT, f"not won within {most:,} queries")
+    queries = counted(most, "query", "queries")
+    return GameResult(most, Outcome.QUERY_LIMIT, f"not won within {queries}")
 
 
 class PackedChoices(NamedTuple):

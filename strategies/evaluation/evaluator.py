@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, counted
 from mazekit.game import rules
 from mazekit.game.board import Board, Grid
 from mazekit.game.state import State
@@ -81,7 +81,8 @@ class Evaluator:
         """A game, or a part of one."""
         wins = np.flatnonzero(trace.pawns[:-1] == trace.target)
         if len(wins):
-            raise InputError(f"the game is won after {wins[0]} queries, but {len(trace)} are given")
+            won = counted(int(wins[0]), "query", "queries")
+            raise InputError(f"the game is won after {won}, but {len(trace)} are given")
         expected, outcomes, exact = self._values(trace.state_before(0), trace.queries)
         return account_for(expected, outcomes[:-1], trace.queries, exact)
 

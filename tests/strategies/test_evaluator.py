@@ -138,7 +138,7 @@ def test_is_exact_if_asked_and_a_table_is_at_hand(exact):
 
 def test_refuses_impossible_queries():
     board = Board(("...",) * 3, target=(1, 3), start=(1, 1))
-    with pytest.raises(InputError, match="won after 1 queries"):
+    with pytest.raises(InputError, match="won after 1 query"):
         Evaluator().game(board, turns(board, [(0, 0, 3), (0, 0, 0)]))
     with pytest.raises(InputError, match="0 to 3"):
         Evaluator().recorded(board, 0, bytes([4]))

@@ -151,7 +151,8 @@ def _figures(found: HardBoard, why: Explanation) -> list[str]:
 def _difficulty_text(difficulty: Difficulty) -> str:
     regret = f", regret {amount_with_interval(difficulty.regret)}" if difficulty.regret else ""
     lost = f", {difficulty.lost:,} of them lost" if difficulty.lost else ""
-    return f"{amount_with_interval(difficulty.queries)}{regret} in {difficulty.games:,} games{lost}"
+    games = counted(difficulty.games, "game")
+    return f"{amount_with_interval(difficulty.queries)}{regret} in {games}{lost}"
 
 
 def _difficulty_data(difficulty: Difficulty) -> dict[str, object]:

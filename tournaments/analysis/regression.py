@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mazekit.errors import InputError, quoted
+from mazekit.errors import InputError, counted, quoted
 from mazekit.files import MEGABYTE
 from mazekit.game.board_file import parse_board
 from mazekit.game.result import OUTCOMES, Outcome
@@ -211,7 +211,9 @@ class Baseline:
         else:
             boards = tuple(map(self._named_board, self._files))
             if boards:
-                progress.note(f"Playing the {len(boards):,} boards that {self.path} keeps.")
+                progress.note(
+                    f"Playing the {counted(len(boards), 'board')} that {self.path} keeps."
+                )
             terms = replace(terms, suite=suite, boards=boards or None)
         records = next(iter(self._records.values()), {})
         if settings.kinds:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, counted
 from mazekit.game.result import OUTCOMES, SOLVED_CODE, Outcome
 from mazekit.game.seeds import shown_seed
 from mazekit.progress import Progress
@@ -195,7 +195,7 @@ def _shared_games(
     rows = np.flatnonzero(shared >= repeats)
     if len(rows) * repeats < max(counts.sum() for counts in played):
         progress.note(
-            f"Paired on the {len(rows) * repeats:,} games that they share, "
+            f"Paired on the {counted(len(rows) * repeats, 'game')} that they share, "
             f"of A's {played[0].sum():,} and B's {played[1].sum():,}."
         )
     boards = tuple(plan.boards[row] for row in rows)

@@ -89,7 +89,8 @@ def _verdicts(comparison: Comparison) -> Iterator[str]:
         if comparison.more_games:
             where = ", on new boards," if comparison.boards > 1 else ""
             yield (
-                f"If the gap is real, about {comparison.more_games:,} more games each{where} would "
+                f"If the gap is real, about {counted(comparison.more_games, 'more game')} "
+                f"each{where} would "
                 "settle it. `maze duel` plays until it knows."
             )
     if differ:

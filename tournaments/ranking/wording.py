@@ -150,7 +150,8 @@ def own_result(standing: Standing, losses: Losses | None, plan: Plan) -> Iterato
         if losses.mean_of_wins is not None:
             yield f"The games that it won took {amount(losses.mean_of_wins)} on average."
     elif standing.games == 1:
-        yield f"{name} won its one game in {standing.mean_queries:,.0f} queries."
+        queries = counted(round(standing.mean_queries), "query", "queries")
+        yield f"{name} won its one game in {queries}."
     else:
         yield f"{name} won all {standing.games:,} games. Its mean number of queries is {mean}."
         yield (

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import filelock
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, counted
 from mazekit.files import PAGE, check_ours, is_ours, make_folder, starting, trying_to
 from mazekit.system import deferred_signals
 from mazekit.tournaments.storage.journal import Journal
@@ -142,7 +142,7 @@ class RunFolder:
                     name = "" if entrant.name == entrant.spec else f"{entrant.name}="
                     words += ["--strategy", name + entrant.spec]
             raise InputError(
-                f"{self.path} lacks {pending:,} games; finish it with: {shlex.join(words)}"
+                f"{self.path} lacks {counted(pending, 'game')}; finish it with: {shlex.join(words)}"
             )
         return results
 

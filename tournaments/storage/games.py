@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, counted
 from mazekit.game.board import Board
 from mazekit.game.result import QUERY_LIMIT_CODE, GameResult, Limits, Outcome, Recording
 from mazekit.game.seeds import GameSeeds, game_seeds
@@ -57,7 +57,7 @@ def have_same_end(stored: GameResult, again: GameResult) -> bool:
 
 
 def _in_words(result: GameResult) -> str:
-    return f"{result.outcome} after {result.queries:,} queries"
+    return f"{result.outcome} after {counted(result.queries, 'query', 'queries')}"
 
 
 class Fault(NamedTuple):

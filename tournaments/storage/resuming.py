@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, counted
 from mazekit.generators.suites import NamedBoard
 from mazekit.generators.supply import changed_generator
 from mazekit.players.entrants.entrant import Entrant
@@ -215,5 +215,6 @@ def _joined(stored: Plan, given: ChosenBoards, progress: Progress) -> ChosenBoar
         else entry
         for entry in filter(is_new, given.boards)
     ]
-    progress.note(f"The run keeps its {len(stored.boards):,} boards, and gains {len(added):,}.")
+    kept = counted(len(stored.boards), "board")
+    progress.note(f"The run keeps its {kept}, and gains {len(added):,}.")
     return ChosenBoards((*stored.boards, *added), stored.suite, stored.suite_size)

@@ -106,7 +106,7 @@ def losing_text(curve: Curve) -> str:
 def generation_line(generation: Generation) -> str:
     best = " ".join(f"{name}={value}" for name, value in generation.best.items())
     return (
-        f"Generation {generation.number}: {generation.candidates:,} candidates, "
+        f"Generation {generation.number}: {counted(generation.candidates, 'candidate')}, "
         f"{generation.games:,} games, {generation.seconds:,.0f} s. Best so far: {best}"
     )
 

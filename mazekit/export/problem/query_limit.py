@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, counted
 from mazekit.game.board import Board
 from mazekit.game.result import MOST_QUERIES, Limits
 from mazekit.game.seeds import derive
@@ -172,7 +172,8 @@ class LimitSearch:
             lost, played = sum(t.lost for t in lengths), sum(t.games for t in lengths)
             raise InputError(
                 f"no limit up to {HIGHEST_LIMIT:,} lets {good.name} pass all tests with "
-                f"probability {probability}; it lost {lost:,} of {played:,} games. Name a better "
+                f"probability {probability}; it lost {lost:,} of {counted(played, 'game')}. "
+                "Name a better "
                 "player, a lower --probability, or a limit with --max-queries"
             )
         chances = {good.name: pass_chance(lengths, limit), **self.assess(others, limit).chances}
@@ -203,7 +204,9 @@ class LimitSearch:
                 queries[test][repeat - repeats[test].start] = math.inf
             return queries
 
-        self.progress.note(f"{player.name}: up to {games:,} games on {len(self.boards):,} tests")
+        self.progress.note(
+            f"{player.name}: up to {counted(games, 'game')} on {counted(len(self.boards), 'test')}"
+        )
         return sample_games(play, len(self.boards), games, limit_of)
 
 

@@ -5,6 +5,7 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
+from mazekit.errors import counted
 from mazekit.export.problem.package import ScoreGroup
 from mazekit.export.problem.query_limit import NO_CHANCE, PassChance, QueryLimit
 from mazekit.terminal import table
@@ -110,7 +111,8 @@ def footnote(limit: QueryLimit) -> str:
     name, good = next(iter(limit.chances.items()))
     if limit.queries > good.longest_win > 0:
         beyond = limit.queries - good.longest_win
-        words += f" The limit lies {beyond:,} queries beyond the longest win of {name}."
+        queries = counted(beyond, "query", "queries")
+        words += f" The limit lies {queries} beyond the longest win of {name}."
     if limit.queries > _QUERIES_IN_TIME:
         words += " With so many queries the time limit may come first; built-ins play without one."
     return textwrap.fill(words, _WIDTH)
