@@ -2,9 +2,13 @@
 
 import io
 import tarfile
+import tempfile
 import zipfile
+from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from mazekit.errors import InputError
 from mazekit.players.sources.languages import LANGUAGES
@@ -148,3 +152,12 @@ def test_a_download_that_is_cut_short_is_refused(tmp_path):
     write(tmp_path, {"class.zip": zipped({"bo.py": ""})[:-30]})
     with pytest.raises(InputError, match="no whole zip"):
         read(tmp_path / "class.zip")
+
+
+@given(st.sampled_from(["a.zip", "a.tgz"]), st.integers(0, 200), st.binary(min_size=1, max_size=4))
+def test_a_damaged_archive_never_stops_the_class(name, at, damage):
+    whole = zipped({"é/a.py": "x = 1"}) if name == "a.zip" else tarred("a.py")
+    at %= len(whole)
+    with tempfile.TemporaryDirectory() as folder:
+        files = {name: whole[:at] + damage + whole[at + len(damage) :], "bo.py": b""}
+        assert read(write(Path(folder), files))["bo", ""] == [["bo.py"]]

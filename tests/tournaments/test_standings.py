@@ -136,7 +136,8 @@ def test_a_feedback_page_has_its_own_results_and_nobody_elses(contest, name, own
     assert [secret for secret in secrets if str(secret) in text_of(page)] == []
     assert "after the deadline" in printed and "guessed" not in printed
     row = grades(folder / "site")[name.replace("=", "'=")]
-    assert (row["alias"] in text_of(page)) == ("<script" in text_of(page)) == bool(row["rank"])
+    assert row["alias"] in words_of(page)
+    assert ("<script" in text_of(page)) == bool(row["rank"])
 
 
 def test_a_run_without_submissions_is_published_by_name_and_mean(invoke):

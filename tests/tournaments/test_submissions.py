@@ -237,9 +237,9 @@ def test_each_contest_has_a_fresh_seed_that_is_never_printed(invoke, hand_in):
 
 def test_one_that_only_times_out_plays_no_more_than_its_trial(invoke, hand_in):
     hand_in("loop.c", "int main() { for (;;); }")
-    output = invoke(*RUN, "r", *OPENLY, "--time-limit", 0.05, code=2)
+    output = invoke(*RUN, "r", *OPENLY, "--time-limit", 0.05)
     assert re.search(r"\nloop +loop.c fails its trial games: .*0.05 s", output)
-    assert "no entrant is left" in output
+    assert "No student's entry ran" in output
 
 
 def test_points_run_from_random_to_champion_and_a_loss_costs_one_in_200(invoke):
@@ -264,6 +264,19 @@ def test_points_run_from_random_to_champion_and_a_loss_costs_one_in_200(invoke):
     assert champions_points(1, Outcome.CRASHED) == 99
     wins = [champions_points(queries, Outcome.SOLVED) for queries in (100, 1000, 10**6)]
     assert wins == sorted(wins, reverse=True) and wins[-1] >= 99
+
+
+def test_a_fault_of_the_machine_blames_nobody_and_a_resume_builds(invoke, hand_in, monkeypatch):
+    hand_in("ann.py", PLAYER)
+
+    def full_disk(*_):
+        raise InputError("No space left on device")
+
+    with monkeypatch.context() as broken:
+        broken.setattr("mazekit.tournaments.contest.entering.make_folder", full_disk)
+        assert "--resume --out r" in invoke(*RUN, "r", *OPENLY, "greedy", code=2)
+    assert re.search(r"\n +1 +ann .* 6/6", invoke(*RESUME, "r"))
+    assert RunFolder(Path("r")).read_manifest().plan.names == ["ann", "greedy"]
 
 
 def test_without_bubblewrap_nothing_is_built(invoke, hand_in, tmp_path, monkeypatch):

@@ -2,7 +2,9 @@
 
 import os
 import secrets
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
@@ -11,11 +13,13 @@ import msgspec
 import numpy as np
 
 from mazekit.errors import InputError, unknown
-from mazekit.files import as_typed
+from mazekit.files import as_typed, write_text
 from mazekit.game.result import TIMEOUT_CODE, GameResult, Outcome, Reason
 from mazekit.game.seeds import LEAST_SECRET_SEED
+from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.players.hosting.sandbox import require_sandbox
-from mazekit.players.sources.languages import LANGUAGES
+from mazekit.players.sources.compiler import MissingTool
+from mazekit.players.sources.languages import LANGUAGES, extension_of
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.leaderboard import is_unbuilt
 from mazekit.tournaments.contest.download import Download
@@ -28,6 +32,8 @@ from mazekit.tournaments.execution.batches import BatchResult, lost_games
 from mazekit.tournaments.run import ActiveRun, Draft, claim_tournament, draft_run
 from mazekit.tournaments.setup.differences import listed
 from mazekit.tournaments.setup.settings import PROJECT_SUITE, Settings
+from mazekit.tournaments.storage.folder import RunFolder
+from mazekit.tournaments.storage.manifest import Manifest, Origin
 from mazekit.tournaments.storage.resuming import Claim
 
 _UNBUILT = GameResult(0, Outcome.CRASHED, "it did not build")
@@ -53,7 +59,7 @@ def draft_tournament(
         if strangers := [name for name in dropped if name not in known]:
             raise unknown("entrant", strangers[0], dict.fromkeys(known))
     if roster or settings.submissions:
-        roster = roster or _new_roster(settings)
+        roster = roster or Roster()
         draft = _draft_contest(claim, settings, roster, dropped, progress)
     else:
         draft = draft_run(claim, settings, progress)
@@ -65,10 +71,7 @@ def _draft_contest(
     claim: Claim, settings: Settings, roster: Roster, dropped: Sequence[str], progress: Progress
 ) -> Draft:
     earlier = claim.earlier
-    if settings.sandbox is not None:
-        roster.is_sandboxed = settings.sandbox
-    if roster.is_sandboxed:
-        require_sandbox()
+    _take_settings(roster, settings, progress)
     if not earlier:
         settings = _with_fair_defaults(settings)
     named = settings.strategies or ()
@@ -80,33 +83,42 @@ def _draft_contest(
     others = [e for e in named if not e.submission]
     others = others or [e for e in (earlier.plan.entrants if earlier else ()) if not e.submission]
     draft = draft_run(claim, replace(settings, strategies=tuple(others) or None), progress)
-    plan = draft.plan
+    plan = draft.plan if others else replace(draft.plan, entrants=())
     entries = Entries(roster, {e.name: e for e in earlier.everyone} if earlier else {}, progress)
-    if path := _download_path(settings, roster, progress):
-        languages = {**LANGUAGES, **roster.languages}
-        known = {student.key for student in roster.students}
-        download = Download(path, languages, known, roster.has_raw_names)
-        if download.skipped:
-            progress.note(f"Not entered, as no student's: {listed(download.skipped)}")
-        if not (download.senders or known):
-            raise InputError(f"{path}: no source files, folders or archives in it")
+    if download := _download(settings, roster, progress):
         boards = [board for board in plan.distinct if board.start != board.target] or plan.distinct
         smallest = list(islice(cycle(sorted(boards, key=lambda board: board.size)), TRIAL_GAMES))
-        trial = Trial(smallest, plan.seed, plan.limits, languages, roster.is_sandboxed)
-        entries.take(download, trial, settings.jobs)
+        trial = Trial(smallest, plan.seed, plan.limits, roster.all_languages, roster.is_sandboxed)
+        with _resumable(replace(draft, plan=plan), roster):
+            entries.take(download, trial, settings.jobs)
 
     playing, kept = entries.split()
+    # If nobody can run, the students still get their grades and their causes.
+    yardsticks = plan.entrants or (() if playing else (parse_entrant("random"),))
     students = {student.name for student in roster.students}
-    yardsticks = [
-        replace(entrant, name=f"{entrant.name} (yardstick)")
-        if entrant.name in students
-        else entrant
-        for entrant in plan.entrants
-        if others
-    ]
-    plan = replace(plan, entrants=(*playing, *yardsticks))
-    extras = {KEY: msgspec.to_builtins(roster)}
+    for each in yardsticks:
+        name = f"{each.name} (yardstick)" if each.name in students else each.name
+        playing.append(replace(each, name=name))
+    plan, extras = replace(plan, entrants=tuple(playing)), {KEY: msgspec.to_builtins(roster)}
     return replace(draft, plan=plan, kept=kept, renamed=entries.renamed, extras=extras)
+
+
+@contextmanager
+def _resumable(draft: Draft, roster: Roster) -> Iterator[None]:
+    """If this machine fails in the first builds, a run with no student yet is left to resume."""
+    settings, extras = draft.settings, {KEY: msgspec.to_builtins(roster)}
+    try:
+        yield
+    except InputError as error:
+        out = settings.out
+        if isinstance(error, MissingTool) or not out or RunFolder(out).own_files():
+            raise
+        origin = Origin.now(settings.label)
+        with draft.claim.held() as folder:
+            manifest = Manifest(draft.plan, origin, (), settings.board_paths, extras=extras)
+            write_text(folder.manifest, manifest.text())
+        resume = shlex.join(["maze", "tournament", "--resume", "--out", str(out)])
+        raise InputError(f"{error}\nOnce that is mended, go on with:\n  {resume}") from None
 
 
 def play_contest(run: ActiveRun) -> Gradebook:
@@ -116,9 +128,20 @@ def play_contest(run: ActiveRun) -> Gradebook:
     return graded(run.finish(), scale)
 
 
-def _new_roster(settings: Settings) -> Roster:
-    languages = (settings.languages or {}).items()
-    return Roster(languages={key: each for key, each in languages if each != LANGUAGES.get(key)})
+def _take_settings(roster: Roster, settings: Settings, progress: Progress) -> None:
+    """A language that somebody has used stays as it is, so that all are built alike."""
+    used = {extension_of(each.file) for student in roster.students for each in student.versions}
+    for extension, language in (settings.languages or {}).items():
+        if language in (LANGUAGES.get(extension), roster.languages.get(extension)):
+            continue
+        if extension in used:
+            progress.note(f"The contest keeps its own commands for .{extension} files.")
+        else:
+            roster.languages[extension] = language
+    if settings.sandbox is not None:
+        roster.is_sandboxed = settings.sandbox
+    if roster.is_sandboxed:
+        require_sandbox()
 
 
 def _with_fair_defaults(settings: Settings) -> Settings:
@@ -131,16 +154,22 @@ def _with_fair_defaults(settings: Settings) -> Settings:
     return replace(settings, seed=secret) if settings.seed is None else settings
 
 
-def _download_path(settings: Settings, roster: Roster, progress: Progress) -> Path | None:
+def _download(settings: Settings, roster: Roster, progress: Progress) -> Download | None:
     run = (settings.out or Path("runs", "new")).resolve()
     if path := settings.submissions:
         roster.download = [os.path.relpath(path.resolve(), run), str(path.absolute())]
-        return path
-    for place in roster.download:
-        if (run / place).exists():
-            return as_typed((run / place).resolve())
-    progress.note(f"{roster.download[-1]} is gone; the run goes on with the files that it kept.")
-    return None
+    elif places := [run / place for place in roster.download if (run / place).exists()]:
+        path = as_typed(places[0].resolve())
+    else:
+        progress.note(f"{roster.download[-1]} is gone; the run goes on with what it has kept.")
+        return None
+    known = {student.key for student in roster.students}
+    download = Download(path, roster.all_languages, known, roster.has_raw_names)
+    if download.skipped:
+        progress.note(f"Not entered, as no student's: {listed(download.skipped)}")
+    if not (download.senders or known):
+        raise InputError(f"{path}: no source files, folders or archives in it")
+    return download
 
 
 def _forfeit(run: ActiveRun) -> None:

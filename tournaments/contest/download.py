@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
@@ -33,7 +34,10 @@ _CANVAS = re.compile(
 )
 _UPLOADED_AGAIN = re.compile(r"-\d{1,2}(?=(\.tar)?\.\w+$)")
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz|tar\.xz|rar|7z)$", re.IGNORECASE)
-_ARCHIVE_ERRORS = zipfile.BadZipFile, tarfile.TarError, zlib.error, LZMAError, EOFError, OSError
+_ARCHIVE_ERRORS = (
+    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, LZMAError),
+    *(EOFError, OSError, ValueError, NotImplementedError),
+)
 
 _LEFT_BY_TOOLS = re.compile(r"\..+|__MACOSX|__pycache__|node_modules|site-packages")
 _OUTPUT_FOLDER = re.compile(r"venv|runs|regressions|target|CMakeFiles|cmake-build-.*")
@@ -296,7 +300,7 @@ def _program_parts(files: list[_File]) -> list[_File]:
     """Without environments, builds, runs and documents."""
     _refuse_escapes(files)
     places = [file.name.rpartition("/") for file in files]
-    marked = tuple({f"{folder}/" for folder, _, name in places if folder and name in _OUTPUT_MARKS})
+    marked = {folder for folder, _, name in places if folder and name in _OUTPUT_MARKS}
 
     def is_part(path: str) -> bool:
         *folders, name = path.split("/")
@@ -305,7 +309,7 @@ def _program_parts(files: list[_File]) -> list[_File]:
             or _NOT_READ_BY_PROGRAMS.fullmatch(name)
             or any(map(_LEFT_BY_TOOLS.fullmatch, [*folders, name]))
             or any(map(_OUTPUT_FOLDER.fullmatch, folders))
-            or path.startswith(marked)
+            or not marked.isdisjoint(accumulate(folders, "{}/{}".format))
         )
 
     return [file for file in files if is_part(file.name)]

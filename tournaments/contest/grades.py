@@ -102,7 +102,7 @@ def grade_columns(
                 "rank": str(grade.rank or "-"),
                 "entrant": name,
                 "points": f"{value:.1f}",
-                "95% interval": "-" if low is None else f"{low:.1f} to {high:.1f}",
+                "95% interval": "-" if low is None else f"{low:.0f} to {high:.0f}",
                 "solved": f"{grade.standing.solved:,}/{grade.standing.games:,}",
                 "queries a win": "-" if mean is None else amount(mean),
             }

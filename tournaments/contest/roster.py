@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import msgspec
 
 from mazekit.game.seeds import derive
-from mazekit.players.sources.languages import Language
+from mazekit.players.sources.languages import LANGUAGES, Language, Languages
 from mazekit.tournaments.setup.differences import listed
 from mazekit.tournaments.storage.manifest import Manifest
 
@@ -77,6 +77,10 @@ class Roster(msgspec.Struct, kw_only=True):
     is_sandboxed: bool = True
     has_raw_names: bool = False
     """Up to release 0.3 each file or folder was an entrant, under its own name."""
+
+    @property
+    def all_languages(self) -> Languages:
+        return {**LANGUAGES, **self.languages}
 
     @property
     def entered(self) -> list[Student]:

@@ -124,7 +124,7 @@ class Trial:
             version.remark = "; ".join(remarks)
         else:
             chosen, version.problem = failed[0], failed[0].problem
-        version.output = "\n\n".join(f"{each.problem}\n{each.output}".strip() for each in failed)
+        version.output = "\n\n".join(f"{e.file}:\n{e.output}" for e in failed if e.output)
         version.file, version.is_starter = chosen.file, chosen.file in untouched
         code = _code_of(chosen.file, entry)
         version.code, version.is_champion = content_digest(code), _CHAMPION_WEIGHTS in code

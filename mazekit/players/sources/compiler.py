@@ -26,6 +26,10 @@ _OWN_LIMITS = 1200, 16_384, 16 * MEGABYTE
 _MOST_OUTPUT_KEPT = 16_000
 
 
+class MissingTool(InputError):
+    """A compiler or a runtime is not installed."""
+
+
 class BuildError(InputError):
     """The fault of the source, and not of this machine."""
 
@@ -65,7 +69,7 @@ class Compiler:
         for command in filter(None, (language.build, language.run)):
             words = [word.replace("{python}", sys.executable) for word in words_of(command)]
             if not set(words[0]) & set("{/") and not shutil.which(words[0]):
-                raise InputError(
+                raise MissingTool(
                     f"{name} needs {words[0]}, which is not on the PATH. Install it, or give "
                     "its extension another command under `languages:` in a config"
                 )
