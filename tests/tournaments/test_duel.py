@@ -159,20 +159,21 @@ def test_a_pair_has_its_own_seed_and_repeats():
     assert run_duel("greedy", "random", seed=0, **options).seed == 0
 
 
-def test_the_same_version_is_said_at_once(fight, invoke, root, tmp_path):
+def test_the_same_version_is_said_at_once(fight, invoke, root, tmp_path, monkeypatch):
     same = fight("greedy", "greedy", "--out", "run")
     assert (same["verdict"], same["same_version"], same["games"]) == ("equal", True, 0)
     assert not (tmp_path / "run").exists()
     shutil.copy(root / "examples" / "solution.py", "sol.py")
-    git = "git", "-c", "user.name=Test", "-c", "user.email=test@example.com"
-    for words in (["init", "-q"], ["add", "sol.py"], ["commit", "-qm", "Start"]):
-        subprocess.run([*git, *words], check=True)
+    git = "git -c user.name=Test -c user.email=test@example.com"
+    script = f"""git init -qb main && git add sol.py && {git} commit -qm Old && git checkout -qb new
+    echo '# <b>new</b>' >> sol.py && {git} commit -qam New
+    git clone -q --depth 1 "file://$PWD" checkout && git -C checkout fetch -q origin main"""
+    subprocess.run(script, shell=True, check=True)
+    monkeypatch.chdir("checkout")
     said = invoke("duel", "sol.py", "sol.py@HEAD")
-    assert "are the same version" in said and "sol.py@origin/main" in said
-
-    with Path("sol.py").open("a") as file:
-        file.write("# <b>new</b>\n")
-    invoke("duel", "sol.py", "sol.py@HEAD", "--size=5", "--max-games=5", "--out=run", "-j1", code=3)
+    assert "are the same version" in said and "sol.py@FETCH_HEAD" in said
+    words = "--size=5", "--max-games=5", "--out=run", "-j1"
+    invoke("duel", "sol.py", "sol.py@FETCH_HEAD", *words, code=3)
     assert '"added">+# &lt;b&gt;new&lt;/b&gt;<' in Path("run/report.html").read_text()
 
 

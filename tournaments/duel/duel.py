@@ -420,7 +420,8 @@ class ActiveDuel:
         except InputError as error:
             run.progress.note(f"Not compared with earlier versions: {error}")
             return None
-        if not challenge.holder or challenge.holder.digest != b.digest:
+        holder = challenge.holder
+        if not holder or holder.digest != b.digest or challenge.status == "unpaired":
             return None
         return TitleNews(challenge.status, challenge.is_best, title_lines(challenge, a.name)[0])
 

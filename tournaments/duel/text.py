@@ -27,8 +27,9 @@ def duel_text(duel: Duel, resuming: Sequence[str], report: Path | None) -> str:
     pointers = [f"Report: {report}"] if report else []
     if duel.obstacle != "interrupted":  # which has its own advice
         pointers += [f"{aim}: {words}" for aim, words in advice(duel, str(duel.run), resuming)]
-    lines = [duel.title.text] if duel.title else []
-    lines += _details(duel)
+    lines = _details(duel)
+    if duel.title:
+        lines += ["", duel.title.text]
     if pointers:
         lines += ["", *pointers]
     return printable(alarms) + verdict + "".join(f"\n{printable(line)}" for line in lines)
@@ -103,7 +104,7 @@ def _about_head(duel: Duel) -> str:
     file = duel.b.removesuffix("@HEAD")
     return (
         "\nIn a fresh checkout, as in CI, HEAD is the new version. "
-        f"Name the old one: {file}@HEAD~1, or {file}@origin/main."
+        f"For the old one, run `git fetch origin main` and name {file}@FETCH_HEAD."
     )
 
 
