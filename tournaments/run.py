@@ -160,7 +160,7 @@ class ActiveRun:
         self.settings, self.folder, self.manifest = settings, folder, manifest
         self.workers, self.progress = workers, progress
         self._baseline, self._jobs = baseline, settings.jobs or core_count()
-        self._memory = memory
+        self.memory = memory
         self.rounds = Rounds(workers, manifest.plan.seed, manifest.plan.limits)
         self._journal = folder.journal_of(manifest)
         self.results = Results(manifest.plan, self._journal)
@@ -215,7 +215,7 @@ class ActiveRun:
 
         A long game becomes a runaway only once the run shows what is usual, so ask again then.
         """
-        if replays := self._memory.play(self.manifest, self.results, self.workers):
+        if replays := self.memory.play(self.manifest, self.results, self.workers):
             self._save_extra(REPLAYS_KEY, msgspec.to_builtins(replays))
         entrants = range(len(self.results.plan.entrants))
         found = (replays_of(self.manifest, self.results, at) for at in entrants)
@@ -295,9 +295,9 @@ class ActiveRun:
     def close(self) -> None:
         """However the run has ended, its failures are remembered."""
         with closing(self._journal):
-            self._memory.keep(self.results)
+            self.memory.keep(self.results)
             if self._last_played.count_pending():  # it may be ahead of the plan
-                self._memory.keep(self._last_played)
+                self.memory.keep(self._last_played)
             keep_record(self.folder, self.manifest, self.results)
 
     def _rechecks(self, names: Sequence[str]) -> list[Recheck]:

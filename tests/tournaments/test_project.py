@@ -290,3 +290,13 @@ def test_a_program_that_vanishes_in_a_rebuild_is_not_offered_a_resume(invoke, ve
     script.chmod(0o755)
     stopped = invoke("tournament", "./run.sh", code=2)
     assert "changed while" in stopped and "Resume" not in stopped
+
+
+def test_init_ignores_the_runs_and_keeps_other_lines(invoke, tmp_path):
+    invoke("init", "new")
+    assert (tmp_path / "new/.gitignore").read_text() == "/runs/\n"
+    for before, after in (("*.o", "*.o\n/runs/\n"), ("runs/\n", "runs/\n")):
+        (tmp_path / ".gitignore").write_text(before)
+        invoke("init")
+        assert (tmp_path / ".gitignore").read_text() == after
+        (tmp_path / "maze.yaml").unlink()

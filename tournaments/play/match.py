@@ -18,7 +18,7 @@ from mazekit.game.result import GameResult, Limits, Recording
 from mazekit.game.seeds import GameSeeds, game_seeds, shown_seed
 from mazekit.game.trace import Trace, trace_of_choices
 from mazekit.game.turn import turns_of
-from mazekit.generators.suites import suite_board
+from mazekit.generators.suites import named, suite_board
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
 from mazekit.players.entrants.source import SourceEntrant
 from mazekit.progress import Progress
@@ -27,6 +27,7 @@ from mazekit.tournaments.ready import configured, ready, run_build_step
 from mazekit.tournaments.setup.settings import Settings, refuse_unread_config
 
 if TYPE_CHECKING:
+    from mazekit.tournaments.project.regressions import Memory
     from mazekit.tournaments.storage.games import StoredGame
 
 HUMAN = "human"
@@ -49,6 +50,8 @@ class Match:
     stored: "StoredGame | None" = None
     opening: bytes = b""
     """The choices that another player made before this one took over."""
+    memory: "Memory | None" = None
+    """A project's, which keeps the game if its solution fails."""
 
     @property
     def player(self) -> str:
@@ -64,6 +67,12 @@ def new_match(board_name: str | None, strategy: str | None, settings: Settings) 
     if not strategy and not settings.solution:
         refuse_unread_config()
     entrant, seed = _entrant_or_person(strategy, settings), settings.seed or 0
+    if board_name and board_name.endswith(".json"):
+        from mazekit.tournaments.project.regressions import read_regression
+
+        kept = read_regression(Path(board_name))
+        board = kept.named_board().board
+        return Match(kept.name, board, entrant, kept.seed, kept.repeat, settings.limits)
     name, board = _board(board_name, seed, may_read_pipe=entrant is not None)
     return Match(name, board, entrant, seed, settings.repeat or 0, settings.limits)
 
@@ -96,6 +105,11 @@ def with_ready_players(
         run_build_step(settings, progress)
     if match.entrant and not match.stored:
         match = replace(match, entrant=ready(match.entrant, Settings(), progress, [match.board]))
+    if settings.solution:  # outside a project, a game starts without these modules
+        from mazekit.tournaments.project.project import project_of
+        from mazekit.tournaments.project.regressions import Memory
+
+        match = replace(match, memory=Memory(project_of(settings), progress))
     return match, next_entrant and ready(next_entrant, Settings(), progress, [match.board])
 
 
@@ -134,6 +148,9 @@ class PlayedGame:
             with match.entrant.runner(limits, echo=True) as runner:
                 result = runner.play(board, seeds, recording)
         self.result = result and _counted_from(before, result)
+        if match.memory and match.entrant and result and not before:
+            entry, dice = named(match.board_name, board), (match.seed, match.repeat)
+            match.memory.keep_game(match.entrant, entry, *dice, limits, result, self.choices)
 
     def handed_over(self, query: int, entrant: Entrant | None) -> Self:
         """The game in which `entrant` plays on from before this query, with the same dice."""

@@ -13,6 +13,7 @@ from mazekit.errors import InputError, counted
 from mazekit.files import MEGABYTE, digest_of, make_folder, read_text, trying_to, write_text
 from mazekit.game.board_file import parse_board
 from mazekit.game.result import OUTCOMES, GameResult, Limits, Outcome, out_of_queries
+from mazekit.game.seeds import LEAST_SECRET_SEED
 from mazekit.generators.suites import BoardCopy, Group, NamedBoard
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
@@ -24,9 +25,11 @@ from mazekit.tournaments.project.failures import (
     EXAMPLES,
     Cause,
     Replay,
+    cause_of,
     failures_of,
     is_excused,
     replays_of,
+    runaway_message,
 )
 from mazekit.tournaments.project.project import Project
 from mazekit.tournaments.storage.manifest import Manifest
@@ -113,7 +116,7 @@ def read_regressions(project: Project) -> dict[Path, Regression]:
 
 
 class Memory:
-    """A run's use of `regressions/`. Outside a project it does nothing."""
+    """A command's use of `regressions/`. Outside a project it does nothing."""
 
     def __init__(self, project: Project | None, progress: Progress) -> None:
         """A damaged file is refused here, before the run has begun."""
@@ -148,18 +151,53 @@ class Memory:
         ]
 
     def keep(self, results: Results) -> None:
-        """Not of a contest, whose seed is secret."""
-        project, plan = self._project, results.plan
-        if not project or any(entrant.submission for entrant in plan.entrants):
-            return
+        plan = results.plan
         found = [
             Regression.of(entrant, failure.cause, message, plan.boards[row], plan.seed, repeat)
             for at, entrant in enumerate(plan.entrants)
-            if project.is_solution(entrant)
+            if self._project and self._project.is_solution(entrant)
             for failure in failures_of(results, at)
             for row, repeat, message in failure.examples
         ]
-        remember(project, found, plan.limits, self._progress)
+        self._store(found, plan.limits)
+
+    def keep_game(
+        self,
+        entrant: Entrant,
+        entry: NamedBoard,
+        seed: int,
+        repeat: int,
+        limits: Limits,
+        result: GameResult,
+        choices: bytes | None = None,
+    ) -> None:
+        """One that is in no run's results, if it was failed."""
+        cause: Cause
+        if not self._project or not self._project.is_solution(entrant):
+            return
+        if result.outcome is not Outcome.SOLVED:
+            cause, message = cause_of(result.outcome), result.message
+        elif goes_in_circles(entry.board, seed, repeat, choices):
+            cause, message = "runaway", runaway_message(result.queries, None)
+        else:
+            return
+        self._store([Regression.of(entrant, cause, message, entry, seed, repeat)], limits)
+
+    def _store(self, found: Sequence[Regression], limits: Limits) -> None:
+        """A folder that cannot be written costs a note, and not the result of the run."""
+        if not self._project or not found:
+            return
+        own = self._project.own_settings.limits
+        found = [new for new in found if not is_excused(new.cause, limits, own)]
+        found = [new for new in found if new.seed < LEAST_SECRET_SEED]  # the files are committed
+        try:
+            added = _write(self._project, found)
+        except InputError as error:
+            self._progress.note(f"Warning: the failed games are not remembered. {error}")
+            return
+        if added:
+            games, causes = counted(len(added), "game"), dict.fromkeys(new.cause for new in added)
+            self._progress.note(f"Remembered {games} in {FOLDER}/: {', '.join(causes)}.")
 
 
 def _replay(entrant: Entrant, path: Path, regression: Regression, rounds: Rounds) -> Replay:
@@ -186,28 +224,20 @@ def _replay(entrant: Entrant, path: Path, regression: Regression, rounds: Rounds
     )
 
 
-def remember(
-    project: Project, found: Sequence[Regression], limits: Limits, progress: Progress
-) -> None:
-    """A folder that cannot be written costs a note, and not the result of the run."""
-    own, folder = project.own_settings.limits, project.folder / FOLDER
-    found = [new for new in found if not is_excused(new.cause, limits, own)]
-    try:
-        kept = read_regressions(project) if found else {}
-        earlier = set(kept)
-        for new in found:
-            _add(new, kept, earlier, folder)
-        for path in kept.keys() - earlier:
-            make_folder(folder)
-            write_text(path, json.dumps(msgspec.to_builtins(kept[path]), indent=2) + "\n")
-        for path in earlier - kept.keys():
-            with trying_to("delete it", path):
-                path.unlink()
-    except InputError as error:
-        progress.note(f"Warning: the failed games are not remembered. {error}")
-        return
-    if added := len(kept.keys() - earlier):
-        progress.note(f"Remembered {counted(added, 'game')} in {folder}, for later versions.")
+def _write(project: Project, found: Sequence[Regression]) -> list[Regression]:
+    """Those that were new, and had room."""
+    folder, kept = project.folder / FOLDER, read_regressions(project)
+    earlier = set(kept)
+    for new in found:
+        _add(new, kept, earlier, folder)
+    added = {path: new for path, new in kept.items() if path not in earlier}
+    for path, new in added.items():
+        make_folder(folder)
+        write_text(path, json.dumps(msgspec.to_builtins(new), indent=2) + "\n")
+    for path in earlier - kept.keys():
+        with trying_to("delete it", path):
+            path.unlink()
+    return list(added.values())
 
 
 def _add(new: Regression, kept: dict[Path, Regression], earlier: set[Path], folder: Path) -> None:

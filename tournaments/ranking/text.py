@@ -11,9 +11,9 @@ from mazekit.terminal import styled, table
 from mazekit.tournaments.analysis.figures import amount
 from mazekit.tournaments.analysis.group_tables import Cell, GroupTable, merged
 from mazekit.tournaments.analysis.losses import Losses
+from mazekit.tournaments.analysis.regression import GateVerdict
 from mazekit.tournaments.analysis.standing import ShownColumn, shows_optimum
 from mazekit.tournaments.analysis.usage import WARNING_SHARE
-from mazekit.tournaments.ranking.gate_text import gate_text
 from mazekit.tournaments.ranking.summary import RunSummary
 from mazekit.tournaments.ranking.wording import (
     adjusted_columns,
@@ -48,7 +48,7 @@ def summary_text(summary: RunSummary) -> str:
 def details(summary: RunSummary) -> list[str]:
     """The paragraphs that follow the ranking."""
     parts = [*_adjusted(summary), *_losses(summary), *_usage(summary), _files(summary)]
-    return [*parts, gate_text(summary.verdict)] if summary.verdict else parts
+    return [*parts, _gate(summary.verdict)] if summary.verdict else parts
 
 
 def _answer(summary: RunSummary) -> str:
@@ -192,3 +192,10 @@ def unfinished_text(results: Results) -> str:
         mean = amount(float(queries.mean())) if has_means and own[shared].all() else "-"
         rows.append([names[entrant], f"{own.sum():,} of {own.size:,}", f"{lost:,}", mean])
     return table(rows if has_means else [row[:-1] for row in rows], is_plain=True)
+
+
+def _gate(verdict: GateVerdict) -> str:
+    lines = [verdict.heading, *verdict.lines]
+    if verdict.renewal:
+        lines += [verdict.renewal.reason, f"  {verdict.renewal.command}"]
+    return printable("\n".join(lines))

@@ -11,7 +11,7 @@ import numpy as np
 from mazekit.errors import InputError, printable
 from mazekit.game.result import GameResult, Outcome
 from mazekit.game.seeds import game_seeds
-from mazekit.generators.suites import Group
+from mazekit.generators.suites import Group, NamedBoard
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.hosting.stderr import abridged
 from mazekit.progress import Progress
@@ -26,6 +26,7 @@ from mazekit.tournaments.luck import (
     has_short_games,
     measure_luck,
 )
+from mazekit.tournaments.project.regressions import Memory
 from mazekit.tournaments.tuning.board_split import SearchGame
 from mazekit.tournaments.tuning.search import RUNAWAY, Stage
 
@@ -51,10 +52,11 @@ class Played(NamedTuple):
 
 class StagePlayer:
     def __init__(
-        self, rounds: Rounds, metric: Metric, luck: bool | None, progress: Progress
+        self, rounds: Rounds, metric: Metric, luck: bool | None, memory: Memory, progress: Progress
     ) -> None:
         """`luck` is whether to take it off the scores; None for wherever that pays."""
         self._rounds, self._metric, self._luck, self._progress = rounds, metric, luck, progress
+        self._memory = memory
         self._shown: set[str] = set()
 
     def play(
@@ -70,7 +72,7 @@ class StagePlayer:
         played, cut_off = self._until_hopeless(entrants, games, cut_off, on_batch)
         if not earlier and all(each.loss and len(each.queries) == 1 for each in played):
             self._refuse_if_broken(entrants[0], games[:_GAMES_TO_CALL_IT_BROKEN])
-        self._tell_losses(entrants, played)
+        self._tell_losses(entrants, played, games)
         losses = [self._kind_of(each.loss) if each.loss else None for each in played]
         if all(losses):
             pairs = zip(entrants, played, strict=True)
@@ -192,8 +194,11 @@ class StagePlayer:
         example = _describe(entrant, loss)
         raise BrokenPlayer(f"every candidate lost its first game; for one, {example}")
 
-    def _tell_losses(self, entrants: Sequence[Entrant], played: Sequence[Played]) -> None:
-        for entrant, (_, loss, _) in zip(entrants, played, strict=True):
+    def _tell_losses(
+        self, entrants: Sequence[Entrant], played: Sequence[Played], games: Sequence[SearchGame]
+    ) -> None:
+        """The first of each kind. A project remembers it, unless it was only cut short."""
+        for entrant, (queries, loss, _) in zip(entrants, played, strict=True):
             if not loss or self._kind_of(loss) in self._shown:
                 continue
             self._shown.add(self._kind_of(loss))
@@ -202,6 +207,11 @@ class StagePlayer:
                 self._progress.note(printable(f"The candidate {what}"))
             else:
                 self._progress.note(f"The candidate {_describe(entrant, loss)}")
+                game, rounds = games[len(queries) - 1], self._rounds
+                entry = NamedBoard("a board of the search", game.board, game.group)
+                self._memory.keep_game(
+                    entrant, entry, rounds.seed, game.repeat, rounds.limits, loss
+                )
 
     def _is_cut_short(self, loss: GameResult | None) -> bool:
         if not loss or loss.outcome is not Outcome.QUERY_LIMIT:

@@ -97,7 +97,6 @@ def open_tuning(
         report=bool(settings.out and RunFolder(settings.out).report.exists() and earlier),
         seed=seed,
         luck=None,
-        solution=None,
         build=None,
     )
     if not (earlier and earlier.plan.boards):
@@ -122,7 +121,7 @@ class Tuner:
         self.active, self._progress = run, run.progress
         self._state, self._clock = state, Clock(state.budget, state.seconds)
         self._split, self._candidates, self._search = split, candidates, search
-        self._player = StagePlayer(run.rounds, state.metric, state.luck, run.progress)
+        self._player = StagePlayer(run.rounds, state.metric, state.luck, run.memory, run.progress)
         keep_sources(run.folder.path, candidates.players)
         if state.stages and run.settings.recheck is not False:
             most = run.rounds.limits.max_queries

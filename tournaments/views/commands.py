@@ -19,10 +19,6 @@ def review_command(run: Path, strategy: str) -> str:
     return _with_arguments("review", str(run), strategy)
 
 
-def compare_command(run_a: Path, a: str, run_b: Path, b: str) -> str:
-    return _with_arguments("compare", str(run_a), str(run_b), a, b)
-
-
 def _with_arguments(command: str, *arguments: str) -> str:
     separator = ["--"] if any(word.startswith("-") for word in arguments) else []
     return shlex.join(["maze", command, *separator, *arguments])
