@@ -33,7 +33,7 @@ def milliseconds(strategy: str) -> tuple[float, float]:
 def main() -> None:
     entrant = parse_entrant(SOURCE, folder=EXAMPLES)
     assert isinstance(entrant, SourceEntrant)
-    (binary,) = entrant.build(Silent()).command(megabytes=1024)
+    binary = entrant.build(Silent()).folder / "player"
     rounds = [(milliseconds(SOURCE), milliseconds(f"exec:{binary}")) for _ in range(ROUNDS)]
     for at, clock in enumerate(("wall", "CPU")):
         source, program = (statistics.median(pair[i][at] for pair in rounds) for i in (0, 1))

@@ -75,7 +75,7 @@ class Sandbox:
         return cls(tuple(map(normal, files)))
 
     def prepared(self, argv: Sequence[str], cwd: Path) -> "SandboxedCommand":
-        """What runs `argv` inside. Unless `cwd` is writable, what is written there is private."""
+        """What runs `argv` inside. Unless something is `writable`, `cwd` takes private files."""
         require_sandbox()
         return self._prepared(argv, cwd)
 
@@ -113,10 +113,10 @@ class Sandbox:
         for program in (tool.program for tool in tools):
             if not is_system(program) and not any(map(program.is_relative_to, shown)):
                 mounts[program] = ["--symlink", str(program.resolve())]
-        mounts[cwd] = ["--dir"]
+        mounts.setdefault(cwd, ["--dir"])
         mounts |= dict.fromkeys(filter(is_system, _hidden_folders(cwd)), self._private)
         is_shown = any(map(cwd.is_relative_to, shown))
-        if is_shown and not any(map(cwd.is_relative_to, self.writable)):
+        if is_shown and not self.writable:
             mounts |= {path: _read_only(path) for path in cwd.iterdir()}
             mounts[cwd] = self._private  # its files stay, and it takes new ones
         mounts |= {path: ["--bind", str(path)] for path in self.writable}

@@ -48,6 +48,7 @@ def tools_of(command: Sequence[str], folder: Path) -> list[Tool]:
     names += [_ALSO_RUNS[Path(name).name] for name in names if Path(name).name in _ALSO_RUNS]
     # Any other path is a user's own program, whose neighbours are not its business.
     names = [name for name in names if "/" not in name or _is_tool(Path(name).name)]
+    names = [name for name in names if not name.startswith(("-", "{"))]
     found = (_tool(name, folder) for name in dict.fromkeys(names))
     return [tool for tool in found if tool]
 

@@ -37,9 +37,14 @@ def gather(entrant: "SourceEntrant") -> tuple[Snapshot, Compiler]:
     """Its files as they are in the working tree, or at its git revision."""
     assert entrant.language
     revision, path = entrant.version, entrant.path
+    if revision:  # git knows a folder by its real place
+        path = path.parent.resolve() / path.name
     name = f"{entrant.file}@{revision}" if revision else entrant.file
     with checked_out(revision, path, name) if revision else nullcontext(Path("/")) as root:
-        main, folder = within(root, path), within(root, normal(entrant.folder))
+        main, folder = (
+            within(root, path),
+            within(root, entrant.folder.resolve() if revision else normal(entrant.folder)),
+        )
         compiler = Compiler.found(name, entrant.language, main.parent, entrant.is_sandboxed)
         home = path.parent if revision else None
         gathering = _Gathering(compiler, main, folder, entrant.arguments, entrant.inputs, home)
@@ -82,7 +87,7 @@ class _Gathering:
             units = [main, *(path for path in code[1:] if path.suffix == ".py")]
             read: list[str] = []
         else:
-            units, read = self._ask_compiler(build_folder, listed)
+            units, read = self._ask_compiler(build_folder, listed, named.values())
             code = [build_folder / name for name in read if not name.startswith("/")]
         files = {normal(path): path for path in code}
         files |= self._quoted(code, [home, script.parent], named)
@@ -94,6 +99,9 @@ class _Gathering:
 
         outside = [n for n in read if n.startswith("/") and not is_toolchains(self.compiler, n)]
         contents = mentions.read_files(files | named | {main: main})
+        left_out = _left_out(main, contents)
+        if self.compiler.sandbox:  # it cannot see what a game looks for
+            self._check_unquoted(left_out, [contents[normal(path)] for path in code])
         root = Path(os.path.commonpath([build_folder, *(path.parent for path in contents)]))
         return replace(
             Snapshot.of(main, contents, language, root),
@@ -102,15 +110,16 @@ class _Gathering:
             build_start=os.path.relpath(build_folder, root) if build_folder != home else None,
             link=os.path.relpath(script, home) if script != main else None,
             left_out={
-                os.path.relpath(path, root): os.path.relpath(path, self.folder)
-                for path in _left_out(main, contents)
+                os.path.relpath(path, root): os.path.relpath(path, self.folder) for path in left_out
             },
         )
 
-    def _ask_compiler(self, folder: Path, listed: list[Path]) -> tuple[list[Path], list[str]]:
+    def _ask_compiler(
+        self, folder: Path, listed: list[Path], named: Iterable[Path]
+    ) -> tuple[list[Path], list[str]]:
         ask = dependencies if self.mirrored_home else remembered_dependencies
         headers = [normal(folder / path) for path in self.compiler.header_folders()]
-        own = [self.main.parent, *listed, *headers, *filter(None, [self.mirrored_home])]
+        own = [self.main.parent, *map(normal, named), *headers, *filter(None, [self.mirrored_home])]
         compiler = self.compiler.showing(*own, self.main.resolve())
         found = ask(compiler, self.main, folder, listed)
         return [normal(folder / name) for name in found.units], found.files
@@ -162,6 +171,13 @@ class _Gathering:
             is_settings = file.name in ("package.json", "go.mod", "go.sum") or "toolch" in file.name
             if shown.isdisjoint([real, *real.parents]) and file.is_file() and not is_settings:
                 raise self._withheld(file)
+
+    def _check_unquoted(self, left_out: list[Path], code: list[bytes]) -> None:
+        text = re.sub(rb"(?m)^[ \t]*(#|//|/?\*).*", b"", b"\n".join(code))
+        for path in left_out:
+            name = re.escape(os.fsencode(os.path.relpath(path, self.main.parent)))
+            if re.search(rb"[\"']" + name + rb"[\"']", text) and path.is_file():
+                raise self._withheld(path)
 
     def _withheld(self, file: Path) -> InputError:
         return InputError(

@@ -1,6 +1,7 @@
 """The files that no compiler can list: a script's modules, and data that is named in quotes."""
 
 import glob
+import importlib.machinery
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,9 +16,10 @@ MOST_BYTES = 64 * MEGABYTE
 
 _QUOTED = re.compile(r"""(?=["'`]([^"'`\n\0]{1,200}+)["'`])""")
 _PYTHON_IMPORT = re.compile(
-    r"(?:\bfrom[ \t]++(\.*+)([\w.]*+)[ \t]*+)?\bimport\b[ \t]*(\([^)]*|(?:\\\n|[^\n#;])*+)"
+    r"#[^\n]*|(?:\bfrom[ \t]++(\.*+)([\w.]*+)[ \t]*+)?\bimport\b[ \t]*(\([^)]*|(?:\\\n|[^\n#;])*+)"
 )
 _JAVASCRIPT_IMPORT = re.compile(r"""\b(?:require|import|from)[\s(]*+["'`]([^"'`\n\0]++)""")
+_PYTHON_ENDINGS = ".py", "/__init__.py", *importlib.machinery.EXTENSION_SUFFIXES
 _JAVASCRIPT_ENDINGS = "", ".js", ".mjs", ".cjs", ".json", ".node"
 _FOREIGN_FOLDER_MARKS = "journal.bin", "pyvenv.cfg"
 """A run and a virtual environment are no player's data."""
@@ -138,9 +140,10 @@ def imported_files(scripts: Iterable[Path], root: Path) -> list[Path]:
 def python_module(dotted: str, root: Path) -> Iterator[Path]:
     """The files that importing it would run, if they exist."""
     for part in filter(None, dotted.split(".")):
-        yield from (root / f"{part}.py", root / part / "__init__.py")
-        yield from root.glob(f"{part}.*so") if os.path.isdir(root) else ()  # noqa: PTH112
+        yield from (root / (part + ending) for ending in _PYTHON_ENDINGS)
         root /= part
+        if not os.path.isdir(root):  # noqa: PTH112 (a name may be too long)
+            return
 
 
 def _python_imports(script: Path, root: Path) -> Iterator[Path]:
