@@ -97,6 +97,9 @@ class Download:
             self.senders[sender.key] = sender
             self._files[sender.key] += files
 
+    def names(self, key: str) -> set[str]:
+        return {file.name for file in self._files[key]}
+
     def attempts(self, key: str) -> list[Attempt]:
         """The oldest first. One download that was unpacked over another may hold several."""
         attempts, files, uploaded = [], dict[str, _File](), set[str]()

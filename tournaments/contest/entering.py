@@ -11,8 +11,9 @@ from mazekit.errors import counted
 from mazekit.files import make_folder, trying_to
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.fingerprint.digests import content_digest
+from mazekit.players.sources.languages import extension_of
 from mazekit.progress import Progress
-from mazekit.tournaments.contest.download import Attempt, Download
+from mazekit.tournaments.contest.download import MOST_FILES, Attempt, Download
 from mazekit.tournaments.contest.roster import Roster, Student, Version
 from mazekit.tournaments.contest.trial import Entry, Trial
 from mazekit.tournaments.execution.pool import LocalPool
@@ -43,7 +44,9 @@ class Entries:
         self._add_newcomers(download)
         with tempfile.TemporaryDirectory() as scratch, LocalPool(jobs) as pool:
             places, entries = list[tuple[Student, int]](), list[Entry]()
-            for student in (each for each in self.roster.entered if each.key in download.senders):
+            for student in self.roster.entered:
+                if student.key not in download.senders or _is_refused_as_before(student, download):
+                    continue
                 for position, attempt in self._untried(student, download.attempts(student.key)):
                     folder = Path(scratch, str(len(entries)))
                     _write(attempt.files, folder)
@@ -134,6 +137,18 @@ class Entries:
         for what, changed in changes.items():
             if changed:
                 self._progress.note(f"{what}: {listed([student.name for student in changed])}")
+
+
+def _is_refused_as_before(student: Student, download: Download) -> bool:
+    """Release 0.3 kept only the cause, and no file, of an entry in which it found no program."""
+    if not student.versions or student.versions[-1].files or not student.versions[-1].has_forfeited:
+        return False
+    cause, names = student.versions[-1].output, download.names(student.key)
+    if rivals := re.search(r"several programs, such as (.*);", cause):
+        return set(rivals[1].split(", ")) <= names
+    if "passes the limit" in cause:
+        return len(names) > MOST_FILES
+    return not any(extension_of(name) in download.extensions for name in names)
 
 
 def _version_of(attempt: Attempt) -> Version:

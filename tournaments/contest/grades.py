@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from mazekit.errors import printable
 from mazekit.tournaments.analysis.figures import amount
 from mazekit.tournaments.analysis.standing import ShownColumn, Standing
 from mazekit.tournaments.analysis.statistics import Estimate
@@ -35,7 +36,7 @@ class Grade:
             "games": standing.games if standing else 0,
             "solved": standing.solved if standing else 0,
             "mean_queries": standing.mean_queries if standing else None,
-            "file": student.version.file if student else "",
+            "file": printable(student.version.file) if student else "",
             "late": student.version.is_late if student else False,
             "note": self.note,
         }
