@@ -6,7 +6,9 @@ import shutil
 from importlib import resources
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import ANY
 
+import msgspec
 import pytest
 
 import mazekit
@@ -16,7 +18,7 @@ from mazekit.game.result import OUTCOMES, Outcome
 from mazekit.players.hosting.sandbox import require_sandbox
 from mazekit.progress import Silent
 from mazekit.tournaments.contest.points import scale_of
-from mazekit.tournaments.contest.roster import roster_of
+from mazekit.tournaments.contest.roster import aliases, roster_of
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.storage.folder import RunFolder
 
@@ -307,3 +309,14 @@ def test_a_stored_run_with_sources_resumes_and_lends_its_versions(
     assert [row for row in after if row["repeat"] != "2"] == before
     assert outcomes(after) == {"ann": {"solved"}, "bob": {"crashed"}, "sol.c": {"solved"}}
     assert "solved in 129" in invoke("play", "sample", "--run", "r", "--strategy", "sol.c@r")
+
+
+def test_a_stored_roster_keeps_its_keys_and_its_aliases(cases):
+    stored = json.loads((cases / "roster.json").read_text())
+    run = SimpleNamespace(
+        extras={"contest": stored}, plan=SimpleNamespace(seed=1), origin=SimpleNamespace(started="")
+    )
+    roster = roster_of(run)
+    assert roster.languages["py"].run == "pypy3 {source}"
+    assert json.loads(msgspec.json.encode(roster)) == {**stored, "languages": ANY}
+    assert aliases(roster, run) == {"ann": "bronze-otter-301", "bo": "violet-crane-892"}
