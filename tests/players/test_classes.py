@@ -101,6 +101,12 @@ def test_parameters_reach_the_constructor(tmp_path, sample):
     assert (result.outcome, "'DICE9'" in result.message) == (Outcome.PROTOCOL_ERROR, True)
 
 
+def test_a_colon_between_parameters_is_refused():
+    with pytest.raises(InputError, match="write a comma before how="):
+        parse_entrant("mine.py:Mine:depth=2:how=x")
+    assert parse_entrant("mine.py:Mine:at=12:30").parameters == {"at": "12:30"}
+
+
 @pytest.mark.parametrize(
     ("source", "complaint"),
     [

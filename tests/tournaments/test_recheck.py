@@ -1,5 +1,9 @@
 """A change that no fingerprint sees is found by playing stored games again."""
 
+import shutil
+import subprocess
+from pathlib import Path
+
 import pytest
 
 from mazekit import InputError, generate, run_tournament
@@ -57,3 +61,23 @@ def test_a_change_during_the_run_is_refused(run, tmp_path):
     with pytest.raises(InputError, match="changed during the run"):
         run("Upgraded", games=5)
     assert not (tmp_path / "run/leaderboard.csv").exists()
+
+
+@pytest.mark.slow
+def test_a_rebuilt_program_behind_a_wrapper_is_refused(tmp_path, cases, monkeypatch):
+    """It differs on one board in thirty."""
+    monkeypatch.chdir(shutil.copytree(cases / "sources/c", tmp_path / "work"))
+    Path("run.sh").write_text("exec ./sol")
+    boards = [generate("random", 6 if index == 17 else 5, index=index) for index in range(30)]
+    options = {"boards": boards, "games": 1, "out": "run", "jobs": 1, "max_queries": 200}
+    subprocess.run(["gcc", "-o", "sol", "sol.c", "bits.c"], check=True)
+    run_tournament(["exec:sh run.sh"], **options)
+    code = (
+        Path("sol.c")
+        .read_text()
+        .replace("    while (scanf", "if (n == 6) next_choice(); while (scanf")
+    )
+    Path("sol.c").write_text(code)
+    subprocess.run(["gcc", "-o", "sol", "sol.c", "bits.c"], check=True)
+    with pytest.raises(InputError, match="now plays other games"):
+        run_tournament(["exec:sh run.sh"], **options, resume=True)

@@ -101,3 +101,16 @@ def test_a_users_file_in_place_of_a_runs_table_is_kept(run, tmp_path):
     with pytest.raises(InputError, match="is not from maze"):
         run(resume=True)
     assert (tmp_path / "out/leaderboard.csv").read_text() == "name;grade\n"
+
+
+@pytest.mark.parametrize("way", [{"resume": True}, {"overwrite": True}])
+def test_what_was_added_or_edited_among_a_runs_sources_is_kept(root, tmp_path, monkeypatch, way):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "sol.py").write_text(code := (root / "examples/solution.py").read_text())
+    options = {"boards": BOARD, "games": 1, "out": "out", "jobs": 1, "recheck": False}
+    run_tournament(["sol.py"], **options)
+    kept = tmp_path / "out/sources/sol.py"
+    (kept / "sol.py").write_text("edited"), (kept / "notes.txt").write_text("added")
+    run_tournament(["sol.py"], **options, **way)
+    assert [(kept / name).read_text() for name in ("sol.py", "notes.txt")] == [code, "added"]
+    assert (tmp_path / "out/replaced-1/sources/sol.py/sol.py").read_text() == "edited"

@@ -85,8 +85,10 @@ class SourceEntrant(Entrant):
     def build(self, progress: Progress) -> "Build":
         """Raises `BuildError` if the source is at fault, and else another `InputError`."""
         last = self.last_build
-        if last and (last.snapshot, last.is_sandboxed) == (self.snapshot, self.is_sandboxed):
-            return last
+        if last and last.snapshot == self.snapshot:
+            compiler = last.compiler
+            if (bool(compiler.sandbox), compiler.is_submission) == self._trust:
+                return last
         require_unix("playing a source file")
         from mazekit.players.sources.builds import built
 
@@ -123,6 +125,11 @@ class SourceEntrant(Entrant):
         files = {root / name: digest for name, digest in self.snapshot.digests.items()}
         return any(is_file(path) and not still_matches(path, files[path]) for path in files)
 
+    @property
+    def _trust(self) -> tuple[bool, bool]:
+        """Whether it is sandboxed, and whether it is a submission."""
+        return self.is_sandboxed, bool(self.submission)
+
     def _with(self, snapshot: Snapshot) -> Self:
         return replace(self, snapshot=snapshot, fingerprint={"its sources": snapshot.digest})
 
@@ -135,10 +142,7 @@ class SourceEntrant(Entrant):
             folder = Path("/")
         elif snapshot.place and any(Path(name).name in RUST_SETTINGS for name in snapshot.digests):
             folder = snapshot.place / snapshot.start
-        is_submission = bool(self.submission)
-        return Compiler.found(
-            self.file, snapshot.language, folder, self.is_sandboxed, is_submission
-        )
+        return Compiler.found(self.file, snapshot.language, folder, *self._trust)
 
     def _gathered(self) -> "tuple[Snapshot, Compiler]":
         if self.names_a_run:  # whoever knows the runs gives it its snapshot

@@ -19,7 +19,7 @@ from mazekit.game.result import Limits
 from mazekit.players.fingerprint.digests import data_digest, file_digest, stamp
 from mazekit.players.hosting.program import ProgramRunner
 from mazekit.players.hosting.sandbox import Sandbox
-from mazekit.players.hosting.toolchains import Tool, with_real_program
+from mazekit.players.hosting.toolchains import with_real_program
 from mazekit.players.sources import modules
 from mazekit.players.sources.compiler import BuildError, Compiler, as_argument, shortened
 from mazekit.players.sources.dependencies import dependencies
@@ -53,9 +53,7 @@ class Build:
     snapshot: Snapshot
     folder: Path
     """It holds the sources, and what was built from them."""
-    tools: tuple[Tool, ...]
-    is_sandboxed: bool
-    is_submission: bool
+    compiler: Compiler
     output: str = ""
     main_class: str = ""
     products: str = "."
@@ -73,27 +71,29 @@ class Build:
             "class": self.main_class,
             **memory_flags(megabytes),
         }
-        return with_real_program(filled(snapshot.language.run, values, sources), self.tools)
+        return with_real_program(
+            filled(snapshot.language.run, values, sources), self.compiler.tools
+        )
 
     def runner(self, arguments: Sequence[str], limits: Limits, echo: bool) -> ProgramRunner:
         command = *self.command(limits.megabytes), *arguments
-        sandbox = self._sandbox(arguments) if self.is_sandboxed else None
+        sandbox = self._sandbox(arguments) if self.compiler.sandbox else None
         start, left_out = self.snapshot.start, self.snapshot.left_out
         return ProgramRunner(command, self.folder, limits, echo, sandbox, start, left_out=left_out)
 
     def _sandbox(self, arguments: Sequence[str]) -> Sandbox:
         """A program may need the libraries of its compiler's installation."""
-        named = files_in_arguments([] if self.is_submission else arguments, Path("/"))
+        named = files_in_arguments([] if self.compiler.is_submission else arguments, Path("/"))
         shown = [path for name, path in named.items() if name.startswith("/")]
         size = sum(path.lstat().st_size + _PAGE_BYTES for path in self.folder.rglob("*"))
         is_binary = words_of(self.snapshot.language.run)[0] == "{binary}"
-        libraries = [path for tool in self.tools for path in tool.installation]
+        libraries = [path for tool in self.compiler.tools for path in tool.installation]
         return Sandbox(
             readable=(*shown, *libraries),
             scratch_bytes=Sandbox.scratch_bytes + size,
-            tools=() if is_binary else self.tools,
+            tools=() if is_binary else self.compiler.tools,
             copied=self.folder,
-            hides_toolkit=self.is_submission,
+            hides_toolkit=self.compiler.is_submission,
         )
 
 
@@ -104,7 +104,7 @@ def built(snapshot: Snapshot, compiler: Compiler, progress: Progress) -> Build:
         return build
     others = [os.path.relpath(n, snapshot.start) for n in snapshot.digests if n != snapshot.main]
     if others or re.search("{binary}|{out}", snapshot.language.build):
-        progress.note(f"Building {compiler.name}{_with(others)}")
+        progress.note(f"Building {compiler.name}{_files_named(others)}")
     extension = extension_of(snapshot.main)
     if compiler.is_submission and (extension, compiler.identity) not in _seen_working:
         # A runtime that cannot start would lose every game in the submission's name.
@@ -126,7 +126,7 @@ def built(snapshot: Snapshot, compiler: Compiler, progress: Progress) -> Build:
     return _placed(build, entry)
 
 
-def _with(names: list[str]) -> str:
+def _files_named(names: list[str]) -> str:
     """Of many files, only their folders are named."""
     if len(names) > _MOST_FILES_NAMED:
         names = list(dict.fromkeys(re.sub(r"(?<=[^.]/).*", "", name) for name in names))
@@ -140,12 +140,8 @@ def _cached(snapshot: Snapshot, compiler: Compiler, entry: Path) -> Build | None
             with contextlib.suppress(OSError):
                 entry.touch()  # what goes unused for long is dropped
             told = record["output"], record["class"], record["products"]
-            return _placed(Build(snapshot, entry, *_made_by(compiler), *told), entry)
+            return _placed(Build(snapshot, entry, compiler, *told), entry)
     return None
-
-
-def _made_by(compiler: Compiler) -> tuple[tuple[Tool, ...], bool, bool]:
-    return compiler.tools, bool(compiler.sandbox), compiler.is_submission
 
 
 def _placed(build: Build, entry: Path) -> Build:
@@ -165,7 +161,7 @@ def _compile(snapshot: Snapshot, compiler: Compiler, draft: Path) -> tuple[Build
     tree, out, extension = draft / "tree", draft / "out", extension_of(snapshot.main)
     snapshot.write_to(tree)
     out.mkdir()
-    build = Build(snapshot, tree, *_made_by(compiler))
+    build = Build(snapshot, tree, compiler)
     if not snapshot.language.build:
         return build, []
     main, folder = tree / snapshot.main, tree / (snapshot.build_start or snapshot.start)
