@@ -284,6 +284,6 @@ def test_a_handout_has_no_seed_or_path(run):
     review = review_run(run, results, 0, Silent(), jobs=1, budget=3000)
     for is_handout in (True, False):
         html, excerpts = review_section(review, results, 0, None if is_handout else run)
-        everything = html + str([excerpt(200) for excerpt in excerpts])
+        everything = html + str([excerpt(200) for excerpt in excerpts.values()])
         assert ("424242" in everything, str(run) in everything) == (not is_handout,) * 2
         assert "A sample" in html and "--budget" not in html

@@ -10,7 +10,7 @@ from mazekit.game.result import GameResult, Outcome
 from mazekit.tournaments.analysis.group_tables import Cell
 from mazekit.tournaments.analysis.losses import _causes
 from mazekit.tournaments.ranking.page import _short_names
-from mazekit.tournaments.views.heat_maps import _heat
+from mazekit.tournaments.views.charts import _heat
 
 TWO_BUGS = """
 class TwoBugs:

@@ -13,10 +13,8 @@ from mazekit.tournaments.ranking.summary import RunSummary
 from mazekit.tournaments.ranking.wording import answer, leaderboard_columns, own_result, place
 from mazekit.tournaments.review.findings import RunReview
 from mazekit.tournaments.review.page import review_section
-from mazekit.tournaments.views import examples, wording
-from mazekit.tournaments.views.charts import interval_chart, mean_bars
-from mazekit.tournaments.views.gallery import page_with_games
-from mazekit.tournaments.views.heat_maps import heat_maps
+from mazekit.tournaments.views import gallery, wording
+from mazekit.tournaments.views.charts import heat_maps, interval_chart, mean_bars
 from mazekit.tournaments.views.rendering import render
 
 MARK = Markup("<!-- maze export standings -->")
@@ -85,12 +83,12 @@ def feedback_page(
         "failure": as_printed(student.versions[-1].output) if student else "",
     }
     if not standing:
-        return page_with_games("feedback.html", [], **about)
+        return gallery.page_with_games("feedback.html", {}, **about)
     results, entrant = summary.results, summary.entrants[name]
     usage, losses = summary.usage.get(name), summary.losses.get(name)
     submission = results.plan.entrants[entrant].submission
 
-    def private(games: list[examples.ShownGame]) -> list[examples.ShownGame]:
+    def private(games: list[gallery.ShownGame]) -> list[gallery.ShownGame]:
         ends = (
             replace(game.result, message=hide(game.result.message), stderr=hide(game.result.stderr))
             for game in games
@@ -100,13 +98,12 @@ def feedback_page(
             for game, end in zip(games, ends, strict=True)
         ]
 
-    lost = private(examples.lost_games(results, entrant, _MOST_CAUSES))
-    slowest = private(examples.slowest_games(results, entrant, usage)) if usage else []
-    opened = examples.in_turns([lost, slowest])
-    html, excerpts = review_section(review, results, entrant) if review else ("", [])
-    return page_with_games(
+    lost = private(gallery.lost_games(results, entrant, _MOST_CAUSES))
+    slowest = private(gallery.slowest_games(results, entrant, usage)) if usage else []
+    html, excerpts = review_section(review, results, entrant) if review else ("", {})
+    return gallery.page_with_games(
         "feedback.html",
-        [*excerpts, *examples.excerpts_of(results, opened, names_seed=False)],
+        excerpts | gallery.excerpts_of(results, [lost, slowest], names_seed=False),
         **about,
         answer=list(own_result(standing, losses, results.plan)),
         place="" if book.has_students else place(summary, standing),
@@ -116,7 +113,6 @@ def feedback_page(
         lost_games=lost,
         usage=usage,
         slowest_games=slowest,
-        game_numbers={game: number for number, game in enumerate(opened, len(excerpts))},
         heat_maps=heat_maps({name: summary.tables[name]}, [name] if standing.solved else []),
         review=html,
     )

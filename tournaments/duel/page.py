@@ -5,7 +5,6 @@ import math
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -21,14 +20,13 @@ from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.views.charts import LogAxis
 from mazekit.tournaments.views.commands import from_parent, replay_command
-from mazekit.tournaments.views.examples import (
+from mazekit.tournaments.views.gallery import (
     ShownGame,
     excerpts_of,
-    in_turns,
     lost_games,
+    page_with_games,
     shown_game,
 )
-from mazekit.tournaments.views.gallery import page_with_games
 
 _MOST_GROUPS = 60
 _WIDEST_EACH = 2
@@ -39,57 +37,18 @@ _FURTHEST_BOUND = 5
 """An axis follows a bound to this many times its estimate, and then cuts it off."""
 
 
-class Bar(NamedTuple):
-    """A ratio and its interval, in percent of an axis."""
-
-    low: float
-    value: float
-    high: float
-
-
-class RatioAxis(NamedTuple):
-    scale: LogAxis
-
-    @classmethod
-    def around(cls, ratios: Sequence[Estimate], margin: float) -> "RatioAxis":
-        marks = [1 / (1 + margin), 1 + margin]
-        for value, low, high in filter(_can_be_drawn, ratios):
-            marks.append(max(low or value, value / _FURTHEST_BOUND))
-            marks.append(min(high if high and high < math.inf else value, value * _FURTHEST_BOUND))
-        padding = (max(marks) / min(marks)) ** 0.1
-        return cls(LogAxis(min(marks) / padding, max(marks) * padding))
-
-    def place(self, ratio: float) -> float:
-        return self.scale.percent(min(ratio, self.scale.high))
-
-    def bar(self, ratio: Estimate) -> Bar | None:
-        if not _can_be_drawn(ratio):
-            return None
-        return Bar(*map(self.place, (ratio.low or 0, ratio.value, ratio.high or math.inf)))
-
-    def ticks(self) -> list[tuple[float, str]]:
-        low, high = self.scale
-        if high > 2 * low:
-            return self.scale.ticks()
-        steps = (step * 10.0**power for power in range(-12, 0) for step in (1, 2, 5))
-        step = next(step for step in steps if (high - low) / step < 6)
-        multiples = range(math.ceil(low / step), math.floor(high / step) + 1)
-        return [(self.place(count * step), f"{count * step:g}") for count in multiples]
-
-
 def duel_page(duel: Duel, manifest: Manifest, results: Results) -> str:
     run = from_parent(Path(str(duel.run)))
     lost = _lost(duel, results)
     widest = _widest_games(results) if duel.queries else []
     worst = [_shown(results, game) for game in duel.worst_games]
-    opened = in_turns([worst, lost, [game for pair in widest for game in pair]])
+    excerpts = excerpts_of(results, [worst, lost, [game for pair in widest for game in pair]])
     groups = sorted(duel.groups[:_MOST_GROUPS], key=lambda g: (g.family, g.size, g.density))
     rounds = [each for each in duel.rounds if _can_be_drawn(each.ratio)]
     resuming = ["maze", "duel", "--resume", "--out", str(run)]
     return page_with_games(
         "duel.html",
-        excerpts_of(results, opened, names_seed=True),
-        game_numbers={game: number for number, game in enumerate(opened)},
+        excerpts,
         duel=duel,
         plan=results.plan,
         origin=manifest.origin,
@@ -98,15 +57,32 @@ def duel_page(duel: Duel, manifest: Manifest, results: Results) -> str:
         wording=text,
         advice=list(text.advice(duel, str(run), resuming)),
         rounds=list(zip(_places(rounds), rounds, strict=True)),
-        rounds_axis=RatioAxis.around([each.ratio for each in rounds], duel.margin),
+        rounds_axis=_ratio_axis([each.ratio for each in rounds], duel.margin),
         groups=groups,
-        groups_axis=RatioAxis.around([group.ratio for group in groups], duel.margin),
+        groups_axis=_ratio_axis([group.ratio for group in groups], duel.margin),
         worst=list(zip(duel.worst_games, worst, strict=True)),
         changes=_source_changes(*results.plan.entrants),
         lost=lost,
         widest=widest,
-        replays={g: replay_command(run, g.strategy, g.board, g.place.repeat) for g in opened},
+        replay=lambda game: replay_command(run, game.strategy, game.board, game.place.repeat),
+        bar_of=_bar,
     )
+
+
+def _ratio_axis(ratios: Sequence[Estimate], margin: float) -> LogAxis:
+    marks = [1 / (1 + margin), 1 + margin]
+    for value, low, high in filter(_can_be_drawn, ratios):
+        marks.append(max(low or value, value / _FURTHEST_BOUND))
+        marks.append(min(high if high and high < math.inf else value, value * _FURTHEST_BOUND))
+    padding = (max(marks) / min(marks)) ** 0.1
+    return LogAxis(min(marks) / padding, max(marks) * padding)
+
+
+def _bar(axis: LogAxis, ratio: Estimate) -> tuple[float, float, float] | None:
+    """A ratio with no interval may be anything."""
+    if not _can_be_drawn(ratio):
+        return None
+    return axis.bar(Estimate(ratio.value, ratio.low or 0, ratio.high or math.inf))
 
 
 def _can_be_drawn(ratio: Estimate) -> bool:

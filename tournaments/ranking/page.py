@@ -22,11 +22,9 @@ from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.results import Results
-from mazekit.tournaments.views import charts, examples, wording
-from mazekit.tournaments.views.charts import Bar, interval_chart, mean_bars
+from mazekit.tournaments.views import charts, gallery, wording
+from mazekit.tournaments.views.charts import Bar, heat_maps, interval_chart, mean_bars
 from mazekit.tournaments.views.commands import from_parent, replay_command, review_command
-from mazekit.tournaments.views.gallery import page_with_games
-from mazekit.tournaments.views.heat_maps import heat_maps
 
 _MOST_DRAWN = 40
 _MOST_WITH_EXAMPLES = 100
@@ -53,10 +51,10 @@ def report_page(summary: RunSummary) -> str:
     standings = [standing for standing in summary.standings if standing.strategy in drawn]
     losers = islice(summary.losses, _MOST_WITH_EXAMPLES)
     games = {
-        "lost": {name: examples.lost_games(results, summary.entrants[name]) for name in losers},
-        "longest": {name: examples.longest_games(results, at) for name, at in drawn.items()},
+        "lost": {name: gallery.lost_games(results, summary.entrants[name]) for name in losers},
+        "longest": {name: gallery.longest_games(results, at) for name, at in drawn.items()},
         "slowest": {
-            name: examples.slowest_games(results, at, summary.usage[name])
+            name: gallery.slowest_games(results, at, summary.usage[name])
             for name, at in drawn.items()
             if name in summary.usage
         },
@@ -88,7 +86,7 @@ def stopped_page(folder: RunFolder, results: Results) -> str:
     found = {name: losses_of(results, at) for at, name in enumerate(results.plan.names)}
     losses = {name: lost for name, lost in found.items() if lost}
     lost_games = {
-        name: examples.lost_games(results, results.plan.entrant_index(name))
+        name: gallery.lost_games(results, results.plan.entrant_index(name))
         for name in islice(losses, _MOST_WITH_EXAMPLES)
     }
     manifest, games = folder.read_manifest(), {"lost": lost_games}
@@ -151,16 +149,14 @@ def _page(
     run: Path,
     manifest: Manifest,
     results: Results,
-    games: Mapping[str, Mapping[str, list[examples.ShownGame]]],
+    games: Mapping[str, Mapping[str, list[gallery.ShownGame]]],
     **values: object,
 ) -> str:
     plan, folder = results.plan, from_parent(run)
-    opened = examples.in_turns(own for kind in games.values() for own in kind.values())
     unbuilt = (e for e in plan.entrants[:_MOST_WITH_EXAMPLES] if is_unbuilt(e))
-    return page_with_games(
+    return gallery.page_with_games(
         "report.html",
-        examples.excerpts_of(results, opened, names_seed=True),
-        game_numbers={game: number for number, game in enumerate(opened)},
+        gallery.excerpts_of(results, (own for kind in games.values() for own in kind.values())),
         games=games,
         build_outputs={
             e.name: abridged(plain_output(e.submission.build_output), _BUILD_LINES)

@@ -1,6 +1,6 @@
 """Reviews on pages: a run's with its examples inside, and a game's data for `scripts/game.js`."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -23,8 +23,13 @@ from mazekit.tournaments.review.sampling import OPENING
 from mazekit.tournaments.review.tally import trace_of
 from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.views.commands import replay_command
-from mazekit.tournaments.views.examples import caption_of, shown_game
-from mazekit.tournaments.views.gallery import SHARE_BYTES_A_QUERY, Excerpt, page_with_games
+from mazekit.tournaments.views.gallery import (
+    SHARE_BYTES_A_QUERY,
+    Excerpt,
+    caption_of,
+    page_with_games,
+    shown_game,
+)
 from mazekit.tournaments.views.game_page import GameData, fitted_game_data, game_data, size_of
 from mazekit.tournaments.views.rendering import render
 
@@ -39,7 +44,7 @@ _NEARBY_QUERIES = 50
 class ReviewSection(NamedTuple):
     html: Markup
     """For a template that extends `gallery.html`."""
-    excerpts: list[Excerpt]
+    excerpts: dict[Hashable, Excerpt]
     """Its games, which must be the page's first."""
 
 
@@ -60,7 +65,7 @@ def review_section(
         replay_command=replay_command,
     )
     excerpt = partial(_excerpt, results, entrant, run is None)
-    return ReviewSection(Markup(html), [partial(excerpt, example) for example in examples])
+    return ReviewSection(Markup(html), {at: partial(excerpt, e) for at, e in enumerate(examples)})
 
 
 def run_review_page(review: RunReview, results: Results, entrant: int, run: Path) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mazekit.tournaments.tuning import text as wording
 from mazekit.tournaments.tuning.parameters import Choices
 from mazekit.tournaments.tuning.result import Curve, Tuning
+from mazekit.tournaments.views.charts import LogAxis
 from mazekit.tournaments.views.rendering import render
 
 # The plot's edges, in the chart's own units.
@@ -39,19 +40,20 @@ class _Scale:
         room = max(_LEAST_TOP, math.sqrt(max(values) / min(values)))
         lowest = min(values + [each.low or 1 for each in factors])
         highest = max(values + [each.high or 1 for each in factors])
-        self._low = max(lowest, min(values) / room) / 1.02
-        self._high = max(_LEAST_TOP, min(highest, max(values) * room)) * 1.02
+        self._axis = LogAxis(
+            low=max(lowest, min(values) / room) / 1.02,
+            high=max(_LEAST_TOP, min(highest, max(values) * room)) * 1.02,
+        )
         self.start = self.y(start) if has_start else None
 
     def y(self, factor: float | None) -> float:
-        share = math.log(max(factor or 0, self._low) / self._low) / math.log(self._high / self._low)
-        return round(_BOTTOM - min(share, 1) * (_BOTTOM - _TOP), 1)
+        return round(_BOTTOM - self._axis.percent(factor or 0) / 100 * (_BOTTOM - _TOP), 1)
 
     def ticks(self) -> dict[float, str]:
         ticks: dict[float, str] = {}
         for factor in _TICKS:
             has_room = all(abs(self.y(factor) - y) >= _LINE_HEIGHT for y in ticks)
-            if self._low <= factor <= self._high and has_room:
+            if self._axis.low <= factor <= self._axis.high and has_room:
                 ticks[self.y(factor)] = "tuned" if factor == 1 else wording.percent_more(factor)
         return ticks
 

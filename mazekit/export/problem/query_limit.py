@@ -173,8 +173,7 @@ class LimitSearch:
             raise InputError(
                 f"no limit up to {HIGHEST_LIMIT:,} lets {good.name} pass all tests with "
                 f"probability {probability}; it lost {lost:,} of {counted(played, 'game')}. "
-                "Name a better "
-                "player, a lower --probability, or a limit with --max-queries"
+                "Name a better player, a lower --probability, or a limit with --max-queries"
             )
         chances = {good.name: pass_chance(lengths, limit), **self.assess(others, limit).chances}
         return QueryLimit(limit, probability, chances)
