@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from mazekit.game.seeds import game_seeds
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.players.hosting.seeding import seeded_generators
 from mazekit.progress import Silent
+from mazekit.tournaments.storage.stored_entrants import entrant_from
 
 PLAYER = """
 import os, random, sys, time
@@ -105,6 +107,8 @@ def test_a_colon_between_parameters_is_refused():
     with pytest.raises(InputError, match="write a comma before how="):
         parse_entrant("mine.py:Mine:depth=2:how=x")
     assert parse_entrant("mine.py:Mine:at=12:30").parameters == {"at": "12:30"}
+    stored = {"name": "a", "spec": "mine.py:Mine:depth=2:how=x", "folder": ".", "fingerprint": {}}
+    assert entrant_from(stored, Path()).parameters == {"depth": "2:how=x"}
 
 
 @pytest.mark.parametrize(

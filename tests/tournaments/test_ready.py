@@ -3,6 +3,7 @@
 import pytest
 from click.testing import CliRunner
 
+from mazekit import generate
 from mazekit.cli.commands import gen, judge, play, tournament
 from mazekit.cli.commands.export import problem
 
@@ -10,41 +11,31 @@ CONFIG = """
 solution: {strategy: sol.mine, inputs: [data]}
 languages: {mine: {run: "{python} -S {source}"}}
 """
-BOARD = "board.txt"
-QUICKLY = "--max-queries 1000 --jobs 1"
 
 
 @pytest.mark.parametrize(
     ("command", "arguments"),
     [
-        (play, f"{BOARD} './sol.mine --other'"),
-        (judge, f"{BOARD} -- sol.mine"),
-        (tournament, f"sol.mine --boards {BOARD} --games 1 --no-report {QUICKLY}"),
-        pytest.param(
-            gen,
-            f"--kind adversarial --against sol.mine --size 5 --budget 4 {QUICKLY}",
-            marks=pytest.mark.slow,
-        ),
-        pytest.param(
-            problem,
-            f"--good sol.mine --boards {BOARD} --games 2 --out p --format legacy {QUICKLY}",
-            marks=pytest.mark.slow,
-        ),
+        (play, "board.txt './sol.mine --other'"),
+        (judge, "board.txt -- sol.mine"),
+        (tournament, "sol.mine --boards board.txt --jobs 1"),
+        (gen, "--kind adversarial --against sol.mine --size 5 --jobs 1"),
+        (problem, "--good sol.mine --boards board.txt --out p --format legacy --jobs 1"),
     ],
     ids=["play", "judge", "tournament", "gen", "export"],
 )
-def test_a_player_keeps_its_inputs(command, arguments, root, sample, tmp_path, monkeypatch):
+def test_a_player_keeps_its_inputs(command, arguments, tmp_path, monkeypatch):
+    """Its first game looks for a file that was not taken, and so ends the command early."""
     monkeypatch.chdir(tmp_path)
-    reads = f"open('{tmp_path}/seen', 'w').write(open('da' + 'ta/k').read())\n"
     (tmp_path / "data").mkdir()
     files = {
         "maze.yaml": CONFIG,
-        "data/k": "7",
-        "sol.mine": reads + (root / "examples/solution.py").read_text(),
-        BOARD: sample.read_text(),
+        "data/k": "st",
+        "stop": "",
+        "sol.mine": "open(open('da' + 'ta/k').read() + 'op')",
+        "board.txt": generate("random", 5).text(),
     }
     for name, text in files.items():
         (tmp_path / name).write_text(text)
-    done = CliRunner().invoke(command.command, arguments, catch_exceptions=False)
-    assert done.exit_code in (0, 1), done.output
-    assert (tmp_path / "seen").read_text() == "7"
+    done = CliRunner().invoke(command.command, arguments)
+    assert "the player looks for stop," in f"{done.output} {done.exception}"

@@ -71,7 +71,8 @@ def entrant_from(stored: dict[str, Any], run: Path) -> Entrant:
     elif program := stored.get("program"):
         entrant = ProgramEntrant(name, spec, folder, tuple(program["command"]), program["in_copy"])
     else:
-        entrant = parse_entrant(spec, name, folder).with_generation(stored.get("generation") or 1)
+        entrant = parse_entrant(spec, name, folder, is_stored=True)
+        entrant = entrant.with_generation(stored.get("generation") or 1)
     if submission := stored.get("submission"):
         entrant = replace(entrant, submission=Submission(submission["output"], submission["built"]))
     return replace(

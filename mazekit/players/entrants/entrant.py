@@ -38,7 +38,11 @@ _CLASS_SPEC = re.compile(r"(?P<file>.+?\.py):(?P<name>\w+)(?::(?P<parameters>.*)
 
 
 def parse_entrant(
-    spec: str, name: str | None = None, folder: Path | None = None, languages: Languages = LANGUAGES
+    spec: str,
+    name: str | None = None,
+    folder: Path | None = None,
+    languages: Languages = LANGUAGES,
+    is_stored: bool = False,
 ) -> Entrant:
     """The entrant for a STRATEGY of the command line."""
     folder = (folder or Path.cwd()).absolute()
@@ -49,7 +53,7 @@ def parse_entrant(
     if match := _CLASS_SPEC.fullmatch(spec):
         from mazekit.players.entrants.python import ClassEntrant
 
-        parameters = parse_parameters(match["parameters"] or "")
+        parameters = parse_parameters(match["parameters"] or "", is_stored)
         return ClassEntrant(*common, match["file"], match["name"], parameters)
     if spec.startswith(OBJECT_PREFIX):
         from mazekit.players.entrants.python import ObjectEntrant
@@ -57,7 +61,7 @@ def parse_entrant(
         return ObjectEntrant(*common)
     builtin, _, text = spec.partition(":")
     if builtin in BUILTINS:
-        return BuiltinEntrant(*common, builtin, parse_parameters(text))
+        return BuiltinEntrant(*common, builtin, parse_parameters(text, is_stored))
     if builtin == "human":
         raise InputError("the strategy human is for `maze play` only")
     if spec and os.path.isdir(folder / spec):  # noqa: PTH112 (a spec may be too long a name)

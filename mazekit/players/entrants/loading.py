@@ -23,14 +23,15 @@ PLAYER_MODULE = "maze_player"
 _TRUTHS = {"true": True, "false": False}
 
 
-def parse_parameters(text: str) -> dict[str, Any]:
+def parse_parameters(text: str, is_stored: bool = False) -> dict[str, Any]:
     """`key=value,key=value`, with numbers and truth values converted."""
     parameters: dict[str, Any] = {}
     for pair in text.split(",") if text else []:
         key, equals, value = (part.strip() for part in pair.partition("="))
         if not (key.isidentifier() and equals and value):
             raise InputError(f"expected a parameter as key=value, found {quoted(pair)}")
-        if joined := re.search(r":(\w+=)", value):
+        joined = re.search(r":(\w+=)", value)
+        if joined and not is_stored:  # a stored run goes on with the text that it took for a value
             raise InputError(f"in {quoted(pair)}, write a comma before {joined[1]}, not a colon")
         if key in parameters:
             raise InputError(f"the parameter {key!r} is given twice")
