@@ -7,8 +7,7 @@ from typing import Any
 
 import click
 
-from mazekit.cli.exit_codes import BAD_INPUT, INTERRUPTED
-from mazekit.cli.failures import failure_message
+from mazekit.cli.exits import BAD_INPUT, INTERRUPTED, failure_message
 from mazekit.errors import InputError, printable, unknown
 from mazekit.version import VERSION
 

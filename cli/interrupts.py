@@ -8,7 +8,7 @@ import sys
 import time
 from typing import Any
 
-from mazekit.cli.exit_codes import INTERRUPTED
+from mazekit.cli.exits import INTERRUPTED
 
 _STOPS = signal.SIGINT, signal.SIGTERM
 _CLEAN_UP_SECONDS = 5.0

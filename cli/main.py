@@ -5,7 +5,7 @@ import os
 import sys
 from typing import NoReturn
 
-from mazekit.cli.exit_codes import BAD_INPUT, INTERRUPTED
+from mazekit.cli.exits import BAD_INPUT, INTERRUPTED, failure_message
 from mazekit.cli.interrupts import Interrupts
 from mazekit.cli.streams import guard_streams, lost_output
 
@@ -39,8 +39,6 @@ def _exit_code(error: BaseException, was_interrupted: bool) -> int | str | None:
         if was_interrupted or isinstance(error, KeyboardInterrupt):
             print("Interrupted.", file=sys.stderr)
             return INTERRUPTED
-        from mazekit.cli.failures import failure_message
-
         print(f"Error: {failure_message(error)}", file=sys.stderr)
         return BAD_INPUT
     if lost := lost_output():

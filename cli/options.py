@@ -1,15 +1,21 @@
-"""Flags for the table of settings, and the few other options that commands share."""
+"""From flags, and the project in the current folder, to settings."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, printable
 from mazekit.files import expand_home
+from mazekit.players.starters import PROJECT_FILE
 from mazekit.tournaments.setup.readers import truth
-from mazekit.tournaments.setup.settings import KEYS, LIMIT_KEYS, Settings
+from mazekit.tournaments.setup.settings import BOARD_KEYS, KEYS, LIMIT_KEYS, Settings
+
+if TYPE_CHECKING:
+    from mazekit.tournaments.project.project import Project, Work
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -77,14 +83,31 @@ def settings_of(**flags: Any) -> Settings:
     return Settings(**{key: value for key, value in flags.items() if value != ()})
 
 
-def seed_option(text: str) -> Callable[[Command], Command]:
-    return setting_option("seed", text.removesuffix("."))
-
-
-def whole(key: str) -> Checked:
-    return Checked("integer", KEYS[key].read)
-
-
-jobs_option = setting_option("jobs")
 limit_options = setting_options(*LIMIT_KEYS)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+run_options = stacked(
+    setting_options(*BOARD_KEYS, "seed"),
+    limit_options,
+    setting_options("sandbox", "jobs", "scheduler", "out", "label"),
+    click.option("--resume", is_flag=True, help="Play only what the run in --out still lacks."),
+    click.option("--overwrite", is_flag=True, help="Replace the run in --out."),
+    setting_options("recheck"),
+)
+"""The command takes `resume`, `overwrite` and `**flags`, which are for `settings_of`."""
+
+
+def current_project() -> "Project | None":
+    """It says so, if there is one."""
+    if not os.path.lexists(PROJECT_FILE):  # without one, no command waits for the YAML reader
+        return None
+    from mazekit.tournaments.project.project import project_in
+
+    if project := project_in(Path()):
+        note = f"Using {PROJECT_FILE}; the solution is {project.solution.name}."
+        click.echo(printable(note), err=True)
+    return project
+
+
+def in_project(flags: Settings, kind: "Work", resume: bool = False) -> Settings:
+    project = current_project()
+    return project.under(flags, kind, resume) if project else flags

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import click
 
-from mazekit.cli.exit_codes import BAD_INPUT, INTERRUPTED
-from mazekit.cli.run_options import typed_arguments
+from mazekit.cli.exits import BAD_INPUT, INTERRUPTED
+from mazekit.cli.words import typed_arguments
 from mazekit.errors import InputError, InternalError, PlayerChanged, printable
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.run import ActiveRun

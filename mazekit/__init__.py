@@ -7,11 +7,9 @@ from mazekit.registration import register_environment
 
 if TYPE_CHECKING:
     from mazekit.api.boards import exact_optimum, load_suite
-    from mazekit.api.comparison import compare, run_duel
     from mazekit.api.games import Game, play, record_game, strategy
     from mazekit.api.runs import Run, open_run
-    from mazekit.api.tournaments import run_tournament
-    from mazekit.api.tuning import tune
+    from mazekit.api.tournaments import compare, run_duel, run_tournament, tune
     from mazekit.errors import InputError
     from mazekit.game.board import Board
     from mazekit.game.board_file import read_board
@@ -69,8 +67,6 @@ __all__ = [
 
 # Imported on first use, so that a player's file or `maze --help` loads only what it needs.
 _HOMES = {
-    "api.comparison": ("compare", "run_duel"),
-    "api.tuning": ("tune",),
     "tournaments.compare.result": ("Comparison",),
     "tournaments.analysis.statistics": ("Estimate",),
     "tournaments.duel.result": ("Duel",),
@@ -78,7 +74,7 @@ _HOMES = {
     "api.boards": ("exact_optimum", "load_suite"),
     "api.games": ("Game", "play", "record_game", "strategy"),
     "api.runs": ("Run", "open_run"),
-    "api.tournaments": ("run_tournament",),
+    "api.tournaments": ("compare", "run_duel", "run_tournament", "tune"),
     "errors": ("InputError",),
     "game.board": ("Board",),
     "game.board_file": ("read_board",),

@@ -127,3 +127,12 @@ def test_the_docs_list_the_whole_public_api(root):
             assert documented_parameters(manual, name) == names + ["*"] * bool(keywords) + keywords
     for option in RunOptions.__annotations__:
         assert f"`{option}`" in manual, option
+
+
+def test_no_replay_is_offered_from_a_folder_that_is_deleted(capsys, tmp_path):
+    options = {"kind": "random", "size": 5, "count": 1, "games": 1, "jobs": 1}
+    for out in (None, tmp_path):
+        mazekit.run_tournament(["exec:true"], out=out, **options)
+        said = capsys.readouterr().err
+        assert "repeat 0: crashed" in said
+        assert ("maze play" in said) == bool(out)

@@ -172,7 +172,8 @@ class ActiveRun:
             self.results = Results(manifest.plan, self._journal)
         self._is_other_kind = claim.kind != manifest.kind
         self._earlier_plan = claim.earlier.plan if claim.earlier else None
-        self._alarm = Alarm(folder.path, self._jobs, Silent() if settings.fail_fast else progress)
+        kept_in = None if settings.is_scratch else folder.path
+        self._alarm = Alarm(kept_in, self._jobs, Silent() if settings.fail_fast else progress)
         self._have_played: set[str] = set()
         self._last_played = self.results
         if done := self.results.total - self.results.count_pending():

@@ -9,8 +9,8 @@ from typing import cast
 
 import click
 
-from mazekit.cli.exit_codes import ANSWER_IS_NO
-from mazekit.cli.options import whole
+from mazekit.cli.exits import ANSWER_IS_NO
+from mazekit.cli.options import Checked
 from mazekit.errors import InputError, printable
 from mazekit.game.board import Board
 from mazekit.game.state import Strategy
@@ -19,13 +19,14 @@ from mazekit.players.entrants.python import ClassEntrant
 from mazekit.players.hosting.seeding import HASH_SEED, IMPORT_SEED, seed_generators
 from mazekit.progress import ProgressBar
 from mazekit.protocol.player import play_as_bot
+from mazekit.tournaments.setup.settings import KEYS
 
 
 @click.command("bot")
 @click.argument("strategy")
 @click.option(
     "--seed",
-    type=whole("seed"),
+    type=Checked("integer", KEYS["seed"].read),
     envvar="MAZE_SEED",
     default=0,
     help="The player's own random stream.  [default: MAZE_SEED, or 0]",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from mazekit.cli.options import PATH, jobs_option, json_option, setting_option
+from mazekit.cli.options import PATH, json_option, setting_option
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.compare.pairing import compare_entries, find_entries
@@ -17,7 +17,7 @@ from mazekit.tournaments.views.json_text import json_text
 @click.argument("words", metavar="[RUN_B] [A [B]]", nargs=-1)
 @setting_option("metric")
 @click.option("--luck", is_flag=True, help="Use luck-adjusted scores, which have less noise.")
-@jobs_option
+@setting_option("jobs")
 @json_option
 def command(
     run: Path,

@@ -7,12 +7,17 @@ from typing import Any
 
 import click
 
-from mazekit.cli.exit_codes import ANSWER_IS_NO
-from mazekit.cli.options import json_option, setting_option, setting_options, settings_of
-from mazekit.cli.project import in_project
+from mazekit.cli.exits import ANSWER_IS_NO, UNDECIDED
+from mazekit.cli.options import (
+    in_project,
+    json_option,
+    run_options,
+    setting_option,
+    setting_options,
+    settings_of,
+)
 from mazekit.cli.resuming import offering_resume, resume_words
-from mazekit.cli.run_options import BoardsCommand, run_options
-from mazekit.cli.strategies import with_duellists
+from mazekit.cli.words import BoardsCommand, with_duellists
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.analysis.sequential import DEFAULT_MARGIN
 from mazekit.tournaments.duel.duel import open_duel
@@ -20,8 +25,6 @@ from mazekit.tournaments.duel.result import Duel
 from mazekit.tournaments.duel.schedule import DEFAULT_MAX_GAMES
 from mazekit.tournaments.duel.text import duel_text
 from mazekit.tournaments.views.json_text import json_text
-
-UNDECIDED = 3
 
 
 @click.command("duel", cls=BoardsCommand)

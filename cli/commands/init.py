@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from mazekit.cli.paths import PATH
+from mazekit.cli.options import PATH
 from mazekit.errors import printable
 from mazekit.players.starters import STARTERS, start_project
 

@@ -7,16 +7,16 @@ from typing import Any
 
 import click
 
-from mazekit.cli.exit_codes import ANSWER_IS_NO
-from mazekit.cli.human import play_by_hand
+from mazekit.cli.exits import ANSWER_IS_NO
 from mazekit.cli.options import (
     PATH,
     STRATEGY_FORMS,
+    in_project,
     limit_options,
     setting_option,
-    setting_options,
 )
-from mazekit.cli.output.games import (
+from mazekit.cli.terminal_games import animate, play_by_hand
+from mazekit.cli.viewing import (
     Viewing,
     check_outputs,
     is_standard_output,
@@ -24,8 +24,6 @@ from mazekit.cli.output.games import (
     save_text,
     viewing_options,
 )
-from mazekit.cli.output.watch import animate
-from mazekit.cli.project import in_project
 from mazekit.errors import InputError
 from mazekit.game.result import Outcome
 from mazekit.game.turn import turns_of
@@ -65,7 +63,7 @@ from mazekit.tournaments.setup.settings import Settings
     help="With --query N: let this strategy play on from there, with the same dice.",
 )
 @limit_options
-@setting_options("sandbox")
+@setting_option("sandbox")
 @click.option("--transcript", type=PATH, help="Save it as an .interaction.")
 @viewing_options
 def command(
@@ -140,7 +138,7 @@ def _names_a_player(word: str) -> bool:
     file = Path(word if Path(word).exists() else re.split("[@ :]", word)[0])
     if not file.is_file() or file.suffix == ".txt":
         return False
-    from mazekit.cli.strategies import is_player_file  # loads the YAML reader
+    from mazekit.cli.words import is_player_file  # loads the YAML reader
 
     return is_player_file(file)
 

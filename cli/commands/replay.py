@@ -5,15 +5,15 @@ from pathlib import Path
 
 import click
 
-from mazekit.cli.exit_codes import ANSWER_IS_NO
-from mazekit.cli.output.games import (
+from mazekit.cli.exits import ANSWER_IS_NO
+from mazekit.cli.terminal_games import animate
+from mazekit.cli.viewing import (
     Viewing,
     check_outputs,
     is_standard_output,
     present,
     viewing_options,
 )
-from mazekit.cli.output.watch import animate
 from mazekit.errors import printable
 from mazekit.files import STDIN, read_text, source_name
 from mazekit.game.board_file import MAX_FILE_BYTES

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import click
 
-from mazekit.cli.exit_codes import ANSWER_IS_NO
-from mazekit.cli.options import PATH, jobs_option, whole
-from mazekit.cli.output.games import check_outputs, is_standard_output, save_game_page, save_page
-from mazekit.cli.project import current_project
+from mazekit.cli.exits import ANSWER_IS_NO
+from mazekit.cli.options import PATH, current_project, json_option, setting_option
+from mazekit.cli.viewing import check_outputs, is_standard_output, save_game_page, save_page
 from mazekit.errors import InputError, printable
 from mazekit.files import read_text, source_name
 from mazekit.game.board_file import MAX_FILE_BYTES
@@ -33,15 +32,15 @@ from mazekit.tournaments.views.json_text import json_text
 @click.argument("source", metavar="[RUN_DIR|TRANSCRIPT]", type=PATH, required=False)
 @click.argument("strategy", required=False)
 @click.option("--all", "shows_all", is_flag=True, help="Show every kind of mistake.")
-@click.option("--json", "as_json", is_flag=True, help="Print the review as JSON.")
+@json_option
 @click.option("--html", type=PATH, help="Save it as a page.")
-@click.option(
-    "--budget",
-    type=whole("max_queries"),
+@setting_option(
+    "budget",
+    "About how many to judge",
     metavar="QUERIES",
-    help=f"About how many to judge.  [default: {RUN_BUDGET:,} of a run, {GAME_BUDGET:,} of a game]",
+    default=f"{RUN_BUDGET:,} of a run, {GAME_BUDGET:,} of a game",
 )
-@jobs_option
+@setting_option("jobs")
 def command(
     source: Path | None,
     strategy: str | None,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from mazekit.cli.paths import PATH
+from mazekit.cli.options import PATH, json_option
 from mazekit.errors import InputError
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.project.history import past_runs
@@ -15,7 +15,7 @@ from mazekit.tournaments.project.versions import titles_in
 
 @click.command("runs")
 @click.argument("folder", metavar="[DIR]", type=PATH, required=False)
-@click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
+@json_option
 def command(folder: Path | None, as_json: bool) -> None:
     """List your player's versions and which is best, and then past runs.
 

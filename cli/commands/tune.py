@@ -6,10 +6,16 @@ from typing import Any
 
 import click
 
-from mazekit.cli.options import json_option, setting_option, setting_options, settings_of
-from mazekit.cli.project import in_project
+from mazekit.cli.options import (
+    in_project,
+    json_option,
+    run_options,
+    setting_option,
+    setting_options,
+    settings_of,
+)
 from mazekit.cli.resuming import offering_resume, resume_words
-from mazekit.cli.run_options import BoardsCommand, run_options
+from mazekit.cli.words import BoardsCommand
 from mazekit.errors import InputError, quoted
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.tuning.budget import DEFAULT_GAMES

@@ -1,16 +1,17 @@
 """Suites and exact optima."""
 
-from mazekit.api.arguments import board_of, shown_progress, whole_number
+from mazekit.api.arguments import board_of, shown_progress
 from mazekit.game.board import Board
 from mazekit.game.state import State
 from mazekit.generators import suites
 from mazekit.optimum.solver import solved_table
 from mazekit.strategies.evaluation.evaluator import Evaluator
+from mazekit.tournaments.setup.settings import checked_argument
 
 
 def load_suite(name: str, seed: int = 0) -> dict[str, Board]:
     """A suite's boards by their names in `games.csv`."""
-    entries = suites.load_suite(name, whole_number("seed", seed))
+    entries = suites.load_suite(name, checked_argument("seed", seed))
     return {entry.name: entry.board for entry in entries}
 
 

@@ -4,7 +4,7 @@ import html
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from mazekit.api.arguments import StrategyLike, board_of, checked, whole_number
+from mazekit.api.arguments import StrategyLike, board_of
 from mazekit.errors import InputError, quoted
 from mazekit.game import simulate
 from mazekit.game.board import Board
@@ -19,8 +19,7 @@ from mazekit.players.hosting.seeding import seeded_generators
 from mazekit.progress import Silent
 from mazekit.protocol.transcript import transcript_text
 from mazekit.tournaments.ready import ready
-from mazekit.tournaments.setup import readers
-from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.setup.settings import KEYS, Settings, checked_argument
 
 _FRAME_PIXELS = 720
 
@@ -56,7 +55,7 @@ class Game:
 
 def strategy(text: str) -> Strategy:
     """The built-in that a STRATEGY such as `champion:effort=0` names, to ask about any `State`."""
-    entrant = parse_entrant(checked("the strategy", text, readers.text))
+    entrant = parse_entrant(checked_argument("the strategy", text, KEYS["against"]))
     if not isinstance(entrant, BuiltinEntrant):
         raise InputError(f"{quoted(text)} is no built-in; ask a class of your own directly")
     return Adviser(entrant)
@@ -87,8 +86,8 @@ def record_game(
 ) -> Game:
     """As `play`, but with the game's moves."""
     board = board.as_board() if isinstance(board, State) else board_of(board)
-    seeds = game_seeds(whole_number("seed", seed), board, whole_number("repeat", repeat))
-    most, recording = whole_number("max_queries", max_queries), Recording()
+    seeds = game_seeds(checked_argument("seed", seed), board, checked_argument("repeat", repeat))
+    most, recording = checked_argument("max_queries", max_queries), Recording()
     if isinstance(strategy, str):
         entrant = ready(parse_entrant(strategy), Settings(), Silent(), [board])
         with entrant.runner(Limits(most)) as runner:

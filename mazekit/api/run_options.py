@@ -1,26 +1,40 @@
 """The keyword arguments that tournaments, duels and tunings share."""
 
+import os
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
-from mazekit.api.arguments import PathLike, shown_progress
-from mazekit.api.board_options import BoardOptions, without_mappings
+from mazekit.api.arguments import PathLike, StrategyLike, board_of, path_of, shown_progress
 from mazekit.errors import InputError
-from mazekit.players.entrants.entrant import Entrant
+from mazekit.game.board import Board
+from mazekit.generators.kinds import KindLike, kind_of
+from mazekit.generators.suites import named
+from mazekit.players.entrants.entrant import Entrant, entrant_of
 from mazekit.players.entrants.loading import PLAYER_MODULE
 from mazekit.progress import Progress
+from mazekit.tournaments.setup.board_sources import FamilyPath
+from mazekit.tournaments.setup.naming import named_entrants
+from mazekit.tournaments.setup.readers import family_name
 from mazekit.tournaments.setup.settings import Settings, checked_settings
 from mazekit.tournaments.storage.resuming import FolderTaken
 
+_Boards = Board | PathLike | Iterable[Board | PathLike]
 
-class RunOptions(BoardOptions, total=False):
+
+class RunOptions(TypedDict, total=False):
     """None stands for the command line's default."""
 
+    suite: str | None
+    boards: _Boards | Mapping[str, _Boards]
+    kind: KindLike | Iterable[KindLike] | Mapping[str, KindLike] | None
+    size: int | Iterable[int] | None
+    density: float | Iterable[float] | None
+    count: int | None
     seed: int | None
     jobs: int | None
     scheduler: str | None
@@ -37,7 +51,7 @@ class RunOptions(BoardOptions, total=False):
 
 
 class Call(NamedTuple):
-    """The arguments of `open_tournament` and its like."""
+    """The arguments of `open_duel` and its like."""
 
     settings: Settings
     progress: Progress
@@ -57,10 +71,54 @@ def run_call(
     given: dict[str, Any] = {**options, **more, "out": options.get("out") or None}
     resume, overwrite = given.pop("resume", False), given.pop("overwrite", False)
     shows_progress = given.pop("progress", True)
-    given |= {**without_mappings(options), "report": bool(given["out"])}
-    settings = replace(checked_settings(**given), strategies=strategies)
+    given |= {**_without_mappings(options), "report": bool(given["out"])}
+    settings = checked_settings(**given)
+    settings = replace(settings, strategies=strategies, is_scratch=settings.out is None)
     with tempfile.TemporaryDirectory() as scratch, shown_progress(shows_progress) as bar:
         try:
             yield Call(replace(settings, out=settings.out or Path(scratch)), bar, resume, overwrite)
         except FolderTaken as taken:
             raise FolderTaken(taken.path, "resume=True", "overwrite=True") from None
+
+
+def _without_mappings(options: RunOptions) -> dict[str, object]:
+    """`boards` and `kind` as their settings take them, where a mapping gives names."""
+    changed: dict[str, object] = {}
+    if isinstance(boards := options.get("boards"), Mapping):
+        changed["boards"] = [each for item in boards.items() for each in _sources(*item)]
+    if isinstance(kinds := options.get("kind"), Mapping):
+        changed["kind"] = [replace(kind_of(k), name=family_name(str(n))) for n, k in kinds.items()]
+    return changed
+
+
+def _sources(name: object, given: object) -> Iterator[object]:
+    """The name is that of one board, or of the family of a path or a list."""
+    if not isinstance(given, os.PathLike | Iterable):
+        yield named(str(name), board_of(given))
+        return
+    family = family_name(str(name))
+    for index, item in enumerate([given] if isinstance(given, str | os.PathLike) else given):
+        if isinstance(item, Board):
+            yield named(f"{family}-{index:03}", item, family=family)
+        else:
+            yield FamilyPath(family, path_of("boards", item))
+
+
+def entrants_of(
+    strategies: StrategyLike | Iterable[StrategyLike] | Mapping[str, StrategyLike],
+    known: Mapping[str, Entrant] = {},
+) -> tuple[Entrant, ...]:
+    """`known` has a resumed run's entrants, by name."""
+    if isinstance(strategies, Mapping):
+        entrants = [entrant_of(strategy, str(name)) for name, strategy in strategies.items()]
+    else:
+        is_many = isinstance(strategies, Iterable) and not isinstance(strategies, str)
+        listed: Any = strategies if is_many else [strategies]
+        entrants = []
+        for each in listed:
+            entrants += (
+                named_entrants([each], known) if isinstance(each, str) else [entrant_of(each)]
+            )
+    if not entrants:
+        raise InputError("no strategies were given")
+    return tuple(entrants)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mazekit.api.arguments import PathLike, path_of, whole_number
+from mazekit.api.arguments import PathLike, path_of
 from mazekit.api.games import Game
 from mazekit.errors import InputError
 from mazekit.game.board import Board
@@ -15,6 +15,7 @@ from mazekit.game.result import OUTCOMES
 from mazekit.tournaments.analysis.leaderboard import Leaderboard, ranked_by_duel
 from mazekit.tournaments.analysis.standing import BOARD_COLUMNS, GAME_COLUMNS
 from mazekit.tournaments.ranking.summary import summarize
+from mazekit.tournaments.setup.settings import checked_argument
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.games import stored_game
 
@@ -62,7 +63,7 @@ class Run:
         return ranked_by_duel(board, {"a": duel["a"], "b": duel["b"]}.get(duel["verdict"]))
 
     def game(self, strategy: str, board: str, repeat: int = 0) -> Game:
-        plan, repeat = self._results.plan, whole_number("repeat", repeat)
+        plan, repeat = self._results.plan, checked_argument("repeat", repeat)
         stored = stored_game(
             self._results, plan.entrant_index(strategy), plan.row_of(board), repeat
         )

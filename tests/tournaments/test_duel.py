@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from mazekit import InputError, generate
-from mazekit.api.comparison import compare, run_duel
+from mazekit.api.tournaments import compare, run_duel
 from mazekit.game.seeds import game_seeds
 from mazekit.tournaments import luck
 from mazekit.tournaments.analysis.sequential import (

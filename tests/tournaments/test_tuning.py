@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mazekit import InputError, generate
-from mazekit.api.tuning import tune
+from mazekit.api.tournaments import tune
 from mazekit.generators.suites import load_suite, named
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent

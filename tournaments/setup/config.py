@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,8 @@ from mazekit.tournaments.setup.settings import FIELD_OF_FLAG, KEYS, BuildStep, S
 from mazekit.tournaments.setup.yaml_file import read_nodes
 
 MAX_CONFIG_BYTES = MEGABYTE
-_KEYS = [f.name for f in fields(Settings) if f.name not in KEYS or KEYS[f.name].is_in_configs]
+_PLAYER_KEYS = "solution", "strategies", "languages", "build"
+_KEYS = [*_PLAYER_KEYS, *(name for name, key in KEYS.items() if key.is_in_configs)]
 _EXTENSION_OF = {"python": "py", "rust": "rs", "kotlin": "kt", "javascript": "js"}
 _AS_THE_FLAG = {"strategy": "strategies", **FIELD_OF_FLAG}
 

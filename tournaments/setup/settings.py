@@ -134,6 +134,8 @@ class Settings:
         readers.text, "Play on the Dask cluster at tcp://HOST:PORT", "ADDRESS"
     )
     out: Path | None = _path("The run's folder", "a new one in runs/")
+    is_scratch: bool | None = None
+    """`out` is deleted when the call returns, so no message may send the user there."""
     label: str | None = _setting(readers.text, "Describe the run, for `maze runs`", "TEXT")
     recheck: bool | None = _switch(
         "Play a few stored games again, to notice a changed player", "yes"

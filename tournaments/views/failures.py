@@ -22,14 +22,16 @@ _STDERR_LINES_AT_ONCE = 12
 _MOST_SHOWN_AT_ONCE = 5
 
 
-def describe(run: Path, strategy: str, board: str, repeat: int, result: GameResult) -> str:
+def describe(run: Path | None, strategy: str, board: str, repeat: int, result: GameResult) -> str:
     lines = [
         f"{strategy} on {board}, repeat {repeat}: {result.outcome}",
         f"  {printable(result.message)}",
     ]
     if tail := plain_output(result.stderr).strip("\n"):
         lines += ["  its standard error ended with:", _quoted(tail)]
-    return "\n".join([*lines, f"  replay: {replay_command(run, strategy, board, repeat)}"])
+    if run:
+        lines.append(f"  replay: {replay_command(run, strategy, board, repeat)}")
+    return "\n".join(lines)
 
 
 def failures_text(run: Path, results: Results) -> str:
@@ -75,7 +77,8 @@ class Alarm:
     It shows only a few, and none of submissions: the table at the end sums them all up.
     """
 
-    def __init__(self, run: Path, jobs: int, progress: Progress) -> None:
+    def __init__(self, run: Path | None, jobs: int, progress: Progress) -> None:
+        """`run` is None if its folder will be gone before a game could be replayed."""
         self._run, self._jobs, self._progress = run, jobs, progress
         self._shown: set[tuple[str, Outcome]] = set()
         self._settled: set[str] = set()

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from mazekit.cli.exit_codes import ANSWER_IS_NO
+from mazekit.cli.exits import ANSWER_IS_NO
 from mazekit.cli.options import PATH, json_option, setting_option, setting_options, settings_of
-from mazekit.cli.run_options import BoardsCommand
+from mazekit.cli.words import BoardsCommand
 from mazekit.export.problem import report
 from mazekit.export.problem.boards import DEFAULT_SEARCHES, DEFAULT_SUITE, DEFAULT_SUITE_TESTS
 from mazekit.export.problem.exporter import DEFAULT_OTHERS, DEFAULT_PROBABILITY, export_problem

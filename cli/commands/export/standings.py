@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from mazekit.cli.options import PATH, jobs_option, setting_option
+from mazekit.cli.options import PATH, setting_option
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.contest.site import REVIEW_BUDGET, export_standings, site_text
 
@@ -20,7 +20,7 @@ from mazekit.tournaments.contest.site import REVIEW_BUDGET, export_standings, si
     metavar="QUERIES",
     default=REVIEW_BUDGET,
 )
-@jobs_option
+@setting_option("jobs")
 def command(
     run: Path, out: Path, title: str, shows_names: bool, budget: int | None, jobs: int | None
 ) -> None:

@@ -7,8 +7,8 @@ from typing import NoReturn
 import click
 
 from mazekit.cli.commands.judge.arguments import convention_in, positionals, without_foreign_flags
-from mazekit.cli.failures import failure_message
-from mazekit.cli.options import limit_options, seed_option
+from mazekit.cli.exits import failure_message
+from mazekit.cli.options import limit_options, setting_option
 from mazekit.cli.streams import was_closed
 from mazekit.errors import InputError, printable
 from mazekit.files import STDIN
@@ -48,7 +48,7 @@ class _JudgeCommand(click.Command):
 
 @click.command("judge", cls=_JudgeCommand)
 @click.argument("arguments", nargs=-1, metavar="BOARD [-- COMMAND...]")
-@seed_option("Decides the dice. For testlib and kattis, the default is a fresh secret one.")
+@setting_option("seed", "Decides the dice", default="0; for testlib and kattis, fresh and secret")
 @click.option(
     "--convention",
     type=click.Choice(list(CONVENTIONS)),

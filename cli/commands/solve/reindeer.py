@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from mazekit.cli.exit_codes import ANSWER_IS_NO
+from mazekit.cli.exits import ANSWER_IS_NO
 from mazekit.errors import printable
 from mazekit.files import MEGABYTE, STDIN, read_text, source_name
 from mazekit.puzzles.reindeer import best_paths, draw_maze, parse_maze

@@ -1,10 +1,16 @@
-"""What to tell the user of an exception that ends a command."""
+"""The exit codes that scripts rely on, where 0 is done, and what to say of an exception."""
 
 import os
 import traceback
 from pathlib import Path
 
 from mazekit.errors import InputError, InternalError, printable
+
+ANSWER_IS_NO = 1
+BAD_INPUT = 2
+UNDECIDED = 3
+INTERRUPTED = 130
+
 
 _DEBUG = "MAZE_DEBUG"
 

@@ -1,12 +1,12 @@
 """What `maze play` and `maze replay` can make of a game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from mazekit.cli.options import PATH, Command
+from mazekit.cli.options import PATH, stacked
 from mazekit.errors import InputError, plain_output, printable
 from mazekit.files import PAGE, check_output, write_text
 from mazekit.game.caption import Caption
@@ -26,28 +26,24 @@ class Viewing(NamedTuple):
     query: int | None
 
 
-def viewing_options(command: Command) -> Command:
-    options: list[Callable[[Command], Command]] = [
-        click.option(
-            "--query",
-            type=click.IntRange(1),
-            metavar="N",
-            help="Draw the position before query N, with what each choice was worth.",
-        ),
-        click.option("--review", is_flag=True, help="Give each query's cost and luck."),
-        click.option("--html", type=PATH, help="Save a page that plays it."),
-        click.option(
-            "--delay",
-            type=click.FloatRange(0, 60),
-            default=0.15,
-            show_default=True,
-            help="Seconds a query for --watch.",
-        ),
-        click.option("--watch", is_flag=True, help="Animate the game in the terminal."),
-    ]
-    for option in options:
-        command = option(command)
-    return command
+viewing_options = stacked(
+    click.option("--watch", is_flag=True, help="Animate the game in the terminal."),
+    click.option(
+        "--delay",
+        type=click.FloatRange(0, 60),
+        default=0.15,
+        show_default=True,
+        help="Seconds a query for --watch.",
+    ),
+    click.option("--html", type=PATH, help="Save a page that plays it."),
+    click.option("--review", is_flag=True, help="Give each query's cost and luck."),
+    click.option(
+        "--query",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Draw the position before query N, with what each choice was worth.",
+    ),
+)
 
 
 def present(
