@@ -11,10 +11,10 @@ from mazekit.game.result import Limits
 from mazekit.generators.layouts import Stream
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
-from mazekit.tournaments.adversarial.arena import Arena
+from mazekit.tournaments.adversarial.arena import Arena, BoardGames
 from mazekit.tournaments.adversarial.breeding import Breeder
 from mazekit.tournaments.adversarial.result import LostGame
-from mazekit.tournaments.adversarial.search import BoardGames, Evolution, SearchBudget
+from mazekit.tournaments.adversarial.search import Evolution, SearchBudget
 from mazekit.tournaments.execution.pool import LocalPool
 
 SIZE = 20

@@ -5,10 +5,8 @@ The luck of a run's games is worked out in parallel, and only once, as the journ
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
 from functools import partial
-from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -22,7 +20,6 @@ from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.analysis.statistics import Values
 from mazekit.tournaments.execution.workers import Workers, parallel_map
 from mazekit.tournaments.setup.plan import Plan
-from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.games import StoredGame, stored_game
 from mazekit.tournaments.storage.results import Results
 
@@ -45,14 +42,15 @@ MOST_QUERIES_PER_SIZE = 20
 """The champion needs about 6 and `greedy` 45. Its values say little about games as long as that."""
 
 GAMES_TRIED = 400
+NOT_KEPT = "The luck will not be kept for next time"
 _EXACT = "exact"
-_QUERIES_PER_TASK = 2000
 _GAMES_PER_TASK = 30
 _GAMES_IN_MEMORY = 20_000
 _COLUMNS = "coin_luck", "die_luck", "expected", "seconds"
 """How the journal names the fields of `GameLuck`."""
 
 RowAndRepeat = tuple[int, int]
+Item = TypeVar("Item")
 
 
 class Adjusted(NamedTuple):
@@ -85,6 +83,9 @@ class GameLuck(NamedTuple):
         return cls(float(coins.sum()), float(dice.sum()), evaluation.start, seconds)
 
 
+LuckByGame = Mapping[RowAndRepeat, GameLuck]
+
+
 class LuckMeter:
     def __init__(
         self, workers: Workers, progress: Progress, exact: bool = True, keep: bool = True
@@ -100,105 +101,73 @@ class LuckMeter:
         results: Results,
         entrant: int,
         wanted: Values | None = None,
-        known: Mapping[RowAndRepeat, GameLuck] | None = None,
+        known: LuckByGame | None = None,
     ) -> Adjusted:
         """`wanted` marks played games by slot and repeat; by default, all games.
 
         `known` is the luck of games that the caller has evaluated anyway.
         """
-        figures = self.figures(results, entrant, wanted, known)
-        return _adjusted(results, entrant, figures, wanted)
+        plan, figures = results.plan, self.figures(results, entrant, wanted, known)
+        if wanted is None:
+            wanted = np.ones(figures.shape[1:], bool)
+        coin_luck, die_luck, expected, seconds = figures[:, wanted]
+        is_fault = results.outcomes(entrant)[plan.first_rows][wanted] > QUERY_LIMIT_CODE
+        luck = countable_luck(coin_luck, die_luck, is_fault)
+        queries = results.queries(entrant)[plan.first_rows][wanted]
+        scores = np.full(wanted.shape, np.nan)
+        scores[wanted] = adjusted_scores(queries, luck, expected)
+        return Adjusted(
+            scores[plan.slots], float(seconds.sum()), _is_worth_trying(results, entrant)
+        )
 
     def figures(
         self,
         results: Results,
         entrant: int,
         wanted: Values | None = None,
-        known: Mapping[RowAndRepeat, GameLuck] | None = None,
+        known: LuckByGame | None = None,
     ) -> Values:
         """The fields of `GameLuck`, each by slot and repeat."""
-        plan, evaluators = results.plan, _evaluator_names(results, self._exact)
-        figures = _stored(results, entrant, evaluators)
-        if self._exact:  # figures from a table stay good when it has left the cache
-            figures = _filled(_columns(results, entrant, _EXACT), figures)
+        plan, (figures, is_exact) = results.plan, _kept(results, entrant, self._exact)
         is_missing = np.isnan(figures).any(axis=0) & (True if wanted is None else wanted)
-        games = [(int(plan.first_rows[s]), r) for s, r in np.argwhere(is_missing).tolist()]
-        for found in self._found(results, entrant, games, known or {}):
-            for (row, repeat), luck in found.items():
-                figures[:, plan.slots[row], repeat] = luck
-            self._store(results, entrant, evaluators, found)
+        for evaluator, slots in ((_EXACT, is_exact), (_evaluator(False).identity, ~is_exact)):
+            missing = np.argwhere(is_missing & slots[:, None]).tolist()
+            games = [(int(plan.first_rows[slot]), repeat) for slot, repeat in missing]
+            for found in self._found(results, entrant, games, known or {}):
+                for (row, repeat), luck in found.items():
+                    figures[:, plan.slots[row], repeat] = luck
+                self._store(results, entrant, evaluator, found)
         return figures
 
     def _found(
-        self,
-        results: Results,
-        entrant: int,
-        games: list[RowAndRepeat],
-        known: Mapping[RowAndRepeat, GameLuck],
-    ) -> Iterator[dict[RowAndRepeat, GameLuck]]:
+        self, results: Results, entrant: int, games: list[RowAndRepeat], known: LuckByGame
+    ) -> Iterator[LuckByGame]:
         yield {game: known[game] for game in games if game in known}
-        games = [game for game in games if game not in known]
-        if not games:
-            return
-        # Compiled once here, and not in every worker.
-        _evaluator(self._exact).recorded(results.plan.boards[games[0][0]].board, 0, b"")
-        done, unread = 0, iter(games)
-        self._progress.update(done, len(games))
-        while part := list(islice(unread, _GAMES_IN_MEMORY)):
-            stored = {game: stored_game(results, entrant, *game) for game in part}
-            tasks = list(_shared_out({game: s for game, s in stored.items() if s}))
-            items = (list(task.values()) for task in tasks)
-            for at, found in parallel_map(
-                partial(_measure_stored, self._exact), items, self._workers
-            ):
+        games, done = [game for game in games if game not in known], 0
+        for part in _chunks(games, _GAMES_IN_MEMORY):
+            self._progress.update(done, len(games))
+            stored = [_opening(results, entrant, game) for game in part]
+            tasks = _chunks(part, _GAMES_PER_TASK)
+            for at, found in _measured(stored, self._exact, self._workers):
                 yield dict(zip(tasks[at], found, strict=True))
                 done += len(found)
                 self._progress.update(done, len(games))
 
-    def _store(
-        self,
-        results: Results,
-        entrant: int,
-        evaluators: Values,
-        found: dict[RowAndRepeat, GameLuck],
-    ) -> None:
+    def _store(self, results: Results, entrant: int, evaluator: str, found: LuckByGame) -> None:
         if not self._keep:
             return
-        by_evaluator: dict[str, dict[RowAndRepeat, GameLuck]] = {}
-        for game, luck in found.items():
-            by_evaluator.setdefault(evaluators[results.plan.slots[game[0]]], {})[game] = luck
         try:
-            for evaluator, games in by_evaluator.items():
-                for field, name in enumerate(_column_names(evaluator)):
-                    results.add_column(name, entrant, {g: luck[field] for g, luck in games.items()})
+            for field, name in enumerate(_column_names(evaluator)):
+                results.add_column(name, entrant, {g: luck[field] for g, luck in found.items()})
         except InputError as error:
             self._keep = False
-            _note_not_kept(self._progress, error)
+            self._progress.note(f"{NOT_KEPT}: {error}")
 
 
 def is_luck_kept(results: Results) -> bool:
     """Whether the journal has the luck of every game, so that adjusted figures cost nothing."""
-    if not results.has_columns(_COLUMNS[0]):
-        return False
-    evaluators = _evaluator_names(results, exact=True)
-    return not any(
-        np.isnan(_filled(_columns(results, at, _EXACT), _stored(results, at, evaluators))).any()
-        for at in range(len(results.plan.entrants))
-    )
-
-
-@contextmanager
-def results_for_luck(
-    folder: RunFolder, names: Sequence[str], progress: Progress
-) -> Iterator[tuple[Results, bool]]:
-    """A stored run's results, and the `keep` for its meter: false if it cannot be locked."""
-    with ExitStack() as stack:
-        try:
-            results, keep = stack.enter_context(folder.results_to_extend(names)), True
-        except InputError as error:
-            results, keep = folder.read_results(names, whole=False), False
-            _note_not_kept(progress, error)
-        yield results, keep
+    kept = (_kept(results, at, exact=True)[0] for at in range(len(results.plan.entrants)))
+    return results.has_columns(_COLUMNS[0]) and not any(np.isnan(each).any() for each in kept)
 
 
 def are_possible(adjusted: Iterable[Values], limit: int) -> bool:
@@ -225,9 +194,8 @@ def adjusted_scores(queries: Values, luck: Values, expected: Values) -> Values:
     Each game's is fitted on the other games alone, which keeps the score unbiased.
     """
     length = expected.reshape(-1, 1) + 10
-    luck_inputs = luck.reshape(-1, 1) * np.hstack(
-        [np.ones_like(length), np.log(length / _USUAL_LENGTH)]
-    )
+    line = np.hstack([np.ones_like(length), np.log(length / _USUAL_LENGTH)])
+    luck_inputs = luck.reshape(-1, 1) * line
     # One charge of a million would decide the fit.
     weights = (queries.reshape(-1, 1) <= MOST_QUERIES) / np.sqrt(length)
     inputs = np.hstack([-luck_inputs, length, np.ones_like(length)]) * weights
@@ -241,11 +209,7 @@ def adjusted_scores(queries: Values, luck: Values, expected: Values) -> Values:
 
 def measure_luck(games: Sequence[RecordedGame], workers: Workers) -> list[GameLuck]:
     """For games that no journal holds. Solved tables are not used, so the figures repeat."""
-    if not games:
-        return []
-    _evaluator(False).recorded(games[0].board, 0, b"")
-    tasks = (games[at : at + _GAMES_PER_TASK] for at in range(0, len(games), _GAMES_PER_TASK))
-    found = dict(parallel_map(partial(_measure, False), tasks, workers))
+    found = dict(_measured(games, False, workers))
     return [luck for at in sorted(found) for luck in found[at]]
 
 
@@ -254,17 +218,13 @@ def has_short_games(queries: Values, sizes: Values) -> bool:
     return bool((queries / sizes).mean() <= MOST_QUERIES_PER_SIZE)
 
 
-def is_worth_trying(results: Results) -> bool:
-    return all(_is_worth_trying(results, at) for at in range(len(results.plan.entrants)))
-
-
 def luck_pays(results: Results, meter: LuckMeter, metric: Metric) -> bool:
     """Whether luck saves a run's two entrants more time than it takes, as their first games show.
 
     No clock has a say, so that results repeat.
     """
     plan, a, b = results.plan, results.queries(0), results.queries(1)
-    if np.array_equal(a, b) or not is_worth_trying(results):
+    if np.array_equal(a, b) or not all(_is_worth_trying(results, at) for at in (0, 1)):
         return False
     tried = plan_order(plan) < GAMES_TRIED
     scales = np.ones(a.shape)
@@ -303,19 +263,36 @@ def _is_worth_trying(results: Results, entrant: int) -> bool:
     return has_short_games(results.queries(entrant), sizes)
 
 
-def _measure_stored(exact: bool, games: Sequence[StoredGame]) -> list[GameLuck]:
-    recorded = [RecordedGame(g.board, g.seeds.dice_key, g.choices(MOST_QUERIES)) for g in games]
-    return _measure(exact, recorded)
+def _opening(results: Results, entrant: int, game: RowAndRepeat) -> StoredGame:
+    """Without the choices whose luck is not counted, which can be megabytes."""
+    stored = stored_game(results, entrant, *game)
+    assert stored
+    return stored._replace(stored_choices=stored.stored_choices and stored.choices(MOST_QUERIES))
 
 
-def _measure(exact: bool, games: Sequence[RecordedGame]) -> list[GameLuck]:
+def _measured(
+    games: Sequence[RecordedGame | StoredGame], exact: bool, workers: Workers
+) -> Iterator[tuple[int, list[GameLuck]]]:
+    """For each `_GAMES_PER_TASK` of them, as they finish: their position and their luck."""
+    if games:  # compiled once here, and not in every worker
+        _evaluator(exact).recorded(games[0].board, 0, b"")
+    return parallel_map(partial(_measure, exact), _chunks(games, _GAMES_PER_TASK), workers)
+
+
+def _measure(exact: bool, games: Sequence[RecordedGame | StoredGame]) -> list[GameLuck]:
     evaluator, found = _evaluator(exact), []
     evaluator.recorded(games[0].board, 0, b"")  # loading the kernels is not the games' time
-    for board, dice_key, choices in games:
+    for game in games:
+        if isinstance(game, StoredGame):  # which may have to be played again for its choices
+            game = RecordedGame(game.board, game.seeds.dice_key, game.choices(MOST_QUERIES))
         started = time.perf_counter()
-        evaluation = evaluator.recorded(board, dice_key, choices[:MOST_QUERIES])
+        evaluation = evaluator.recorded(game.board, game.dice_key, game.choices[:MOST_QUERIES])
         found.append(GameLuck.of(evaluation, time.perf_counter() - started))
     return found
+
+
+def _chunks(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+    return [items[at : at + size] for at in range(0, len(items), size)]
 
 
 def _evaluator(exact: bool) -> "Evaluator":
@@ -324,59 +301,22 @@ def _evaluator(exact: bool) -> "Evaluator":
     return Evaluator(exact)
 
 
-def _evaluator_names(results: Results, exact: bool) -> Values:
-    """By slot: what evaluates its games. Another evaluator's stored figures are not used."""
-    evaluator, network = _evaluator(exact), _evaluator(False).identity
-    names = [_EXACT if evaluator.is_exact(board) else network for board in results.plan.distinct]
-    return np.array(names, object)
-
-
 def _column_names(evaluator: str) -> list[str]:
+    """They name the evaluator, so that another one's figures are not used."""
     return [f"{column}/{evaluator}/{MOST_QUERIES}" for column in _COLUMNS]
 
 
-def _columns(results: Results, entrant: int, evaluator: str) -> Values:
-    rows = results.plan.first_rows
-    return np.stack([results.column(name, entrant)[rows] for name in _column_names(evaluator)])
+def _kept(results: Results, entrant: int, exact: bool) -> tuple[Values, Values]:
+    """The journal's figures, NaN where it has none; and the slots that a solved table covers."""
 
+    def columns(evaluator: str) -> Values:
+        found = [results.column(name, entrant) for name in _column_names(evaluator)]
+        return np.stack(found)[:, results.plan.first_rows]
 
-def _stored(results: Results, entrant: int, evaluators: Values) -> Values:
-    figures = np.empty((len(_COLUMNS), len(evaluators), results.plan.games))
-    for evaluator in set(evaluators):
-        slots = evaluators == evaluator
-        figures[:, slots] = _columns(results, entrant, evaluator)[:, slots]
-    return figures
-
-
-def _filled(figures: Values, fallback: Values) -> Values:
-    return np.where(np.isnan(figures).any(axis=0), fallback, figures)
-
-
-def _adjusted(results: Results, entrant: int, figures: Values, wanted: Values | None) -> Adjusted:
-    plan = results.plan
-    if wanted is None:
-        wanted = np.ones(figures.shape[1:], bool)
-    coin_luck, die_luck, expected, seconds = figures[:, wanted]
-    is_fault = results.outcomes(entrant)[plan.first_rows][wanted] > QUERY_LIMIT_CODE
-    luck = countable_luck(coin_luck, die_luck, is_fault)
-    queries = results.queries(entrant)[plan.first_rows][wanted]
-    scores = np.full(wanted.shape, np.nan)
-    scores[wanted] = adjusted_scores(queries, luck, expected)
-    return Adjusted(scores[plan.slots], float(seconds.sum()), _is_worth_trying(results, entrant))
-
-
-def _note_not_kept(progress: Progress, error: InputError) -> None:
-    progress.note(f"The luck will not be kept for next time: {error}")
-
-
-def _shared_out(games: dict[RowAndRepeat, StoredGame]) -> Iterator[dict[RowAndRepeat, StoredGame]]:
-    task, queries = {}, 0
-    for game, stored in games.items():
-        choices = stored.stored_choices and stored.stored_choices[:MOST_QUERIES]
-        task[game] = stored._replace(stored_choices=choices)
-        queries += 1 + stored.result.queries
-        if queries >= _QUERIES_PER_TASK:
-            yield task
-            task, queries = {}, 0
-    if task:
-        yield task
+    evaluator, figures = _evaluator(exact), columns(_evaluator(False).identity)
+    is_exact = np.array([evaluator.is_exact(board) for board in results.plan.distinct])
+    figures[:, is_exact] = np.nan
+    if exact:  # figures from a table stay good when it has left the cache
+        of_tables = columns(_EXACT)
+        figures = np.where(np.isnan(of_tables).any(axis=0), figures, of_tables)
+    return figures, is_exact

@@ -12,12 +12,18 @@ from mazekit.game.result import GameResult, Limits, Outcome
 from mazekit.game.seeds import derive, game_seeds
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.tournaments.adversarial.result import Difficulty, LostGame
-from mazekit.tournaments.adversarial.search import BoardGames
 from mazekit.tournaments.analysis.statistics import SamplingDesign
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds
 from mazekit.tournaments.execution.workers import Workers
 from mazekit.tournaments.storage.games import StoredGame
+
+
+class BoardGames(NamedTuple):
+    """Some games on one board."""
+
+    board: Board
+    repeats: range
 
 
 class _Games(NamedTuple):
@@ -28,7 +34,7 @@ class _Games(NamedTuple):
 
 @dataclass
 class Arena:
-    """The search's `Scorer`. A game's score is the victim's queries, less the rival's if any."""
+    """A game's score is the victim's queries, less the rival's if any."""
 
     victim: Entrant
     rival: Entrant | None
@@ -42,6 +48,7 @@ class Arena:
         self._rounds: dict[int, Rounds] = {}
 
     def scores(self, wanted: Sequence[BoardGames]) -> list[NDArray[np.float64]] | LostGame:
+        """Each game's; or the first game that the victim loses."""
         own = self._play(self.victim, wanted, self.seed, until_failure=True)
         if own.first_failure or not self.rival:
             return own.first_failure or own.queries

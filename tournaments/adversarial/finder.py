@@ -2,14 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from mazekit.errors import InputError
 from mazekit.files import make_folder, make_way, starting, write_text
 from mazekit.game.board import Board
-from mazekit.game.result import Limits
 from mazekit.game.seeds import derive
 from mazekit.generators.kinds import generate
 from mazekit.generators.layouts import Stream
@@ -26,6 +25,7 @@ from mazekit.tournaments.adversarial.result import (
     Explanation,
     HardBoard,
     LostGame,
+    density_of,
     hard_board_data,
     hard_board_text,
 )
@@ -53,60 +53,45 @@ _FEWEST_CHAMPION_GAMES = 5
 _CHAMPION_GAMES_PER_REVIEWED = 5
 
 
-@dataclass(frozen=True, kw_only=True)
-class SearchRequest:
-    against: str
-    sizes: Sequence[int]
-    """Of each board that is wanted."""
-    seed: int = 0
-    regret: str | None = None
-    budget: int | None = None
-    from_random: bool = False
-    starting_boards: Sequence[Board] = ()
-    density: float | None = None
-    limits: Limits = field(default_factory=Limits)
-    jobs: int | None = None
-    settings: Settings = field(default_factory=Settings)
-    """They say how the players are built and run."""
-
-
 @contextmanager
-def open_search(request: SearchRequest, progress: Progress) -> Iterator["Finder"]:
-    if request.against == request.regret:
+def open_search(
+    settings: Settings, sizes: Iterable[int], progress: Progress, starts: Sequence[Board] = ()
+) -> Iterator["Finder"]:
+    """For boards of these sizes that are hard for `settings.against`."""
+    if settings.against == settings.regret:
         raise InputError("--regret needs another strategy than --against")
-    if request.from_random and request.starting_boards:
+    if settings.from_random and starts:
         raise InputError("--from-random and --boards contradict each other")
-    samples = [generate("random", size, request.density) for size in set(request.sizes)]
-    entrants = [parse_entrant(spec) for spec in (request.against, request.regret) if spec]
-    players = ready_for_many_games(entrants, request.settings, progress, samples)
-    victim, rival = players[0], players[1] if request.regret else None
-    with LocalPool(request.jobs) as pool:
-        yield Finder(request, Arena(victim, rival, request.seed, request.limits, pool), progress)
-
-
-def hard_boards(request: SearchRequest, progress: Progress) -> list[HardBoard]:
-    """For a caller that needs no explanations."""
-    with open_search(request, progress) as finder:
-        return [finder.find_next() for _ in request.sizes]
+    samples = [generate("random", size, density_of(settings)) for size in set(sizes)]
+    entrants = [parse_entrant(spec) for spec in (settings.against, settings.regret) if spec]
+    players = ready_for_many_games(entrants, settings, progress, samples)
+    victim, rival = players[0], players[1] if settings.regret else None
+    with LocalPool(settings.jobs) as pool:
+        arena = Arena(victim, rival, settings.seed or 0, settings.limits, pool)
+        yield Finder(settings, starts, arena, progress)
 
 
 def save_hard_boards(
     settings: Settings, overwrite: bool, progress: Progress, show: Callable[[str], None]
 ) -> None:
     """`maze gen`: each board goes to `out` with its notes, or else to `show`, as it is found."""
-    names, request = _request_of(settings, progress)
-    folder = settings.out
-    with open_search(request, progress) as finder:
+    if settings.against is None:
+        raise InputError("--kind adversarial needs --against STRATEGY")
+    folder, density = settings.out, density_of(settings)
+    starts = [entry.board for entry in load_boards(settings.boards or (), progress)]
+    sizes = settings.sizes or (None if starts else DEFAULT_SIZES)
+    names = searched_names(sizes, starts, density, settings.count or 1, settings.seed or 0)
+    with open_search(settings, names.values(), progress, starts) as finder:
         if folder:
             make_folder(folder)
             files = {f"{name}.txt": BOARD_FILE for name in names}
             files |= {f"{name}.yaml": _NOTES_FILE for name in names}
             for moved in make_way(folder, files, overwrite):
                 progress.note(f"Your file is now {moved}")
-        for name in names:
+        for name, size in names.items():
             found, file = None, folder / f"{name}.txt" if folder else None
             try:
-                found = finder.find_next()
+                found = finder.find_next(size)
                 found = finder.explained(found)
             finally:  # Ctrl-C keeps the best so far
                 found = found or finder.best_so_far()
@@ -119,52 +104,28 @@ def save_hard_boards(
                     progress.note(hard_board_text(name, found, file))
 
 
-def _request_of(settings: Settings, progress: Progress) -> tuple[list[str], SearchRequest]:
-    """With the name of each board."""
-    if settings.against is None:
-        raise InputError("--kind adversarial needs --against STRATEGY")
-    density, *other_densities = settings.densities or [None]
-    if other_densities:
-        raise InputError("a search keeps to one --density")
-    starts = [entry.board for entry in load_boards(settings.boards or (), progress)]
-    sizes, seed = settings.sizes or (None if starts else DEFAULT_SIZES), settings.seed or 0
-    size_by_name = searched_names(sizes, starts, density, settings.count or 1, seed)
-    return list(size_by_name), SearchRequest(
-        against=settings.against,
-        sizes=list(size_by_name.values()),
-        seed=seed,
-        regret=settings.regret,
-        budget=settings.budget,
-        from_random=bool(settings.from_random),
-        starting_boards=starts,
-        density=density,
-        limits=settings.limits,
-        jobs=settings.jobs,
-        settings=settings,
-    )
-
-
 class Finder:
-    def __init__(self, request: SearchRequest, arena: Arena, progress: Progress) -> None:
-        self._request, self._arena, self._progress = request, arena, progress
+    def __init__(
+        self, settings: Settings, starts: Sequence[Board], arena: Arena, progress: Progress
+    ) -> None:
+        self._settings, self._starts, self._arena = settings, starts, arena
+        self._progress = progress
         players = [player for player in (arena.victim, arena.rival) if player]
-        budget = (
-            SearchBudget(request.budget) if request.budget else min(map(_default_budget, players))
-        )
+        usual = min(map(_default_budget, players))
+        budget = SearchBudget(settings.budget) if settings.budget else usual
         self._budget = budget._replace(games=max(1, budget.games // len(players)))
         self._found: list[Board] = []
         self._search: Evolution | None = None
         self._shrinker: Shrinker | None = None
 
-    def find_next(self) -> HardBoard:
-        request, index, total = self._request, len(self._found), self._budget.games
-        size = request.sizes[index]
+    def find_next(self, size: int) -> HardBoard:
+        density, total = density_of(self._settings), self._budget.games
         breeder = Breeder(
             size,
-            Stream("search", size, request.seed, index),
-            from_random=request.from_random,
+            Stream("search", size, self._arena.seed, len(self._found)),
+            from_random=bool(self._settings.from_random),
             starting_boards=self._starting_boards(size),
-            density=request.density,
+            density=density,
             unlike=tuple(self._found),
         )
         search = Evolution(breeder, self._arena, self._budget)
@@ -173,9 +134,9 @@ class Finder:
             min(int(search.spent), total), total
         )
         best = search.run()
-        if isinstance(best, LostGame) and request.density is None:  # shrinking would change it
+        if isinstance(best, LostGame) and density is None:  # shrinking would change it
             self._shrinker = Shrinker(best, self._arena)
-            self._progress.note(f"{request.against} lost a game; shrinking its board.")
+            self._progress.note(f"{self._settings.against} lost a game; shrinking its board.")
             best = self._shrinker.run()
         found = self._result(best)
         self._found.append(found.board)
@@ -198,19 +159,12 @@ class Finder:
         return replace(found, explanation=explanation)
 
     def _starting_boards(self, size: int) -> list[Board]:
-        return [board for board in self._request.starting_boards if board.size == size]
+        return [board for board in self._starts if board.size == size]
 
     def _result(self, best: Board | LostGame) -> HardBoard:
-        request = self._request
-        return HardBoard(
-            board=best.board if isinstance(best, LostGame) else best,
-            against=request.against,
-            regret=request.regret,
-            seed=request.seed,
-            limits=request.limits,
-            density=request.density,
-            failure=best if isinstance(best, LostGame) else None,
-        )
+        if isinstance(best, LostGame):
+            return HardBoard(best.board, self._settings, failure=best)
+        return HardBoard(best, self._settings)
 
 
 def _default_budget(entrant: Entrant) -> SearchBudget:
@@ -226,7 +180,7 @@ def _explanation(
     board = found.board
     victim = arena.difficulty([board], games)
     slow_games = min(games, max(_FEWEST_CHAMPION_GAMES, _CHAMPION_GAMES_TIMES_SIZE // board.size))
-    is_champion = found.against == _CHAMPION
+    is_champion = found.settings.against == _CHAMPION
     if len(starts) > games:
         starts = starts[:: math.ceil(len(starts) / games)]
     return Explanation(
@@ -245,8 +199,8 @@ def _of_champion(board: Board, arena: Arena, games: int, progress: Progress) -> 
 
 def _random_boards(found: HardBoard, games: int) -> list[Board]:
     """One for each game, with the densities of `standard` unless the search kept to one."""
-    densities = DENSITIES if found.density is None else [found.density]
-    seed, each = derive("usual boards", found.seed), max(1, games // len(densities))
+    densities = found.settings.densities or DENSITIES
+    seed, each = derive("usual boards", found.settings.seed or 0), max(1, games // len(densities))
     return [
         generate("random", found.board.size, d, seed, at) for d in densities for at in range(each)
     ]

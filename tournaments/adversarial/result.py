@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from mazekit.errors import counted, printable
+from mazekit.errors import InputError, counted, printable
 from mazekit.files import STDIN
 from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits
 from mazekit.terminal import table
 from mazekit.tournaments.analysis.figures import amount, amount_with_interval
 from mazekit.tournaments.analysis.statistics import Estimate
+from mazekit.tournaments.setup.settings import Settings
 
 _FORMAT = 1
 
@@ -56,17 +57,21 @@ class Explanation(NamedTuple):
     dearest_mistake: DearestMistake | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class HardBoard:
     board: Board
-    against: str
-    regret: str | None
-    seed: int
-    limits: Limits
-    density: float | None
-    failure: LostGame | None
+    settings: Settings
+    """Those of its search."""
+    failure: LostGame | None = None
     explanation: Explanation | None = None
     """None until it is measured."""
+
+
+def density_of(settings: Settings) -> float | None:
+    """The one that a search keeps to, if any."""
+    if settings.densities and len(settings.densities) > 1:
+        raise InputError("a search keeps to one --density")
+    return settings.densities[0] if settings.densities else None
 
 
 def hard_board_text(name: str, found: HardBoard, file: Path | None) -> str:
@@ -75,7 +80,7 @@ def hard_board_text(name: str, found: HardBoard, file: Path | None) -> str:
     if failure := found.failure:
         blocks = counted("".join(found.board.rows).count("#"), "block")
         lines += [
-            f"{found.against} loses a game here, among {blocks}: {failure.result.outcome}",
+            f"{found.settings.against} loses a game here, among {blocks}: {failure.result.outcome}",
             f"  {failure.result.message}",
             f"  replay: {_replay_command(found, failure, file)}",
         ]
@@ -91,10 +96,10 @@ def hard_board_text(name: str, found: HardBoard, file: Path | None) -> str:
 def hard_board_data(found: HardBoard, file: Path | None) -> dict[str, object]:
     data: dict[str, object] = {
         "format": _FORMAT,
-        "against": found.against,
-        "regret": found.regret,
-        "seed": found.seed,
-        "density": found.density,
+        "against": found.settings.against,
+        "regret": found.settings.regret,
+        "seed": found.settings.seed or 0,
+        "density": density_of(found.settings),
     }
     if failure := found.failure:
         data["failure"] = {
@@ -116,23 +121,23 @@ def hard_board_data(found: HardBoard, file: Path | None) -> dict[str, object]:
 
 
 def _verdict(found: HardBoard, why: Explanation) -> str:
-    mean = why.victim.queries.value
+    victim, mean = found.settings.against, why.victim.queries.value
     ratios = [f"{mean / why.random_boards.queries.value:,.1f} times its mean on random boards"]
     if why.champion is not why.victim and mean:
         ratios.append(f"{mean / why.champion.queries.value:,.1f} times the champion's")
-    verdict = f"{found.against} needs {amount(mean)} queries here, {' and '.join(ratios)}."
-    if found.regret or (why.victim.queries.low or 0) > why.random_boards.queries.value:
+    verdict = f"{victim} needs {amount(mean)} queries here, {' and '.join(ratios)}."
+    if found.settings.regret or (why.victim.queries.low or 0) > why.random_boards.queries.value:
         return verdict
     return f"{verdict}\n  That is no harder than chance explains; a larger --budget may find more."
 
 
 def _figures(found: HardBoard, why: Explanation) -> list[str]:
-    alike = "size" if found.density is None else "size and density"
+    alike = "size and density" if found.settings.densities else "size"
     rows = [
-        (f"{found.against}, here", why.victim),
+        (f"{found.settings.against}, here", why.victim),
         ("champion, here", None if why.champion is why.victim else why.champion),
-        (f"{found.against}, on random boards of this {alike}", why.random_boards),
-        (f"{found.against}, on your boards of this size", why.starting_boards),
+        (f"{found.settings.against}, on random boards of this {alike}", why.random_boards),
+        (f"{found.settings.against}, on your boards of this size", why.starting_boards),
     ]
     shown = [(label, _difficulty_text(difficulty)) for label, difficulty in rows if difficulty]
     lines = ["  Mean queries with fresh dice (95% interval):"]
@@ -162,13 +167,11 @@ def _difficulty_data(difficulty: Difficulty) -> dict[str, object]:
 
 
 def _replay_command(found: HardBoard, failure: LostGame, file: Path | None) -> str:
-    usual = Limits().as_settings()
-    changed = {
-        key: value for key, value in found.limits.as_settings().items() if value != usual[key]
-    }
-    options = {"strategy": found.against, "seed": found.seed, "repeat": failure.repeat, **changed}
-    words = []
-    for key, value in options.items():
-        words += [f"--{key.replace('_', '-')}", str(value)]
+    settings, usual = found.settings, Limits().as_settings()
+    words = ["--strategy", str(settings.against), "--seed", str(settings.seed or 0)]
+    words += ["--repeat", str(failure.repeat)]
+    for key, value in settings.limits.as_settings().items():
+        if value != usual[key]:
+            words += [f"--{key.replace('_', '-')}", str(value)]
     board = STDIN if file is None else f"./{file}" if str(file).startswith("-") else str(file)
     return shlex.join(["maze", "play", board, *words])

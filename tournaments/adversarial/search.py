@@ -7,15 +7,15 @@ and only those still in contention get more. The parents race again too, so luck
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.game.result import Outcome
 from mazekit.generators.layouts import blocks_of, board_of
+from mazekit.tournaments.adversarial.arena import Arena, BoardGames
 from mazekit.tournaments.adversarial.breeding import Breeder
 from mazekit.tournaments.adversarial.result import LostGame
 
@@ -35,24 +35,6 @@ _GAMES_PER_SHRINK = 8
 _MOST_SHRINKS = 400
 _MOST_FAILURES = {Outcome.TIMEOUT: 12}
 """Each smaller board costs one more failed game, and a timeout is slow to watch."""
-
-
-class BoardGames(NamedTuple):
-    """Some games on one board."""
-
-    board: Board
-    repeats: range
-
-
-class Scorer(Protocol):
-    """What the search asks of whoever can play games. It knows no strategy itself."""
-
-    queries_played: int
-
-    def scores(self, wanted: Sequence[BoardGames]) -> list[NDArray[np.float64]] | LostGame:
-        """Each game's score, higher being worse for the victim; or the first game that it loses."""
-
-    def first_failure(self, wanted: Sequence[BoardGames]) -> LostGame | None: ...
 
 
 @dataclass
@@ -75,8 +57,8 @@ class SearchBudget(NamedTuple):
 
 
 class Evolution:
-    def __init__(self, breeder: Breeder, scorer: Scorer, budget: SearchBudget) -> None:
-        self._breeder, self._scorer = breeder, scorer
+    def __init__(self, breeder: Breeder, arena: Arena, budget: SearchBudget) -> None:
+        self._breeder, self._arena = breeder, arena
         self._ranking: list[_Candidate] = []
         self._budget = budget
         self.spent = 0.0
@@ -136,11 +118,11 @@ class Evolution:
             if not runners:
                 break
             each = min(games * scale, affordable // len(runners))
-            queries_before = self._scorer.queries_played
-            outcome = self._scorer.scores(
+            queries_before = self._arena.queries_played
+            outcome = self._arena.scores(
                 [BoardGames(c.board, range(c.games, c.games + each)) for c in runners]
             )
-            self._charge(each * len(runners), self._scorer.queries_played - queries_before)
+            self._charge(each * len(runners), self._arena.queries_played - queries_before)
             if isinstance(outcome, LostGame):
                 return outcome
             for candidate, scores in zip(runners, outcome, strict=True):
@@ -169,15 +151,15 @@ class Shrinker:
     Delta debugging: try to drop all blocks, then each half, each quarter, and so on.
     """
 
-    def __init__(self, failure: LostGame, scorer: Scorer) -> None:
-        self.smallest, self._scorer = failure, scorer
+    def __init__(self, failure: LostGame, arena: Arena) -> None:
+        self.smallest, self._arena = failure, arena
 
     def run(self) -> LostGame:
         tries, failures = 0, _MOST_FAILURES.get(self.smallest.result.outcome, _MOST_SHRINKS)
         chunk = self._blocks()
         while chunk and failures and tries < _MOST_SHRINKS:
             wanted = self._without_chunks(chunk)[: _MOST_SHRINKS - tries]
-            found = self._scorer.first_failure(wanted)
+            found = self._arena.first_failure(wanted)
             boards = [games.board for games in wanted]
             tries += boards.index(found.board) + 1 if found else len(wanted)
             if found and found.result.outcome is self.smallest.result.outcome:

@@ -1,11 +1,8 @@
-"""The lines of a leaderboard. Each field declares its column, for every file and table.
+"""The lines of a leaderboard. Their fields are the keys of its files, which scripts rely on."""
 
-To add a column, declare it here and give it a value in `leaderboard.py`.
-"""
-
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, fields
-from typing import Annotated, NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 from mazekit.game.result import Outcome
 from mazekit.generators.suites import NamedBoard
@@ -25,72 +22,32 @@ BOARD_COLUMNS: dict[str, Callable[[NamedBoard], float | str]] = {
 _WIDEST_OPTIMUM_MARGIN = 0.25
 
 
-class Column(NamedTuple):
-    key: str
-    """Its name in `leaderboard.csv` and `leaderboard.yaml`, which scripts rely on."""
-    title: str = ""
-    """With one, the terminal, notebooks and pages show it too."""
-    text: "Callable[[Standing], str] | None" = None
-    """How they show it; by default, as an amount."""
-    meaning: str = ""
-    """For a note under the table."""
-
-
-def _solved(standing: "Standing") -> str:
-    return f"{standing.solved:,}/{standing.games:,}"
-
-
-def _interval(standing: "Standing") -> str:
-    return interval(standing.ci_low, standing.ci_high) if standing.solved else "-"
-
-
-def _optimum(standing: "Standing") -> str:
-    if (margin := optimum_margin(standing)) is None:
-        return "-"
-    decimals = 1 if margin < 0.02 else 0
-    return f"{factor(standing.optimum_ratio)} ±{margin:.{decimals}%}"
-
-
-_RELATIVE = Column(
-    "relative_score",
-    "relative",
-    lambda s: factor(s.relative_score),
-    "its queries over the best entrant's, as a geometric mean over sizes and densities",
-)
-_OPTIMUM = Column(
-    "optimum_ratio",
-    "optimum",
-    _optimum,
-    "its queries over those of perfect play, on the boards where that is known",
-)
-
-
 @dataclass(frozen=True)
 class Standing:
     """One line of `leaderboard.csv`. An unsolved game counts as the query limit throughout."""
 
-    rank: Annotated[int, Column("rank", "rank", lambda s: str(s.rank))]
-    strategy: Annotated[str, Column("strategy", "strategy", lambda s: s.strategy)]
-    games: Annotated[int, Column("games")]
-    solved: Annotated[int, Column("solved", "solved", _solved)]
-    mean_queries: Annotated[float, Column("mean_queries", "mean")]
-    ci_low: Annotated[float | None, Column("ci_low", "95% interval", _interval)]
-    ci_high: Annotated[float | None, Column("ci_high")]
-    median_queries: Annotated[float, Column("median_queries", "median")]
-    p95_queries: Annotated[float, Column("p95_queries", "p95")]
-    query_limit: Annotated[int, Column("query_limit")]
-    timeout: Annotated[int, Column("timeout")]
-    crashed: Annotated[int, Column("crashed")]
-    protocol_error: Annotated[int, Column("protocol_error")]
-    geomean_queries: Annotated[float, Column("geomean_queries")]
+    rank: int
+    strategy: str
+    games: int
+    solved: int
+    mean_queries: float
+    ci_low: float | None
+    ci_high: float | None
+    median_queries: float
+    p95_queries: float
+    query_limit: int
+    timeout: int
+    crashed: int
+    protocol_error: int
+    geomean_queries: float
     """The geometric mean of the groups' means."""
-    relative_score: Annotated[float, _RELATIVE]
+    relative_score: float
     """The geometric mean over groups of the ratio to the group's best; 1 is best everywhere."""
-    optimum_ratio: Annotated[float | None, _OPTIMUM]
+    optimum_ratio: float | None
     """Queries over the optimum, on the boards whose optimum is known."""
-    optimum_low: Annotated[float | None, Column("optimum_low")]
-    optimum_high: Annotated[float | None, Column("optimum_high")]
-    tied_with_above: Annotated[bool, Column("tied_with_above")]
+    optimum_low: float | None
+    optimum_high: float | None
+    tied_with_above: bool
     """Whether the paired difference from the line above is within noise."""
 
     @property
@@ -109,17 +66,17 @@ class Standing:
 class GroupResult:
     """One entry of `breakdown`: an entrant's games on the boards of one group."""
 
-    strategy: Annotated[str, Column("strategy")]
-    size: Annotated[int, Column("size")]
-    density: Annotated[float, Column("density")]
-    games: Annotated[int, Column("games")]
-    solved: Annotated[int, Column("solved")]
-    mean_queries: Annotated[float, Column("mean_queries")]
-    ci_low: Annotated[float | None, Column("ci_low")]
-    ci_high: Annotated[float | None, Column("ci_high")]
-    ratio_to_best: Annotated[float, Column("ratio_to_best")]
-    family: Annotated[str, Column("family")] = ""
-    measured_density: Annotated[float | None, Column("measured_density")] = None
+    strategy: str
+    size: int
+    density: float
+    games: int
+    solved: int
+    mean_queries: float
+    ci_low: float | None
+    ci_high: float | None
+    ratio_to_best: float
+    family: str = ""
+    measured_density: float | None = None
     """The mean share of blocks on its boards."""
 
 
@@ -130,26 +87,40 @@ class ShownColumn(NamedTuple):
 
 
 def stored_line(line: Standing | GroupResult) -> dict[str, object]:
-    return {column.key: getattr(line, name) for name, column in _columns(type(line))}
+    return asdict(line)
 
 
 def shown_columns(standings: Sequence[Standing]) -> list[ShownColumn]:
     """The columns for people, without those that would say nothing of these entrants."""
-    is_silent = {_RELATIVE: len(standings) == 1, _OPTIMUM: not shows_optimum(standings)}
-    return [
-        ShownColumn(
-            column.title,
-            [column.text(s) if column.text else amount(getattr(s, name)) for s in standings],
-            column.meaning,
-        )
-        for name, column in _columns(Standing)
-        if column.title and not is_silent.get(column)
+    intervals = [interval(s.ci_low, s.ci_high) if s.solved else "-" for s in standings]
+    columns = [
+        ShownColumn("rank", [str(s.rank) for s in standings]),
+        ShownColumn("strategy", [s.strategy for s in standings]),
+        ShownColumn("solved", [f"{s.solved:,}/{s.games:,}" for s in standings]),
+        ShownColumn("mean", [amount(s.mean_queries) for s in standings]),
+        ShownColumn("95% interval", intervals),
+        ShownColumn("median", [amount(s.median_queries) for s in standings]),
+        ShownColumn("p95", [amount(s.p95_queries) for s in standings]),
     ]
+    if len(standings) != 1:
+        meaning = (
+            "its queries over the best entrant's, as a geometric mean over sizes and densities"
+        )
+        columns.append(
+            ShownColumn("relative", [factor(s.relative_score) for s in standings], meaning)
+        )
+    if shows_optimum(standings):
+        meaning = "its queries over those of perfect play, on the boards where that is known"
+        columns.append(ShownColumn("optimum", list(map(_optimum, standings)), meaning))
+    return columns
 
 
-def _columns(line: type[Standing | GroupResult]) -> Iterator[tuple[str, Column]]:
-    for field in fields(line):
-        yield field.name, line.__annotations__[field.name].__metadata__[0]
+def _optimum(standing: Standing) -> str:
+    margin = optimum_margin(standing)
+    if margin is None:
+        return "-"
+    decimals = 1 if margin < 0.02 else 0
+    return f"{factor(standing.optimum_ratio)} ±{margin:.{decimals}%}"
 
 
 def optimum_margin(standing: Standing) -> float | None:

@@ -1,7 +1,7 @@
 """Finding two entrants in one run or two, and pairing the games that they share."""
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from mazekit.progress import Progress
 from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.compare.result import Comparison, Scores, compare_scores
 from mazekit.tournaments.execution.pool import LocalPool
-from mazekit.tournaments.luck import LuckMeter, results_for_luck
+from mazekit.tournaments.luck import NOT_KEPT, LuckMeter
 from mazekit.tournaments.setup.differences import listed
 from mazekit.tournaments.setup.plan import Indices, Plan
 from mazekit.tournaments.storage.folder import RunFolder
@@ -170,13 +170,19 @@ def _was_reached(
     )
 
 
+@contextmanager
 def _opened(
     folder: RunFolder, names: list[str], luck: bool, progress: Progress
-) -> AbstractContextManager[tuple[Results, bool]]:
-    """The results, and whether they may be added to."""
-    if luck:
-        return results_for_luck(folder, names, progress)
-    return nullcontext((folder.read_results(names, whole=False), False))
+) -> Iterator[tuple[Results, bool]]:
+    """The results, and whether their luck can be added to the journal."""
+    with ExitStack() as stack:
+        locked = None
+        try:
+            if luck:
+                locked = stack.enter_context(folder.results_to_extend(names))
+        except InputError as error:
+            progress.note(f"{NOT_KEPT}: {error}")
+        yield locked or folder.read_results(names, whole=False), bool(locked)
 
 
 def _shared_games(

@@ -90,8 +90,7 @@ def _verdicts(comparison: Comparison) -> Iterator[str]:
             where = ", on new boards," if comparison.boards > 1 else ""
             yield (
                 f"If the gap is real, about {counted(comparison.more_games, 'more game')} "
-                f"each{where} would "
-                "settle it. `maze duel` plays until it knows."
+                f"each{where} would settle it. `maze duel` plays until it knows."
             )
     if differ:
         yield f"By {_METRIC_WORDS[other]}: {_verdict(comparison, other)}"

@@ -10,7 +10,7 @@ from mazekit.export.problem.secret_tests import check_allowed, spread
 from mazekit.game.seeds import derive
 from mazekit.generators.suites import NamedBoard, named
 from mazekit.progress import Progress
-from mazekit.tournaments.adversarial.finder import SearchRequest, hard_boards
+from mazekit.tournaments.adversarial.finder import open_search
 from mazekit.tournaments.setup.plan import chosen_boards
 from mazekit.tournaments.setup.settings import Settings
 
@@ -49,13 +49,9 @@ def _searched(settings: Settings, against: str, seed: int, progress: Progress) -
     count = settings.searches or DEFAULT_SEARCHES
     steps = np.linspace(sizes[-1], sizes[0], count, endpoint=False).round()
     chosen = [min(sizes, key=lambda size: abs(size - step)) for step in steps]
-    search = SearchRequest(
-        against=against,
-        sizes=chosen[::-1],
-        seed=derive("search", seed),  # not the dice that the package will judge with
-        budget=settings.budget,
-        jobs=settings.jobs,
-        settings=settings,
-    )
-    found = hard_boards(search, progress)
+    # Not the dice that the package will judge with, nor its limits, nor its tests' densities.
+    search = replace(settings, against=against, seed=derive("search", seed), densities=None)
+    search = replace(search, max_queries=None, time_limit=None, memory_limit=None)
+    with open_search(search, chosen, progress) as finder:
+        found = [finder.find_next(size) for size in reversed(chosen)]
     return [named(f"adversarial-{number}", hard.board) for number, hard in enumerate(found, 1)]
