@@ -111,6 +111,14 @@ def test_a_half_finished_contest_keeps_its_names_seed_and_flags(
     )
 
 
+def test_a_submission_that_did_not_build_has_no_review(maze, restore):
+    restore("contest")
+    assert (
+        "did not build"
+        in maze("review", "final", "Student C_100067_assignsubmission_file_", code=2).stderr
+    )
+
+
 @pytest.mark.slow
 def test_an_exported_site_is_replaced_by_the_next(maze, restore, tmp_path):
     restore("contest")

@@ -340,7 +340,9 @@ def test_a_timed_tuning_also_stops_at_its_games_and_resumes_as_it_is(invoke):
 
 
 @pytest.mark.slow
-def test_the_page_fits_a_phone_and_its_dots_stand_over_their_labels(invoke, visit):
+def test_the_page_fits_a_phone_and_its_dots_stand_over_their_labels(
+    invoke, visit, visit_in_firefox
+):
     invoke("tune", WASTE, "--param=x=-1,0,20,900", "--start=x=900", *SMALL, "--budget=100")
     page = visit(OUT.absolute() / "tuning.html", width=390, height=844)
 
@@ -353,6 +355,8 @@ def test_the_page_fits_a_phone_and_its_dots_stand_over_their_labels(invoke, visi
     assert middles("text.lost") == pytest.approx([crashing], abs=1.5)
     assert middles("text.start") == pytest.approx(others[-1:], abs=1.5)
     assert page.locator("pre").bounding_box()["y"] < 200
+    dots = "() => document.querySelectorAll('figure circle.estimate').length"
+    assert visit_in_firefox(OUT / "tuning.html", script=dots) == [len(others)]
 
 
 def test_a_half_finished_tuning_of_format_2_goes_on(invoke):

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Mapping
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -41,17 +40,13 @@ _LEAST_COST_SHOWN = 0.1
 _NEARBY_QUERIES = 50
 
 
-class ReviewSection(NamedTuple):
-    html: Markup
-    """For a template that extends `gallery.html`."""
-    excerpts: dict[Hashable, Excerpt]
-    """Its games, which must be the page's first."""
-
-
 def review_section(
     review: RunReview, results: Results, entrant: int, run: Path | None = None
-) -> ReviewSection:
-    """Commands name the run as `run`. Without it, this is a handout, with no seed or command."""
+) -> tuple[Markup, dict[Hashable, Excerpt]]:
+    """HTML for a template that extends `gallery.html`, and its games, which must come first there.
+
+    Commands name the run as `run`. Without it, this is a handout, with no seed or command.
+    """
     examples: list[MistakeExample | LoopExample] = [
         *(example for kind in review.mistakes for example in kind.examples),
         *review.loops.examples,
@@ -65,7 +60,7 @@ def review_section(
         replay_command=replay_command,
     )
     excerpt = partial(_excerpt, results, entrant, run is None)
-    return ReviewSection(Markup(html), {at: partial(excerpt, e) for at, e in enumerate(examples)})
+    return Markup(html), {at: partial(excerpt, example) for at, example in enumerate(examples)}
 
 
 def run_review_page(review: RunReview, results: Results, entrant: int, run: Path) -> str:

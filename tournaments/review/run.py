@@ -9,9 +9,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from mazekit.errors import InputError
 from mazekit.game.result import QUERY_LIMIT_CODE, SOLVED_CODE
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.group_tables import size_bands
+from mazekit.tournaments.analysis.leaderboard import is_unbuilt
 from mazekit.tournaments.analysis.losses import Cause, losses_of
 from mazekit.tournaments.analysis.runaways import runaways_of
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, around
@@ -38,12 +40,11 @@ from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.views.commands import replay_command
 
 _WORK_PER_TASK = 4000
+_EXAMPLES_EACH = 3
+_MOST_SIZE_BANDS = 4
 
 Reviewed = Sequence[tuple[Pick, Tally]]
 Item = TypeVar("Item")
-
-_EXAMPLES_EACH = 3
-_MOST_SIZE_BANDS = 4
 
 
 def review_run(
@@ -54,7 +55,10 @@ def review_run(
     jobs: int | None = None,
     budget: int = RUN_BUDGET,
 ) -> RunReview:
-    plan, picks = results.plan, pick_games(results, entrant, budget)
+    plan = results.plan
+    if is_unbuilt(plan.entrants[entrant]):
+        raise InputError(f"{plan.names[entrant]} did not build, so it has no games to review")
+    picks = pick_games(results, entrant, budget)
     games = [game_of(results, entrant, pick.row, pick.repeat) for pick in picks]
     kept = KeptTallies(RunFolder(run), plan.names[entrant])
     with LocalPool(jobs) as pool:
@@ -179,14 +183,8 @@ def _measured_gap(
 
 
 def _clipped(estimate: Estimate, least: float, most: float) -> Estimate:
-    value, low, high = estimate
-
-    def clip(figure: float) -> float:
-        return float(min(most, max(least, figure)))
-
-    if low is None or high is None:
-        return Estimate(clip(value))
-    return Estimate(clip(value), clip(low), clip(high))
+    figures = [float(np.clip(figure, least, most)) for figure in estimate if figure is not None]
+    return Estimate(*figures)
 
 
 class _Totals:

@@ -16,12 +16,8 @@ def replay_command(
 
 
 def review_command(run: Path, strategy: str) -> str:
-    return _with_arguments("review", str(run), strategy)
-
-
-def _with_arguments(command: str, *arguments: str) -> str:
-    separator = ["--"] if any(word.startswith("-") for word in arguments) else []
-    return shlex.join(["maze", command, *separator, *arguments])
+    separator = ["--"] if str(run).startswith("-") or strategy.startswith("-") else []
+    return shlex.join(["maze", "review", *separator, str(run), strategy])
 
 
 def from_parent(run: Path) -> Path:

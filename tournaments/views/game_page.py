@@ -62,7 +62,8 @@ def fitted_game_data(
         written = _fitted_stderr(written, int(room * _STDERR_SHARE))
         data = game_data(part, caption, length or len(trace), written) | more_data(part)
         data["openAt"] = open_at
-        if (size := size_of(data)) <= room or most <= _LEAST_QUERIES:
+        size = size_of(data)
+        if size <= room or most <= _LEAST_QUERIES:
             return data
         most = max(_LEAST_QUERIES, int(0.95 * most * room / size))
 

@@ -33,7 +33,8 @@ def change(mean: float, other: float) -> str:
         return "as many"
     if not mean or not other:
         return "more" if mean else "fewer"
-    if (ratio := mean / other) >= 2:
+    ratio = mean / other
+    if ratio >= 2:
         return f"{ratio:.1f} times as many" if ratio < 99.95 else f"{brief(ratio)} times as many"
     if ratio < 0.001:
         return "over 99.9% fewer"
