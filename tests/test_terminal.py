@@ -3,6 +3,7 @@ import pytest
 from mazekit.errors import counted
 from mazekit.terminal import table
 from mazekit.tournaments.analysis.figures import html_table
+from mazekit.tournaments.setup.differences import setting_differences
 
 
 def test_names_in_a_table_stay_text_and_wide_letters_line_up():
@@ -26,3 +27,12 @@ def test_names_in_a_notebooks_table_stay_text():
 def test_a_noun_agrees_with_its_count(count, text):
     assert counted(count, "query", "queries") == text
     assert counted(2, "board") == "2 boards"
+
+
+def test_a_verb_agrees_with_its_setting():
+    assert list(
+        setting_differences({"ranges": "a", "metric": 1}, {"ranges": "b", "metric": 2})
+    ) == [
+        "the ranges were a and are now b",
+        "the metric was 1 and is now 2",
+    ]

@@ -13,7 +13,8 @@ def setting_differences(before: Mapping[str, object], now: Mapping[str, object])
             words = f"{key.replace('_', ' ')} ({key})" if "_" in key else key
             values = before.get(key), value
             old, new = (shown_seed(int(str(each))) for each in values) if key == "seed" else values
-            yield f"the {words} was {old} and is now {new}"
+            was, is_now = ("were", "are now") if words.endswith("s") else ("was", "is now")
+            yield f"the {words} {was} {old} and {is_now} {new}"
 
 
 def board_differences(before: Mapping[str, str], now: Mapping[str, str]) -> Iterator[str]:
