@@ -26,3 +26,5 @@ def test_the_usual_length_is_the_groups_or_else_the_sizes(group, usual):
 def test_a_runaway_is_long_for_its_player_and_long_in_itself():
     assert runaway_from(150) < 25_843 < runaway_from(2100)
     assert runaway_from(5) == 2000
+    assert runaway_from(120, in_circles=True) < 2306 < runaway_from(120)
+    assert runaway_from(None, in_circles=True) < 25_843 < runaway_from(None)

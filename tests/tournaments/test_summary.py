@@ -131,7 +131,7 @@ def test_outside_a_project_a_version_is_set_beside_the_best(invoke):
     printed = version(0.95, "run")
     compared = json.loads(invoke("compare", "run", "first", "--json"))
     for view in (printed, words_of(report())):
-        assert "the best version, first" in view
+        assert 'the best version, "first"' in view
         assert f"in 16 games: {factor(compared['ratio']['value'])} (" in view
     assert "Versions so far" in words_of(report())
     assert "It is the best version." in version(0.5, "-it's third")

@@ -1,7 +1,7 @@
 """Runaways: games that took a player far longer than such boards usually take that same player.
 
-A run of very few boards cannot show what is usual. There, a runaway is a long game in which the
-pawn went in circles.
+Less will do if the pawn went in circles. A run of very few boards cannot show what is usual, so
+there a runaway is any long game in circles.
 """
 
 import math
@@ -20,6 +20,7 @@ from mazekit.tournaments.storage.results import Results
 
 # The longest of a thousand games of `random` or `greedy` takes about 25 times their median.
 _TIMES_THE_USUAL = 50
+_TIMES_THE_USUAL_IN_CIRCLES = 15
 # A player that usually wins in a few queries can wait for its dice many times as long.
 _SHORTEST = 2000
 _FEWEST_BOARDS = 10
@@ -46,16 +47,21 @@ def runaways_of(results: Results, entrant: int) -> list[Runaway]:
     for row in plan.first_rows.tolist():
         entry = plan.boards[row]
         usual = usual_in[entry.group]
-        for repeat in np.flatnonzero(is_long[row] & (queries[row] >= runaway_from(usual))).tolist():
-            choices = results.choices(entrant, row, repeat) if usual is None else None
-            if usual is not None or goes_in_circles(entry.board, plan.seed, repeat, choices):
-                found.append(Runaway(row, repeat, int(queries[row, repeat]), usual))
+        suspects = is_long[row] & (queries[row] >= runaway_from(usual, in_circles=True))
+        for repeat in np.flatnonzero(suspects).tolist():
+            length, choices = int(queries[row, repeat]), results.choices(entrant, row, repeat)
+            in_circles = goes_in_circles(entry.board, plan.seed, repeat, choices)
+            if length >= runaway_from(usual, in_circles):
+                found.append(Runaway(row, repeat, length, usual))
     return sorted(found, key=lambda runaway: -runaway.queries)
 
 
-def runaway_from(usual: float | None) -> float:
+def runaway_from(usual: float | None, in_circles: bool = False) -> float:
     """The fewest queries that make a runaway."""
-    return max(_SHORTEST, _TIMES_THE_USUAL * (usual or 0))
+    if usual is None:
+        return _SHORTEST if in_circles else math.inf
+    times = _TIMES_THE_USUAL_IN_CIRCLES if in_circles else _TIMES_THE_USUAL
+    return max(_SHORTEST, times * usual)
 
 
 def median_queries(results: Results, entrant: int) -> dict[Group, float] | None:

@@ -21,7 +21,7 @@ _RUN_HEADER = "started", "folder", "label", "commit", "kind", "strategy", "mean"
 def title_lines(challenge: Challenge, subject: str = "It") -> tuple[str, str]:
     """Where a version stands, and the figures behind that."""
     _, version, status, holder, gap = challenge
-    best = holder.name if holder else ""
+    best = f'"{holder.name}"' if holder else ""
     queries = f"{change(gap.ratio.value, 1)} queries" if gap else ""
     verdict = {
         "first": f"{subject} is the first version scored, and so the best.",

@@ -68,7 +68,7 @@ def default_rival(solution: Entrant, progress: Progress) -> SourceEntrant:
         )
     rival = min(others, key=lambda each: (each is not title.holder, bool(each.causes), each.mean))
     which = "best version" if rival is title.holder else "best version besides this one"
-    progress.note(f"Its rival is the {which}, {rival.name}.")
+    progress.note(f'Its rival is the {which}, "{rival.name}".')
     played = _newest(rival.played)
     run, kept = str(played.run.folder), _kept(played)
     return replace(
