@@ -19,6 +19,7 @@ from mazekit.tournaments.storage.results import Results
 _SECONDS_ON_RESUME, _SECONDS_AT_END = 3.0, 0.3
 _FEWEST_ON_RESUME, _FEWEST_AT_END, _MOST_GAMES = 6, 2, 300
 _GAMES_WHEN_IN_DOUBT = 12
+_LONG_QUANTILE = 0.95
 # `srand(time(0))` repeats itself within one second.
 _CLOCK_SEED_SECONDS = 1.1
 
@@ -75,6 +76,7 @@ class Recheck:
                 )
                 return False
         games = self._sample(self._affordable(_SECONDS_AT_END, _FEWEST_AT_END))
+        games = sorted({*games, *self._long_win()}, key=self._place_in_play)
         changed = self._changed(games)
         if changed and len(changed) > 1 and games[-1] not in changed:
             raise PlayerChanged(
@@ -119,6 +121,18 @@ class Recheck:
         fit = np.flatnonzero(is_fit & (outcomes > QUERY_LIMIT_CODE) if faults else is_fit)
         picked = fit[np.linspace(0, len(fit) - 1, min(count, len(fit))).astype(int)].tolist()
         return [(int(plan.first_rows[game // plan.games]), game % plan.games) for game in picked]
+
+    def _long_win(self) -> list[RowAndRepeat]:
+        """A player that searches by the clock may well repeat its short games."""
+        wins = np.argwhere(self._results.outcomes(self._index) == SOLVED_CODE)
+        if not len(wins):
+            return []
+        by_length = wins[np.argsort(self._results.queries(self._index)[*wins.T], kind="stable")]
+        row, repeat = by_length[int(_LONG_QUANTILE * len(wins))].tolist()
+        return [(row, repeat)]
+
+    def _place_in_play(self, game: RowAndRepeat) -> tuple[int, int]:
+        return int(self._results.plan.slots[game[0]]), game[1]
 
     def _play(self, game: RowAndRepeat) -> _Ending:
         """Alone, so that no other game can disturb it."""

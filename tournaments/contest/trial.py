@@ -31,6 +31,7 @@ from mazekit.players.sources.languages import (
 )
 from mazekit.players.sources.modules import has_main
 from mazekit.players.sources.snapshot import Snapshot
+from mazekit.players.starters import PROJECT_FILE
 from mazekit.progress import Silent
 from mazekit.tournaments.analysis.losses import first_error, what_and_where
 from mazekit.tournaments.contest.roster import Version
@@ -197,7 +198,7 @@ def _other_ways(entry: Entry, main: Path, language: Language) -> Iterator[Snapsh
 
 def _named_solution(entry: Entry, sources: Collection[str]) -> _Solution | None:
     """None unless it is one of the student's own source files."""
-    configs = [name for name in entry.version.files if PurePosixPath(name).name == "maze.yaml"]
+    configs = [name for name in entry.version.files if PurePosixPath(name).name == PROJECT_FILE]
     if not configs:
         return None
     config = min(configs, key=len)

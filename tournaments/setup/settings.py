@@ -14,6 +14,7 @@ from mazekit.files import STDIN
 from mazekit.game.result import MOST_QUERIES, Limits
 from mazekit.generators.kinds import Kind
 from mazekit.generators.suites import DEFAULT_SUITE, NamedBoard
+from mazekit.players.starters import PROJECT_FILE
 from mazekit.tournaments.setup import readers
 from mazekit.tournaments.setup.board_sources import BoardSource, path_in
 
@@ -272,7 +273,10 @@ def checked_settings(**arguments: object) -> Settings:
 
 def refuse_unread_config() -> None:
     """Before the built-ins play for want of a solution: the user may think that they named one."""
-    for name, cause in (("maze.yaml", "has no `solution:`"), ("maze.yml", "is not maze.yaml")):
+    for name, cause in (
+        (PROJECT_FILE, "has no `solution:`"),
+        ("maze.yml", f"is not {PROJECT_FILE}"),
+    ):
         if Path(name).is_file():
             raise InputError(
                 f"{name} {cause}, so this folder is no project; mend that, or name who is to play"
