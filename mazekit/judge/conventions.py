@@ -19,7 +19,7 @@ _REPORT = starting(
 )
 
 
-class Call(NamedTuple):
+class Invocation(NamedTuple):
     files: Sequence[str]
     """The arguments after the board."""
     max_queries: int
@@ -42,7 +42,7 @@ class Convention(NamedTuple):
     usage: str
     arguments: range
     """How many may follow the board."""
-    announce: Callable[[GameResult, Call], Announcement]
+    announce: Callable[[GameResult, Invocation], Announcement]
     fail: Callable[[str, Sequence[str]], Announcement]
     """For a failure of the judge itself, given its cause and the files."""
     default_seconds: float | None = None
@@ -67,8 +67,8 @@ def verdict_text(result: GameResult) -> str:
     return f"{result.outcome}: {result.message or f'not won within {result.queries} queries'}"
 
 
-def _contest_message(result: GameResult, call: Call) -> str:
-    """For the jury alone. A system may pass none of our flags, or a misspelt one, so it says."""
+def _contest_message(result: GameResult, call: Invocation) -> str:
+    """For the jury alone. A system may drop our flags, or pass a misspelt one: both show here."""
     lines = [verdict_text(result)]
     if call.ignored:
         lines.append(f"ignored arguments: {printable(' '.join(call.ignored))}")
@@ -77,7 +77,7 @@ def _contest_message(result: GameResult, call: Call) -> str:
     return "\n".join(lines)
 
 
-def _plain(result: GameResult, call: Call) -> Announcement:
+def _plain(result: GameResult, call: Invocation) -> Announcement:
     solved = result.outcome is Outcome.SOLVED
     score = result.queries if solved else call.max_queries
     code = 0 if solved or call.charges_loss else _LOST
@@ -88,7 +88,7 @@ def _plain_failure(cause: str, _files: Sequence[str]) -> Announcement:
     return Announcement(_OWN_FAILURE, f"Error: {cause}")
 
 
-def _testlib(result: GameResult, call: Call) -> Announcement:
+def _testlib(result: GameResult, call: Invocation) -> Announcement:
     verdict = _OK if result.outcome is Outcome.SOLVED else _WRONG_ANSWER
     if result.outcome in (Outcome.PROTOCOL_ERROR, Outcome.CRASHED):
         verdict = _WRONG_FORMAT
@@ -124,7 +124,7 @@ def _write_for_testlib(file: str, text: str, signature: Signature, kind: str) ->
         path.write_text(text, "utf-8")
 
 
-def _kattis(result: GameResult, call: Call) -> Announcement:
+def _kattis(result: GameResult, call: Invocation) -> Announcement:
     solved, feedback = result.outcome is Outcome.SOLVED, expand_home(call.files[1])
     message = f"{_contest_message(result, call)}\n"
     write_text(feedback / "judgemessage.txt", message, durable=False)

@@ -10,9 +10,9 @@ from mazekit.cli.exits import ANSWER_IS_NO
 from mazekit.cli.options import PATH, json_option, setting_option, setting_options, settings_of
 from mazekit.cli.words import BoardsCommand
 from mazekit.export.problem import report
-from mazekit.export.problem.boards import DEFAULT_SEARCHES, DEFAULT_SUITE, DEFAULT_SUITE_TESTS
 from mazekit.export.problem.exporter import DEFAULT_OTHERS, DEFAULT_PROBABILITY, export_problem
 from mazekit.export.problem.package import FORMATS
+from mazekit.export.problem.secret_tests import DEFAULT_SEARCHES, DEFAULT_SUITE, DEFAULT_SUITE_TESTS
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.ready import as_in_project
 from mazekit.tournaments.views.json_text import json_text

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from mazekit.errors import InputError, quoted
 from mazekit.export.problem import report
-from mazekit.export.problem.boards import requested_boards
 from mazekit.export.problem.folder import added_tests, check_folder, write_package
 from mazekit.export.problem.package import (
     FULL_SCORE,
@@ -22,7 +21,7 @@ from mazekit.export.problem.package import (
 )
 from mazekit.export.problem.query_limit import HIGHEST_LIMIT, LimitSearch, QueryLimit
 from mazekit.export.problem.report import ExportedProblem
-from mazekit.export.problem.secret_tests import secret_tests
+from mazekit.export.problem.secret_tests import requested_boards, secret_tests
 from mazekit.export.solution import (
     SOLUTION_EFFORT,
     SOLUTION_SEED,

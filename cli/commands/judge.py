@@ -2,11 +2,11 @@
 
 import secrets
 import sys
+from collections.abc import Sequence
 from typing import NoReturn
 
 import click
 
-from mazekit.cli.commands.judge.arguments import convention_in, positionals, without_foreign_flags
 from mazekit.cli.exits import failure_message
 from mazekit.cli.options import limit_options, setting_option
 from mazekit.cli.streams import was_closed
@@ -14,9 +14,10 @@ from mazekit.errors import InputError, printable
 from mazekit.files import STDIN
 from mazekit.game.board_file import read_board
 from mazekit.game.result import Limits
-from mazekit.judge.conventions import CONVENTIONS, Announcement, Call
+from mazekit.judge.conventions import CONVENTIONS, Announcement, Invocation
 from mazekit.system import require_unix
 
+_CONVENTION = "--convention"
 _SOLUTION, _IGNORED = "mazekit.solution", "mazekit.ignored"
 
 
@@ -27,22 +28,24 @@ def _end(announcement: Announcement) -> NoReturn:
 
 
 class _JudgeCommand(click.Command):
+    """Tells the judge's own options from what a contest system adds to the call."""
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if "--" in args:
             at = args.index("--")
             args, ctx.meta[_SOLUTION] = args[:at], args[at + 1 :]
-        convention = convention_in(args)
+        convention = _convention_in(args)
         if convention == "testlib":
             # testlib's own flag is not one of ours; without its dash it passes as an argument.
             args = ["appes" if word.lower() == "-appes" else word for word in args]
         if convention == "kattis":
-            args, ctx.meta[_IGNORED] = without_foreign_flags(self, args, after=3)
+            args, ctx.meta[_IGNORED] = _without_foreign_flags(self, args, after=3)
         try:
             return super().parse_args(ctx, list(args))
         except click.UsageError as error:
             if convention not in ("testlib", "kattis"):
                 raise
-            files = [args[at] for at in positionals(self, args)[1:]]
+            files = [args[at] for at in _positionals(self, args)[1:]]
             _end(CONVENTIONS[convention].fail(printable(error.format_message()), files))
 
 
@@ -113,7 +116,7 @@ def command(
             result = judge_standard_streams(board, seed, limits.max_queries, seconds)
         else:
             result = judge_solution(board, seed, limits, solution)
-        call = Call(
+        call = Invocation(
             files=files,
             max_queries=limits.max_queries,
             charges_loss=charge_loss,
@@ -125,3 +128,45 @@ def command(
     except Exception as error:
         announcement = chosen.fail(failure_message(error), files)
     _end(announcement)
+
+
+def _convention_in(args: Sequence[str]) -> str | None:
+    """Known before the options are parsed, since even a wrong option must be told its way."""
+    words = [part for word in args for part in word.split("=", 1)]
+    return next((words[at + 1] for at in range(len(words) - 1) if words[at] == _CONVENTION), None)
+
+
+def _positionals(command: click.Command, args: Sequence[str]) -> list[int]:
+    """Their places, up to the first unknown option, which might take the next word as its value."""
+    places, at = [], 0
+    while at < len(args):
+        length = _option_length(command, args[at])
+        if not length:
+            if args[at].startswith("-") and args[at] != "-":
+                break
+            places.append(at)
+        at += length or 1
+    return places
+
+
+def _without_foreign_flags(
+    command: click.Command, args: list[str], after: int
+) -> tuple[list[str], list[str]]:
+    """What is kept, and what is dropped: all but our options, after that many positionals."""
+    places = _positionals(command, args)
+    at = places[after - 1] + 1 if len(places) >= after else len(args)
+    kept, dropped = args[:at], list[str]()
+    while at < len(args):
+        length = _option_length(command, args[at])
+        (kept if length else dropped).extend(args[at : at + (length or 1)])
+        at += length or 1
+    return kept, dropped
+
+
+def _option_length(command: click.Command, word: str) -> int:
+    """In words; 0 unless it is one of the command's."""
+    name, equals, _ = word.partition("=")
+    for option in command.params:
+        if isinstance(option, click.Option) and name in option.opts:
+            return 1 if equals or option.is_flag else 2
+    return 0
