@@ -1,7 +1,9 @@
 import json
+import re
 import shlex
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -175,6 +177,28 @@ def test_the_same_version_is_said_at_once(fight, invoke, root, tmp_path, monkeyp
     words = "--size=5", "--max-games=5", "--out=run", "-j1"
     invoke("duel", "sol.py", "sol.py@FETCH_HEAD", *words, code=3)
     assert '"added">+# &lt;b&gt;new&lt;/b&gt;<' in Path("run/report.html").read_text()
+
+
+def test_the_page_shows_only_what_changed(invoke, root, tmp_path):
+    source = (root / "examples" / "solution.py").read_text()
+    versions = {
+        "old/first.py": f"import same, odds\n{source}".encode(),
+        "new/second.py": f"import same, odds\n{source}".replace("\n", "\r\n").encode("utf-8-sig"),
+        "old/odds.py": b"ODDS = 1",
+        "new/odds.py": b"ODDS = 2",
+        "old/same.py": b"SAME = 1",
+        "new/same.py": b"SAME = 1",
+    }
+    for name, data in versions.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(data)
+    words = "--size=5", "--max-games=2", "--out=run", "-j1"
+    invoke("duel", "new/second.py", "old/first.py", *words, code=3)
+    changes = re.search('id="changes".*?</pre>', Path("run/report.html").read_text())[0]
+    assert re.findall('">([^<>]+)</span>', changes) == [
+        *("file second.py", "@@ Only its line endings or its encoding have changed."),
+        *("file odds.py", "@@ -1 +1 @@", "-ODDS = 1", "+ODDS = 2"),
+    ]
 
 
 def test_a_hopeless_player_does_not_hold_up_the_leader(fight, monkeypatch, rows_of_csv):
@@ -363,11 +387,20 @@ def test_a_stored_duel_keeps_its_rounds_and_its_dice(fight, cases, tmp_path):
     shutil.copytree(cases / "duel-with-rounds", tmp_path / "run")
     before = json.loads((tmp_path / "run" / "duel.json").read_text())
     resumed = fight("--resume", "--out", "run", "--max-games", 180, code=3)
-    assert resumed["max_loss_rate"] == 0.001
+    assert (resumed["max_loss_rate"], resumed["seed"]) == (0.001, 0)
     for old, new in zip(before["rounds"], resumed["rounds"][:-1], strict=True):
         assert (new["games"], new["ratio"]) == (old["games"], pytest.approx(old["ratio"]))
     swapped = fight("random", "greedy", "--resume", "--out", "run", "--max-loss-rate", 0.5, code=1)
     assert [look["ratio"]["value"] > 1 for look in swapped["rounds"]] == [True]
+
+
+def test_a_duel_of_an_earlier_release_decides_as_soon_as_it_did(fight, cases, tmp_path):
+    shutil.copytree(cases / "duel-with-rounds", tmp_path / "run")
+    manifest = RunFolder(tmp_path / "run").read_manifest()
+    state = {**manifest.extras["duel"], "max_loss_rate": None}
+    (tmp_path / "run" / "run.json").write_text(replace(manifest, extras={"duel": state}).text())
+    resumed = fight("--resume", "--out", "run", "--max-games", 5000, "--margin", "90%")
+    assert resumed["games"] == 150
 
 
 def test_from_python(tmp_path):

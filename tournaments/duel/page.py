@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import os
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ from mazekit.errors import printable
 from mazekit.game.result import SOLVED_CODE
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.source import SourceEntrant
+from mazekit.players.sources.snapshot import Snapshot
 from mazekit.tournaments.analysis import figures
 from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.duel import text
@@ -30,7 +32,7 @@ from mazekit.tournaments.views.gallery import (
 
 _MOST_GROUPS = 60
 _WIDEST_EACH = 2
-_MOST_DIFF_LINES, _LONGEST_DIFF_LINE = 600, 200
+_MOST_DIFF_LINES, _LONGEST_DIFF_LINE = 600, 500
 _MOST_LINES_COMPARED = 10_000
 """The time that a diff takes can grow with the square of the lines."""
 _FURTHEST_BOUND = 5
@@ -116,25 +118,33 @@ def _source_changes(a: Entrant, b: Entrant) -> list[str]:
     assert a.snapshot and b.snapshot
     if Path(a.snapshot.main).suffix != Path(b.snapshot.main).suffix:
         return []
-    new, old = a.snapshot.read(), dict(b.snapshot.read())
-    old[a.snapshot.main] = old.pop(b.snapshot.main)  # whatever the two are called
+    new, old = _files_of(a.snapshot), _files_of(b.snapshot)
+    main = Path(a.snapshot.main).name
+    old[main] = old.pop(Path(b.snapshot.main).name)  # whatever the two are called
     lines = []
     if a.arguments != b.arguments:
         lines += ["arguments", f"-{shlex.join(b.arguments)}", f"+{shlex.join(a.arguments)}"]
-    for name in dict.fromkeys([a.snapshot.main, *sorted({*new, *old})]):
+    for name in dict.fromkeys([main, *sorted({*new, *old})]):
         if new.get(name) != old.get(name):
             lines += [f"file {name}", *_file_changes(old.get(name, b""), new.get(name, b""))]
     if len(lines) > _MOST_DIFF_LINES:
         lines[_MOST_DIFF_LINES:] = ["@@ The rest is left out; sources/ has both versions."]
-    return [printable(line[:_LONGEST_DIFF_LINE].expandtabs(4)) for line in lines]
+    shown = (line[:_LONGEST_DIFF_LINE] + "…" * (len(line) > _LONGEST_DIFF_LINE) for line in lines)
+    return [printable(line.expandtabs(4)) for line in shown]
+
+
+def _files_of(snapshot: Snapshot) -> dict[str, bytes]:
+    """By their paths from the main file, as two versions may lie in two folders."""
+    folder = Path(snapshot.main).parent
+    return {os.path.relpath(name, folder): data for name, data in snapshot.read().items()}
 
 
 def _file_changes(old: bytes, new: bytes) -> list[str]:
-    before, after = (data.decode(errors="replace").splitlines() for data in (old, new))
+    before, after = (data.decode("utf-8-sig", "replace").splitlines() for data in (old, new))
     if b"\0" in old + new or max(len(before), len(after)) > _MOST_LINES_COMPARED:
         return ["@@ It has changed, but is binary or too long to show."]
     changes = list(difflib.unified_diff(before, after, lineterm=""))[2:]  # after its two titles
-    return changes or ["@@ No line has changed, but for its ending."]
+    return changes or ["@@ Only its line endings or its encoding have changed."]
 
 
 def _widest_games(results: Results) -> list[tuple[ShownGame, ShownGame]]:

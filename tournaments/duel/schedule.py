@@ -54,10 +54,10 @@ class DuelState(msgspec.Struct, frozen=True):
     max_loss_rate: float | None = None
     leader_games: int = 0
     """So many are played for rare losses before a verdict, unless `max_loss_rate` is set."""
-    supplies: tuple[Any, ...] = msgspec.field(default=(), name="groups")
+    supplies: tuple[Any, ...] = ()
     """The stored `Supply` of each group of fresh boards; none if the boards are fixed."""
     games_judged: int = 0
-    rounds: tuple[StoredRound, ...] = msgspec.field(default=(), name="looks")
+    rounds: tuple[StoredRound, ...] = ()
     """Those that were judged by this metric."""
 
     def with_options(self, settings: Settings) -> Self:

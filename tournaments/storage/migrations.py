@@ -50,7 +50,7 @@ def _run_2_to_3(stored: Data, folder: Path) -> Data:
     names = [entrant["name"] for entrant in stored["entrants"]]
     kind = "tournament"
     if duel := extras.get("duel"):
-        kind, extras["duel"] = "duel", duel | {"groups": [*map(_supply, duel["groups"])]}
+        kind, extras["duel"] = "duel", _duel(duel)
     elif names == ["tuned", "start"] and (folder / TUNING_FILE).is_file():
         kind, extras["tuning"] = "tuning", _tuning(folder, is_measured=True)
     if download := extras.pop("submissions", None):
@@ -94,6 +94,14 @@ def _board(stored: list[Any]) -> Data:
     keys = "name", "rows", "target", "start", "density", "by_quota", "optimum"
     more = stored[len(keys) :]
     return dict(zip(keys, stored, strict=False)) | (more[0] if more else {})
+
+
+def _duel(stored: dict[str, Any]) -> dict[str, Any]:
+    """It has no `leader_games`, and so decides as soon as it did."""
+    rounds = [
+        each | {"high": None} if each["high"] == "inf" else each for each in stored.pop("looks", ())
+    ]
+    return {"supplies": [*map(_supply, stored.pop("groups"))], "rounds": rounds, **stored}
 
 
 def _supply(stored: list[Any]) -> Data:
