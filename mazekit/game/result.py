@@ -12,6 +12,7 @@ from mazekit.errors import counted, printable
 
 DEFAULT_MAX_QUERIES = 1_000_000
 MOST_QUERIES = 1_000_000_000
+MOST_STDERR = 2000
 
 
 class Outcome(StrEnum):
@@ -89,6 +90,8 @@ class Recording:
     """`2 * coin + die` for each query."""
     stderr: dict[int, str] | None = None
     """What the player wrote there during each query, counted from 0. Kept only if not None."""
+    most_stderr: int = MOST_STDERR
+    """The characters of its last words that the result keeps."""
 
 
 def packed_size(queries: int) -> int:

@@ -39,7 +39,7 @@ from mazekit.tournaments.ready import ready, run_build_step, seed_of
 from mazekit.tournaments.run import ActiveRun, start_run
 from mazekit.tournaments.setup.plan import Plan, chosen_boards, drawn_like, with_boards
 from mazekit.tournaments.setup.settings import Settings
-from mazekit.tournaments.storage.games import first_fault
+from mazekit.tournaments.storage.games import first_fault, place_of
 from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.storage.resuming import Claim
@@ -219,7 +219,7 @@ class ActiveDuel:
             replay = fatal[0]
             ending = replay.outcome, replay.queries, replay.message, replay.command
             game = DuelGame(replay.strategy, replay.file, 0, *ending, is_remembered=True)
-            self._known = self._failed(game)
+            self._known = self._failed(replace(game, place=replay.place))
         return bool(fatal)
 
     def _play_out(self, results: Results) -> bool:
@@ -335,7 +335,8 @@ class ActiveDuel:
         result = results.result(side, row, repeat)
         assert result
         replay = replay_command(self.run.folder.path, name, board, repeat)
-        return DuelGame(name, board, repeat, result.outcome, result.queries, result.message, replay)
+        ending = result.outcome, result.queries, result.message, replay
+        return DuelGame(name, board, repeat, *ending, place=place_of(results, name, board, repeat))
 
     def _failed(self, failure: DuelGame) -> Duel:
         """No figure of the earlier games may stand for a player that has failed."""

@@ -44,6 +44,8 @@ class DuelGame:
     replay: str | None
     is_remembered: bool = False
     """Then `board` is its file in the project's `regressions/`."""
+    place: str = ""
+    """Of a crash, as a debug build tells it."""
 
 
 class TitleNews(NamedTuple):

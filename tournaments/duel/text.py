@@ -110,7 +110,8 @@ def _about_head(duel: Duel) -> str:
 
 def _details(duel: Duel) -> list[str]:
     if duel.failure:
-        return [f"  {duel.failure.message}", f"  replay: {duel.failure.replay}"]
+        told = duel.failure.message, duel.failure.place, f"replay: {duel.failure.replay}"
+        return [f"  {line}" for line in told if line]
     if not duel.queries:
         return []
     lines = [""]

@@ -98,6 +98,8 @@ class Replay:
     queries: int
     message: str
     in_circles: bool
+    place: str = ""
+    """Of a crash, as a debug build tells it."""
     is_runaway: bool = False
     """It depends on the run's own games, so `replays_of` sets it."""
 

@@ -13,8 +13,9 @@ from mazekit.errors import InputError, counted
 from mazekit.files import MEGABYTE, digest_of, make_folder, read_text, trying_to, write_text
 from mazekit.game.board_file import parse_board
 from mazekit.game.result import OUTCOMES, GameResult, Limits, Outcome, out_of_queries
-from mazekit.game.seeds import LEAST_SECRET_SEED
+from mazekit.game.seeds import LEAST_SECRET_SEED, game_seeds
 from mazekit.generators.suites import BoardCopy, Group, NamedBoard
+from mazekit.players.crashes import crash_place
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.runaways import goes_in_circles
@@ -208,6 +209,7 @@ def _replay(entrant: Entrant, path: Path, regression: Regression, rounds: Rounds
     if result.outcome is not Outcome.SOLVED:
         result = played.faults.get(repeat) or out_of_queries(rounds.limits)
     choices = played.choices.of_game(0) if played.choices else None
+    seeds = game_seeds(regression.seed, board, repeat)
     return Replay(
         strategy=entrant.name,
         spec=entrant.spec,
@@ -221,6 +223,7 @@ def _replay(entrant: Entrant, path: Path, regression: Regression, rounds: Rounds
         queries=result.queries,
         message=result.message,
         in_circles=goes_in_circles(board, regression.seed, repeat, choices),
+        place=crash_place(entrant, board, seeds, rounds.limits, result),
     )
 
 

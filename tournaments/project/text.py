@@ -55,7 +55,7 @@ def replay_lines(replay: Replay) -> list[str]:
     """Of a remembered game that was failed again."""
     return [
         f"{replay.strategy} on the remembered game {replay.file}: {replay.cause}",
-        f"  {replay.message}",
+        *(f"  {line}" for line in (replay.message, replay.place) if line),
         f"  replay: {replay.command}",
     ]
 

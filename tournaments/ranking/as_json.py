@@ -8,7 +8,7 @@ from mazekit.tournaments.analysis.standing import stored_line
 from mazekit.tournaments.project.failures import Failure, Replay, failures_of
 from mazekit.tournaments.project.text import challenge_data
 from mazekit.tournaments.ranking.summary import RunSummary
-from mazekit.tournaments.setup.plan import Plan
+from mazekit.tournaments.storage.games import place_of
 from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.views.commands import replay_command
 from mazekit.tournaments.views.json_text import json_text
@@ -25,7 +25,7 @@ def summary_json(summary: RunSummary, more: Mapping[str, object]) -> str:
     }
     return json_text(
         {
-            **_run(summary.folder.path, summary.results.plan, summary.failures, summary.replays),
+            **_run(summary.folder.path, summary.results, summary.failures, summary.replays),
             "finished": True,
             "leaderboard": [stored_line(standing) for standing in summary.standings],
             "breakdown": [stored_line(group) for group in summary.leaderboard.breakdown],
@@ -42,10 +42,13 @@ def stopped_json(run: Path, results: Results, replays: Iterable[Replay]) -> str:
     """For a run that stopped at a failure, and so has no figures."""
     entrants = range(len(results.plan.entrants))
     failures = [failure for at in entrants for failure in failures_of(results, at)]
-    return json_text({**_run(run, results.plan, failures, replays), "finished": False})
+    return json_text({**_run(run, results, failures, replays), "finished": False})
 
 
-def _run(run: Path, plan: Plan, failures: Iterable[Failure], replays: Iterable[Replay]) -> Data:
+def _run(
+    run: Path, results: Results, failures: Iterable[Failure], replays: Iterable[Replay]
+) -> Data:
+    plan = results.plan
     return {
         "run": run,
         "suite": plan.suite,
@@ -53,7 +56,7 @@ def _run(run: Path, plan: Plan, failures: Iterable[Failure], replays: Iterable[R
         "games_per_board": plan.games,
         "seed": plan.seed if plan.seed < LEAST_SECRET_SEED else None,
         "limits": plan.limits.as_settings(),
-        "failures": [_failure(run, plan, failure) for failure in failures],
+        "failures": [_failure(run, results, failure) for failure in failures],
         "regressions": [
             {
                 "strategy": replay.strategy,
@@ -61,15 +64,16 @@ def _run(run: Path, plan: Plan, failures: Iterable[Failure], replays: Iterable[R
                 "cause": replay.cause,
                 "queries": replay.queries,
                 "message": replay.message,
+                "place": replay.place,
             }
             for replay in replays
         ],
     }
 
 
-def _failure(run: Path, plan: Plan, failure: Failure) -> Data:
+def _failure(run: Path, results: Results, failure: Failure) -> Data:
     row, repeat, message = failure.examples[0]
-    board = plan.boards[row].name
+    board = results.plan.boards[row].name
     return {
         "strategy": failure.strategy,
         "cause": failure.cause,
@@ -77,5 +81,6 @@ def _failure(run: Path, plan: Plan, failure: Failure) -> Data:
         "board": board,
         "repeat": repeat,
         "message": message,
+        "place": place_of(results, failure.strategy, board, repeat),
         "replay": replay_command(run, failure.strategy, board, repeat),
     }

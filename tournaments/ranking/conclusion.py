@@ -94,7 +94,8 @@ def _judged(summary: RunSummary, baseline: Baseline, settings: Settings) -> Gate
     for name in summary.entrants:
         if fatal := [each for each in summary.replays if each.strategy == name and each.is_fatal]:
             lines = [f"FAILED in {counted(len(fatal), 'remembered game')}"]
-            lines += [f"{each.file}: {each.cause}" for each in fatal]
+            for each in fatal:
+                lines.append(f"{each.file}: {each.cause}{each.place and '; '}{each.place}")
             lines += verdict.strategies[name].lines
             judged = {**verdict.strategies, name: Judgement(False, "worse", lines)}
             verdict = replace(verdict, strategies=judged)

@@ -21,6 +21,7 @@ from mazekit.tournaments.project.history import is_users_own
 from mazekit.tournaments.project.text import replay_lines, title_lines
 from mazekit.tournaments.ranking.summary import MOST_PAIRED, RunSummary
 from mazekit.tournaments.setup.plan import Plan
+from mazekit.tournaments.storage.games import place_of
 from mazekit.tournaments.views.commands import replay_command
 from mazekit.tournaments.views.wording import change, ways_lost
 
@@ -124,10 +125,11 @@ def leading_failures(summary: RunSummary) -> list[list[str]]:
         if name == challenger or (is_own and cause == "runaway"):
             row, repeat, message = examples[0]
             board, alike = plan.boards[row].name, f", as in {counted(games - 1, 'more game')}"
+            place = place_of(summary.results, name, board, repeat)
             found.append(
                 [
                     f"{name} on {board}, repeat {repeat}: {cause}{alike if games > 1 else ''}",
-                    f"  {message}",
+                    *(f"  {line}" for line in (message, place) if line),
                     f"  replay: {replay_command(summary.folder.path, name, board, repeat)}",
                 ]
             )

@@ -6,6 +6,7 @@ from mazekit.errors import InputError, counted
 from mazekit.game.board import Board
 from mazekit.game.result import QUERY_LIMIT_CODE, GameResult, Limits, Outcome, Recording
 from mazekit.game.seeds import GameSeeds, game_seeds
+from mazekit.players.crashes import crash_place
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Silent
 from mazekit.tournaments.storage.results import Results
@@ -48,6 +49,17 @@ def stored_game(results: Results, entrant: int, row: int, repeat: int) -> Stored
     board, choices = plan.boards[row].board, results.choices(entrant, row, repeat)
     seeds = game_seeds(plan.seed, board, repeat)
     return StoredGame(plan.entrants[entrant], board, seeds, plan.limits, result, choices)
+
+
+def place_of(results: Results, strategy: str, board: str, repeat: int) -> str:
+    """Where that game crashed, if it did. A class is not kept waiting for its debug builds."""
+    plan = results.plan
+    entrant, row = plan.entrant_index(strategy), plan.row_of(board)
+    player, played_on = plan.entrants[entrant], plan.boards[row].board
+    if player.submission or not (result := results.result(entrant, row, repeat)):
+        return ""
+    seeds = game_seeds(plan.seed, played_on, repeat)
+    return crash_place(player, played_on, seeds, plan.limits, result)
 
 
 def have_same_end(stored: GameResult, again: GameResult) -> bool:

@@ -8,12 +8,11 @@ from itertools import accumulate
 
 from mazekit.errors import counted
 from mazekit.files import MEGABYTE
-from mazekit.game.result import Recording
+from mazekit.game.result import MOST_STDERR, Recording
 
 END_OF_QUERY = b"\xff"
 """A host writes this after each query, when asked. No UTF-8 text contains it."""
 
-_MOST_CHARACTERS = 2000
 _MOST_IN_A_GAME = MEGABYTE
 _HELD_BYTES = MEGABYTE // 8
 _MARK_ROOM = 40
@@ -22,7 +21,7 @@ _STACK = re.compile(rf"(?:^[ \t].*\n){{{2 * _FRAMES_KEPT + 2},}}", re.MULTILINE)
 _LINES_LEFT_OUT = re.compile(r"\s*\[\.\.\. ([\d,]+) lines? left out \.\.\.\]")
 
 
-def abridged(text: str, lines: int | None = None, characters: int = _MOST_CHARACTERS) -> str:
+def abridged(text: str, lines: int | None = None, characters: int = MOST_STDERR) -> str:
     """The start and the end, within these bounds. The middles of stack traces go first."""
 
     def fits() -> bool:
@@ -82,10 +81,9 @@ class _QueryOutput:
         return bytes(start + self._end)
 
 
-def _text_of(*outputs: _QueryOutput | None) -> str:
-    return abridged(
-        b"".join(output.held() for output in outputs if output).decode(errors="replace")
-    )
+def _text_of(*outputs: _QueryOutput | None, characters: int = MOST_STDERR) -> str:
+    held = b"".join(output.held() for output in outputs if output)
+    return abridged(held.decode(errors="replace"), characters=characters)
 
 
 class _ByQuery:
@@ -126,6 +124,7 @@ class StderrLog:
         """With `marked`, `END_OF_QUERY` moves `query` on. Otherwise the caller does."""
         texts = recording.stderr if recording else None
         self._by_query = None if texts is None else _ByQuery(texts)
+        self._most_kept = recording.most_stderr if recording else MOST_STDERR
         self._marked = marked and texts is not None
         self.query = 0
         """The one that is being played, counted from 0."""
@@ -142,7 +141,7 @@ class StderrLog:
 
     def finish(self) -> str:
         """Complete the recording and the echo. Returns the last output, abridged."""
-        text = _text_of(self._output_before, self._output)
+        text = _text_of(self._output_before, self._output, characters=self._most_kept)
         self._end_output()
         if self._by_query:
             self._by_query.mark_gap()

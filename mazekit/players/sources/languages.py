@@ -4,11 +4,12 @@ import re
 import shlex
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from mazekit.errors import InputError, quoted, unknown
 from mazekit.files import cache_folder
+from mazekit.players.hosting.toolchains import C_COMPILER
 
 NO_BREAK_SPACE = "\u00a0"
 """What a space becomes when it is pasted from a web page."""
@@ -25,6 +26,12 @@ _BUILD_PLACEHOLDERS = "source", "sources", "binary", "out", "python"
 _RUN_PLACEHOLDERS = *_BUILD_PLACEHOLDERS, "class", "heap", "stack"
 _RUNTIME_MEGABYTES = 96
 """What a JVM or Node holds besides its heap and its stack."""
+# Checks such as that for overflow would stop at what seldom does harm, and hide the crash.
+_DEBUG_FLAGS = (
+    "-Og -g1 -fno-inline -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all "
+    "-fsanitize=address,bounds,null,return,unreachable,vla-bound,integer-divide-by-zero -w"
+)
+_AGAINST_DEBUGGING = "-s", "-static", "-flto"
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,8 @@ class Language:
     build: str
     """Empty if there is nothing to build."""
     run: str
+    debug: str = field(default="", compare=False)
+    """A config's own build for explaining a crash. It is no part of a version."""
 
 
 Languages = Mapping[str, Language]
@@ -85,20 +94,36 @@ def extension_of(file: str | PurePath) -> str:
     return PurePath(file).suffix.removeprefix(".").lower()
 
 
-def changed_language(extension: str, build: str | None, run: str | None) -> Language:
+def changed_language(
+    extension: str, build: str | None, run: str | None, debug: str = ""
+) -> Language:
     """The table's entry with a config's commands, or a new entry."""
     usual = LANGUAGES.get(extension)
     if usual is None and run is None and "{binary}" not in (build or ""):
         raise InputError("a new language needs `run`, or a `build` that writes {binary}")
     usual = usual or Language("", "{binary}")
-    language = Language(usual.build if build is None else build, run or usual.run)
+    language = Language(usual.build if build is None else build, run or usual.run, debug)
     if not language.build and "{binary}" in language.run:
         raise InputError("`run` names {binary}, but there is no `build` that writes it")
-    for command, known in (language.build, _BUILD_PLACEHOLDERS), (language.run, _RUN_PLACEHOLDERS):
+    if debug and not _PLACEHOLDER.search(debug):
+        raise InputError("`debug` is a whole build command, with {sources} and {binary}")
+    builds = [(command, _BUILD_PLACEHOLDERS) for command in (language.build, debug)]
+    for command, known in *builds, (language.run, _RUN_PLACEHOLDERS):
         for name in _PLACEHOLDER.findall(" ".join(words_of(command))):
             if name not in known:
                 raise unknown("placeholder", name, known)
     return language
+
+
+def is_c_compiler(command: str) -> bool:
+    """Whether it takes gcc's options at its end, which a script need not."""
+    return any(C_COMPILER.fullmatch(PurePath(word).name) for word in words_of(command)[:2])
+
+
+def debug_command(build: str) -> str:
+    """The build with sanitizers, if it is one of C or C++."""
+    words = [word for word in words_of(build) if word not in _AGAINST_DEBUGGING]
+    return f"{shlex.join(words)} {_DEBUG_FLAGS}" if is_c_compiler(build) else ""
 
 
 def words_of(command: str) -> list[str]:
