@@ -100,8 +100,11 @@ def atomic_file(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
 
 
 def write_text(path: Path, text: str, durable: bool = True) -> None:
-    """Write UTF-8 atomically; a device or a pipe, which cannot be replaced, is written to."""
-    data = text.encode(errors="backslashreplace")
+    write_bytes(path, text.encode(errors="backslashreplace"), durable)
+
+
+def write_bytes(path: Path, data: bytes, durable: bool = True) -> None:
+    """Atomically; a device or a pipe, which cannot be replaced, is written to."""
     if _is_stream(path):
         with trying_to("write it", path), path.open("ab") as stream:
             stream.write(data)

@@ -23,6 +23,7 @@ from mazekit.tournaments.ranking.text import summary_text, unfinished_text
 from mazekit.tournaments.run import ActiveRun, start_draft
 from mazekit.tournaments.setup.naming import named_entrants
 from mazekit.tournaments.setup.settings import refuse_unread_config
+from mazekit.tournaments.storage.games import place_of
 from mazekit.tournaments.storage.resuming import known_entrants
 from mazekit.tournaments.views.failures import describe
 
@@ -115,4 +116,7 @@ def _first_failure(run: ActiveRun) -> str | None:
     if failed_again := run.play_regressions():
         return printable("\n".join(replay_lines(failed_again[0])))
     fault = run.play_until_fault()
-    return describe(run.folder.path, *fault) if fault else None
+    if not fault:
+        return None
+    place = place_of(run.results, fault.strategy, fault.board, fault.repeat)
+    return describe(run.folder.path, *fault, place)

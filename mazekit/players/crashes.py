@@ -6,7 +6,7 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
-from mazekit.errors import InputError, plain_output
+from mazekit.errors import InputError, counted, plain_output
 from mazekit.files import MEGABYTE
 from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits, Outcome, Reason, Recording
@@ -24,6 +24,7 @@ _SLOWER, _LARGER, _SANITIZER_MEGABYTES = 5, 2, 512
 _LONGEST_TEXT = 200
 _REPORT = re.compile(r"(?:ERROR: \w+Sanitizer|runtime error): (.+?)(?: on .*|:? 0x.*)?$", re.M)
 _FRAME = re.compile(r"^frame\|(.+?)\|([1-9]\d*)\|(.*)", re.M)
+_PARAMETERS = re.compile(r"(?<=[\w>)])(?<!operator)\(.*")
 _SIGNALS = {"SEGV": "a bad memory access", "FPE": "an arithmetic error", "ABRT": "an abort"}
 _BEFORE_ABORT = {
     r"Assertion '__\w+ <=? (this->)?size\(\)' failed": "an index out of range",
@@ -94,22 +95,23 @@ def _played_again(
             return ""  # such as a plain exit
         return f"no line is known: a debug build ends with: {_gist(written or again.message)}"
     stack = written[report.end() :].partition("\n\n")[0]  # later ones tell of allocations
-    frames = [
-        (f"{name}:{line}", function.partition("(")[0])
-        for path, line, function in _FRAME.findall(stack)
-        if (name := _users_name(debug, path))
-    ]
+    frames: dict[str, str] = {}
+    for path, line, function in _FRAME.findall(stack):
+        if name := _users_name(debug, path):
+            frames.setdefault(f"{name}:{line}", _PARAMETERS.sub("", function)[:_LONGEST_TEXT])
     what = _SIGNALS.get(report[1], report[1].replace("-overflow", " overflow"))
     for pattern, wording in _BEFORE_ABORT.items() if report[1] == "ABRT" else ():
         if found := re.search(pattern, written):
             what = found.expand(wording)
             break
-    when = "" if again.queries == crash.queries else f", in query {again.queries + 1:,},"
+    gap = counted(abs(again.queries - crash.queries), "query", "queries")
+    when = f" {gap} {'earlier' if again.queries < crash.queries else 'later'},"
+    stops = "a debug build stops" + (when if again.queries != crash.queries else "")
     if not frames:
-        return f"a debug build stops{when} at no line of yours: {what[:_LONGEST_TEXT]}"
-    (place, function), *callers = dict.fromkeys(frames)
+        return f"{stops} at no line of yours: {what[:_LONGEST_TEXT]}"
+    (place, function), *callers = frames.items()
     called = f"; called from {callers[0][0]}" if callers else ""
-    return f"a debug build stops{when} at {place}, in {function}: {what[:_LONGEST_TEXT]}{called}"
+    return f"{stops} at {place}, in {function}: {what[:_LONGEST_TEXT]}{called}"
 
 
 def _users_name(debug: SourceEntrant, path: str) -> str | None:

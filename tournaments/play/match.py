@@ -19,6 +19,7 @@ from mazekit.game.seeds import GameSeeds, game_seeds, shown_seed
 from mazekit.game.trace import Trace, trace_of_choices
 from mazekit.game.turn import turns_of
 from mazekit.generators.suites import named, suite_board
+from mazekit.players.crashes import crash_place
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
 from mazekit.players.entrants.source import SourceEntrant
 from mazekit.progress import Progress
@@ -128,6 +129,7 @@ class PlayedGame:
     def __init__(self, match: Match, keeps_stderr: bool) -> None:
         self.match = match
         self.result: GameResult | None = None
+        self._place = ""
         self._recording = Recording(bytearray(), {} if keeps_stderr else None)
 
     def play(self, by_hand: ByHand, progress: Progress) -> None:
@@ -138,6 +140,9 @@ class PlayedGame:
                 progress.note(written)
                 recording.stderr = {len(recording.choices): written}
             self.result = match.stored.result
+            self._place = crash_place(
+                match.entrant, match.board, match.seeds, match.limits, self.result
+            )
             return
         board = self.trace().state_before(before).as_board() if before else match.board
         seeds = match.seeds.after(before)
@@ -147,6 +152,7 @@ class PlayedGame:
         else:
             with match.entrant.runner(limits, echo=True) as runner:
                 result = runner.play(board, seeds, recording)
+            self._place = crash_place(match.entrant, board, seeds, limits, result)
         self.result = result and _counted_from(before, result)
         if match.memory and match.entrant and result and not before:
             entry, dice = named(match.board_name, board), (match.seed, match.repeat)
@@ -183,8 +189,9 @@ class PlayedGame:
     def summary(self) -> str:
         caption, choices = self.caption, self.choices
         moves = sum(choice < 2 for choice in choices)
+        place = self._place and f"  {self._place}\n"
         return printable(
-            f"{caption.player} on {caption.board}: {caption.ending}\n"
+            f"{caption.player} on {caption.board}: {caption.ending}\n{place}"
             f"size {self.match.board.size}, {caption.dice}; "
             f"COIN1 {moves} times, COIN2 {len(choices) - moves} times"
         )

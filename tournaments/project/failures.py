@@ -127,7 +127,7 @@ def replays_of(manifest: Manifest, results: Results, entrant: int) -> list[Repla
     medians = median_queries(results, entrant) if replays else None
     for at, replay in enumerate(replays):
         usual = usual_queries(medians, Group(replay.size, replay.density, replay.family))
-        if replay.in_circles if usual is None else replay.queries >= runaway_from(usual):
+        if replay.queries >= runaway_from(usual, replay.in_circles):
             message = replay.message or runaway_message(replay.queries, usual)
             replays[at] = replace(replay, is_runaway=True, message=message)
     return replays

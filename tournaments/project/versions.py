@@ -96,6 +96,13 @@ def kept_snapshot(entrant: SourceEntrant, progress: Progress) -> Snapshot:
     return kept.snapshot
 
 
+def with_winning_arguments(entrant: Entrant) -> Entrant:
+    """FILE@best, if it is given none, with the arguments that it had when it was the best."""
+    if not isinstance(entrant, SourceEntrant) or entrant.version != BEST or entrant.arguments:
+        return entrant
+    return replace(entrant, arguments=_kept(_best(entrant)).arguments)
+
+
 def _best(entrant: SourceEntrant) -> Played:
     holder = title_of(entrant).holder
     if holder is None:

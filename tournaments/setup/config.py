@@ -129,10 +129,11 @@ class _Config:
                     )
                 if not isinstance(commands, yaml.MappingNode):
                     raise InputError(f"{extension} needs `build:` or `run:` below it")
-            parts = self.keys(commands, ("build", "run"))
+            parts = self.keys(commands, ("build", "run", "debug"))
             with self._at(commands, f"languages: {extension}: "):
                 texts = {name: _text(part) for name, part in parts.items()}
-                language = changed_language(extension, texts.get("build"), texts.get("run"))
+                build, run = texts.get("build"), texts.get("run")
+                language = changed_language(extension, build, run, texts.get("debug", ""))
             yield extension, language
 
 

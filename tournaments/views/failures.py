@@ -12,20 +12,24 @@ from mazekit.players.hosting.stderr import abridged
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.losses import Cause, losses_of
 from mazekit.tournaments.execution.batches import BatchResult
+from mazekit.tournaments.storage.games import place_of
 from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.views.commands import replay_command
 
 _OTHER_GAMES_LISTED = 20
+_CAUSES_WITH_PLACE = 3
 _HOPELESS_AFTER = 3
 _SECONDS_WORTH_STOPPING = 5
 _STDERR_LINES_AT_ONCE = 12
 _MOST_SHOWN_AT_ONCE = 5
 
 
-def describe(run: Path | None, strategy: str, board: str, repeat: int, result: GameResult) -> str:
+def describe(
+    run: Path | None, strategy: str, board: str, repeat: int, result: GameResult, place: str = ""
+) -> str:
     lines = [
         f"{strategy} on {board}, repeat {repeat}: {result.outcome}",
-        f"  {printable(result.message)}",
+        *(f"  {printable(line)}" for line in (result.message, place) if line),
     ]
     if tail := plain_output(result.stderr).strip("\n"):
         lines += ["  its standard error ended with:", _quoted(tail)]
@@ -52,18 +56,22 @@ def _entries(run: Path, results: Results) -> Iterator[str]:
             output = plain_output(player.submission.build_output).strip("\n")
             yield f"{name} did not build:\n{_quoted(output)}"
             continue
-        for cause in losses.causes:
-            yield from _cause_entries(run, results, entrant, cause)
+        for rank, cause in enumerate(losses.causes):
+            yield from _cause_entries(run, results, entrant, cause, rank < _CAUSES_WITH_PLACE)
         if losses.forfeited:
             more = counted(losses.forfeited, "more game")
             yield f"{name} lost {more} unplayed, as it only timed out."
 
 
-def _cause_entries(run: Path, results: Results, entrant: int, cause: Cause) -> Iterator[str]:
+def _cause_entries(
+    run: Path, results: Results, entrant: int, cause: Cause, has_place: bool
+) -> Iterator[str]:
     """One game in full, and the others by name."""
     name, boards = results.plan.names[entrant], results.plan.boards
     (row, repeat), *others = cause.games[: 1 + _OTHER_GAMES_LISTED].tolist()
-    yield describe(run, name, boards[row].name, repeat, results.loss(entrant, row, repeat))
+    game = name, boards[row].name, repeat
+    place = place_of(results, *game) if has_place else ""
+    yield describe(run, *game, results.loss(entrant, row, repeat), place)
     if others:
         more = len(cause.games) - 1
         among = ", among them" if more > len(others) else ""
@@ -103,15 +111,18 @@ class Alarm:
                 if (name, fault.outcome) not in self._shown:
                     self._shown.add((name, fault.outcome))
                     board = results.plan.boards[results.plan.first_rows[slot]].name
-                    self._show(name, board, repeat, fault)
+                    self._show(results, name, board, repeat, fault)
         if name not in self._settled and (timed_out or self._faults[name] >= _HOPELESS_AFTER):
             self._settled.add(name)
             self._warn(batch, results)
 
-    def _show(self, name: str, board: str, repeat: int, fault: GameResult) -> None:
+    def _show(
+        self, results: Results, name: str, board: str, repeat: int, fault: GameResult
+    ) -> None:
         if len(self._shown) <= _MOST_SHOWN_AT_ONCE:
             brief = replace(fault, stderr=abridged(fault.stderr, _STDERR_LINES_AT_ONCE))
-            self._progress.note(describe(self._run, name, board, repeat, brief))
+            place = place_of(results, name, board, repeat)
+            self._progress.note(describe(self._run, name, board, repeat, brief, place))
         elif len(self._shown) == _MOST_SHOWN_AT_ONCE + 1:
             self._progress.note("More games are being lost. They are summed up at the end.")
 

@@ -1,6 +1,9 @@
-"""The champion as one C++ file. `templates/` holds its source, all but what was learned."""
+"""One file to submit. `templates/` holds the champion's C++, all but what was learned."""
 
 from mazekit.game.result import Limits
+
+MARK = "// Written by `maze export solution` from "
+"""How a user's C or C++ starts."""
 
 SOLUTION_EFFORT = 4
 
