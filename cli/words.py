@@ -10,7 +10,8 @@ import click
 
 from mazekit.errors import InputError
 from mazekit.files import STDIN, expand_home
-from mazekit.players.entrants.commands import is_program
+from mazekit.players.entrants.entrant import named_entrants
+from mazekit.players.entrants.program import is_program
 from mazekit.players.sources.languages import LANGUAGES, extension_of
 from mazekit.progress import ProgressBar
 from mazekit.strategies.builtins import BUILTINS
@@ -19,7 +20,6 @@ from mazekit.tournaments.project.versions import default_rival
 from mazekit.tournaments.ready import configured
 from mazekit.tournaments.setup.board_sources import BOARD_SUFFIXES
 from mazekit.tournaments.setup.config import read_config
-from mazekit.tournaments.setup.naming import named_entrants
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.resuming import known_entrants
 

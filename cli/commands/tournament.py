@@ -14,6 +14,7 @@ from mazekit.cli.resuming import offering_resume, resume_words
 from mazekit.cli.run_options import BoardsCommand, run_options
 from mazekit.cli.strategies import config_and_strategies
 from mazekit.errors import printable
+from mazekit.players.entrants.entrant import named_entrants
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.contest.contest import draft_tournament, play_contest
 from mazekit.tournaments.contest.text import entry_list, gradebook_text
@@ -21,7 +22,6 @@ from mazekit.tournaments.project.text import replay_lines
 from mazekit.tournaments.ranking.as_json import stopped_json, summary_json
 from mazekit.tournaments.ranking.text import summary_text, unfinished_text
 from mazekit.tournaments.run import ActiveRun, start_draft
-from mazekit.tournaments.setup.naming import named_entrants
 from mazekit.tournaments.setup.settings import refuse_unread_config
 from mazekit.tournaments.storage.games import place_of
 from mazekit.tournaments.storage.resuming import known_entrants

@@ -14,11 +14,10 @@ from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.generators.kinds import KindLike, kind_of
 from mazekit.generators.suites import named
-from mazekit.players.entrants.entrant import Entrant, entrant_of
+from mazekit.players.entrants.entrant import Entrant, entrant_of, named_entrants
 from mazekit.players.entrants.loading import PLAYER_MODULE
 from mazekit.progress import Progress
 from mazekit.tournaments.setup.board_sources import FamilyPath
-from mazekit.tournaments.setup.naming import named_entrants
 from mazekit.tournaments.setup.readers import family_name
 from mazekit.tournaments.setup.settings import Settings, checked_settings
 from mazekit.tournaments.storage.resuming import FolderTaken

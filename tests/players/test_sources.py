@@ -10,11 +10,10 @@ import mazekit
 from mazekit.errors import InputError
 from mazekit.game.result import Limits, Outcome
 from mazekit.game.seeds import game_seeds
-from mazekit.players.entrants.entrant import parse_entrant
+from mazekit.players.entrants.entrant import named_entrant, parse_entrant
 from mazekit.players.entrants.program import ProgramEntrant
 from mazekit.players.sources.languages import LANGUAGES, memory_flags
 from mazekit.progress import Silent
-from mazekit.tournaments.setup.naming import named_entrant
 
 slow = pytest.mark.slow
 # Every player of tests/data/sources makes the same choices, with the help of a second file.

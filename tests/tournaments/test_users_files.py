@@ -4,7 +4,7 @@ import pytest
 
 from mazekit import InputError, generate, run_tournament
 from mazekit.cli.commands.tournament import command
-from mazekit.tournaments.setup.naming import named_entrant
+from mazekit.players.entrants.entrant import named_entrant
 
 BOARD = generate("random", 6)
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from mazekit.errors import counted
 from mazekit.files import make_folder, trying_to
+from mazekit.players.digests import content_digest
 from mazekit.players.entrants.entrant import Entrant
-from mazekit.players.fingerprint.digests import content_digest
 from mazekit.players.sources.languages import extension_of
 from mazekit.progress import Progress
 from mazekit.tournaments.contest.download import MOST_FILES, Attempt, Download

@@ -17,9 +17,9 @@ from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits, Outcome
 from mazekit.game.seeds import game_seeds
 from mazekit.players import starters
+from mazekit.players.digests import content_digest
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.source import submitted
-from mazekit.players.fingerprint.digests import content_digest
 from mazekit.players.sources.builds import BuildError
 from mazekit.players.sources.languages import (
     C_UNITS,

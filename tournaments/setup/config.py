@@ -9,9 +9,8 @@ import yaml
 
 from mazekit.errors import InputError, unknown
 from mazekit.files import MEGABYTE, source_name
-from mazekit.players.entrants.entrant import Entrant, parse_entrant
+from mazekit.players.entrants.entrant import Entrant, named_entrant, parse_entrant
 from mazekit.players.sources.languages import LANGUAGES, Language, changed_language
-from mazekit.tournaments.setup.naming import named_entrant
 from mazekit.tournaments.setup.settings import FIELD_OF_FLAG, KEYS, BuildStep, Settings
 from mazekit.tournaments.setup.yaml_file import read_nodes
 

@@ -17,11 +17,11 @@ from mazekit.files import (
     remove_ours,
     set_aside,
 )
+from mazekit.players.digests import content_digest, still_matches
 from mazekit.players.entrants.base import Submission
 from mazekit.players.entrants.entrant import Entrant, parse_entrant
 from mazekit.players.entrants.program import ProgramEntrant
 from mazekit.players.entrants.source import SourceEntrant
-from mazekit.players.fingerprint.digests import content_digest, still_matches
 from mazekit.players.sources.snapshot import Snapshot
 
 _SOURCES = "sources"

@@ -6,8 +6,12 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from mazekit.errors import InputError, quoted
-from mazekit.players.entrants.commands import split_command
-from mazekit.players.entrants.entrant import COPY_PREFIX, PROGRAM_PREFIX, is_command_line
+from mazekit.players.entrants.entrant import (
+    COPY_PREFIX,
+    PROGRAM_PREFIX,
+    is_command_line,
+    split_command,
+)
 from mazekit.tournaments.tuning.parameters import ParameterValues
 
 _PLACEHOLDER = re.compile(r"(?<!\$)\{([^\W\d]\w*)\}")  # ${HOME} is a shell's

@@ -32,11 +32,10 @@ from mazekit.export.solution import (
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.seeds import game_seeds
-from mazekit.players.entrants.entrant import Entrant, parse_entrant
+from mazekit.players.entrants.entrant import Entrant, named_entrant, parse_entrant
 from mazekit.progress import Progress
 from mazekit.tournaments.execution.rounds import open_workers
 from mazekit.tournaments.ready import ready_for_many_games
-from mazekit.tournaments.setup.naming import named_entrant
 from mazekit.tournaments.setup.settings import Settings
 
 SOLUTION = "solution"

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mazekit.players.fingerprint.digests import normal
+from mazekit.players.digests import normal
 from mazekit.players.sources.compiler import Compiler, as_argument
 from mazekit.players.sources.dependencies import is_toolchains
 from mazekit.players.sources.languages import words_of

@@ -13,7 +13,7 @@ from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import Strategy
-from mazekit.players.fingerprint.digests import data_digest, stamp, still_matches
+from mazekit.players.digests import data_digest, stamp, still_matches
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.progress import Progress
 

@@ -12,9 +12,9 @@ from mazekit.game.board import Board
 from mazekit.game.result import Limits, Recording
 from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import Strategy
+from mazekit.players.digests import data_digest, file_digest
 from mazekit.players.entrants.base import Entrant
 from mazekit.players.entrants.loading import builtin_class, builtin_maker
-from mazekit.players.fingerprint.digests import data_digest, file_digest
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.progress import Progress
 from mazekit.strategies.builtins import BUILTINS, Pace

@@ -1,24 +1,27 @@
-"""From a STRATEGY text, or a Python object, to an `Entrant`.
+"""The grammar of a STRATEGY: from its text, or from a Python object, to an `Entrant`.
 
-Most kinds of entrant are imported where they are made, so that a single game starts sooner.
+A Python entrant is imported where it is made, so that a single game starts sooner.
 """
 
 import inspect
 import os
 import re
+import shlex
 import sys
 import unicodedata
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from mazekit.errors import InputError, quoted, unknown
+from mazekit.files import expand_home
 from mazekit.players.entrants.adviser import Adviser
 from mazekit.players.entrants.base import Entrant
 from mazekit.players.entrants.builtin import BuiltinEntrant
-from mazekit.players.entrants.commands import split_command
 from mazekit.players.entrants.loading import PickledSource, check_strategy, parse_parameters
-from mazekit.players.entrants.program import ProgramEntrant
-from mazekit.players.entrants.specs import file_spec, is_source
-from mazekit.players.sources.languages import LANGUAGES, Languages, extension_of
+from mazekit.players.entrants.program import NO_SHELL, ProgramEntrant
+from mazekit.players.entrants.source import SourceEntrant
+from mazekit.players.sources.languages import LANGUAGES, NO_BREAK_SPACE, Languages, extension_of
+from mazekit.players.sources.mentions import is_file
 from mazekit.strategies.builtins import BUILTINS
 
 __all__ = [
@@ -28,13 +31,37 @@ __all__ = [
     "Entrant",
     "entrant_of",
     "is_command_line",
+    "named_entrant",
+    "named_entrants",
     "parse_entrant",
+    "split_command",
 ]
 
 PROGRAM_PREFIX = "exec:"
 COPY_PREFIX = "exec-copy:"
 OBJECT_PREFIX = "object:"
 _CLASS_SPEC = re.compile(r"(?P<file>.+?\.py):(?P<name>\w+)(?::(?P<parameters>.*))?")
+_FILE_AND_VERSION = re.compile(r"(?P<file>.*?\.[\w+]+)@(?P<version>.*)", re.DOTALL)
+_SHELL_OPERATORS = {"|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1", "&"}
+_TILDE_OR_QUOTED = re.compile(
+    r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.|(?P<home>(?<!\S)~[\w.-]*(?=/|\s|$)|(?<==)~(?=/))"""
+)
+
+
+def named_entrants(texts: Iterable[str], known: Mapping[str, Entrant]) -> tuple[Entrant, ...]:
+    """`known` has a stored run's entrants, which need only their names."""
+    return tuple(known.get(text) or named_entrant(text) for text in texts)
+
+
+def named_entrant(text: str, folder: Path | None = None) -> Entrant:
+    """An `=` after a colon belongs to the STRATEGY. So does one in its file's name or options."""
+    start = text.partition(":")[0]
+    if "=" not in start or _is_file_with_options(start, folder or Path()):
+        return parse_entrant(text, None, folder)
+    name, _, spec = (part.strip() for part in text.partition("="))
+    if not name or not spec:
+        raise InputError(f"expected NAME=STRATEGY, found {quoted(text)}")
+    return parse_entrant(spec, name, folder)
 
 
 def parse_entrant(
@@ -69,16 +96,18 @@ def parse_entrant(
             f"{spec} is a folder; name a file in it, or put it after --submissions or --boards"
         )
     if "/" in builtin or "." in builtin:
-        named = file_spec(spec, folder)
-        if is_source(named, languages):
-            from mazekit.players.entrants.source import SourceEntrant
-
-            language = languages.get(extension_of(named.file))
-            return SourceEntrant(*common, **named._asdict(), language=language)
-        if "/" in named.file:
-            return ProgramEntrant(*common, (os.path.expanduser(named.file), *named.arguments))  # noqa: PTH111
+        file, version, arguments = _file_and_arguments(spec, folder)
+        extension = extension_of(file)
+        # A name with no slash is no program, as in a shell.
+        if extension in languages or (extension and (version or "/" not in file)):
+            language = languages.get(extension)
+            return SourceEntrant(
+                *common, file=file, version=version, arguments=arguments, language=language
+            )
+        if "/" in file:
+            return ProgramEntrant(*common, (os.path.expanduser(file), *arguments))  # noqa: PTH111
         raise InputError(f"unknown strategy {quoted(spec)}; write exec:COMMAND for a command")
-    if os.path.isfile(folder / builtin):  # noqa: PTH113 (a spec may be too long a name)
+    if is_file(folder / builtin):
         raise InputError(f"unknown strategy {quoted(spec)}; write ./{spec} for that program")
     raise unknown("strategy", builtin, BUILTINS)
 
@@ -89,6 +118,55 @@ def is_command_line(spec: str) -> bool:
     if f"{start}:" in (PROGRAM_PREFIX, COPY_PREFIX):
         return True
     return ("/" in start or "." in start) and not re.match(r"[^:]+?\.py:", spec)
+
+
+def split_command(text: str) -> tuple[str, ...]:
+    try:
+        command = tuple(shlex.split(_TILDE_OR_QUOTED.sub(_expanded, text)))
+    except ValueError as error:
+        raise InputError(f"cannot read the command {quoted(text)}: {error}") from None
+    if not command:
+        raise InputError("exec: needs a command, as in exec:./a.out")
+    if operators := _SHELL_OPERATORS.intersection(text.split()).intersection(command):
+        raise InputError(f"the command contains {min(operators)!r}, but {NO_SHELL}")
+    return command
+
+
+def _expanded(found: re.Match[str]) -> str:
+    return shlex.quote(os.path.expanduser(found[0])) if found["home"] else found[0]  # noqa: PTH111
+
+
+def _is_file_with_options(text: str, folder: Path) -> bool:
+    """Any other text before an `=` is a name, even `sol.cpp v2`."""
+    before = text.partition("=")[0]
+    if re.search(r"[./]\S*\s(.*\s)?-\S+$", before):
+        return True
+    files = (text[: gap.start()] for gap in re.finditer(r"[@\s]|$", text))
+    return any(len(file) > len(before) and is_file(folder / file) for file in files)
+
+
+def _file_and_arguments(spec: str, folder: Path) -> tuple[str, str | None, tuple[str, ...]]:
+    """With its version. The name of a file that exists needs no quotes, whatever it holds."""
+    for end in (*(gap.start() for gap in re.finditer(r"\s+", spec)), len(spec)):
+        file, version = _split_version(spec[:end], folder)
+        if is_file(folder / expand_home(file)):
+            if version and (folder / expand_home(spec[len(file) + 1 :]) / "run.json").is_file():
+                return file, spec[len(file) + 1 :], ()
+            return file, version, _words(f"_ {spec[end:]}")[1:]
+    first, *arguments = _words(spec)
+    return *_split_version(first, folder), tuple(arguments)
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return split_command(text.replace(NO_BREAK_SPACE, " "))
+
+
+def _split_version(word: str, folder: Path) -> tuple[str, str | None]:
+    if is_file(folder / expand_home(word)) or not (found := _FILE_AND_VERSION.fullmatch(word)):
+        return word, None
+    if not found["version"]:
+        raise InputError(f"{word} needs a version after the @: last, best, a run or a git revision")
+    return found["file"], found["version"]
 
 
 def entrant_of(strategy: object, name: str | None = None) -> Entrant:

@@ -14,9 +14,9 @@ from mazekit.files import MEGABYTE, expand_home
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.state import Strategy
+from mazekit.players.digests import content_digest, digests_of, label_of, normal
 from mazekit.players.entrants.base import Entrant
 from mazekit.players.entrants.loading import ClassSource, PickledSource, Source
-from mazekit.players.fingerprint.digests import content_digest, digests_of, label_of, normal
 from mazekit.players.hosting import janitor
 from mazekit.players.sources import mentions
 from mazekit.progress import Progress

@@ -11,8 +11,8 @@ from mazekit.files import as_typed, expand_home
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.state import Strategy
+from mazekit.players.digests import data_digest, normal, still_matches
 from mazekit.players.entrants.base import Entrant, Submission
-from mazekit.players.fingerprint.digests import data_digest, normal, still_matches
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.players.sources.languages import LANGUAGES, RUST_SETTINGS, Language, extension_of
 from mazekit.players.sources.mentions import is_file, read_files, relative_files

@@ -16,8 +16,8 @@ from mazekit.files import MEGABYTE, cache_folder
 from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits, PlayerError, Recording
 from mazekit.game.seeds import GameSeeds
+from mazekit.players.digests import package_folders
 from mazekit.players.entrants.loading import Source
-from mazekit.players.fingerprint.digests import package_folders
 from mazekit.players.hosting import janitor
 from mazekit.players.hosting.child import Child, Launch
 from mazekit.players.hosting.host import SharedChoices, unnamed_file

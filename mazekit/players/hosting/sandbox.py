@@ -13,7 +13,7 @@ from typing import Self
 
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
-from mazekit.players.fingerprint.digests import normal, package_folders
+from mazekit.players.digests import normal, package_folders
 from mazekit.players.hosting.toolchains import (
     SYSTEM_FOLDERS,
     Tool,

@@ -16,7 +16,7 @@ from pathlib import Path
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
 from mazekit.game.result import Limits
-from mazekit.players.fingerprint.digests import data_digest, file_digest, stamp
+from mazekit.players.digests import data_digest, file_digest, stamp
 from mazekit.players.hosting.program import ProgramRunner
 from mazekit.players.hosting.sandbox import Sandbox
 from mazekit.players.hosting.toolchains import with_real_program

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from mazekit.errors import InputError, quoted
-from mazekit.players.fingerprint.digests import normal
+from mazekit.players.digests import normal
 
 # A hook has these, and they would turn every call to the hook's own repository and index.
 _HOOK_VARIABLES = "GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"

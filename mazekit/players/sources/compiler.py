@@ -10,7 +10,7 @@ from typing import Self
 
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
-from mazekit.players.fingerprint.digests import data_digest
+from mazekit.players.digests import data_digest
 from mazekit.players.hosting.bounded import run_bounded
 from mazekit.players.hosting.sandbox import Sandbox
 from mazekit.players.hosting.toolchains import Tool, tools_of, with_real_program

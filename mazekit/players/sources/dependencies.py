@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from mazekit.errors import InputError
 from mazekit.files import write_text
-from mazekit.players.fingerprint.digests import data_digest, normal, stamp
+from mazekit.players.digests import data_digest, normal, stamp
 from mazekit.players.hosting.toolchains import C_COMPILER
 from mazekit.players.sources import modules
 from mazekit.players.sources.compiler import BuildError, Compiler, as_argument

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mazekit.errors import InputError
-from mazekit.players.fingerprint.digests import file_digest, normal, still_matches
+from mazekit.players.digests import file_digest, normal, still_matches
 from mazekit.players.sources import mentions
 from mazekit.players.sources.builds import telling_blame
 from mazekit.players.sources.checkout import checked_out, within

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mazekit.errors import InputError, quoted
 from mazekit.files import MEGABYTE, expand_home, trying_to
-from mazekit.players.fingerprint.digests import normal
+from mazekit.players.digests import normal
 from mazekit.players.sources.languages import JAVASCRIPT, extension_of
 
 MOST_BYTES = 64 * MEGABYTE

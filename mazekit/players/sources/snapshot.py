@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from mazekit.errors import InputError
-from mazekit.players.fingerprint.digests import content_digest, data_digest
+from mazekit.players.digests import content_digest, data_digest
 from mazekit.players.sources.languages import PROGRAM_MARKS, Language
 from mazekit.players.sources.mentions import read_file
 
