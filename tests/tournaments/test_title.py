@@ -29,6 +29,7 @@ int main(int count, char **given) {
     char word[64], fault = count > 2 ? given[2][0] : 0;
     unsigned long long seed = strtoull(getenv("MAZE_SEED"), 0, 10);
     int n, row, column, stall = fault == 'l' && seed % 8 == 0 ? 9000 : 0;
+    if (fault == 'h') pause();
     if (fault == 'c' && seed % 8 == 0) abort();
     srand(fault == 'u' ? getpid() : seed);
     if (scanf("%d", &n) != 1) return 1;
@@ -269,3 +270,13 @@ def test_duels_and_tunings_remember_failures_and_move_the_title(score, invoke):
     shutil.rmtree("regressions")
     invoke("tune", "sol.c {moves} crash", "--param", "moves=40..60", "--budget", 300, "--no-luck")
     assert set(remembered()) == {"crashed"} and best(invoke) == "duelled"
+
+
+def test_a_version_that_hangs_waits_for_one_remembered_game_only(invoke, tmp_path):
+    (tmp_path / "sol.c").write_text(SOLUTION)
+    (tmp_path / "maze.yaml").write_text("solution: sol.c 50 hang\ntime_limit: 0.05\njobs: 1\n")
+    (tmp_path / "regressions").mkdir()
+    for name in "ab":
+        shutil.copy(KEPT, tmp_path / f"regressions/{name}.json")
+    stopped = json.loads(invoke("tournament", "--size", 5, "--fail-fast", "--json", code=1))
+    assert [game["cause"] for game in stopped["regressions"]] == ["timeout"]

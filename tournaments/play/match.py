@@ -68,7 +68,7 @@ def new_match(board_name: str | None, strategy: str | None, settings: Settings) 
     if not strategy and not settings.solution:
         refuse_unread_config()
     entrant, seed = _entrant_or_person(strategy, settings), settings.seed or 0
-    if board_name and board_name.endswith(".json"):
+    if board_name and board_name.lower().endswith(".json"):
         from mazekit.tournaments.project.regressions import read_regression
 
         kept = read_regression(Path(board_name))

@@ -112,8 +112,8 @@ def read_regression(path: Path) -> Regression:
 
 def read_regressions(project: Project) -> dict[Path, Regression]:
     """Hidden files are those of editors and file systems."""
-    paths = sorted((project.folder / FOLDER).glob("[!.]*.json"))
-    return {path: read_regression(path) for path in paths}
+    paths = sorted((project.folder / FOLDER).glob("[!.]*"))
+    return {path: read_regression(path) for path in paths if path.suffix.lower() == ".json"}
 
 
 class Memory:
@@ -145,11 +145,14 @@ class Memory:
         )
         if entrants:
             self._progress.note(f"Playing {counted(len(self._kept), 'remembered game')} first.")
-        return [
-            _replay(entrant, path, regression, Rounds(workers, regression.seed, limits))
-            for entrant in entrants
-            for path, regression in self._kept.items()
-        ]
+        replays = []
+        for entrant in entrants:
+            for path, regression in self._kept.items():
+                rounds = Rounds(workers, regression.seed, limits)
+                replays.append(_replay(entrant, path, regression, rounds))
+                if replays[-1].outcome is Outcome.TIMEOUT:
+                    break  # it has failed, and may well hang in all the others too
+        return replays
 
     def keep(self, results: Results) -> None:
         plan = results.plan
@@ -239,7 +242,7 @@ def _write(project: Project, found: Sequence[Regression]) -> list[Regression]:
         write_text(path, json.dumps(msgspec.to_builtins(new), indent=2) + "\n")
     for path in earlier - kept.keys():
         with trying_to("delete it", path):
-            path.unlink()
+            path.unlink(missing_ok=True)
     return list(added.values())
 
 

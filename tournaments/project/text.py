@@ -8,6 +8,7 @@ from pathlib import Path
 from mazekit.errors import counted, printable
 from mazekit.files import as_typed
 from mazekit.game.seeds import LEAST_SECRET_SEED
+from mazekit.players.starters import PROJECT_FILE
 from mazekit.terminal import table
 from mazekit.tournaments.analysis.figures import amount, ratio_with_interval
 from mazekit.tournaments.project.failures import Replay
@@ -46,6 +47,8 @@ def title_lines(challenge: Challenge, subject: str = "It") -> tuple[str, str]:
         figures.append(f"Its mean over all its {version.games:,} games is {amount(version.mean)}.")
     elif holder:
         figures.append(f"The best version is still {best}.")
+    elif status == "side_run":
+        figures.append(f"No version is best yet. The project's own boards are in {PROJECT_FILE}.")
     if not version.repeats:
         figures.append("Its games do not repeat, so one run may be lucky.")
     return verdict, " ".join(figures)
