@@ -82,6 +82,7 @@ READS_ARGUMENT = a_script("open(sys.argv[1].split('=')[-1]).read()")
         ("exec:sh -c './sol 2>/dev/null'", {"sol": SOL}, "./sol"),
         ("exec:env A=1 nice ./sol", {"sol": SOL}, "./sol"),
         ("exec:sh -c 'python3 -S bot.py'", a_script(""), "solution.py"),
+        ("exec:./bot", {"bot": f"#!/usr/bin/env python3\n{PLAY}"}, "solution.py"),
         ("exec:python3 -S -m bot", a_script(""), "bot.py"),
         ("exec:python3 -S bot.py", a_script("from a import b") | {"a/b.py": ""}, "a/b.py"),
         ("exec:python3 -S bot.py w.txt", READS_ARGUMENT | {"w.txt": "1"}, "w.txt"),
@@ -119,6 +120,8 @@ def test_an_output_may_change(checked, tmp_path, sample, spec, files):
         runner.play_repeats(read_board(sample), 0, range(1), 0)
     (tmp_path / "notes.txt").write_text("second")
     before.check_unchanged()
+    assert checked(spec).changes_since(before.fingerprint) == []
+    (tmp_path / "notes.txt").unlink()
     assert checked(spec).changes_since(before.fingerprint) == []
 
 

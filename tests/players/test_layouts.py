@@ -70,7 +70,7 @@ QUICK = {
     }, ("data",)),
     "py-search-path": Layout("sol.py", PYTHON, {
         "sol.py": "import sys; sys.path.append('lib'); import k; print(k.K)",
-        "lib/k.py": "from j import K", "j.py": "K = 7",
+        "lib/k.py": "from j import K", "j.py": "K = 7", "j/notes.txt": "", "random/a.txt": "",
     }),
 }  # fmt: skip
 SLOW = {

@@ -139,25 +139,27 @@ class Entrant(ABC):
         changed = [label for label, digest in fingerprint.items() if not matches(label, digest)]
         return [label for label in changed if not self._is_output(label)]
 
-    def _argument_files(self) -> dict[str, Path]:
-        """By label."""
-        return {}
+    def _is_in_arguments(self, label: str) -> bool:
+        return False
 
     def _is_output(self, label: str) -> bool:
         """Whether it is the player itself that changes a file among its arguments, as a log."""
-        path = self._argument_files().get(label)
-        if path is None:
+        path = self.file_of(label)
+        if path is None or not self._is_in_arguments(label):
             return False
-        if (self.spec, path) not in _known_outputs:
-            before = stamp(path)
-            time.sleep(_CLOCK_TICK_SECONDS)
-            # Nearly any player wins here, and so also writes what it writes at the end.
-            board = Board(("...",) * 3, (1, 1), (1, 2))
-            with suppress(InputError), self.runner(Limits(max_queries=100, seconds=2)) as runner:
-                runner.play(board, GameSeeds(0, 0))
-            if stamp(path) != before:
-                _known_outputs.add((self.spec, path))
+        # Twice, since somebody else may be saving it just now.
+        if (self.spec, path) in _known_outputs or (self._writes(path) and self._writes(path)):
+            _known_outputs.add((self.spec, path))
         return (self.spec, path) in _known_outputs
+
+    def _writes(self, path: Path) -> bool:
+        before = stamp(path)
+        time.sleep(_CLOCK_TICK_SECONDS)
+        # Nearly any player wins here, and so also writes what it writes at the end.
+        board = Board(("...",) * 3, (1, 1), (1, 2))
+        with suppress(InputError), self.runner(Limits(max_queries=100, seconds=2)) as runner:
+            runner.play(board, GameSeeds(0, 0))
+        return stamp(path) != before
 
     def check_unchanged(self) -> None:
         """A rebuild during a long run must not mix two players' games."""

@@ -65,18 +65,17 @@ class ProgramEntrant(Entrant):
         found = shutil.which(label) if is_on_path else None
         return Path(found) if found else self._working_folder / label
 
-    def _argument_files(self) -> dict[str, Path]:
-        """Also those within one argument, as of `sh -c`."""
-        words = [*self.command[1:], *" ".join(self.command[1:]).split()]
-        return mentions.files_in_arguments(words, self._working_folder)
+    def _is_in_arguments(self, label: str) -> bool:
+        return any(label in word for word in self.command[1:])
 
     def _own_files(self) -> dict[str, Path]:
         """By label: the program, the files in its arguments, its modules and its inputs."""
         command, folder = self.command, self._working_folder
-        files = _code_files(command, folder) | self._argument_files()
+        words = [*command[1:], *" ".join(command[1:]).split()]  # also within one, as of `sh -c`
+        files = _code_files(command, folder) | mentions.files_in_arguments(words, folder)
         named = set(map(normal, files.values()))
         found = list(mentions.listed_files(self.inputs, folder))
-        for script in (path for path in named if path.suffix == ".py"):
+        for script in filter(mentions.is_python, named):
             found += mentions.imported_files([script], script.parent)
         if "-m" in command[:-1]:
             module = mentions.python_module(f"{command[command.index('-m') + 1]}.__main__", folder)

@@ -117,19 +117,18 @@ class ClassEntrant(PythonEntrant):
             raise InputError(f"{self.file}: no such file")
         return ClassSource(path, self.class_name, self.parameters)
 
-    def _argument_files(self) -> dict[str, Path]:
-        texts = [value for value in self.parameters.values() if isinstance(value, str)]
-        files = mentions.files_in_arguments(texts, Path.cwd())
-        return {
-            name if name[0] == "/" else _FROM_HERE + os.path.relpath(name): normal(path)
-            for name, path in files.items()
-        }
+    def _is_in_arguments(self, label: str) -> bool:
+        return normal(self.file_of(label)) in map(normal, map(str, self.parameters.values()))
 
     def _own_files(self) -> dict[str, Path]:
         """By label: its file, its modules, its inputs and the files in its parameters."""
         found = mentions.imported_files([self._source().path], self._home)
         found += mentions.listed_files(self.inputs, self._working_folder)
-        return {label_of(path, self._home): path for path in found} | self._argument_files()
+        files = {label_of(path, self._home): path for path in found}
+        texts = [value for value in self.parameters.values() if isinstance(value, str)]
+        for name, path in mentions.files_in_arguments(texts, Path.cwd()).items():
+            files[name if name[0] == "/" else _FROM_HERE + os.path.relpath(name)] = normal(path)
+        return files
 
 
 @dataclass(frozen=True)

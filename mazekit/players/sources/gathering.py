@@ -198,6 +198,8 @@ def _left_out(main: Path, contents: Mapping[Path, bytes]) -> list[Path]:
     def may_be_data(path: Path) -> bool:
         if path in taken or path.name in _SOUGHT_BY_RUNTIMES or path.suffix == ".log":
             return False
+        if Path(f"{path}.py") in taken:  # an import looks for a package of that name first
+            return False
         if extension_of(path) in LANGUAGES:
             return is_script and path.suffix == main.suffix
         return not mentions.is_file(path / "journal.bin")

@@ -49,6 +49,13 @@ def is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113 (pathlib's raises for a name that is too long)
 
 
+def is_python(path: Path) -> bool:
+    if path.suffix:
+        return extension_of(path) == "py"
+    with trying_to("read it", path), path.open("rb") as file:
+        return bool(re.match(rb"#!.*\b(python|pypy)", file.readline(256)))
+
+
 def files_under(path: Path) -> Iterator[Path]:
     """That file, or those of that folder that are not hidden."""
     if is_file(path):
@@ -126,7 +133,7 @@ def imported_files(scripts: Iterable[Path], root: Path) -> list[Path]:
     known = set(found)
     for script in found:  # it grows meanwhile
         imports: Iterable[Path] = ()
-        if extension_of(script) == "py":
+        if is_python(script):
             imports = _python_imports(script, root)
         elif extension_of(script) in JAVASCRIPT:
             imports = _node_imports(script)
