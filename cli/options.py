@@ -86,14 +86,9 @@ def settings_of(**flags: Any) -> Settings:
 limit_options = setting_options(*LIMIT_KEYS)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 run_options = stacked(
-    setting_options(*BOARD_KEYS, "seed"),
-    limit_options,
-    setting_options("sandbox", "jobs", "scheduler", "out", "label"),
-    click.option("--resume", is_flag=True, help="Play only what the run in --out still lacks."),
-    click.option("--overwrite", is_flag=True, help="Replace the run in --out."),
-    setting_options("recheck"),
+    setting_options(*BOARD_KEYS, "seed", *LIMIT_KEYS, "sandbox", "jobs", "scheduler"),
+    setting_options("out", "label", "resume", "overwrite", "recheck"),
 )
-"""The command takes `resume`, `overwrite` and `**flags`, which are for `settings_of`."""
 
 
 def current_project() -> "Project | None":
@@ -108,6 +103,6 @@ def current_project() -> "Project | None":
     return project
 
 
-def in_project(flags: Settings, kind: "Work", resume: bool = False) -> Settings:
+def in_project(flags: Settings, kind: "Work") -> Settings:
     project = current_project()
-    return project.under(flags, kind, resume) if project else flags
+    return project.under(flags, kind) if project else flags

@@ -47,13 +47,13 @@ def config_and_strategies(words: Sequence[str]) -> tuple[Settings | None, Sequen
     return config, words[1:]
 
 
-def with_duellists(settings: Settings, texts: Sequence[str], resume: bool) -> Settings:
+def with_duellists(settings: Settings, texts: Sequence[str]) -> Settings:
     """A resume may name none. A project's solution is A, unless both are named."""
-    players = named_entrants(texts, known_entrants(settings.out if resume else None))
-    if settings.solution and len(players) < 2 and (players or not resume):
+    players = named_entrants(texts, known_entrants(settings))
+    if settings.solution and len(players) < 2 and (players or not settings.resume):
         solution = configured(settings.solution, settings)
         players = solution, *(players or [default_rival(solution, ProgressBar("run"))])
-    if len(players) != 2 and (players or not resume):
+    if len(players) != 2 and (players or not settings.resume):
         raise click.UsageError("Name two strategies, A and B; quote one that has spaces.")
     return replace(settings, strategies=players or None)
 

@@ -59,18 +59,12 @@ class Draft:
     """New names for stored games."""
 
 
-def claim_tournament(settings: Settings, resume: bool, overwrite: bool) -> Claim:
+def claim_tournament(settings: Settings) -> Claim:
     if (settings.exact or settings.loss_tolerance is not None) and not settings.baseline:
         flag = "--exact" if settings.exact else "--loss-tolerance"
         raise InputError(f"{flag} needs a --baseline to compare with")
-    return Claim(
-        "tournament",
-        settings.out,
-        resume=resume,
-        overwrite=overwrite,
-        says_what_to_play=bool(settings.strategies or settings.submissions)
-        or settings.names_boards,
-    )
+    is_said = bool(settings.strategies or settings.submissions or settings.names_boards)
+    return Claim("tournament", settings, says_what_to_play=is_said)
 
 
 def start_run(

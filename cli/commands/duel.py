@@ -36,9 +36,7 @@ from mazekit.tournaments.views.json_text import json_text
 @run_options
 @setting_option("report")
 @json_option
-def command(
-    players: tuple[str, ...], resume: bool, overwrite: bool, as_json: bool, **flags: Any
-) -> None:
+def command(players: tuple[str, ...], as_json: bool, **flags: Any) -> None:
     """Play two strategies until it is clear whether one is better.
 
     A is the new version and B the old; each is a STRATEGY or NAME=STRATEGY. The exit code is 0 if
@@ -52,8 +50,8 @@ def command(
     def show(result: Duel, resuming: Sequence[str] = (), report: Path | None = None) -> None:
         click.echo(json_text(result) if as_json else duel_text(result, resuming, report))
 
-    settings = with_duellists(in_project(settings_of(**flags), "duel", resume), players, resume)
-    with ProgressBar("game") as bar, open_duel(settings, bar, resume, overwrite) as duel:
+    settings = with_duellists(in_project(settings_of(**flags), "duel"), players)
+    with ProgressBar("game") as bar, open_duel(settings, bar) as duel:
         if isinstance(duel, Duel):
             show(duel)
             return

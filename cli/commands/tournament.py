@@ -7,12 +7,17 @@ from typing import Any
 
 import click
 
-from mazekit.cli.exit_codes import ANSWER_IS_NO
-from mazekit.cli.options import STRATEGY_FORMS, json_option, setting_options, settings_of
-from mazekit.cli.project import in_project
+from mazekit.cli.exits import ANSWER_IS_NO
+from mazekit.cli.options import (
+    STRATEGY_FORMS,
+    in_project,
+    json_option,
+    run_options,
+    setting_options,
+    settings_of,
+)
 from mazekit.cli.resuming import offering_resume, resume_words
-from mazekit.cli.run_options import BoardsCommand, run_options
-from mazekit.cli.strategies import config_and_strategies
+from mazekit.cli.words import BoardsCommand, config_and_strategies
 from mazekit.errors import printable
 from mazekit.players.entrants.entrant import named_entrants
 from mazekit.progress import ProgressBar
@@ -59,8 +64,6 @@ def command(
     strategies: tuple[str, ...],
     check: bool,
     dropped: tuple[str, ...],
-    resume: bool,
-    overwrite: bool,
     start_method: str | None,
     as_json: bool,
     **flags: Any,
@@ -73,18 +76,18 @@ def command(
     """
     config, named = config_and_strategies(words)
     given = settings_of(**flags)
-    settings = given.over(config) if config else in_project(given, "tournament", resume)
-    if texts := (*named, *strategies):
-        known = known_entrants(settings.out if resume else None)
-        settings = replace(settings, strategies=named_entrants(texts, known))
-    if not (settings.strategies or settings.submissions or config or resume):
+    settings = given.over(config) if config else in_project(given, "tournament")
+    if named or strategies:
+        entrants = named_entrants([*named, *strategies], known_entrants(settings))
+        settings = replace(settings, strategies=entrants)
+    if not (settings.strategies or settings.submissions or config or settings.resume):
         refuse_unread_config()
     if start_method:
         multiprocessing.set_start_method(start_method, force=True)
-    if check and not (settings.submissions or resume):
+    if check and not (settings.submissions or settings.resume):
         raise click.UsageError("--check goes with --submissions")
     with ProgressBar("game") as bar:
-        draft, roster = draft_tournament(settings, bar, resume, overwrite, dropped)
+        draft, roster = draft_tournament(settings, bar, dropped)
         if roster:
             bar.close()
             click.echo(entry_list(roster), err=as_json)

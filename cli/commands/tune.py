@@ -52,8 +52,6 @@ def command(
     template: str | None,
     ranges: tuple[str, ...],
     start: tuple[str, ...],
-    resume: bool,
-    overwrite: bool,
     as_json: bool,
     **flags: Any,
 ) -> None:
@@ -65,7 +63,7 @@ def command(
     request = Request(
         template=template, ranges=_pairs("--param", ranges), start=_pairs("--start", start)
     )
-    settings = in_project(settings_of(**flags), "tuning", resume)
+    settings = in_project(settings_of(**flags), "tuning")
 
     def tell(generation: Generation) -> None:
         if not (sys.stdout.isatty() and sys.stderr.isatty()):
@@ -73,7 +71,7 @@ def command(
 
     with (
         ProgressBar("game") as bar,
-        open_tuning(request, settings, bar, resume, overwrite) as tuner,
+        open_tuning(request, settings, bar) as tuner,
         offering_resume(resume_words("tune", tuner.active), bar, BrokenPlayer),
     ):
         tuning = tuner.run(tell)

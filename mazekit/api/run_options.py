@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, TypedDict
 
 from mazekit.api.arguments import PathLike, StrategyLike, board_of, path_of, shown_progress
 from mazekit.errors import InputError
@@ -49,33 +49,20 @@ class RunOptions(TypedDict, total=False):
     progress: bool
 
 
-class Call(NamedTuple):
-    """The arguments of `open_duel` and its like."""
-
-    settings: Settings
-    progress: Progress
-    resume: bool
-    overwrite: bool
-
-
 @contextmanager
-def run_call(
-    options: RunOptions, strategies: tuple[Entrant, ...] | None = None, **more: object
-) -> Iterator[Call]:
+def run_call(options: RunOptions, **more: object) -> Iterator[tuple[Settings, Progress]]:
     """Without `out`, the run has a temporary folder and no pages."""
     if PLAYER_MODULE in sys.modules:
         raise InputError('a player\'s file must keep this call under `if __name__ == "__main__":`')
     if strangers := options.keys() - RunOptions.__annotations__.keys():
         raise TypeError(f"got an unexpected keyword argument {min(strangers)!r}")
-    given: dict[str, Any] = {**options, **more, "out": options.get("out") or None}
-    resume, overwrite = given.pop("resume", False), given.pop("overwrite", False)
-    shows_progress = given.pop("progress", True)
-    given |= {**_without_mappings(options), "report": bool(given["out"])}
+    out = options.get("out") or None
+    given = {**options, **_without_mappings(options), **more, "out": out, "report": bool(out)}
+    shows_progress = bool(given.pop("progress", True))
     settings = checked_settings(**given)
-    settings = replace(settings, strategies=strategies, is_scratch=settings.out is None)
     with tempfile.TemporaryDirectory() as scratch, shown_progress(shows_progress) as bar:
         try:
-            yield Call(replace(settings, out=settings.out or Path(scratch)), bar, resume, overwrite)
+            yield settings if out else replace(settings, out=Path(scratch), is_scratch=True), bar
         except FolderTaken as taken:
             raise FolderTaken(taken.path, "resume=True", "overwrite=True") from None
 

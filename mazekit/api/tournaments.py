@@ -32,14 +32,14 @@ def run_tournament(
     **options: Unpack[RunOptions],
 ) -> Leaderboard:
     """`maze tournament`, with its defaults. Without `out`, no files are kept."""
-    out = options.get("out") if options.get("resume") else None
-    known = known_entrants(path_of("out", out) if out else None)
-    entrants = entrants_of(strategies, known) if strategies or not submissions else None
-    with run_call(options, entrants, games=games, submissions=submissions) as call:
-        draft, roster = draft_tournament(*call)
+    with run_call(options, games=games, submissions=submissions) as (settings, progress):
+        if strategies or not submissions:
+            entrants = entrants_of(strategies, known_entrants(settings))
+            settings = replace(settings, strategies=entrants)
+        draft, roster = draft_tournament(settings, progress)
         if roster:
-            call.progress.note(entry_list(roster))
-        with start_draft(draft, call.progress) as run:
+            progress.note(entry_list(roster))
+        with start_draft(draft, progress) as run:
             return (play_contest(run).summary if roster else run.run()).leaderboard
 
 
@@ -81,10 +81,9 @@ def run_duel(
 ) -> Duel:
     """`maze duel`, with its defaults. Without `out`, no files are kept."""
     rules = {"margin": margin, "max_games": max_games, "max_loss_rate": max_loss_rate}
-    players = entrants_of([a, b])
     with (
-        run_call(options, players, metric=metric, luck=luck, minutes=minutes, **rules) as call,
-        open_duel(*call) as duel,
+        run_call(options, metric=metric, luck=luck, minutes=minutes, **rules) as (settings, bar),
+        open_duel(replace(settings, strategies=entrants_of([a, b])), bar) as duel,
     ):
         result = duel if isinstance(duel, Duel) else duel.play()
     if result.obstacle == "interrupted":

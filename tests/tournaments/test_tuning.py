@@ -168,7 +168,7 @@ def test_a_value_stays_one_argument(value):
 def test_the_start_is_the_players_default_or_the_middle(tmp_path, template, given, start):
     ranges, out = {"h": "1..9", "r": "1..9"}, Settings(out=tmp_path / "out", sizes=(range(5, 6),))
     request = Request(template=template, ranges=ranges, start=given)
-    with open_tuning(request, out, Silent(), resume=False, overwrite=False) as tuner:
+    with open_tuning(request, out, Silent()) as tuner:
         assert tuner._candidates.start.spec == start
 
 

@@ -173,7 +173,7 @@ def _judge_losses(
         cause = f"lost games rose by {extra:,}, beyond what chance explains"
     else:
         cause = f"lost games rose by {extra:,}, beyond --loss-tolerance {tolerance}"
-    hint = "equal players can differ this much by chance: --loss-tolerance noise accepts that"
+    hint = "the lost games alone could be chance, which --loss-tolerance noise accepts"
     return True, [cause, hint] if is_chance else [cause]
 
 

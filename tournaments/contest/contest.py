@@ -43,14 +43,10 @@ _FORFEITED = GameResult(
 
 
 def draft_tournament(
-    settings: Settings,
-    progress: Progress,
-    resume: bool,
-    overwrite: bool,
-    dropped: Sequence[str] = (),
+    settings: Settings, progress: Progress, dropped: Sequence[str] = ()
 ) -> tuple[Draft, Roster | None]:
     """With a roster if it has submissions, which are then built and tried."""
-    claim = claim_tournament(settings, resume, overwrite)
+    claim = claim_tournament(settings)
     roster = roster_of(claim.earlier) if claim.earlier else None
     if dropped and not claim.earlier:
         raise InputError("--drop takes an entrant out of a stored run, and so needs --resume")

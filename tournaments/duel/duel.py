@@ -53,18 +53,14 @@ _SECONDS_BETWEEN_LINES = 3
 
 
 @contextmanager
-def open_duel(
-    settings: Settings, progress: Progress, resume: bool, overwrite: bool
-) -> Iterator["ActiveDuel | Duel"]:
+def open_duel(settings: Settings, progress: Progress) -> Iterator["ActiveDuel | Duel"]:
     """A new duel, or the one that a folder holds. One version on both sides has its result."""
     deadline = time.monotonic() + 60 * (settings.minutes or math.inf)
     if settings.strategies and settings.strategies[0].name == settings.strategies[1].name:
         a, b = settings.strategies
         settings = replace(settings, strategies=(a, replace(b, name=f"{b.name} (B)")))
     is_named = bool(settings.strategies)
-    claim = Claim(
-        "duel", settings.out, resume=resume, overwrite=overwrite, says_what_to_play=is_named
-    )
+    claim = Claim("duel", settings, says_what_to_play=is_named)
     if claim.earlier:
         state, supplies = _resumed(settings, claim.earlier, progress)
         state, settings = state.with_options(settings), settings.with_only(())

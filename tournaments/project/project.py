@@ -45,13 +45,13 @@ class Project:
         """In any version."""
         return player_of(entrant) == player_of(self.solution)
 
-    def under(self, flags: Settings, kind: Work, resume: bool) -> Settings:
+    def under(self, flags: Settings, kind: Work) -> Settings:
         """The flags over the project's settings. A resume without `out` takes the newest run."""
         own = self.settings if kind == "tournament" else _for_other_commands(self.settings)
         if kind in ("duel", "tuning"):  # their seed follows from their players
             own = replace(own, seed=None)
         settings = flags.over(own)
-        if kind == "game" or not resume:
+        if kind == "game" or not flags.resume:
             return settings
         out = settings.out or newest_run(self.folder, kind, Silent())
         is_stored = any((out / name).exists() for name in ("run.json", "tuning.json"))

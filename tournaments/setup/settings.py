@@ -138,6 +138,10 @@ class Settings:
     is_scratch: bool | None = None
     """`out` is deleted when the call returns, so no message may send the user there."""
     label: str | None = _setting(readers.text, "Describe the run, for `maze runs`", "TEXT")
+    resume: bool | None = _switch(
+        "Play only what the run in --out still lacks", is_in_configs=False
+    )
+    overwrite: bool | None = _switch("Replace the run in --out", is_in_configs=False)
     recheck: bool | None = _switch(
         "Play a few stored games again, to notice a changed player", "yes"
     )

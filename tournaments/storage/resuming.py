@@ -32,15 +32,8 @@ class FolderTaken(InputError):
 class Claim:
     """It touches nothing until `held`, so that a command can check all its input first."""
 
-    def __init__(
-        self,
-        kind: RunKind,
-        out: Path | None,
-        *,
-        resume: bool,
-        overwrite: bool,
-        says_what_to_play: bool,
-    ) -> None:
+    def __init__(self, kind: RunKind, settings: Settings, *, says_what_to_play: bool) -> None:
+        out, resume, overwrite = settings.out, settings.resume, settings.overwrite
         if resume and overwrite:
             raise InputError("--resume and --overwrite contradict each other")
         if resume and out is None:
@@ -100,8 +93,9 @@ def resumed_plan(settings: Settings, earlier: Manifest, progress: Progress) -> P
     return plan_of(settings, *_resumed_boards(settings, earlier, progress))
 
 
-def known_entrants(out: Path | None) -> dict[str, Entrant]:
+def known_entrants(settings: Settings) -> dict[str, Entrant]:
     """Those of a run that is to be resumed, by the names that are not their STRATEGY."""
+    out = settings.out if settings.resume else None
     if out is None or (folder := RunFolder(out)).manifest not in folder.own_files():
         return {}
     return {each.name: each for each in folder.read_manifest().everyone if each.name != each.spec}

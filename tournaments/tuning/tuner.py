@@ -51,18 +51,10 @@ class _TimeIsUp(Exception):
 
 
 @contextmanager
-def open_tuning(
-    request: Request, settings: Settings, progress: Progress, resume: bool, overwrite: bool
-) -> Iterator["Tuner"]:
+def open_tuning(request: Request, settings: Settings, progress: Progress) -> Iterator["Tuner"]:
     """Its run begins with the start alone, and gains the best candidate when the search ends."""
     version = optuna_version()
-    claim = Claim(
-        "tuning",
-        settings.out,
-        resume=resume,
-        overwrite=overwrite,
-        says_what_to_play=bool(request.template),
-    )
+    claim = Claim("tuning", settings, says_what_to_play=bool(request.template))
     earlier = claim.earlier
     if earlier:
         settings = settings.over(earlier.plan.terms())

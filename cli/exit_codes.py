@@ -1,1 +1,0 @@
-from mazekit.cli.exits import ANSWER_IS_NO as ANSWER_IS_NO

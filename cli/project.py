@@ -1,1 +1,0 @@
-from mazekit.cli.options import in_project as in_project
