@@ -56,7 +56,7 @@ def test_headers_units_macros_and_arguments_become_one_readable_file(export):
     top = """\
 #include "once.h"
 #include "once.h"
-#include <guarded.h>
+/* by its folder */ #include <guarded.h> // of ours
 #include "lib/guarded.h"
 #ifdef LOCAL
 #include "absent.h"

@@ -17,7 +17,7 @@ from mazekit.players.sources.snapshot import Snapshot
 _MARKER = re.compile(rb'^# (\d+) "(.*)" ([12])\b', re.MULTILINE)
 """The line and file that the preprocessor goes on with, on entering (1) or returning (2)."""
 _CONTENT = re.compile(rb"^(?!# \d)[ \t]*\S", re.MULTILINE)
-_INCLUDE = re.compile(rb'\s*#\s*include\s*(?:["<]([^">]+))?')
+_INCLUDE = re.compile(rb'(?:\s|/\*.*?\*/)*+#\s*include\s*(?:["<]([^">]+))?')
 _PRAGMA_ONCE = re.compile(rb"\s*#\s*pragma\s+once\b")
 _MAIN = re.compile(rb"\bmain\s*\(\s*\w+\s+(\w+)\s*,[^()]*?(\w+)[\s\[\]]*\)\s*\{")
 

@@ -84,8 +84,9 @@ def _alone(entrant: SourceEntrant, build: Build) -> tuple[Build, bytes, list[str
         return replace(entrant, snapshot=single).build(Silent()), text, left
     except BuildError as error:
         code = [name for name in left if name.endswith(("/", main.suffix))]
-        needed = [] if extension_of(main) in C_UNITS else code
-        raise _refusal(entrant, needed, f"it does not build:\n{error.output}") from None
+        if code and extension_of(main) not in C_UNITS:
+            raise _refusal(entrant, code, "") from None
+        raise _refusal(entrant, [], f"it does not build:\n{error.output}") from None
 
 
 def _as_on_a_judge(build: Build) -> Build:
