@@ -13,7 +13,7 @@ from mazekit.game.board import Board, check_size
 from mazekit.game.seeds import derive
 from mazekit.generators.kinds import ADVERSARIAL, REINDEER, Kind, size_in
 from mazekit.generators.reindeer import reindeer_maze
-from mazekit.generators.supply import MOST_BOARDS
+from mazekit.generators.sampler import MOST_BOARDS
 
 BOARD_FILE = starting(rb"(\d+\n)?[.#SE]+\n[.#SE \d\n]*\Z")
 

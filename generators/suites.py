@@ -34,8 +34,8 @@ class NamedBoard(NamedTuple):
     name: str
     board: Board
     group: Group
-    by_quota: bool = False
-    """Whether the suite fixes how many boards its group has; intervals make use of that."""
+    is_drawn: bool = False
+    """Whether it is one of a fixed number drawn for its group, which is then a stratum."""
     optimum: float | None = None
     kind: Kind | None = None
     """What drew it, if `--kind` did."""
@@ -56,7 +56,7 @@ def named(name: str, board: Board, optimum: float | None = None, family: str = "
 def random_board(group: Group, seed: int, index: int) -> NamedBoard:
     name = f"n{group.size}-d{group.density:g}-{index:03}"
     board = KINDS["random"].board(group.size, group.density, seed, index)
-    return NamedBoard(name, board, group, by_quota=True)
+    return NamedBoard(name, board, group, is_drawn=True)
 
 
 def _random_groups(sizes: tuple[int, ...], each: int) -> Callable[[int], Iterator[NamedBoard]]:

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 import mazekit
 from mazekit import Board, InputError, generate
 from mazekit.cli.group import maze
-from mazekit.generators.supply import Supply
+from mazekit.generators.sampler import Sampler
 from mazekit.tournaments.storage.manifest import StoredBoard
 
 GENERATORS = """
@@ -178,10 +178,10 @@ def test_functions_and_mappings_name_families():
 
 def test_the_stored_forms_of_kinds_and_families_stay():
     kind = {"file": str(Path("gen.py").absolute()), "function": "bars", "parameters": {"gap": 3}}
-    supply = {"size": 5, "density": 0.4, "family": "mine", "kind": kind}
-    supply["sample"] = 13925832460865513547
-    assert Supply.from_stored(supply).stored() == supply
-    Supply.from_stored(supply).check_unchanged()
+    sampler = {"size": 5, "density": 0.4, "family": "mine", "kind": kind}
+    sampler["sample"] = 13925832460865513547
+    assert Sampler.from_stored(sampler).stored() == sampler
+    Sampler.from_stored(sampler).check_unchanged()
     for stored_kind in (kind, {"file": None}, "rooms", None):
         board = {"name": "a", "rows": "... ... ...", "target": (1, 1), "start": (2, 2)}
         board |= {"density": 0.4, "family": "mine"} | ({"kind": stored_kind} if stored_kind else {})

@@ -80,7 +80,7 @@ def _density_labels(plan: Plan) -> dict[str, dict[float, str]]:
     usual = (*DENSITIES, 1.0)
     edges = pairwise([0, *((low + high) / 2 for low, high in pairwise(usual)), 1])
     ranges = {d: f"{low:g} to {high:g}" for d, (low, high) in zip(usual, edges, strict=True)}
-    filed = {(e.group.family, e.group.density) for e in plan.boards if not e.by_quota}
+    filed = {(e.group.family, e.group.density) for e in plan.boards if not e.is_drawn}
     labels: dict[str, dict[float, str]] = {}
     for family, density in sorted({(group.family, group.density) for group in plan.groups}):
         is_range = (family, density) in filed and density in ranges

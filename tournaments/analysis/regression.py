@@ -87,7 +87,7 @@ class _StoredBoard(NamedTuple):
     text: str
     density: float | None
     family: str
-    by_quota: bool
+    is_drawn: bool
     copy: str | None
 
 
@@ -134,11 +134,11 @@ def _stored_board(entry: NamedBoard, with_text: bool) -> dict[str, object]:
     stored: dict[str, object] = {"name": entry.name, "board": " ".join(entry.board.text().split())}
     if isinstance(entry.board, BoardCopy):
         stored["copy"] = entry.board.name
-    if entry.group.family or entry.by_quota:
+    if entry.group.family or entry.is_drawn:
         stored |= {
             "density": entry.group.density,
             "family": entry.group.family,
-            "by_quota": entry.by_quota,
+            "by_quota": entry.is_drawn,
         }
     return stored
 
@@ -149,7 +149,7 @@ def _board_from(stored: dict[str, Any]) -> _StoredBoard:
         text=str(stored.get("board", "")),
         density=float(_number(stored["density"])) if "density" in stored else None,
         family=str(stored.get("family", "")),
-        by_quota=stored.get("by_quota") == "true",
+        is_drawn=stored.get("by_quota") == "true",
         copy=stored.get("copy"),
     )
 
@@ -240,7 +240,7 @@ class Baseline:
         if stored.density is None:
             return named(name, board)
         group = Group(board.size, stored.density, stored.family)
-        return NamedBoard(name, board, group, by_quota=stored.by_quota)
+        return NamedBoard(name, board, group, is_drawn=stored.is_drawn)
 
     def generations(self) -> dict[str, int]:
         """For each of its strategies. The first release recorded none, and had only the first."""

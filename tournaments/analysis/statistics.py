@@ -72,7 +72,7 @@ class SamplingDesign:
             return cls(plan.slots[rows], np.zeros(len(rows), np.intp))
         strata = np.zeros(len(plan.boards), np.intp)
         for number, members in enumerate(plan.groups.values(), 1):
-            strata[[row for row in members if plan.boards[row].by_quota]] = number
+            strata[[row for row in members if plan.boards[row].is_drawn]] = number
         return cls(plan.slots, strata)
 
     def on_these_boards(self) -> Self:

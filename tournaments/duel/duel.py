@@ -12,8 +12,8 @@ import msgspec
 from mazekit.errors import InputError
 from mazekit.files import write_text
 from mazekit.game.result import SOLVED_CODE, Outcome
+from mazekit.generators.sampler import Sampler, samplers_of
 from mazekit.generators.suites import NamedBoard
-from mazekit.generators.supply import Supply, supplies_of
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.python import ObjectEntrant
 from mazekit.progress import Progress
@@ -62,7 +62,7 @@ def open_duel(settings: Settings, progress: Progress) -> Iterator["ActiveDuel | 
     is_named = bool(settings.strategies)
     claim = Claim("duel", settings, says_what_to_play=is_named)
     if claim.earlier:
-        state, supplies = _resumed(settings, claim.earlier, progress)
+        state, samplers = _resumed(settings, claim.earlier, progress)
         state, settings = state.with_options(settings), settings.with_only(())
     elif settings.strategies:
         state = DuelState(leader_games=sequential.LEADER_GAMES).with_options(settings)
@@ -70,16 +70,16 @@ def open_duel(settings: Settings, progress: Progress) -> Iterator["ActiveDuel | 
         a, b = (ready(player, settings, progress) for player in settings.strategies)
         seed = seed_of([a, b]) if settings.seed is None else settings.seed
         settings = replace(settings, strategies=(a, b), seed=seed, build=None)
-        settings, supplies = _with_first_round(settings, state.max_games, progress)
+        settings, samplers = _with_first_round(settings, state.max_games, progress)
         if _is_same_version(a, b):
             same = _unplayed(a.name, b.name.removesuffix(" (B)"), state)
             yield replace(same, verdict="equal", lead="equal", same_version=True)
             return
     else:
         raise InputError("name two strategies")
-    state = msgspec.structs.replace(state, supplies=tuple(each.stored() for each in supplies))
+    state = msgspec.structs.replace(state, samplers=tuple(each.stored() for each in samplers))
     with start_run(claim, settings, progress, msgspec.to_builtins(state)) as run:
-        yield ActiveDuel(run, state, supplies, deadline)
+        yield ActiveDuel(run, state, samplers, deadline)
 
 
 def _is_same_version(a: Entrant, b: Entrant) -> bool:
@@ -89,29 +89,29 @@ def _is_same_version(a: Entrant, b: Entrant) -> bool:
 
 def _with_first_round(
     settings: Settings, max_games: int, progress: Progress
-) -> tuple[Settings, Sequence[Supply]]:
+) -> tuple[Settings, Sequence[Sampler]]:
     chosen = chosen_boards(settings, progress).boards
-    supplies = _supplies_like(chosen)
-    boards, repeats = schedule.first_round(chosen, supplies, settings.seed or 0, max_games)
+    samplers = _samplers_like(chosen)
+    boards, repeats = schedule.first_round(chosen, samplers, settings.seed or 0, max_games)
     # Files stay files, so that a resume notices one that was edited.
-    if supplies:
+    if samplers:
         if settings.count:
             progress.note("A duel draws as many boards as it needs, whatever --count says.")
         settings = settings.with_only(boards)
-    return replace(settings, games=repeats), supplies
+    return replace(settings, games=repeats), samplers
 
 
-def _supplies_like(chosen: Sequence[NamedBoard]) -> list[Supply]:
+def _samplers_like(chosen: Sequence[NamedBoard]) -> list[Sampler]:
     """None unless more can be drawn of every board's kind."""
-    return list(supplies_of(chosen).values()) if all(entry.by_quota for entry in chosen) else []
+    return list(samplers_of(chosen).values()) if all(entry.is_drawn for entry in chosen) else []
 
 
 def _resumed(
     settings: Settings, earlier: Manifest, progress: Progress
-) -> tuple[DuelState, Sequence[Supply]]:
+) -> tuple[DuelState, Sequence[Sampler]]:
     # Not strict, as an infinite bound was once stored as text.
     plan, state = earlier.plan, msgspec.convert(earlier.extras["duel"], DuelState, strict=False)
-    supplies = [Supply.from_stored(stored) for stored in state.supplies]
+    samplers = [Sampler.from_stored(stored) for stored in state.samplers]
     names = [entrant.name for entrant in settings.strategies or plan.entrants]
     if len(names) != 2 or sorted(names) != sorted(plan.names):
         players = ", ".join(plan.names)
@@ -119,13 +119,13 @@ def _resumed(
     if names != plan.names:
         state = msgspec.structs.replace(state, rounds=())  # they are of the inverse ratio
     if not settings.chooses_boards:
-        for supply in supplies:
-            supply.check_unchanged()
-        return state, supplies
-    chosen = chosen_boards(drawn_like(replace(settings, seed=plan.seed), supplies), progress).boards
-    given = _supplies_like(chosen)
+        for sampler in samplers:
+            sampler.check_unchanged()
+        return state, samplers
+    chosen = chosen_boards(drawn_like(replace(settings, seed=plan.seed), samplers), progress).boards
+    given = _samplers_like(chosen)
     are_same = given or {entry.board.digest for entry in chosen} == plan.slot_of.keys()
-    if given != supplies or not are_same:
+    if given != samplers or not are_same:
         raise InputError(f"cannot resume: the duel in {settings.out} is on other boards")
     return state, given
 
@@ -152,9 +152,9 @@ class ActiveDuel:
     """
 
     def __init__(
-        self, run: ActiveRun, state: DuelState, supplies: Sequence[Supply], deadline: float
+        self, run: ActiveRun, state: DuelState, samplers: Sequence[Sampler], deadline: float
     ) -> None:
-        self.run, self._state, self._supplies, self._deadline = run, state, supplies, deadline
+        self.run, self._state, self._samplers, self._deadline = run, state, samplers, deadline
         # Solved tables would make the verdict depend on what the cache holds.
         self._meter = LuckMeter(run.workers, run.progress, exact=False)
         self._known = replace(
@@ -243,7 +243,7 @@ class ActiveDuel:
         is_hopeless = not 1 / _HOPELESS_RATIO < duel.ratio.value < _HOPELESS_RATIO
         if not duel.leader or not is_hopeless or duel.lost[side] or state.max_loss_rate:
             return False
-        size = schedule.next_size(results.plan, self._supplies, state.leader_games, state.max_games)
+        size = schedule.next_size(results.plan, self._samplers, state.leader_games, state.max_games)
         assert size
         plan = replace(self._grown(results.plan, size), entrants=(results.plan.entrants[side],))
         alone = Results(plan, results.journal)
@@ -309,7 +309,7 @@ class ActiveDuel:
 
     def _are_boards_fixed(self, plan: Plan) -> bool:
         """One game on each cannot show the dice's noise apart from the boards'."""
-        return not self._supplies and plan.games > 1
+        return not self._samplers and plan.games > 1
 
     def _loss_rate(self, results: Results, side: int) -> Estimate:
         plan, is_lost = results.plan, results.outcomes(side) != SOLVED_CODE
@@ -356,14 +356,14 @@ class ActiveDuel:
     def _next_size(self, plan: Plan) -> RoundSize | None:
         leader_games = 0 if self._state.max_loss_rate else self._state.leader_games
         games = schedule.games_after(_games(plan), leader_games)
-        return schedule.next_size(plan, self._supplies, games, self._state.max_games)
+        return schedule.next_size(plan, self._samplers, games, self._state.max_games)
 
     def _has_played_enough(self, plan: Plan) -> bool:
         return _games(plan) >= self._state.leader_games or not self._next_size(plan)
 
     def _grown(self, plan: Plan, size: RoundSize) -> Plan:
         positions = range(len(plan.boards), size.boards)
-        boards = schedule.fresh_boards(self._supplies, plan.seed, positions, plan.slot_of)
+        boards = schedule.fresh_boards(self._samplers, plan.seed, positions, plan.slot_of)
         return with_boards(plan, boards, size.repeats)
 
     def _keep(self, plan: Plan, duel: Duel) -> None:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Self
 import msgspec
 
 from mazekit.errors import InputError, counted
+from mazekit.generators.sampler import Sampler
 from mazekit.generators.suites import NamedBoard, with_own_dice
-from mazekit.generators.supply import Supply
 from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.analysis.sequential import DEFAULT_MARGIN
 from mazekit.tournaments.analysis.statistics import Estimate
@@ -54,8 +54,8 @@ class DuelState(msgspec.Struct, frozen=True):
     max_loss_rate: float | None = None
     leader_games: int = 0
     """So many are played for rare losses before a verdict, unless `max_loss_rate` is set."""
-    supplies: tuple[Any, ...] = ()
-    """The stored `Supply` of each group of fresh boards; none if the boards are fixed."""
+    samplers: tuple[Any, ...] = ()
+    """The stored `Sampler` of each group of fresh boards; none if the boards are fixed."""
     games_judged: int = 0
     rounds: tuple[StoredRound, ...] = ()
     """Those that were judged by this metric."""
@@ -82,12 +82,12 @@ def games_after(games: int, leader_games: int) -> int:
 
 
 def first_round(
-    chosen: Sequence[NamedBoard], supplies: Sequence[Supply], seed: int, max_games: int
+    chosen: Sequence[NamedBoard], samplers: Sequence[Sampler], seed: int, max_games: int
 ) -> tuple[Sequence[NamedBoard], int]:
-    """Its boards and repeats. `supplies` is empty if the boards are fixed."""
-    if supplies:
-        count = min(max_games, _rounded_up(FIRST_GAMES, len(supplies)))
-        return fresh_boards(supplies, seed, range(count), ()), 1
+    """Its boards and repeats. `samplers` is empty if the boards are fixed."""
+    if samplers:
+        count = min(max_games, _rounded_up(FIRST_GAMES, len(samplers)))
+        return fresh_boards(samplers, seed, range(count), ()), 1
     if max_games < len(chosen):
         raise InputError(f"--max-games {max_games} is too few for {counted(len(chosen), 'board')}")
     repeats = max(2, math.ceil(FIRST_GAMES / len(chosen)))
@@ -95,12 +95,12 @@ def first_round(
 
 
 def next_size(
-    plan: Plan, supplies: Sequence[Supply], games: int, max_games: int
+    plan: Plan, samplers: Sequence[Sampler], games: int, max_games: int
 ) -> RoundSize | None:
     """For about so many games in all. None if no more are allowed."""
     boards, games = len(plan.boards), max(games, FIRST_GAMES)
-    if supplies and plan.games == 1:
-        count = min(_rounded_up(games, len(supplies)), _most_boards(supplies, max_games))
+    if samplers and plan.games == 1:
+        count = min(_rounded_up(games, len(samplers)), _most_boards(samplers, max_games))
         if count > boards:
             return RoundSize(count, 1)
     repeats = min(_rounded_up(games, boards), max_games) // boards
@@ -108,13 +108,13 @@ def next_size(
 
 
 def fresh_boards(
-    supplies: Sequence[Supply], seed: int, positions: range, digests: Collection[str]
+    samplers: Sequence[Sampler], seed: int, positions: range, digests: Collection[str]
 ) -> list[NamedBoard]:
     """The groups take turns. `digests` are those of the boards at earlier positions."""
     boards, seen = [], set(digests)
     for position in positions:
-        index, turn = divmod(position, len(supplies))
-        entry = supplies[turn].board(seed, _FIRST_INDEX + index)
+        index, turn = divmod(position, len(samplers))
+        entry = samplers[turn].board(seed, _FIRST_INDEX + index)
         boards.append(with_own_dice(entry) if entry.board.digest in seen else entry)
         seen.add(entry.board.digest)
     return boards
@@ -124,8 +124,8 @@ def _rounded_up(count: int, step: int) -> int:
     return math.ceil(count / step) * step
 
 
-def _most_boards(supplies: Sequence[Supply], max_games: int) -> int:
+def _most_boards(samplers: Sequence[Sampler], max_games: int) -> int:
     """So many that whole repeats of them come close to `max_games`."""
-    cells = sum(supply.group.size**2 for supply in supplies) / len(supplies)
+    cells = sum(sampler.group.size**2 for sampler in samplers) / len(samplers)
     room = min(_MOST_BOARDS, max(_MOST_CELLS / cells, 4 * FIRST_GAMES))
     return max_games // math.ceil(max_games / room)

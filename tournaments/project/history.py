@@ -56,7 +56,7 @@ class Conditions(NamedTuple):
 
     @classmethod
     def of(cls, boards: Iterable[NamedBoard], limits: Limits) -> "Conditions":
-        parts = {str(entry.group) if entry.by_quota else entry.board.digest for entry in boards}
+        parts = {str(entry.group) if entry.is_drawn else entry.board.digest for entry in boards}
         return cls(_digest(sorted(parts)), limits)
 
 

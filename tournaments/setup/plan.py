@@ -13,6 +13,7 @@ from mazekit.errors import InputError, unknown
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.generators.kinds import KINDS
+from mazekit.generators.sampler import Sampler, drawn_boards
 from mazekit.generators.suites import (
     DEFAULT_SUITE,
     Group,
@@ -21,7 +22,6 @@ from mazekit.generators.suites import (
     load_suite,
     sliced,
 )
-from mazekit.generators.supply import Supply, drawn_boards
 from mazekit.players.entrants.entrant import Entrant, parse_entrant
 from mazekit.progress import Progress
 from mazekit.strategies.builtins import BUILTINS
@@ -151,7 +151,7 @@ def chosen_boards(settings: Settings, progress: Progress) -> ChosenBoards:
     return ChosenBoards(tuple(boards), suite, sum(entry.name in names for entry in boards))
 
 
-def drawn_like(settings: Settings, earlier: Sequence[NamedBoard | Supply]) -> Settings:
+def drawn_like(settings: Settings, earlier: Sequence[NamedBoard | Sampler]) -> Settings:
     """For a resume that draws from kinds: what it leaves out is as in the earlier boards."""
     drawn = [(entry.kind, entry.group) for entry in earlier if entry.kind]
     if not drawn or not settings.chooses_boards or settings.suite or settings.boards:

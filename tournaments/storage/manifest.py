@@ -59,7 +59,7 @@ class StoredBoard(msgspec.Struct, omit_defaults=True):
     target: tuple[int, int]
     start: tuple[int, int]
     density: float
-    by_quota: bool = False
+    is_drawn: bool = False
     optimum: float | None = None
     family: str = ""
     kind: Any = None
@@ -75,7 +75,7 @@ class StoredBoard(msgspec.Struct, omit_defaults=True):
             target=board.target,
             start=board.start,
             density=entry.group.density,
-            by_quota=entry.by_quota,
+            is_drawn=entry.is_drawn,
             optimum=entry.optimum,
             family=entry.group.family,
             kind=entry.kind.stored() if entry.kind else None,
@@ -88,7 +88,7 @@ class StoredBoard(msgspec.Struct, omit_defaults=True):
             board = BoardCopy.of(board, self.copy)
         group = Group(board.size, self.density, self.family)
         kind = kind_from(self.family, self.kind) if self.kind else None
-        return NamedBoard(self.name, board, group, self.by_quota, self.optimum, kind)
+        return NamedBoard(self.name, board, group, self.is_drawn, self.optimum, kind)
 
 
 class StoredRun(msgspec.Struct, kw_only=True):

@@ -91,7 +91,7 @@ def _roster(entrants: Sequence[Data], download: Path) -> Data:
 
 
 def _board(stored: list[Any]) -> Data:
-    keys = "name", "rows", "target", "start", "density", "by_quota", "optimum"
+    keys = "name", "rows", "target", "start", "density", "is_drawn", "optimum"
     more = stored[len(keys) :]
     return dict(zip(keys, stored, strict=False)) | (more[0] if more else {})
 
@@ -101,10 +101,10 @@ def _duel(stored: dict[str, Any]) -> dict[str, Any]:
     rounds = [
         each | {"high": None} if each["high"] == "inf" else each for each in stored.pop("looks", ())
     ]
-    return {"supplies": [*map(_supply, stored.pop("groups"))], "rounds": rounds, **stored}
+    return {"samplers": [*map(_sampler, stored.pop("groups"))], "rounds": rounds, **stored}
 
 
-def _supply(stored: list[Any]) -> Data:
+def _sampler(stored: list[Any]) -> Data:
     size, density, *more = stored
     return {"size": size, "density": density} | (more[0] if more else {})
 
@@ -134,7 +134,7 @@ def _tuning(folder: Path, is_measured: bool) -> Data:
     return state | {
         "budget": {"games": state["budget"], "minutes": state["minutes"]},
         "sources": [
-            {"supply": _supply(s["supply"])} if "supply" in s else {"board": _board(s["board"])}
+            {"sampler": _sampler(s["supply"])} if "supply" in s else {"board": _board(s["board"])}
             for s in sources
         ],
     }

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from mazekit.errors import InputError, counted
+from mazekit.generators.sampler import changed_generator
 from mazekit.generators.suites import NamedBoard
-from mazekit.generators.supply import changed_generator
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
 from mazekit.tournaments.setup.board_sources import boards_still_at, is_present, path_in

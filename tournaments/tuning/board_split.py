@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from mazekit.game.board import Board
 from mazekit.game.seeds import derive
+from mazekit.generators.sampler import Sampler, samplers_of
 from mazekit.generators.suites import Group, NamedBoard
-from mazekit.generators.supply import Supply, supplies_of
 
-BoardSource = Supply | NamedBoard
-"""A supply gives a new board each time."""
+BoardSource = Sampler | NamedBoard
+"""A sampler gives a new board each time."""
 
 # The search numbers its boards and repeats from here, far beyond those of the measurement.
 _SEARCH_FROM = 10_000_000
@@ -31,14 +31,14 @@ class SearchGame(NamedTuple):
 
 
 def sources_of(boards: Sequence[NamedBoard]) -> list[BoardSource]:
-    supplies = supplies_of(boards)
-    return [supplies[entry.group] if entry.by_quota else entry for entry in boards]
+    samplers = samplers_of(boards)
+    return [samplers[entry.group] if entry.is_drawn else entry for entry in boards]
 
 
 def examples_of(sources: Sequence[BoardSource]) -> list[Board]:
     """The given boards, and one of each group, for an entrant to refuse or to prepare for."""
     distinct = dict.fromkeys(sources)
-    return [(s.board(0, 0) if isinstance(s, Supply) else s).board for s in distinct]
+    return [(s.board(0, 0) if isinstance(s, Sampler) else s).board for s in distinct]
 
 
 class BoardSplit:
@@ -53,7 +53,7 @@ class BoardSplit:
         self._is_endless = not given
         self._searched = [s for s in mixed if _digest_of(s) not in held_back]
         # The groups are thinned like the given boards, so that the mix stays the same.
-        groups = [s for s in mixed if isinstance(s, Supply)][::_HELD_BACK_ONE_IN]
+        groups = [s for s in mixed if isinstance(s, Sampler)][::_HELD_BACK_ONE_IN]
         kept = _mixed(
             [*groups, *(s for s in given if s.board.digest in held_back)], random.Random(0)
         )
@@ -90,7 +90,7 @@ class BoardSplit:
         return games
 
     def _board(self, source: BoardSource, index: int) -> NamedBoard:
-        return source.board(self._seed, index) if isinstance(source, Supply) else source
+        return source.board(self._seed, index) if isinstance(source, Sampler) else source
 
 
 def _mixed(sources: Sequence[BoardSource], chance: random.Random) -> list[BoardSource]:
@@ -107,4 +107,4 @@ def _mixed(sources: Sequence[BoardSource], chance: random.Random) -> list[BoardS
 
 
 def _digest_of(source: BoardSource) -> str | None:
-    return None if isinstance(source, Supply) else source.board.digest
+    return None if isinstance(source, Sampler) else source.board.digest

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from mazekit.errors import InputError
-from mazekit.generators.supply import Supply
+from mazekit.generators.sampler import Sampler
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.metric import Metric
 from mazekit.tournaments.setup.differences import setting_differences
@@ -57,8 +57,8 @@ class TuningState:
 
     def board_sources(self) -> list[BoardSource]:
         return [
-            Supply.from_stored(source["supply"])
-            if "supply" in source
+            Sampler.from_stored(source["sampler"])
+            if "sampler" in source
             else msgspec.convert(source["board"], StoredBoard).named_board()
             for source in self.sources
         ]
@@ -92,15 +92,15 @@ def resumed_state(
     }
     changes = [*setting_differences(vars(state), {key: v for key, v in said.items() if v})]
     sources = state.board_sources()
-    supplies = {source for source in sources if isinstance(source, Supply)}
-    if settings.names_boards or (settings.chooses_boards and supplies == set(sources)):
+    samplers = {source for source in sources if isinstance(source, Sampler)}
+    if settings.names_boards or (settings.chooses_boards and samplers == set(sources)):
         given = sources_of(chosen_boards(drawn_like(settings, sources), progress).boards)
         if _identities(given) != _identities(sources) and settings.seed == earlier.plan.seed:
             changes.append("the boards have changed")
         state.sources = _stored_sources(given)  # their generator may have moved
     else:
-        for supply in supplies:
-            supply.check_unchanged()
+        for sampler in samplers:
+            sampler.check_unchanged()
     refuse_changes(changes)
     budget = _budget_of(settings)
     if budget and budget != state.budget:
@@ -124,12 +124,12 @@ def _budget_of(settings: Settings) -> Budget | None:
 
 def _stored_sources(sources: list[BoardSource]) -> list[dict[str, Any]]:
     return [
-        {"supply": source.stored()}
-        if isinstance(source, Supply)
+        {"sampler": source.stored()}
+        if isinstance(source, Sampler)
         else {"board": msgspec.to_builtins(StoredBoard.of(source))}
         for source in sources
     ]
 
 
 def _identities(sources: list[BoardSource]) -> list[object]:
-    return [s if isinstance(s, Supply) else (s.board, s.group.family) for s in sources]
+    return [s if isinstance(s, Sampler) else (s.board, s.group.family) for s in sources]

@@ -15,8 +15,8 @@ _SAMPLED_BOARDS = 5
 
 
 @dataclass(frozen=True, order=True)
-class Supply:
-    """An endless source of one group's boards. Two are equal if they draw the same boards."""
+class Sampler:
+    """Draws one group's boards, without end. Two are equal if they draw the same boards."""
 
     group: Group
     sample: int = 0
@@ -63,10 +63,10 @@ def changed_generator(group: Group) -> InputError:
     )
 
 
-def supplies_of(boards: Iterable[NamedBoard]) -> dict[Group, Supply]:
+def samplers_of(boards: Iterable[NamedBoard]) -> dict[Group, Sampler]:
     """For the groups of those boards that were drawn, in order."""
-    kinds = {entry.group: entry.kind for entry in boards if entry.by_quota}
-    return {group: Supply.of(group, kinds[group]) for group in sorted(kinds)}
+    kinds = {entry.group: entry.kind for entry in boards if entry.is_drawn}
+    return {group: Sampler.of(group, kinds[group]) for group in sorted(kinds)}
 
 
 def kind_board(kind: Kind, group: Group, seed: int, index: int) -> NamedBoard:
@@ -75,7 +75,7 @@ def kind_board(kind: Kind, group: Group, seed: int, index: int) -> NamedBoard:
     detail = "" if density is None else f"-d{density:g}"
     name = f"{kind.name}-n{group.size}{detail}-{index:03}"
     board = kind.board(group.size, density, seed, index)
-    return NamedBoard(name, board, group, by_quota=True, kind=kind)
+    return NamedBoard(name, board, group, is_drawn=True, kind=kind)
 
 
 def densities_for(kinds: Sequence[Kind], asked: Sequence[float] | None) -> list[Sequence[float]]:
@@ -102,7 +102,8 @@ def drawn_boards(
         for size in sorted({size for span in sizes for size in span})
         for density in own
     ]
-    if (total := count * len(groups)) > MOST_BOARDS:
+    total = count * len(groups)
+    if total > MOST_BOARDS:
         raise InputError(f"that is {total:,} boards; a run holds at most {MOST_BOARDS:,}")
     for kind, group in groups:
         yield from (kind_board(kind, group, seed, index) for index in range(count))
