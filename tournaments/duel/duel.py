@@ -109,8 +109,7 @@ def _samplers_like(chosen: Sequence[NamedBoard]) -> list[Sampler]:
 def _resumed(
     settings: Settings, earlier: Manifest, progress: Progress
 ) -> tuple[DuelState, Sequence[Sampler]]:
-    # Not strict, as an infinite bound was once stored as text.
-    plan, state = earlier.plan, msgspec.convert(earlier.extras["duel"], DuelState, strict=False)
+    plan, state = earlier.plan, msgspec.convert(earlier.extras["duel"], DuelState)
     samplers = [Sampler.from_stored(stored) for stored in state.samplers]
     names = [entrant.name for entrant in settings.strategies or plan.entrants]
     if len(names) != 2 or sorted(names) != sorted(plan.names):
