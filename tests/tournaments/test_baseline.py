@@ -232,7 +232,7 @@ def test_chance_explains_more_losses_but_no_first_loss_or_crash(
     gate, tmp_path, monkeypatch, before, losses, crashes, code
 ):
     (tmp_path / "loser.py").write_text(LOSER)
-    config = "solution: loser.py:Loser\nsuite: quick\ngames: 4"
+    config = "strategy: loser.py:Loser\nsuite: quick\ngames: 4"
     monkeypatch.setenv("LOSSES", str(before))
     gate(config)
     monkeypatch.setenv("LOSSES", str(losses))
