@@ -210,6 +210,7 @@ def test_a_hopeless_player_does_not_hold_up_the_leader(fight, monkeypatch, rows_
     assert fight("--resume", "--out", "run", code=1) == found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hopeless", [1.5, 10])
 def test_a_late_crash_of_the_leader_is_found(fight, invoke, monkeypatch, hopeless):
     monkeypatch.setattr(duel, "_HOPELESS_RATIO", hopeless)
@@ -242,6 +243,14 @@ def test_a_runaway_or_a_loss_leads_the_output(invoke, tmp_path, limit, alarm):
     assert replay.endswith(game["replay"]) and first in Path("run/report.html").read_text()
 
 
+def test_a_runaway_is_told_also_when_the_rival_crashes(invoke, tmp_path):
+    (tmp_path / "p.py").write_text(PLAYERS)
+    words = "new=p.py:Dawdler:every=60,queries=20000", "old=p.py:Crasher", "--size=5", "--seed=0"
+    said = invoke("duel", *words, "--out=run", "-j1", code=1)
+    for view in (said, Path("run/report.html").read_text()):
+        assert view.index("new ran away on") < view.index("old failed on")
+
+
 SOLUTION = """
 from p import Dawdler
 class Solution(Dawdler):
@@ -252,6 +261,7 @@ class Solution(Dawdler):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bug", "ending", "games"),
     [

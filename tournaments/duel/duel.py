@@ -214,7 +214,7 @@ class ActiveDuel:
             replay = fatal[0]
             ending = replay.outcome, replay.queries, replay.message, replay.command
             game = DuelGame(replay.strategy, replay.file, 0, *ending, is_remembered=True)
-            self._known = self._failed(replace(game, place=replay.place))
+            self._known = self._failed(replace(game, place=replay.place), self.run.results)
         return bool(fatal)
 
     def _play_out(self, results: Results) -> bool:
@@ -229,7 +229,7 @@ class ActiveDuel:
         if fault := first_fault(results):
             plan = results.plan
             place = plan.entrant_index(fault.strategy), plan.row_of(fault.board), fault.repeat
-            self._keep(plan, self._failed(self._game(results, *place)))
+            self._keep(plan, self._failed(self._game(results, *place), results))
             return False
         if results.count_pending():
             raise _OutOfTime
@@ -333,17 +333,20 @@ class ActiveDuel:
         ending = result.outcome, result.queries, result.message, replay
         return DuelGame(name, board, repeat, *ending, place=place_of(results, name, board, repeat))
 
-    def _failed(self, failure: DuelGame) -> Duel:
+    def _failed(self, failure: DuelGame, played: Results) -> Duel:
         """No figure of the earlier games may stand for a player that has failed."""
         known, results = self._known, self.run.results
         is_judged = plan_order(results.plan) < known.games
         lost = [int((results.outcomes(side)[is_judged] != SOLVED_CODE).sum()) for side in _SIDES]
         if failure.outcome is not Outcome.SOLVED:
             lost[results.plan.entrant_index(failure.strategy)] += 1
+        sides = range(len(played.plan.entrants))
+        worst = (game for side in sides for game in self._worst(played, side))
         return replace(
             _unplayed(known.a, known.b, self._state),
             obstacle="failure",
             failure=failure,
+            worst_games=tuple(game for game in worst if game.outcome is Outcome.SOLVED),
             games=known.games,
             lost=BySide(*lost),
             rounds=known.rounds,

@@ -81,7 +81,8 @@ def conclude_early(
     for file in set(folder.own_files()) - kept:
         if not is_same_file(file, settings.baseline):
             file.unlink()
-    write_text(folder.failures, failures_text(folder.path, results))
+    if failures := failures_text(folder.path, results):
+        write_text(folder.failures, failures)
     if settings.report is not False:
         from mazekit.tournaments.ranking.page import stopped_page
 
