@@ -120,7 +120,7 @@ def test_a_resume_plays_the_kept_version_wherever_the_run_has_gone(
     )
     assert data_files("moved") == data_files("whole")
     (tmp_path / "whole/sources/sol.c/odds.h").write_text("edited")
-    shutil.rmtree(tmp_path / "cache/sources")
+    shutil.rmtree(tmp_path / "cache/builds")
     assert "changed since it was kept" in invoke("tournament", "sol.c@whole", code=2)
 
 
@@ -249,7 +249,10 @@ def test_a_config_changes_and_adds_languages(invoke, version, tmp_path):
         ("languages: {c: {build: ''}}", "there is no `build` that writes it"),
         ("languages: {c: gcc}", "c needs `build:` or `run:`"),
         ("build: echo no such target; exit 7", "it exited with code 7\nno such target"),
-        ("strategies: [{strategy: greedy, inputs: a}]", "line 2: `inputs` is for a source file"),
+        (
+            "strategies: [{strategy: greedy, inputs: a}]",
+            "line 2: `inputs` is for a player of your own",
+        ),
         ("strategies: [{name: b, strategy: sol.c, inputs: 'w*'}]", "no file matches 'w*'"),
     ],
 )
