@@ -86,27 +86,27 @@ def command(
         multiprocessing.set_start_method(start_method, force=True)
     if check and not (settings.submissions or settings.resume):
         raise click.UsageError("--check goes with --submissions")
-    with ProgressBar("game") as bar:
+    with ProgressBar("submission") as bar:
         draft, roster = draft_tournament(settings, bar, dropped)
-        if roster:
+    if roster:
+        click.echo(entry_list(roster), err=as_json)
+    if check:
+        return
+    with (
+        ProgressBar("game") as bar,
+        start_draft(draft, bar) as run,
+        offering_resume(
+            resume_words("tournament", run), bar, so_far=lambda: unfinished_text(run.results)
+        ),
+    ):
+        if settings.fail_fast and (failure := _first_failure(run)):
+            run.finish_early()
             bar.close()
-            click.echo(entry_list(roster), err=as_json)
-        if check:
-            return
-        with (
-            start_draft(draft, bar) as run,
-            offering_resume(
-                resume_words("tournament", run), bar, so_far=lambda: unfinished_text(run.results)
-            ),
-        ):
-            if settings.fail_fast and (failure := _first_failure(run)):
-                run.finish_early()
-                bar.close()
-                stopped = stopped_json(run.folder.path, run.results, run.play_regressions())
-                click.echo(stopped if as_json else f"Stopped at the first failure.\n{failure}")
-                sys.exit(ANSWER_IS_NO)
-            book = play_contest(run) if roster else None
-            summary = book.summary if book else run.run()
+            stopped = stopped_json(run.folder.path, run.results, run.play_regressions())
+            click.echo(stopped if as_json else f"Stopped at the first failure.\n{failure}")
+            sys.exit(ANSWER_IS_NO)
+        book = play_contest(run) if roster else None
+        summary = book.summary if book else run.run()
     if as_json:
         click.echo(summary_json(summary, {"grades": list(book.rows())} if book else {}))
     else:
