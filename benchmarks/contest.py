@@ -18,7 +18,7 @@ from importlib import resources
 from pathlib import Path
 
 SIZES = 20, 200
-STARTERS = resources.files("mazekit.players.starters") / "templates"
+STARTERS = resources.files("mazekit.tournaments.project") / "templates"
 
 
 def submission(number: int) -> bytes:

@@ -10,9 +10,8 @@ import click
 
 from mazekit.errors import InputError, printable
 from mazekit.files import expand_home
-from mazekit.players.starters import PROJECT_FILE
 from mazekit.tournaments.setup.readers import truth
-from mazekit.tournaments.setup.settings import BOARD_KEYS, KEYS, LIMIT_KEYS, Settings
+from mazekit.tournaments.setup.settings import BOARD_KEYS, KEYS, LIMIT_KEYS, PROJECT_FILE, Settings
 
 if TYPE_CHECKING:
     from mazekit.tournaments.project.project import Project, Work

@@ -1,1 +1,1 @@
-../mazekit/players/starters/templates/sol.cpp
+../tournaments/project/templates/sol.cpp

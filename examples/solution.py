@@ -1,1 +1,1 @@
-../mazekit/players/starters/templates/sol.py
+../tournaments/project/templates/sol.py

@@ -12,9 +12,8 @@ from mazekit.game.seeds import derive
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
 from mazekit.players.entrants.program import ProgramEntrant
 from mazekit.players.entrants.source import SourceEntrant
-from mazekit.players.starters import PROJECT_FILE
 from mazekit.progress import Progress
-from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.setup.settings import PROJECT_FILE, Settings
 
 _BUILD_SECONDS, _BUILD_MEGABYTES = 3600, 16_384
 _LAST_LINES_SHOWN = 200

@@ -7,7 +7,7 @@ import click
 
 from mazekit.cli.options import PATH
 from mazekit.errors import printable
-from mazekit.players.starters import STARTERS, start_project
+from mazekit.tournaments.project.starters import STARTERS, start_project
 
 _NEXT = """\
   maze play          watch it play one game

@@ -4,6 +4,7 @@ import html
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from mazekit.api.adviser import Adviser
 from mazekit.api.arguments import StrategyLike, board_of
 from mazekit.errors import InputError, quoted
 from mazekit.game import simulate
@@ -13,7 +14,6 @@ from mazekit.game.result import DEFAULT_MAX_QUERIES, GameResult, Limits, PlayerE
 from mazekit.game.seeds import game_seeds
 from mazekit.game.state import State, Strategy
 from mazekit.game.turn import Turn, turns_of
-from mazekit.players.entrants.adviser import Adviser
 from mazekit.players.entrants.entrant import BuiltinEntrant, parse_entrant
 from mazekit.players.hosting.seeding import seeded_generators
 from mazekit.progress import Silent

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from mazekit.api.arguments import PathLike, StrategyLike, board_of, path_of, shown_progress
+from mazekit.api.objects import entrant_of
 from mazekit.errors import InputError
 from mazekit.game.board import Board
 from mazekit.generators.kinds import KindLike, kind_of
 from mazekit.generators.suites import named
-from mazekit.players.entrants.entrant import Entrant, entrant_of, named_entrants
+from mazekit.players.entrants.entrant import Entrant, named_entrants
 from mazekit.players.entrants.loading import PLAYER_MODULE
 from mazekit.progress import Progress
 from mazekit.tournaments.setup.board_sources import FamilyPath

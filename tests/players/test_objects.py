@@ -8,8 +8,9 @@ from dataclasses import replace
 import pytest
 
 from mazekit import InputError, play, read_board
+from mazekit.api.objects import entrant_of
 from mazekit.game.result import Limits
-from mazekit.players.entrants.entrant import entrant_of, parse_entrant
+from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
 
 

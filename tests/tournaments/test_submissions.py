@@ -25,7 +25,7 @@ from mazekit.tournaments.storage.folder import RunFolder
 RUN = "tournament", "--size", 5, "--density", 0.3, "--games", 1, "-j", 1, "--out"
 OPENLY = "--submissions", "class", "--no-sandbox"
 RESUME = "tournament", "--resume", "-j", 1, "--out"
-STARTER = (resources.files("mazekit.players.starters") / "templates/sol.py").read_text()
+STARTER = (resources.files("mazekit.tournaments.project") / "templates/sol.py").read_text()
 PLAYER = """
 import os, random
 random.seed(os.environ["MAZE_SEED"])

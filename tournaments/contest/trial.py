@@ -8,7 +8,6 @@ import shlex
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib import resources
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -16,7 +15,6 @@ from mazekit.errors import printable
 from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits, Outcome
 from mazekit.game.seeds import game_seeds
-from mazekit.players import starters
 from mazekit.players.digests import content_digest
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.source import submitted
@@ -31,14 +29,14 @@ from mazekit.players.sources.languages import (
 )
 from mazekit.players.sources.modules import has_main
 from mazekit.players.sources.snapshot import Snapshot
-from mazekit.players.starters import PROJECT_FILE
 from mazekit.progress import Silent
 from mazekit.tournaments.analysis.losses import first_error, what_and_where
 from mazekit.tournaments.contest.roster import Version
+from mazekit.tournaments.project.starters import STARTERS, TEMPLATES
 from mazekit.tournaments.ready import ready
 from mazekit.tournaments.setup.config import MAX_CONFIG_BYTES
 from mazekit.tournaments.setup.differences import listed
-from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.setup.settings import PROJECT_FILE, Settings
 from mazekit.tournaments.setup.yaml_file import read_strings
 
 TRIAL_GAMES = 6
@@ -268,5 +266,4 @@ def _without_spaces(text: bytes) -> bytes:
 
 @cache
 def _starters() -> set[bytes]:
-    templates = resources.files(starters) / "templates"
-    return {_without_spaces((templates / name).read_bytes()) for name in starters.STARTERS.values()}
+    return {_without_spaces((TEMPLATES / name).read_bytes()) for name in STARTERS.values()}

@@ -8,13 +8,12 @@ from typing import Literal
 
 from mazekit.files import as_typed
 from mazekit.players.entrants.entrant import Entrant
-from mazekit.players.starters import PROJECT_FILE
 from mazekit.progress import Silent
 from mazekit.tournaments.analysis.regression import Baseline
 from mazekit.tournaments.project.history import Conditions, newest_run, player_of
 from mazekit.tournaments.setup.config import read_config
 from mazekit.tournaments.setup.plan import chosen_boards
-from mazekit.tournaments.setup.settings import Settings
+from mazekit.tournaments.setup.settings import PROJECT_FILE, Settings
 from mazekit.tournaments.storage.manifest import RunKind
 
 Work = RunKind | Literal["game"]

@@ -8,12 +8,12 @@ from pathlib import Path
 from mazekit.errors import counted, printable
 from mazekit.files import as_typed
 from mazekit.game.seeds import LEAST_SECRET_SEED
-from mazekit.players.starters import PROJECT_FILE
 from mazekit.terminal import table
 from mazekit.tournaments.analysis.figures import amount, ratio_with_interval
 from mazekit.tournaments.project.failures import Replay
 from mazekit.tournaments.project.history import PastRun
 from mazekit.tournaments.project.title import Challenge, Title, Version
+from mazekit.tournaments.setup.settings import PROJECT_FILE
 from mazekit.tournaments.views.wording import change
 
 _RUN_HEADER = "started", "folder", "label", "commit", "kind", "strategy", "mean", ""

@@ -14,7 +14,6 @@ from mazekit.files import STDIN
 from mazekit.game.result import MOST_QUERIES, Limits
 from mazekit.generators.kinds import Kind
 from mazekit.generators.suites import DEFAULT_SUITE, NamedBoard
-from mazekit.players.starters import PROJECT_FILE
 from mazekit.tournaments.setup import readers
 from mazekit.tournaments.setup.board_sources import BoardSource, path_in
 
@@ -22,6 +21,7 @@ if TYPE_CHECKING:  # `maze judge` takes its options from here, and needs no play
     from mazekit.players.entrants.entrant import Entrant
     from mazekit.players.sources.languages import Languages
 
+PROJECT_FILE = "maze.yaml"
 DEFAULT_GAMES = 5
 DEFAULT_COUNT = 20
 DEFAULT_SIZES = (range(10, 11),)

@@ -1,23 +1,20 @@
-"""The grammar of a STRATEGY: from its text, or from a Python object, to an `Entrant`.
+"""The grammar of a STRATEGY: from its text to an `Entrant`.
 
 A Python entrant is imported where it is made, so that a single game starts sooner.
 """
 
-import inspect
 import os
 import re
 import shlex
-import sys
 import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from mazekit.errors import InputError, quoted, unknown
 from mazekit.files import expand_home
-from mazekit.players.entrants.adviser import Adviser
 from mazekit.players.entrants.base import Entrant
 from mazekit.players.entrants.builtin import BuiltinEntrant
-from mazekit.players.entrants.loading import PickledSource, check_strategy, parse_parameters
+from mazekit.players.entrants.loading import parse_parameters
 from mazekit.players.entrants.program import NO_SHELL, ProgramEntrant
 from mazekit.players.entrants.source import SourceEntrant
 from mazekit.players.sources.languages import LANGUAGES, NO_BREAK_SPACE, Languages, extension_of
@@ -26,10 +23,11 @@ from mazekit.strategies.builtins import BUILTINS
 
 __all__ = [
     "COPY_PREFIX",
+    "OBJECT_PREFIX",
     "PROGRAM_PREFIX",
     "BuiltinEntrant",
     "Entrant",
-    "entrant_of",
+    "checked_name",
     "is_command_line",
     "named_entrant",
     "named_entrants",
@@ -73,7 +71,7 @@ def parse_entrant(
 ) -> Entrant:
     """The entrant for a STRATEGY of the command line."""
     folder = (folder or Path.cwd()).absolute()
-    common = _checked_name(spec if name is None else name), spec, folder
+    common = checked_name(spec if name is None else name), spec, folder
     if spec.startswith((PROGRAM_PREFIX, COPY_PREFIX)):
         command = split_command(spec.partition(":")[2])
         return ProgramEntrant(*common, command, in_copy=spec.startswith(COPY_PREFIX))
@@ -169,40 +167,7 @@ def _split_version(word: str, folder: Path) -> tuple[str, str | None]:
     return found["file"], found["version"]
 
 
-def entrant_of(strategy: object, name: str | None = None) -> Entrant:
-    """The entrant for a STRATEGY text, a class or an instance, as that is at this moment.
-
-    A class at the top of an imported file is loaded from there. Anything else is pickled.
-    """
-    if isinstance(strategy, str):
-        return parse_entrant(strategy, name)
-    if isinstance(strategy, Adviser):
-        return entrant_of(strategy.entrant.spec, name)
-    class_name = (strategy if isinstance(strategy, type) else type(strategy)).__name__
-    name = _checked_name(class_name if name is None else name)
-    check_strategy(strategy, class_name, {})
-    module, spec_of_file = inspect.getmodule(strategy), _spec_of_file(strategy)
-    # A script's class may depend on what the script has done since, such as training.
-    if spec_of_file and module and module.__name__ != "__main__" and not module.__package__:
-        return parse_entrant(spec_of_file, name)
-    from mazekit.players.entrants.pickling import pickled  # imports cloudpickle
-    from mazekit.players.entrants.python import ObjectEntrant
-
-    import_path = tuple(str(Path(place).absolute()) for place in sys.path)
-    source = PickledSource(name, pickled(strategy, name), import_path)
-    return ObjectEntrant(name, OBJECT_PREFIX + class_name, Path.cwd(), source, spec_of_file)
-
-
-def _spec_of_file(strategy: object) -> str | None:
-    module = inspect.getmodule(strategy)
-    file = getattr(module, "__file__", None) or ""
-    if not isinstance(strategy, type) or not file.endswith(".py"):
-        return None
-    is_at_top = getattr(module, strategy.__name__, None) is strategy
-    return f"{file}:{strategy.__name__}" if is_at_top else None
-
-
-def _checked_name(name: str) -> str:
+def checked_name(name: str) -> str:
     if not name.strip() or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
         raise InputError(f"a strategy's name must be printable text, not {quoted(name)}")
     return name

@@ -1,5 +1,6 @@
-"""Sending a class or an instance to another process."""
+"""A class or an instance as an entrant, which other processes can play."""
 
+import inspect
 import sys
 import sysconfig
 import threading
@@ -10,14 +11,48 @@ from pathlib import Path
 
 import cloudpickle
 
+from mazekit.api.adviser import Adviser
 from mazekit.errors import InputError
+from mazekit.players.entrants.entrant import OBJECT_PREFIX, Entrant, checked_name, parse_entrant
+from mazekit.players.entrants.loading import PickledSource, check_strategy
+from mazekit.players.entrants.python import ObjectEntrant
 
 _PROTOCOL = 5
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 _registry = threading.Lock()
 
 
-def pickled(strategy: object, name: str) -> bytes:
+def entrant_of(strategy: object, name: str | None = None) -> Entrant:
+    """The entrant for a STRATEGY text, a class or an instance, as that is at this moment.
+
+    A class at the top of an imported file is loaded from there. Anything else is pickled.
+    """
+    if isinstance(strategy, str):
+        return parse_entrant(strategy, name)
+    if isinstance(strategy, Adviser):
+        return entrant_of(strategy.entrant.spec, name)
+    class_name = (strategy if isinstance(strategy, type) else type(strategy)).__name__
+    name = checked_name(class_name if name is None else name)
+    check_strategy(strategy, class_name, {})
+    module, spec_of_file = inspect.getmodule(strategy), _spec_of_file(strategy)
+    # A script's class may depend on what the script has done since, such as training.
+    if spec_of_file and module and module.__name__ != "__main__" and not module.__package__:
+        return parse_entrant(spec_of_file, name)
+    import_path = tuple(str(Path(place).absolute()) for place in sys.path)
+    source = PickledSource(name, _pickled(strategy, name), import_path)
+    return ObjectEntrant(name, OBJECT_PREFIX + class_name, Path.cwd(), source, spec_of_file)
+
+
+def _spec_of_file(strategy: object) -> str | None:
+    module = inspect.getmodule(strategy)
+    file = getattr(module, "__file__", None) or ""
+    if not isinstance(strategy, type) or not file.endswith(".py"):
+        return None
+    is_at_top = getattr(module, strategy.__name__, None) is strategy
+    return f"{file}:{strategy.__name__}" if is_at_top else None
+
+
+def _pickled(strategy: object, name: str) -> bytes:
     """The user's own modules go along, as a cluster may lack them."""
     for modules in (_users_modules(), []):
         with _by_value(modules):

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from mazekit.errors import InputError
 from mazekit.files import make_folder, trying_to, write_text
+from mazekit.tournaments.setup.settings import PROJECT_FILE
 
+TEMPLATES = resources.files("mazekit.tournaments.project") / "templates"
 STARTERS = {"cpp": "sol.cpp", "python": "sol.py", "java": "sol.java", "rust": "sol.rs"}
-PROJECT_FILE = "maze.yaml"
 
 
 def start_project(folder: Path, language: str) -> list[Path]:
@@ -18,7 +19,7 @@ def start_project(folder: Path, language: str) -> list[Path]:
     make_folder(folder)
     files = [config] if solution.exists() else [solution, config]
     for file in files:
-        text = (resources.files(__name__) / "templates" / file.name).read_text(encoding="utf-8")
+        text = (TEMPLATES / file.name).read_text(encoding="utf-8")
         write_text(file, text.replace("{solution}", solution.name))
     return [*files, *_ignore_runs(folder / ".gitignore")]
 
