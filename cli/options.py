@@ -11,7 +11,7 @@ import click
 from mazekit.errors import InputError, printable
 from mazekit.files import expand_home
 from mazekit.tournaments.setup.readers import truth
-from mazekit.tournaments.setup.settings import BOARD_KEYS, KEYS, LIMIT_KEYS, PROJECT_FILE, Settings
+from mazekit.tournaments.setup.settings import KEYS, LIMIT_KEYS, PROJECT_FILE, Settings
 
 if TYPE_CHECKING:
     from mazekit.tournaments.project.project import Project, Work
@@ -85,7 +85,12 @@ def settings_of(**flags: Any) -> Settings:
 limit_options = setting_options(*LIMIT_KEYS)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 run_options = stacked(
-    setting_options(*BOARD_KEYS, "seed", *LIMIT_KEYS, "sandbox", "jobs", "scheduler"),
+    setting_option("suite", default="quick; contest in a project and for submissions"),
+    setting_options("boards", "kinds", "sizes", "densities", "count"),
+    setting_option(
+        "seed", default="from the players in a duel or tuning; secret for submissions; else 0"
+    ),
+    setting_options(*LIMIT_KEYS, "sandbox", "jobs", "scheduler"),
     setting_options("out", "label", "resume", "overwrite", "recheck"),
 )
 

@@ -1,7 +1,8 @@
 """The docs' commands and code are run, a page at a time, in a folder that holds `examples/`.
 
 A block after a `<!-- not run: reason -->` line is left out. In a `console` block, the lines after
-each `$` command are what it must print, and `...` stands for any text.
+each `$` command are what it must print, and `...` stands for any text. A `cd` in a `sh` block
+lasts for the rest of the page.
 """
 
 import doctest
@@ -38,17 +39,20 @@ def test_its_commands_work(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 
+    folder = tmp_path
+
     def run(*command):
-        options = {"cwd": tmp_path, "env": {**os.environ, "PATH": path}, "input": "", "text": True}
+        options = {"cwd": folder, "env": {**os.environ, "PATH": path}, "input": "", "text": True}
         done = subprocess.run(command, capture_output=True, **options)
         assert done.returncode == 0, f"{command[-1]}\n{done.stdout}{done.stderr}"
         return done.stdout
 
     for language, text in runnable_blocks(page):
         if language == "sh":
-            run("bash", "-e", "-o", "pipefail", "-c", text)
+            printed = run("bash", "-e", "-o", "pipefail", "-c", f"{text}echo; pwd")
+            folder = Path(printed.splitlines()[-1])
         elif language == "python":
-            (tmp_path / "mine.py").write_text(text)
+            (folder / "mine.py").write_text(text)
             run(sys.executable, "mine.py")
         else:
             for session in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:

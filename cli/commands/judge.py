@@ -76,7 +76,7 @@ def command(
     time_limit: float | None,
     memory_limit: int | None,
 ) -> None:
-    """Be the interactor for another tool.
+    """Judge one game, as the interactor for another tool.
 
     The player is on standard input and output, or is COMMAND, which the judge then starts. Exit 0
     for a win and 1 for a loss; standard error ends with `Score = QUERIES`. A loss scores the

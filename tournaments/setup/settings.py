@@ -108,15 +108,19 @@ class Settings:
         has_paths=True,
     )
     sizes: tuple[range, ...] | None = _setting(
-        readers.size_list, "Only these sizes", "N|LO-HI,...", singular="size", takes_list=True
+        readers.size_list, "Sizes to draw or keep", "N|LO-HI,...", singular="size", takes_list=True
     )
     densities: tuple[float, ...] | None = _setting(
-        readers.density_list, "Only these densities", "D,...", singular="density", takes_list=True
+        readers.density_list,
+        "Densities to draw or keep",
+        "D,...",
+        singular="density",
+        takes_list=True,
     )
-    count: int | None = _whole(1, 1_000_000, "Boards a kind, size and density", DEFAULT_COUNT)
+    count: int | None = _whole(1, 1_000_000, "Boards of each kind, size and density", DEFAULT_COUNT)
 
     # Games
-    games: int | None = _whole(1, _MOST_GAMES, "Games a board", DEFAULT_GAMES)
+    games: int | None = _whole(1, _MOST_GAMES, "Games on each board", DEFAULT_GAMES)
     repeat: int | None = _whole(
         0, _MOST_GAMES, "Which of the seed's games on this board", 0, is_in_configs=False
     )
@@ -125,7 +129,7 @@ class Settings:
         1, MOST_QUERIES, "Queries before a game is lost", Limits.max_queries
     )
     time_limit: float | None = _setting(
-        readers.positive_number, "Seconds a game for your player", "SECONDS", Limits.seconds
+        readers.positive_number, "Seconds for your player in each game", "SECONDS", Limits.seconds
     )
     memory_limit: int | None = _whole(1, 1 << 30, "MB for your player", Limits.megabytes)
 

@@ -20,7 +20,7 @@ _SOLUTION = starting(f'// "Game with coins", played by |{MARK}'.encode())
 @click.command("solution")
 @click.argument("strategy", metavar="[SOURCE]", required=False)
 @click.option("--out", type=PATH, help="Write it to this file.  [default: standard output]")
-@click.option("--overwrite", is_flag=True, help="Replace --out; a file of yours is kept.")
+@click.option("--overwrite", is_flag=True, help="Replace --out; a file of yours is set aside.")
 def command(strategy: str | None, out: Path | None, overwrite: bool) -> None:
     """One file to submit: your player, or else the champion in C++.
 
