@@ -17,9 +17,9 @@ from mazekit.game.turn import Turn, advance, turns_of
 from mazekit.game.words import COINS, DICE, Action, Coin, Die
 from mazekit.system import require_unix
 from mazekit.terminal import styled
+from mazekit.tournaments.review.position_text import LEGEND
 
 _CLEAR, _HOME, _REST_OF_LINE = "\x1b[2J", "\x1b[H", "\x1b[K"
-_LEGEND = "P pawn, T target, # block, X block on the target"
 _LINES_AROUND_THE_BOARD = 5
 
 
@@ -38,7 +38,7 @@ def _picture(state: State) -> str:
         cells[row - 1][column - 1] = styled(symbol, fg=colour, bold=True, reverse=True)
     rows = (" ".join(cells[r - 1][c - 1] for c in shown_columns) for r in shown_rows)
     where = "pawn {} {}, target {} {}".format(*state.pawn, *state.target)
-    return "\n".join([*rows, f"{where} ({_LEGEND})"])
+    return "\n".join([*rows, f"{where} ({LEGEND})"])
 
 
 def _window(centre: int, room: int, size: int) -> range:

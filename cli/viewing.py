@@ -2,20 +2,18 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import click
 
 from mazekit.cli.options import PATH, stacked
 from mazekit.errors import InputError, plain_output, printable
-from mazekit.files import PAGE, check_output, write_text
-from mazekit.game.caption import Caption
+from mazekit.files import PAGE, check_output, read_text, source_name, write_text
+from mazekit.game.board_file import MAX_FILE_BYTES
+from mazekit.game.caption import Caption, caption_of_transcript
 from mazekit.game.result import Outcome
 from mazekit.game.trace import Trace
-from mazekit.protocol.transcript import TRANSCRIPT
-
-if TYPE_CHECKING:
-    from mazekit.tournaments.review.game import GameReview
+from mazekit.protocol.transcript import TRANSCRIPT, Replay, replay
 
 
 class Viewing(NamedTuple):
@@ -46,6 +44,19 @@ viewing_options = stacked(
 )
 
 
+def read_transcript(path: str | Path) -> tuple[Replay, Caption]:
+    name = source_name(path)
+    game = replay(read_text(path, MAX_FILE_BYTES), name)
+    return game, caption_of_transcript(name, len(game.turns), game.won, game.fault)
+
+
+def check_query(query: int, trace: Trace, caption: Caption) -> None:
+    # A game that ended in a fault has a query that it never finished.
+    has_unfinished = not trace.won and caption.outcome != Outcome.QUERY_LIMIT
+    if query > len(trace) + has_unfinished:
+        raise InputError(f"there is no query {query}: the game has {len(trace)}")
+
+
 def present(
     trace: Trace,
     caption: Caption,
@@ -57,48 +68,32 @@ def present(
 
     `earlier` is the game that this one took over from at the viewing's query.
     """
+    # Each import waits until it is needed, since a plain game should start at once.
+    from mazekit.tournaments.views.game_page import game_page
+
     html, is_reviewed, query = viewing
-    # A game that ended in a fault has a query that it never finished.
-    has_unfinished = not trace.won and caption.outcome != Outcome.QUERY_LIMIT
-    if query and query > len(trace) + has_unfinished and not earlier:
-        raise InputError(f"there is no query {query}: the game has {len(trace)}")
-    texts, review = [], None
-    if is_reviewed or query:
-        # Here, since a plain game should start at once.
-        from mazekit.tournaments.review import text
-        from mazekit.tournaments.review.game import review_game
-        from mazekit.tournaments.review.sampling import GAME_BUDGET
+    if not is_reviewed and not query:
+        if html:
+            save_page(html, game_page(trace, caption, stderr))
+        return []
+    from mazekit.tournaments.review import page, text
+    from mazekit.tournaments.review.game import review_game
+    from mazekit.tournaments.review.sampling import GAME_BUDGET
 
-        review = review_game(trace, GAME_BUDGET if is_reviewed or html else 0, query or 0)
-        if query:
-            reviews = [(review_game(earlier[0], 0, query), earlier[1])] if earlier else []
-            texts.append(text.query_text(query, [*reviews, (review, caption)]))
-            if stderr and (written := plain_output(stderr.get(query - 1, "")).rstrip()):
-                texts.append(f"Its standard error during that query:\n{written}")
-        if is_reviewed:
-            texts.append(text.game_review_text(review))
+    if query and not earlier:
+        check_query(query, trace, caption)
+    review = review_game(trace, GAME_BUDGET if is_reviewed or html else 0, query or 0)
+    texts = []
+    if query:
+        reviews = [(review_game(earlier[0], 0, query), earlier[1])] if earlier else []
+        texts.append(text.query_text(query, [*reviews, (review, caption)]))
+        if stderr and (written := plain_output(stderr.get(query - 1, "")).rstrip()):
+            texts.append(f"Its standard error during that query:\n{written}")
+    if is_reviewed:
+        texts.append(text.game_review_text(review))
     if html:
-        save_game_page(html, trace, caption, review, stderr, query)
+        save_page(html, page.game_review_page(review, caption, stderr, query or 0))
     return texts
-
-
-def save_game_page(
-    path: Path,
-    trace: Trace,
-    caption: Caption,
-    review: "GameReview | None",
-    stderr: Mapping[int, str] | None = None,
-    query: int | None = None,
-) -> None:
-    from mazekit.tournaments.views.game_page import fitted_game_data, player_page, room_for
-
-    if review:
-        from mazekit.tournaments.review.page import reviewed_game_data
-
-        data = reviewed_game_data(review, caption, room_for(caption), stderr, query or 0)
-    else:
-        data = fitted_game_data(trace, caption, room_for(caption), stderr=stderr)
-    save_page(path, player_page(data))
 
 
 def check_outputs(html: Path | None, transcript: Path | None = None) -> None:
@@ -106,6 +101,8 @@ def check_outputs(html: Path | None, transcript: Path | None = None) -> None:
         check_output(html, PAGE, "page")
     if transcript:
         check_output(transcript, TRANSCRIPT, "transcript")
+    if is_standard_output(html) and is_standard_output(transcript):
+        raise InputError("--html and --transcript cannot both go to standard output")
     if html and transcript and html.resolve() == transcript.resolve():
         raise InputError(f"{html} is named for both --html and --transcript")
 

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import mazekit
-from mazekit.api.run_options import RunOptions
+from mazekit.api.tournaments import RunOptions
 from mazekit.game.board_file import parse_board
 
 SCRIPT = """

@@ -3,17 +3,16 @@
 import secrets
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
 from mazekit.cli.exits import failure_message
-from mazekit.cli.options import limit_options, setting_option
+from mazekit.cli.options import limit_options, setting_option, settings_of
 from mazekit.cli.streams import was_closed
 from mazekit.errors import InputError, printable
 from mazekit.files import STDIN
 from mazekit.game.board_file import read_board
-from mazekit.game.result import Limits
 from mazekit.judge.conventions import CONVENTIONS, Announcement, Invocation
 from mazekit.system import require_unix
 
@@ -53,7 +52,7 @@ class _JudgeCommand(click.Command):
 @click.argument("arguments", nargs=-1, metavar="BOARD [-- COMMAND...]")
 @setting_option("seed", "Decides the dice", default="0; for testlib and kattis, fresh and secret")
 @click.option(
-    "--convention",
+    _CONVENTION,
     type=click.Choice(list(CONVENTIONS)),
     default="plain",
     show_default=True,
@@ -72,9 +71,7 @@ def command(
     convention: str,
     charge_loss: bool,
     score: bool,
-    max_queries: int | None,
-    time_limit: float | None,
-    memory_limit: int | None,
+    **flags: Any,
 ) -> None:
     """Judge one game, as the interactor for another tool.
 
@@ -84,16 +81,15 @@ def command(
     """
     chosen, context = CONVENTIONS[convention], click.get_current_context()
     solution, (path, *files) = context.meta.get(_SOLUTION), arguments or (STDIN,)
-    limits = Limits(
-        max_queries or Limits.max_queries,
-        time_limit or Limits.seconds,
-        memory_limit or Limits.megabytes,
-    )
+    settings = settings_of(**flags)
+    limits = settings.limits
     fresh_seed = secrets.randbits(64) if seed is None and convention != "plain" else None
     seed = seed or fresh_seed or 0
     try:
         if len(files) not in chosen.arguments or (path == STDIN and solution is None):
             raise InputError(f"expected {chosen.usage}")
+        if solution == []:
+            raise InputError("expected a COMMAND after --")
         if charge_loss and convention != "plain":
             raise InputError(f"--charge-loss is not for --convention {convention}")
         if score and convention != "kattis":
@@ -112,7 +108,7 @@ def command(
                     "the player is to be on standard input and output, but one is closed"
                 )
             usual = None if sys.stdin.isatty() else chosen.default_seconds
-            seconds = time_limit or usual
+            seconds = settings.time_limit or usual
             result = judge_standard_streams(board, seed, limits.max_queries, seconds)
         else:
             result = judge_solution(board, seed, limits, solution)

@@ -19,6 +19,7 @@ from mazekit.cli.terminal_games import animate, play_by_hand
 from mazekit.cli.viewing import (
     Viewing,
     check_outputs,
+    check_query,
     is_standard_output,
     present,
     save_text,
@@ -98,7 +99,7 @@ def command(
         if run:
             match = match_of_run(run, board, strategy, given, settings, live, bar)
         else:
-            match = new_match(board, strategy, settings)
+            match = new_match(board, strategy, given, settings)
         next_entrant = None
         if continue_with is not None:
             next_entrant = successor(continue_with, run, given, settings)
@@ -107,6 +108,7 @@ def command(
     try:
         game.play(play_by_hand, ProgressBar("step"))
         if query and continue_with is not None:
+            check_query(query, first.trace(), first.caption)
             game = first.handed_over(query, next_entrant)
             game.play(play_by_hand, ProgressBar("step"))
     except KeyboardInterrupt:

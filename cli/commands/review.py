@@ -8,19 +8,15 @@ import click
 
 from mazekit.cli.exits import ANSWER_IS_NO
 from mazekit.cli.options import PATH, current_project, json_option, setting_option
-from mazekit.cli.viewing import check_outputs, is_standard_output, save_game_page, save_page
+from mazekit.cli.viewing import check_outputs, is_standard_output, read_transcript, save_page
 from mazekit.errors import InputError, printable
-from mazekit.files import read_text, source_name
-from mazekit.game.board_file import MAX_FILE_BYTES
-from mazekit.game.caption import caption_of_transcript
 from mazekit.game.trace import trace_of_turns
 from mazekit.progress import ProgressBar, Silent
-from mazekit.protocol.transcript import replay
 from mazekit.tournaments.play.match import users_own
 from mazekit.tournaments.project.history import past_runs
 from mazekit.tournaments.review.findings import RunReview
 from mazekit.tournaments.review.game import review_game
-from mazekit.tournaments.review.page import run_review_page
+from mazekit.tournaments.review.page import game_review_page, run_review_page
 from mazekit.tournaments.review.run import review_run
 from mazekit.tournaments.review.sampling import GAME_BUDGET, RUN_BUDGET
 from mazekit.tournaments.review.text import game_review_text, run_review_text
@@ -109,13 +105,11 @@ def _of_transcript(
     path: Path, as_json: bool, html: Path | None, budget: int
 ) -> tuple[str, str | None]:
     """What to print, and the transcript's first wrong line."""
-    name = source_name(path)
-    board, turns, won, fault = replay(read_text(path, MAX_FILE_BYTES), name)
+    (board, turns, _, fault), caption = read_transcript(path)
     review = review_game(trace_of_turns(board, turns), budget)
-    caption = caption_of_transcript(name, len(turns), won, fault)
     if html:
-        save_game_page(html, review.trace, caption, review)
+        save_page(html, game_review_page(review, caption))
     if as_json:
         return review.as_json(fault), fault
-    verdict = f"{fault}; the review ends there" if fault else f"{name}: {caption.ending}"
+    verdict = f"{fault}; the review ends there" if fault else f"{caption.board}: {caption.ending}"
     return f"{printable(verdict)}\n\n{game_review_text(review)}", fault

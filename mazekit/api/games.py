@@ -9,10 +9,11 @@ from mazekit.api.arguments import StrategyLike, board_of
 from mazekit.errors import InputError, quoted
 from mazekit.game import simulate
 from mazekit.game.board import Board
-from mazekit.game.caption import ending_of
+from mazekit.game.caption import Caption, ending_of
 from mazekit.game.result import DEFAULT_MAX_QUERIES, GameResult, Limits, PlayerError, Recording
 from mazekit.game.seeds import game_seeds
 from mazekit.game.state import State, Strategy
+from mazekit.game.trace import trace_of_choices
 from mazekit.game.turn import Turn, turns_of
 from mazekit.players.entrants.entrant import BuiltinEntrant, parse_entrant
 from mazekit.players.hosting.seeding import seeded_generators
@@ -45,8 +46,8 @@ class Game:
     def _repr_html_(self) -> str:
         from mazekit.tournaments.views.game_page import game_page  # a player's file needs none
 
-        ending = ending_of(self.result, len(self._choices))
-        page = game_page(self.board, self.moves, self._title, ending)
+        caption = Caption("", self._title, ending_of(self.result, len(self._choices)))
+        page = game_page(trace_of_choices(self.board, self._dice_key, self._choices), caption)
         size = f"width:100%;height:{_FRAME_PIXELS}px;border:0"
         return (
             f'<iframe sandbox="allow-scripts" style="{size}" srcdoc="{html.escape(page)}"></iframe>'

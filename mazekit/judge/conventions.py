@@ -62,9 +62,11 @@ _FAIL = _TestlibVerdict(3, "FAIL", "fail")
 
 
 def verdict_text(result: GameResult) -> str:
+    """In the words of an exported package's interactor."""
+    queries = "1 query" if result.queries == 1 else f"{result.queries} queries"
     if result.outcome is Outcome.SOLVED:
-        return f"solved in {result.queries} queries"
-    return f"{result.outcome}: {result.message or f'not won within {result.queries} queries'}"
+        return f"solved in {queries}"
+    return f"{result.outcome}: {result.message or f'not won within {queries}'}"
 
 
 def _contest_message(result: GameResult, call: Invocation) -> str:

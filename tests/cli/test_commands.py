@@ -4,9 +4,15 @@ import signal
 import subprocess
 import sys
 
+import msgspec
 import pytest
 
-from mazekit import generate, play, read_board
+from mazekit import InputError, generate, play, read_board
+from mazekit.generators.suites import named
+from mazekit.players.entrants.entrant import parse_entrant
+from mazekit.tournaments.play.match import new_match
+from mazekit.tournaments.project.regressions import Regression
+from mazekit.tournaments.setup.settings import Settings
 
 
 def test_help_does_not_import_numba(maze):
@@ -76,6 +82,21 @@ def test_a_transcript_can_be_piped_but_not_share_the_pages_file(maze, sample):
     assert "solved in 383 queries" in piped.stderr
     assert "solved in 383 queries" in maze("replay", stdin=piped.stdout).stdout
     assert "both --html and --transcript" in maze(*flags, "game", "--html", "game", code=2).stderr
+    assert "cannot both go" in maze(*flags, "-", "--html", "/dev/stdout", code=2).stderr
+
+
+def test_an_empty_strategy_is_not_the_champion(sample):
+    with pytest.raises(InputError, match="strategy"):
+        new_match(str(sample), "", Settings(), Settings())
+
+
+def test_flags_change_a_remembered_games_dice_and_a_projects_seed_does_not(sample, tmp_path):
+    entry, path = named("sample", read_board(sample)), tmp_path / "game.json"
+    kept = Regression.of(parse_entrant("greedy"), "runaway", "", entry, seed=3, repeat=2)
+    path.write_bytes(msgspec.json.encode(kept))
+    for flags, dice in ((Settings(), (3, 2)), (Settings(seed=0, repeat=1), (0, 1))):
+        match = new_match(str(path), "greedy", flags, flags.over(Settings(seed=7)))
+        assert (match.seed, match.repeat) == dice
 
 
 def test_play_needs_no_arguments_and_a_lost_game_is_exit_1(maze, sample):

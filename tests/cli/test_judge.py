@@ -12,6 +12,7 @@ from mazekit import play, read_board
 from mazekit.cli.commands.judge import command
 from mazekit.game.result import GameResult, Outcome
 from mazekit.judge import games
+from mazekit.judge.conventions import verdict_text
 
 
 @pytest.fixture
@@ -51,6 +52,15 @@ def test_starting_the_solution_plays_the_tournaments_game(maze, sample, solution
     assert "half\n" in said
     assert said.endswith("\nScore = 1000000\n")
     assert "cannot start" in maze("judge", sample, "--", "./missing", code=2).stderr
+
+
+def test_two_dashes_need_a_command(sample):
+    done = CliRunner().invoke(command, [str(sample), "--"])
+    assert (done.exit_code, done.stderr) == (2, "Error: expected a COMMAND after --\n")
+
+
+def test_one_query_is_said_in_the_singular():
+    assert verdict_text(GameResult(1, Outcome.SOLVED)) == "solved in 1 query"
 
 
 def test_testlib(piped, maze, sample, solution, tmp_path):

@@ -137,6 +137,8 @@ def test_a_win_is_accepted_whatever_the_whitespace_and_whatever_follows(run, sam
     done = run("checker", "--testset", "tests", sample, "out", "ans", "report")
     assert (done.returncode, done.stderr) == (0, solved)
     assert (tmp_path / "report").read_bytes() == solved[3:]
+    (tmp_path / "out").write_text("1\n")
+    assert run("checker", sample, "out", "ans").stderr == b"ok solved in 1 query\n"
 
 
 def test_a_player_that_closes_its_input_is_judged_by_what_it_wrote(run, sample, win):

@@ -36,6 +36,10 @@ def test_its_rules_are_ours():
                 assert "".join(theirs.cells.values()) == "".join(state.rows)
 
 
+def test_one_query_is_said_in_the_singular():
+    assert [testing_tool.queries_text(count) for count in (1, 2)] == ["1 query", "2 queries"]
+
+
 def test_a_win_leaves_a_transcript_that_replays(tool, root, tmp_path):
     player = sys.executable, root / "examples/solution.py"
     code, said = tool("--seed", "1", "--transcript", "game.txt", *player)

@@ -26,10 +26,12 @@ from mazekit.progress import Progress
 from mazekit.protocol.transcript import transcript_text
 from mazekit.tournaments.ready import configured, ready, run_build_step
 from mazekit.tournaments.setup.settings import Settings, refuse_unread_config
+from mazekit.tournaments.storage.folder import RunFolder
+from mazekit.tournaments.storage.games import StoredGame, stored_game
+from mazekit.tournaments.storage.results import Results
 
 if TYPE_CHECKING:
     from mazekit.tournaments.project.regressions import Memory
-    from mazekit.tournaments.storage.games import StoredGame
 
 HUMAN = "human"
 DEFAULT_STRATEGY = "champion"
@@ -48,7 +50,7 @@ class Match:
     seed: int
     repeat: int
     limits: Limits
-    stored: "StoredGame | None" = None
+    stored: StoredGame | None = None
     opening: bytes = b""
     """The choices that another player made before this one took over."""
     memory: "Memory | None" = None
@@ -63,19 +65,26 @@ class Match:
         return game_seeds(self.seed, self.board, self.repeat)
 
 
-def new_match(board_name: str | None, strategy: str | None, settings: Settings) -> Match:
-    """Without a name, the board comes from standard input, or is a random one if nothing comes."""
-    if not strategy and not settings.solution:
+def new_match(
+    board_name: str | None, strategy: str | None, flags: Settings, settings: Settings
+) -> Match:
+    """Without a name, the board comes from standard input, or is a random one if nothing comes.
+
+    `settings` are the `flags` over the project's. Only flags change a remembered game's dice.
+    """
+    if strategy is None and not settings.solution:
         refuse_unread_config()
-    entrant, seed = _entrant_or_person(strategy, settings), settings.seed or 0
+    entrant = _entrant_or_person(strategy, settings)
     if board_name and board_name.lower().endswith(".json"):
         from mazekit.tournaments.project.regressions import read_regression
 
         kept = read_regression(Path(board_name))
-        board = kept.named_board().board
-        return Match(kept.name, board, entrant, kept.seed, kept.repeat, settings.limits)
-    name, board = _board(board_name, seed, may_read_pipe=entrant is not None)
-    return Match(name, board, entrant, seed, settings.repeat or 0, settings.limits)
+        name, board = kept.name, kept.named_board().board
+        dice = flags.over(Settings(seed=kept.seed, repeat=kept.repeat))
+    else:
+        name, board = _board(board_name, settings.seed or 0, may_read_pipe=entrant is not None)
+        dice = settings
+    return Match(name, board, entrant, dice.seed or 0, dice.repeat or 0, settings.limits)
 
 
 def _board(name: str | None, seed: int, may_read_pipe: bool) -> tuple[str, Board]:
@@ -92,9 +101,9 @@ def _board(name: str | None, seed: int, may_read_pipe: bool) -> tuple[str, Board
 def _entrant_or_person(strategy: str | None, settings: Settings) -> Entrant | None:
     if strategy == HUMAN:
         return None
-    if not strategy and settings.solution:
-        return configured(settings.solution, settings)
-    return configured(parse_entrant(strategy or DEFAULT_STRATEGY), settings)
+    if strategy is None:
+        return configured(settings.solution or parse_entrant(DEFAULT_STRATEGY), settings)
+    return configured(parse_entrant(strategy), settings)
 
 
 def with_ready_players(
@@ -160,12 +169,8 @@ class PlayedGame:
 
     def handed_over(self, query: int, entrant: Entrant | None) -> Self:
         """The game in which `entrant` plays on from before this query, with the same dice."""
-        choices, limit = self.choices, self.match.limits.max_queries
-        # A game that was lost can go on from the query that it never finished.
-        last = len(choices) if self.trace().won else min(len(choices) + 1, limit)
-        if query > last:
-            raise InputError(f"there is no query {query}: the game has {len(choices)}")
-        match = replace(self.match, entrant=entrant, stored=None, opening=choices[: query - 1])
+        opening = self.choices[: query - 1]
+        match = replace(self.match, entrant=entrant, stored=None, opening=opening)
         return type(self)(match, self._recording.stderr is not None)
 
     @property
@@ -252,18 +257,14 @@ def _match_in(
     run: Path, board_name: str, strategy: str | None, flags: Settings, project: Settings
 ) -> Match:
     """The `project` has no say in the run's terms, nor in how the run's own entrants play."""
-    # Here, since a game without a run should start at once.
-    from mazekit.tournaments.storage.folder import RunFolder
-    from mazekit.tournaments.storage.games import stored_game
-    from mazekit.tournaments.storage.results import Results
-
     folder, repeat = RunFolder(run), flags.repeat or 0
     manifest = folder.read_manifest()
     plan = replace(manifest.plan, entrants=manifest.everyone)
     entry, settings = plan.boards[plan.row_of(board_name)], flags.over(plan.terms())
     own = users_own(manifest.plan.entrants, project.solution)
     has_default = DEFAULT_STRATEGY in plan.names and not project.solution
-    wanted = strategy or (own if own and not has_default else DEFAULT_STRATEGY)
+    usual = own if own and not has_default else DEFAULT_STRATEGY
+    wanted = usual if strategy is None else strategy
     match = Match(entry.name, entry.board, None, settings.seed or 0, repeat, settings.limits)
     if not {wanted, wanted.removeprefix("'")} & set(plan.names):
         return replace(match, entrant=_entrant_or_person(wanted, project))
@@ -288,8 +289,6 @@ def successor(
     try:
         return _entrant_or_person(strategy, project)
     except InputError:
-        from mazekit.tournaments.storage.folder import RunFolder
-
         for entrant in RunFolder(run).read_manifest().everyone if run else ():
             if entrant.name == strategy:
                 return configured(entrant, flags)

@@ -9,7 +9,7 @@ from mazekit.tournaments.review.loops import Loop
 
 
 @dataclass(frozen=True)
-class Example:
+class ExampleGame:
     board: str
     repeat: int
     command: str
@@ -17,7 +17,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class MistakeExample(Mistake, Example):
+class MistakeExample(Mistake, ExampleGame):
     drawing: list[str]
 
 
@@ -37,14 +37,14 @@ class MistakeKind:
 
 
 @dataclass(frozen=True)
-class LoopExample(Loop, Example):
+class LoopExample(Loop, ExampleGame):
     queries_in_loops: int
     """In all the loops of its game."""
     game_queries: int
 
 
 @dataclass(frozen=True)
-class RunawayExample(Example):
+class RunawayExample(ExampleGame):
     queries: int
 
 
@@ -57,7 +57,7 @@ class Loops:
 
 
 @dataclass(frozen=True)
-class FaultExample(Example):
+class FaultExample(ExampleGame):
     cause: str
     games: int
     """Those that were lost by that cause."""

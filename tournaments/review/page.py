@@ -29,7 +29,14 @@ from mazekit.tournaments.views.gallery import (
     page_with_games,
     shown_game,
 )
-from mazekit.tournaments.views.game_page import GameData, fitted_game_data, game_data, size_of
+from mazekit.tournaments.views.game_page import (
+    GameData,
+    fitted_game_data,
+    game_data,
+    player_page,
+    room_for,
+    size_of,
+)
 from mazekit.tournaments.views.rendering import render
 
 _LOOP_QUERIES_SHOWN = 200
@@ -88,6 +95,12 @@ def _excerpt(
     query = example.query
     review = review_game(trace_of(game), budget=OPENING, at_least=query, played=length)
     return reviewed_game_data(review, caption, most * SHARE_BYTES_A_QUERY, open_at=query)
+
+
+def game_review_page(
+    review: GameReview, caption: Caption, stderr: Mapping[int, str] | None = None, open_at: int = 0
+) -> str:
+    return player_page(reviewed_game_data(review, caption, room_for(caption), stderr, open_at))
 
 
 def reviewed_game_data(

@@ -314,7 +314,7 @@ class _Totals:
         return self._size_labels[self._plan.boards[pick.row].board.size]
 
     def _place(self, row: int, repeat: int, query: int | None = None) -> dict[str, Any]:
-        """The fields that every `Example` has."""
+        """The fields that every `ExampleGame` has."""
         name, board = self._plan.names[self._entrant], self._plan.boards[row].name
         command = replay_command(self._run, name, board, repeat, query)
         return {"board": board, "repeat": repeat, "command": command}

@@ -76,10 +76,11 @@ def account_lines(review: GameReview) -> list[tuple[str, str]]:
     parts = always + [part for part in if_any if abs(part[0]) >= _ROUNDS_TO_ZERO]
     is_whole = review.reviewed == review.played
     total = "played" if is_whole else f"reviewed, the first of {review.played:,}"
+    unit = "query" if review.reviewed == 1 else "queries"
     return [
         (amount(account.expected), "expected at the start"),
         *((f"{'-' if value < 0 else '+'}{amount(abs(value))}", what) for value, what in parts),
-        (f"={review.reviewed:,}", f"queries {total}"),
+        (f"={review.reviewed:,}", f"{unit} {total}"),
     ]
 
 

@@ -1,16 +1,15 @@
 """The page that plays one game, and the data of a game, which `scripts/game.js` describes."""
 
 import base64
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from mazekit.errors import plain_output
-from mazekit.game.board import BLOCK, Board
+from mazekit.game.board import BLOCK
 from mazekit.game.caption import Caption
-from mazekit.game.trace import NO_CELL, Trace, trace_of_turns
-from mazekit.game.turn import Turn
+from mazekit.game.trace import NO_CELL, Trace
 from mazekit.tournaments.views.rendering import MOST_PAGE_BYTES, render, script_json
 
 GameData = dict[str, Any]
@@ -21,9 +20,8 @@ _LEAST_BYTES_A_QUERY = 2
 _STDERR_SHARE = 0.5
 
 
-def game_page(board: Board, turns: Sequence[Turn], title: str, ending: str) -> str:
-    caption = Caption("", title, ending)
-    return player_page(fitted_game_data(trace_of_turns(board, turns), caption, room_for(caption)))
+def game_page(trace: Trace, caption: Caption, stderr: Mapping[int, str] | None = None) -> str:
+    return player_page(fitted_game_data(trace, caption, room_for(caption), stderr=stderr))
 
 
 def player_page(game: GameData) -> str:

@@ -48,9 +48,8 @@ def games_played(plan: Plan) -> str:
 
 
 def limits_of_a_game(limits: Limits) -> str:
-    return (
-        f"{limits.max_queries:,} queries, {limits.seconds:g} s and {limits.megabytes:,} MB a game"
-    )
+    queries = counted(limits.max_queries, "query", "queries")
+    return f"{queries}, {limits.seconds:g} s and {limits.megabytes:,} MB a game"
 
 
 def loss_counts(losses: Losses) -> dict[str, int]:

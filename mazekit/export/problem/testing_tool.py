@@ -90,6 +90,10 @@ def line_of(cell: tuple[int, int]) -> str:
     return f"{cell[0]} {cell[1]}"
 
 
+def queries_text(count: int) -> str:
+    return "1 query" if count == 1 else f"{count} queries"
+
+
 class Game(threading.Thread):
     """A thread, so that the time limit holds whatever the program does with its pipes."""
 
@@ -116,7 +120,7 @@ class Game(threading.Thread):
         board, unsent = self.board, self.board.opening
         while board.pawn != board.target:
             if self.queries == QUERY_LIMIT:
-                raise WrongAnswerError(f"not won within {QUERY_LIMIT} queries")
+                raise WrongAnswerError(f"not won within {queries_text(QUERY_LIMIT)}")
             action = self.ask([*unsent, line_of(board.pawn)], COINS)
             direction = self.ask([action], DICE)
             unsent = [direction, *board.apply(action, direction)]
@@ -158,15 +162,16 @@ def verdict_of(game: Game, program: subprocess.Popen[bytes], seconds: float) -> 
         return f"Wrong answer: {game.fault}"
     with contextlib.suppress(subprocess.TimeoutExpired):
         program.wait(max(0, deadline - time.monotonic()))
+    played = queries_text(game.queries)
     if program.returncode:
-        return f"Run-time error: exit status {program.returncode} after {game.queries} queries"
+        return f"Run-time error: exit status {program.returncode} after {played}"
     if game.fault:
         return f"Wrong answer: {game.fault}"
     if game.board.pawn != game.board.target:
         return f"Time limit exceeded in query {game.queries + 1}; does it flush after every line?"
     if program.returncode is None:
         return "Time limit exceeded: it won, but did not exit"
-    return f"Accepted: solved in {game.queries} queries"
+    return f"Accepted: solved in {played}"
 
 
 def stop(program: subprocess.Popen[bytes]) -> None:

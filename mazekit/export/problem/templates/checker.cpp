@@ -29,5 +29,5 @@ int main(int count, char** words) {
         return call.announce(WRONG_FORMAT, "expected the number of queries, and nothing else");
     if (std::stoi(queries) > QUERY_LIMIT)
         return call.announce(WRONG_ANSWER, queries + " queries are more than the limit");
-    return call.announce(ACCEPTED, "solved in " + queries + " queries");
+    return call.announce(ACCEPTED, "solved in " + queries_text(std::stoi(queries)));
 }

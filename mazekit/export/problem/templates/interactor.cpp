@@ -206,7 +206,7 @@ Result play(Board board) {
     int queries = 0;
     for (; !board.is_won(); queries++) {
         if (queries == QUERY_LIMIT)
-            return {WRONG_ANSWER, queries, "not won within " + std::to_string(queries) + " queries"};
+            return {WRONG_ANSWER, queries, "not won within " + queries_text(queries)};
         Word bits = draw(dice_key, Word(queries));
 
         std::string coin = ask(unsent + board.pawn.line());
@@ -220,7 +220,7 @@ Result play(Board board) {
         unsent = DIRECTIONS[direction] + ("\n" + board.apply(action, STEPS[direction]));
     }
     tell(unsent + "-1 -1\n");
-    return {ACCEPTED, queries, "solved in " + std::to_string(queries) + " queries"};
+    return {ACCEPTED, queries, "solved in " + queries_text(queries)};
 }
 
 // ---- The two conventions.

@@ -51,6 +51,10 @@ struct Call {
     }
 };
 
+std::string queries_text(int count) {
+    return count == 1 ? "1 query" : std::to_string(count) + " queries";
+}
+
 // The next word, or "" at the end. A word without an end is cut off, so it cannot fill the memory.
 std::string read_word(std::FILE* file, std::size_t longest) {
     auto is_space = [](int letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); };
