@@ -130,3 +130,13 @@ def test_a_source_file_alone_is_the_strategy(run_maze, root):
     shutil.copy(root / "examples" / "solution.py", "sol.py")
     assert run_maze("play", "sol.py").stdout.startswith("sol.py on n10-d0.3-000: solved")
     assert "once" in run_maze("play", "b", "sol.py", "--strategy=random", code=2).stderr
+
+
+def test_only_a_player_from_outside_the_run_gets_the_hint_to_name_one(run_maze):
+    flags = "--size", 5, "--density", 0, "--games", 1, "--jobs", 1, "--no-report"
+    game = "play", "n5-d0-000", "--max-queries", 1, "--run"
+    for run, players in (("one", ["greedy"]), ("two", ["greedy", "random"])):
+        run_maze("tournament", *players, *flags, "--out", run)
+        said = run_maze(*game, run, code=None).stderr
+        assert "does not hold this game" in said
+        assert ("Name one of the run's entrants" in said) == (run == "two")

@@ -28,6 +28,7 @@ from mazekit.tournaments.ready import configured, ready, run_build_step
 from mazekit.tournaments.setup.settings import Settings, refuse_unread_config
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.games import StoredGame, stored_game
+from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.results import Results
 
 if TYPE_CHECKING:
@@ -226,11 +227,14 @@ def match_of_run(
     """The game as the run holds it, or else played anew, which a note then explains."""
     if board_name is None:
         raise InputError("--run needs a BOARD, named as in the run's games.csv")
-    match = _match_in(run, board_name, strategy, flags, project)
+    folder = RunFolder(run)
+    manifest = folder.read_manifest()
+    match = _match_in(folder, manifest, board_name, strategy, flags, project)
     if match.stored and not live:
         return match
     if not live:
-        hint = "" if strategy else " Name one of the run's entrants with --strategy."
+        is_meant = strategy or match.player in manifest.plan.names
+        hint = "" if is_meant else " Name one of the run's entrants with --strategy."
         progress.note(
             f"The run does not hold this game of {match.player}, so it is played now.{hint}"
         )
@@ -254,11 +258,15 @@ def _which_version(kept: SourceEntrant, run: Path) -> str:
 
 
 def _match_in(
-    run: Path, board_name: str, strategy: str | None, flags: Settings, project: Settings
+    folder: RunFolder,
+    manifest: Manifest,
+    board_name: str,
+    strategy: str | None,
+    flags: Settings,
+    project: Settings,
 ) -> Match:
     """The `project` has no say in the run's terms, nor in how the run's own entrants play."""
-    folder, repeat = RunFolder(run), flags.repeat or 0
-    manifest = folder.read_manifest()
+    repeat = flags.repeat or 0
     plan = replace(manifest.plan, entrants=manifest.everyone)
     entry, settings = plan.boards[plan.row_of(board_name)], flags.over(plan.terms())
     own = users_own(manifest.plan.entrants, project.solution)

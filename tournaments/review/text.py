@@ -15,7 +15,7 @@ from mazekit.tournaments.analysis.figures import amount
 from mazekit.tournaments.review import wording
 from mazekit.tournaments.review.decisions import EVALUATOR, best_choices
 from mazekit.tournaments.review.findings import FaultKind, MistakeKind, RunReview
-from mazekit.tournaments.review.game import GameReview, Move
+from mazekit.tournaments.review.game import GameReview
 from mazekit.tournaments.review.position_text import LEGEND, drawing_of
 
 _MOST_MOVES_LISTED = 2000
@@ -152,15 +152,12 @@ def _choice_lines(review: GameReview, query: int) -> list[str]:
     (move,) = review.moves(range(query - 1, query))
     loops = [loop for loop in review.loops if query - 1 in loop.span]
     mistakes = [f"Mistake: {wording.mistake_text(each)}." for each in review.mistakes_of(query - 1)]
+    rolls = f"{move.coin}, which gave {move.action}, and {move.die}, which gave {move.direction}"
     return [
-        f"Played {_rolls(move)}: luck {move.luck:+z.1f}.",
+        f"Played {rolls}: luck {move.luck:+z.1f}.",
         *(mistakes or ["No mistake."]),
         *(f"There is {wording.loop_text(loop)}." for loop in loops),
     ]
-
-
-def _rolls(move: Move) -> str:
-    return f"{move.coin}, which gave {move.action}, and {move.die}, which gave {move.direction}"
 
 
 def hint_text(state: State, action: Action | None) -> str:

@@ -37,8 +37,9 @@ _QUERIES_IN_TIME = 100_000
 
 def text(result: ExportedProblem, is_plain: bool = False) -> str:
     limit = result.limit
-    chances = table(table_rows(limit), is_plain=is_plain)
-    parts = [headline(limit, result.tests), chances, footnote(limit)]
+    rows = [(name, *_cells(chance)) for name, chance in limit.chances.items()]
+    chances = table([_HEADER, *rows], is_plain=is_plain)
+    parts = [headline(limit, result.tests), chances, _footnote(limit)]
     if result.groups:
         groups = [(g.sizes(), f"{len(g.tests):,}", str(g.points)) for g in result.groups]
         scores = [(name, f"{score:.1f}") for name, score in result.scores.items()]
@@ -88,10 +89,6 @@ def headline(limit: QueryLimit, tests: int) -> str:
     return textwrap.fill(f"Query limit: {limit.queries:,}, {reason}", _WIDTH)
 
 
-def table_rows(limit: QueryLimit) -> list[tuple[str, ...]]:
-    return [_HEADER, *((name, *_cells(chance)) for name, chance in limit.chances.items())]
-
-
 def _cells(chance: PassChance) -> tuple[str, ...]:
     low, high = percentage(chance.low), percentage(chance.high)
     return (
@@ -103,7 +100,7 @@ def _cells(chance: PassChance) -> tuple[str, ...]:
     )
 
 
-def footnote(limit: QueryLimit) -> str:
+def _footnote(limit: QueryLimit) -> str:
     words = (
         "Extrapolated is the share of a player's expected failures that falls on tests where none "
         "of its games failed, and so rests on a fitted tail alone."
