@@ -46,7 +46,6 @@ def crash_place(
     if not entrant.snapshot or (entrant.submission and not entrant.submission.is_built):
         return ""
     own = entrant.snapshot.language
-    # A stored version keeps no `debug`, which is no part of what it is.
     build = (entrant.language or own).debug or debug_command(own.build)
     if not build:
         return ""

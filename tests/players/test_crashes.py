@@ -13,6 +13,7 @@ from mazekit.players.crashes import crash_place
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.players.sources.languages import LANGUAGES, changed_language
 from mazekit.progress import Silent
+from mazekit.tournaments.storage.stored_entrants import entrant_from, stored_entrant
 
 pytestmark = pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
 
@@ -100,6 +101,8 @@ def test_a_debug_build_that_fails_is_tried_once_and_is_no_part_of_the_version(tm
         tries.unlink(missing_ok=True)
     versions = (parse_entrant("lacking.c", None, tmp_path, each) for each in (LANGUAGES, languages))
     assert len({version.fixed(Silent()).digest for version in versions}) == 1
+    kept = parse_entrant("lacking.c", None, tmp_path, languages).fixed(Silent())
+    assert entrant_from(stored_entrant(kept), tmp_path).snapshot.language.debug == debug
 
 
 @pytest.mark.slow

@@ -34,6 +34,7 @@ JAVA = (
     "{} public class {} {{ public static void main(String[] a) throws Exception"
     " {{ System.out.println({}); }} }}"
 ).format
+RESOURCE = '(char) Sol.class.getResourceAsStream("k.txt").read()'
 GCC, PYTHON = "gcc -o hand *.c && ./hand", f"{sys.executable} -B sol.py"
 
 
@@ -114,6 +115,12 @@ SLOW = {
         "A.java": "class A { static int k() { return lib.B.K; } }", "Old.java": "broken",
         "lib/B.java": "package lib; public class B { public static int K = 7; }",
     }),
+    "java-resources-in-a-package": Layout("a/b/Sol.java", "javac *.java; java -cp ../.. a.b.Sol", {
+        "a/b/Sol.java": JAVA("package a.b;", "Sol", RESOURCE), "a/b/k.txt": "7",
+    }, ("a/b/k.txt",)),
+    "java-resources-below": Layout("Sol.java", "javac -d . Sol.java; java a.b.Sol", {
+        "Sol.java": JAVA("package a.b;", "Sol", RESOURCE), "a/b/k.txt": "7",
+    }, ("a/b/k.txt",)),
 }  # fmt: skip
 
 
@@ -300,14 +307,29 @@ def test_a_kept_version_takes_the_files_of_new_arguments(answer):
 
 
 @pytest.mark.parametrize("name", ["k.txt", "../k.txt", ".k.txt", "tables/k.txt"])
-def test_a_file_that_was_not_taken_is_never_silently_absent(answer, name):
+@pytest.mark.parametrize("is_sandboxed", [False, True])
+def test_a_file_that_was_not_taken_is_never_silently_absent(answer, name, is_sandboxed):
+    require("bwrap" if is_sandboxed else "sh")
     spelled = f"'{name[:-5]}' + '' + 'k' + '.txt'".replace("tables/", "tab' + 'les/")
     code = f"import os; f = {spelled}; print(open(f).read() if os.path.exists(f) else 2)"
     write({"sol.py": code, name: "7", "unused.txt": ""})
     looked_for = name.removesuffix("/k.txt") if "tables" in name else name
     with pytest.raises(InputError, match=f"looks for {looked_for}, .* `inputs:`"):
-        answer("sol.py")
-    assert answer("sol.py", inputs=(name,)) == "7"
+        answer("sol.py", is_sandboxed=is_sandboxed)
+    assert answer("sol.py", inputs=(name,), is_sandboxed=is_sandboxed) == "7"
+
+
+@pytest.mark.slow
+def test_a_variable_that_is_compiled_in_is_part_of_the_version(answer, tmp_path, monkeypatch):
+    require("rustc")
+    write({"sol.rs": 'fn main() { println!("{}", option_env!("MY_K").unwrap_or("7")) }'})
+    old = parse_entrant("sol.rs").ready([], Silent()).packed()
+    monkeypatch.setenv("MY_K", "9")
+    new = parse_entrant("sol.rs").ready([], Silent())
+    assert (answer(old), answer(new)) == ("7", "9") and old.digest != new.digest
+    shutil.rmtree(tmp_path / "cache/builds")
+    with pytest.raises(InputError, match="another value of the variable MY_K"):
+        answer(old)
 
 
 def test_a_crash_over_a_missing_module_names_inputs(answer):

@@ -1,9 +1,12 @@
 """A sandboxed player plays the same games, and sees only its own files."""
 
+import multiprocessing
 import os
+import pwd
 import shutil
 import socket
 import sys
+import tempfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -172,3 +175,38 @@ def test_a_missing_or_failing_bubblewrap_is_refused(tmp_path, monkeypatch):
     (tmp_path / "bwrap").chmod(0o755)
     with pytest.raises(InputError, match=r"(?s)no new namespace.*Docker.*AppArmor"):
         require_sandbox()
+
+
+@pytest.mark.slow
+def test_an_ordinary_user_builds_and_plays_in_it(sample):
+    board = read_board(sample)
+
+    def answer(folder):
+        entrant = replace(parse_entrant("sol.c", folder=folder), is_sandboxed=True)
+        with entrant.ready([], Silent()).runner(Limits(seconds=60)) as runner:
+            return runner.play(board, game_seeds(0, board)).words[0]
+
+    def as_nobody(folder):
+        (folder / "sol.c").write_text(
+            "#include <stdio.h>\n#include <unistd.h>\n"
+            'int main(void) { printf("%d\\n", access("k" ".txt", R_OK) ? (int)getuid() : 0); }'
+        )
+        answer(folder)  # this imports all, as the interpreter may lie in root's home
+        if os.getuid() == 0:
+            user = pwd.getpwnam("nobody")
+            os.chown(folder, user.pw_uid, user.pw_gid)
+            os.setgroups([])
+            os.setgid(user.pw_gid)
+            os.setuid(user.pw_uid)
+        os.chdir(folder)
+        os.environ.update(HOME=str(folder), MAZE_CACHE_DIR=str(folder / "cache"))
+        assert answer(folder) == str(os.getuid()) != "0"
+        (folder / "k.txt").touch()
+        with pytest.raises(InputError, match=r"looks for k\.txt"):
+            answer(folder)
+
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:  # pytest's own are root's alone
+        process = multiprocessing.get_context("fork").Process(target=as_nobody, args=[Path(folder)])
+        process.start()
+        process.join()
+    assert process.exitcode == 0

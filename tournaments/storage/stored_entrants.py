@@ -44,12 +44,14 @@ def stored_entrant(entrant: Entrant) -> dict[str, object]:
     if isinstance(entrant, ProgramEntrant):
         stored["program"] = {"command": list(entrant.command), "in_copy": entrant.in_copy}
     if isinstance(entrant, SourceEntrant) and entrant.snapshot:
+        debug = entrant.snapshot.language.debug  # no part of the snapshot's digest
         stored["source"] = {
             "file": entrant.file,
             "version": entrant.version,
             "arguments": list(entrant.arguments),
             "kept_in": _folder_name(entrant),
             **entrant.snapshot.stored(),
+            **({"debug": debug} if debug else {}),
         }
     return stored
 

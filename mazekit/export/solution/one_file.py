@@ -124,13 +124,12 @@ def _repeats(entrant: SourceEntrant, games: Mapping[Board, Game]) -> bool:
 
 
 def _looks_for(alone: Build, name: str, boards: Sequence[Board]) -> bool:
-    """A sandbox does not tell, but there a player has only the files that were listed for it."""
     watching = replace(alone, snapshot=replace(alone.snapshot, left_out={name: name}))
     try:
         _play(watching, (), boards, Silent())
     except InputError:
         return True
-    return bool(alone.compiler.sandbox)
+    return False
 
 
 def _refusal(entrant: SourceEntrant, needed: Sequence[str], how: str) -> InputError:

@@ -16,6 +16,7 @@ from mazekit.players.entrants.base import Entrant, Submission
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.players.sources.languages import LANGUAGES, RUST_SETTINGS, Language, extension_of
 from mazekit.players.sources.mentions import is_file, read_files, relative_files
+from mazekit.players.sources.modules import class_folders
 from mazekit.players.sources.snapshot import Snapshot
 from mazekit.progress import Progress, Silent
 from mazekit.system import require_unix
@@ -55,7 +56,8 @@ class SourceEntrant(Entrant):
         assert self.snapshot
         snapshot, language = self.snapshot, self.snapshot.language
         files = snapshot.main, snapshot.digests, sorted(snapshot.outside.values())
-        return data_digest([files, language.build, language.run, self.arguments])
+        variables = sorted(snapshot.variables.items())
+        return data_digest([files, language.build, language.run, self.arguments, *variables])
 
     @property
     def names_a_run(self) -> bool:
@@ -167,7 +169,7 @@ def submitted(
     """A submission that consists of these files and can reach no others. It is not built yet."""
     main = normal(main)
     contents = read_files({path: path for path in (main, *map(normal, files))})
-    root = Path(os.path.commonpath([path.parent for path in contents]))
+    root = Path(os.path.commonpath([*class_folders(main), *(path.parent for path in contents)]))
     return SourceEntrant(
         name,
         printable(str(as_typed(main))),

@@ -1,17 +1,15 @@
 """A copy of a program's folder, so that games side by side do not share the files they write."""
 
-import contextlib
 import fcntl
 import math
 import os
 import re
 import shutil
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
-from mazekit.errors import InputError
-from mazekit.files import MEGABYTE
+from mazekit.files import MEGABYTE, trying_to
 
 _MOST_ENTRIES = 500
 _MOST_BYTES = 64 * MEGABYTE
@@ -36,46 +34,21 @@ class FolderCopy:
         """Each with the names that belong in it."""
         self._copied: set[Path] = set()
         self._stamps: dict[Path, _Stamp] = {}
-        self._watched: dict[str, str] = {}
         self._survey()
-
-    def watch(self, absent: Mapping[str, str]) -> None:
-        """Notice whether a game looks for these, by their places here and their names outside.
-
-        Each becomes a link to nothing. It is still absent, but following it sets its access time.
-        """
         self.restore()
-        for place, name in absent.items():
-            link = Path(os.path.normpath(self.path / place))
-            if link.parent in self._folders and not os.path.lexists(link):
-                link.symlink_to("/absent/from/this/copy")
-                os.utime(link, ns=(0, 0), follow_symlinks=False)
-                self._watched[str(link)] = name
-
-    def looked_for(self) -> str | None:
-        for link, name in self._watched.items():
-            with contextlib.suppress(FileNotFoundError):
-                if os.lstat(link).st_atime_ns:
-                    return name
-        return None
 
     def adapted(self, command: Sequence[str]) -> list[str]:
         """Paths that climb out of the folder still lead where they did."""
         return [_CLIMBING.sub(lambda _: f"{self._original}/", word, count=1) for word in command]
 
-    def restore(self) -> None:
+    def restore(self, spared: Container[str] = ()) -> None:
         """Undo whatever the last game did here."""
-        try:
+        with trying_to("copy it", self._original):
             for folder, names in self._folders.items():
                 folder.mkdir(exist_ok=True)
                 for name in {*os.listdir(folder), *names}:  # noqa: PTH208
-                    if (
-                        f"{folder}/{name}" not in self._watched
-                        and folder / name not in self._folders
-                    ):
+                    if f"{folder}/{name}" not in spared and folder / name not in self._folders:
                         self._restore(folder / name, belongs=name in names)
-        except OSError as error:
-            raise InputError(f"cannot copy {self._original}: {error}") from None
 
     def _restore(self, path: Path, belongs: bool) -> None:
         if os.path.lexists(path):
@@ -120,10 +93,8 @@ class FolderCopy:
 
 def _entries(folder: Path) -> list[tuple[int, Path]]:
     """Smallest first."""
-    try:
+    with trying_to("copy it", folder):
         return sorted((path.lstat().st_size, path) for path in folder.iterdir())
-    except OSError as error:
-        raise InputError(f"cannot copy {folder}: {error.strerror}") from None
 
 
 def _copy(source: Path, path: Path) -> None:

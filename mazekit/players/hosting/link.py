@@ -95,6 +95,11 @@ class Link:
         line, _, self._unread = self._unread.partition(b"\n")
         return line
 
+    def wait_for_start(self) -> None:
+        """A sandbox tells of it by an empty line, which is no answer of the player's."""
+        self.line()
+        self._has_answered = False
+
     def has_unread_input(self) -> bool:
         """Whether the player has yet to read some of what was sent."""
         import fcntl  # Windows has neither, and may import this module

@@ -1,8 +1,9 @@
 """A user's program as a player: a new process for each game, over the contest protocol."""
 
 import contextlib
+import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,8 +14,10 @@ from mazekit.game.seeds import GameSeeds
 from mazekit.players.hosting import janitor
 from mazekit.players.hosting.child import Child, Conversation, Launch
 from mazekit.players.hosting.folder_copy import FolderCopy
+from mazekit.players.hosting.processes import family_of
 from mazekit.players.hosting.runner import Attempt, ProcessRunner
-from mazekit.players.hosting.sandbox import COPY, Sandbox, SandboxedCommand
+from mazekit.players.hosting.sandbox import COPY, WRAPPERS, Sandbox, SandboxedCommand
+from mazekit.players.hosting.watch import Watch
 from mazekit.protocol.judge import judge_game
 
 _MISSING = re.compile(
@@ -45,36 +48,29 @@ class ProgramRunner(ProcessRunner):
         self._command: Sequence[str] | SandboxedCommand = command
         is_submission = bool(sandbox and sandbox.hides_toolkit)
         self._may_need_inputs = bool(start or sandbox) and not is_submission
+        self._left_out, self._watch = left_out or {}, Watch(folder, {})
         if sandbox:
             self._folder = COPY / start if start else folder
-            self._command = sandbox.prepared(command, self._folder)
+            self._command = replace(sandbox, waits=bool(left_out)).prepared(command, self._folder)
         elif start or in_copy:
             self._copy = FolderCopy(folder, janitor.scratch_folder(self._tag), is_whole=bool(start))
-            self._copy.watch(left_out or {})
+            self._watch = Watch(self._copy.path, self._left_out)
             self._command = command if start else self._copy.adapted(command)
             self._folder = self._copy.path / (start or "")
             self._variables |= {"TMPDIR": str(self._copy.temporary), "PWD": str(self._folder)}
 
     def _attempt(self, board: Board, seeds: GameSeeds, recording: Recording) -> Attempt:
         if self._copy:
-            self._copy.restore()
+            self._copy.restore(spared=self._watch.links)
         variables = {**self._variables, "MAZE_SEED": str(seeds.player)}
         launch = Launch(self._command, self._folder, variables, self._tag)
         child = Child(launch, self.limits, self._echo)
         try:
-            talk, most = Conversation(child, recording), self.limits.max_queries
-            result, last_message = judge_game(
-                board, seeds.dice_key, most, talk.ask, child.link.run_compiled, recording=recording
-            )
-            result = self._finish(child, talk, result, last_message)
+            with self._watching(child):
+                result = self._judged(child, board, seeds, recording)
         finally:
             child.stop()
             stderr = child.last_words()
-        if name := self._copy and self._copy.looked_for():
-            raise InputError(
-                f"the player looks for {name}, which is not among the files that were taken with "
-                "it. List that under its `inputs:` in a config, and start anew"
-            )
         if result.message:
             advice = _jvm_advice(self._words, result, stderr, self.limits)
             if self._may_need_inputs and _MISSING.search(stderr):
@@ -84,9 +80,31 @@ class ProgramRunner(ProcessRunner):
             result = replace(result, message=result.message + advice, stderr=stderr)
         return Attempt(result, child.usage(), child.was_killed_from_outside)
 
-    def _finish(
-        self, child: Child, talk: Conversation, result: GameResult, last_message: bytes
+    @contextlib.contextmanager
+    def _watching(self, child: Child) -> Iterator[None]:
+        """A sandbox has a new copy for each game, and waits until that is watched."""
+        with contextlib.ExitStack() as stack:
+            if self._left_out and not self._copy:
+                try:
+                    child.link.wait_for_start()
+                    shell = family_of(child.pid)[WRAPPERS - 1]
+                    root = os.open(f"/proc/{shell}/root", os.O_RDONLY)  # it outlasts the sandbox
+                except (PlayerError, OSError) as error:
+                    cause = f"{error}\n{child.last_words()}".rstrip()
+                    raise InputError(f"the sandbox cannot start: {cause}") from None
+                stack.callback(os.close, root)
+                self._watch = Watch(Path(f"/proc/self/fd/{root}{COPY}"), self._left_out)
+                child.link.send(b"\n")
+            yield
+            self._watch.check()
+
+    def _judged(
+        self, child: Child, board: Board, seeds: GameSeeds, recording: Recording
     ) -> GameResult:
+        talk, most = Conversation(child, recording), self.limits.max_queries
+        result, last_message = judge_game(
+            board, seeds.dice_key, most, talk.ask, child.link.run_compiled, recording=recording
+        )
         if result.outcome is not Outcome.SOLVED:
             talk.hear_out()
             if not child.has_ended():

@@ -68,6 +68,8 @@ class Sandbox:
     """Each start has its own copy of this folder, at `COPY`."""
     hides_toolkit: bool = False
     """It may be installed among the tools, with its champion."""
+    waits: bool = False
+    """Once its files are in place, it writes an empty line, and starts when it is sent one."""
 
     @classmethod
     def of_files(cls, files: Iterable[Path]) -> Self:
@@ -99,6 +101,7 @@ class Sandbox:
             *_settings(variables),
         ]
         first = f"/bin/cp -RPp {_ORIGINAL}/. {COPY} 2>&5;" if self.copied else ""
+        first += "echo; read -r go;" if self.waits else ""
         shell = "/bin/sh", "-c", _INNER_SCRIPT.format(first=first), "maze-sandbox"
         return SandboxedCommand(_bubblewrap(), options, [*shell, *with_real_program(argv, tools)])
 

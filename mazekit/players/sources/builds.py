@@ -102,6 +102,9 @@ def built(snapshot: Snapshot, compiler: Compiler, progress: Progress) -> Build:
     entry = cache_entry(data_digest([snapshot.digest, compiler.identity]))
     if build := _cached(snapshot, compiler, entry):
         return build
+    for name, digest in snapshot.variables.items():
+        if compiler.digest_of_variable(name) != digest:
+            raise InputError(f"{compiler.name} was built with another value of the variable {name}")
     others = [os.path.relpath(n, snapshot.start) for n in snapshot.digests if n != snapshot.main]
     if others or re.search("{binary}|{out}", snapshot.language.build):
         progress.note(f"Building {compiler.name}{_files_named(others)}")
@@ -173,7 +176,8 @@ def _compile(snapshot: Snapshot, compiler: Compiler, draft: Path) -> tuple[Build
     if not snapshot.units and (extension != "java" or len(snapshot.digests) > 1):
         files = [tree / name for name in snapshot.digests]
         compiler = _with_own_headers(compiler, files, folder, tree)
-        units, read, _ = dependencies(compiler, main, folder, files)
+        found = dependencies(compiler, main, folder, files)
+        units, read = found.units, found.files
     elif extension in C_UNITS:
         read = dependencies(compiler, main, folder, [tree / unit for unit in snapshot.units]).files
     headers = _headers_from_elsewhere(snapshot, compiler.name, read)
@@ -195,7 +199,11 @@ def _compile(snapshot: Snapshot, compiler: Compiler, draft: Path) -> tuple[Build
     if words_of(snapshot.language.run)[0] == "{binary}" and not os.access(out / "player", os.X_OK):
         raise BuildError(compiler.name, "the build made no program; has it a main function?")
     shutil.rmtree(draft / "go", ignore_errors=True)
-    return replace(build, products=_move_products(out, tree / snapshot.start)), headers
+    place = tree / snapshot.start
+    if extension == "java" and (root := modules.package_root(main)).is_relative_to(tree):
+        place = root
+    products = as_argument(_move_products(out, place), tree / snapshot.start)
+    return replace(build, products=products), headers
 
 
 def _renamed(output: str, names: dict[str, str]) -> str:
@@ -204,14 +212,15 @@ def _renamed(output: str, names: dict[str, str]) -> str:
     return output
 
 
-def _move_products(out: Path, start: Path) -> str:
+def _move_products(out: Path, place: Path) -> Path:
     """A build by hand leaves them among the sources, where a program may look for its data."""
-    products = list(out.iterdir())
-    if any(os.path.lexists(start / path.name) for path in products):
-        return as_argument(out.rename(tempfile.mkdtemp(prefix=".out-", dir=start)), start)
-    for path in products:
-        path.rename(start / path.name)
-    return "."
+    for product in out.rglob("*"):
+        target = place / product.relative_to(out)
+        are_folders = all(path.is_dir() and not path.is_symlink() for path in (product, target))
+        if os.path.lexists(target) and not are_folders:
+            return out.rename(tempfile.mkdtemp(prefix=".out-", dir=place))
+    shutil.copytree(out, place, symlinks=True, copy_function=os.rename, dirs_exist_ok=True)
+    return place
 
 
 def _with_own_headers(compiler: Compiler, files: list[Path], start: Path, tree: Path) -> Compiler:

@@ -107,6 +107,10 @@ class Compiler:
             for option in filter(word.startswith, _HEADER_OPTIONS):
                 yield Path(word.removeprefix(option) or following)
 
+    def digest_of_variable(self, name: str) -> str:
+        """Of its value in a build."""
+        return data_digest((self.variables if self.sandbox else os.environ).get(name))
+
     def command(self, sources: Sequence[str], out: Path) -> list[str]:
         values = {"out": str(out), "binary": str(out / "player"), "source": sources[0]}
         return filled(self.language.build, values, sources)

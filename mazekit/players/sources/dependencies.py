@@ -40,6 +40,9 @@ class Dependencies(NamedTuple):
     files: list[str]
     """All that are read. Those with an absolute name are no part of the player's folder."""
     is_certain: bool = True
+    """If not, the compiler is asked again each time."""
+    variables: Sequence[str] = ()
+    """Those of the environment whose values are compiled in."""
 
 
 def dependencies(
@@ -144,8 +147,11 @@ class _Question:
         if Path(command[0]).name != "rustc":
             command = ["rustc", "--edition=2021", "--crate-name=player", name]
         self._run([*command, f"--emit=dep-info={self.scratch}/rules"])
-        rule = text_of(self.scratch / "rules").partition("\n")[0].partition(": ")[2]
-        return Dependencies([name], [*_words_of_rule(rule), *self._nearest(RUST_SETTINGS)])
+        rules = text_of(self.scratch / "rules")
+        rule = rules.partition("\n")[0].partition(": ")[2]
+        files = [*_words_of_rule(rule), *self._nearest(RUST_SETTINGS)]
+        variables = re.findall(r"^# env-dep:([^=\n]+)", rules, re.MULTILINE)
+        return Dependencies([name], files, is_certain=not variables, variables=variables)
 
     def go(self) -> Dependencies:
         """Its package is every file of its folder, but for other programs."""
@@ -167,7 +173,9 @@ class _Question:
             command = ["javac", "-d", str(self.scratch), str(main)]
         options = "-verbose", "-Xprefer:source", "-XDshould-stop.ifError=FLOW", "-sourcepath"
         try:
-            told = self._run([command[0], *options, str(self._package_root()), *command[1:]])
+            told = self._run(
+                [command[0], *options, str(modules.package_root(self.main)), *command[1:]]
+            )
         except BuildError as error:
             told, is_certain = error.args[1], False
         else:
@@ -188,15 +196,10 @@ class _Question:
     def _neighbours(self) -> list[Path]:
         """Files of its language: those listed, in its folder, and in the packages it imports."""
         imports = re.findall(r"^import +(?:static +)?([\w.]+)\.", text_of(self.main), re.MULTILINE)
-        root = self._package_root()
+        root = modules.package_root(self.main)
         folders = [self.main.parent, *(root.joinpath(*name.split(".")) for name in imports)]
         files = {*self.listed, *(file for folder in folders for file in folder.glob("[!.]*"))}
         return sorted(f for f in files if extension_of(f) == extension_of(self.main) and is_file(f))
-
-    def _package_root(self) -> Path:
-        parts = tuple(modules.package_of(self.main).split("."))
-        is_in_its_place = self.main.parent.parts[-len(parts) :] == parts
-        return self.main.parents[len(parts) if is_in_its_place else 0]
 
     def _without_main(self, paths: Iterable[Path], extensions: Sequence[str]) -> list[Path]:
         code = [path for path in sorted(paths) if extension_of(path) in extensions]

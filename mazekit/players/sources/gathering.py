@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING
 
 from mazekit.errors import InputError
 from mazekit.players.digests import file_digest, normal, still_matches
-from mazekit.players.sources import mentions
+from mazekit.players.sources import mentions, modules
 from mazekit.players.sources.builds import telling_blame
 from mazekit.players.sources.checkout import checked_out, within
 from mazekit.players.sources.compiler import Compiler, as_argument
 from mazekit.players.sources.dependencies import (
+    Dependencies,
     dependencies,
     is_toolchains,
     remembered_dependencies,
@@ -85,28 +86,32 @@ class _Gathering:
         if extension_of(main) in SCRIPTS:
             code = mentions.imported_files([script], script.parent)
             units = [main, *(path for path in code[1:] if path.suffix == ".py")]
-            read: list[str] = []
+            found = Dependencies([], [])
         else:
-            units, read = self._ask_compiler(build_folder, listed, named.values())
-            code = [build_folder / name for name in read if not name.startswith("/")]
+            found = self._ask_compiler(build_folder, listed, named.values())
+            units = [normal(build_folder / name) for name in found.units]
+            code = [build_folder / name for name in found.files if not name.startswith("/")]
         files = {normal(path): path for path in code}
-        files |= self._quoted(code, [home, script.parent], named)
+        class_folders = modules.class_folders(main)
+        inner = [folder for folder in class_folders if folder.is_relative_to(home)]
+        files |= self._quoted(code, [home, script.parent, *inner], named)
         if extension_of(main) in SCRIPTS:
             more = mentions.imported_files([*files, *listed], script.parent)
             files = {path: path for path in more} | files
         if self.compiler.sandbox:
             self._check_shown(files.values(), [script, *named.values()], [home, script.parent])
 
-        outside = [n for n in read if n.startswith("/") and not is_toolchains(self.compiler, n)]
+        absolute = [name for name in found.files if name.startswith("/")]
+        outside = [name for name in absolute if not is_toolchains(self.compiler, name)]
         contents = mentions.read_files(files | named | {main: main})
-        left_out = _left_out(main, contents)
-        if self.compiler.sandbox:  # it cannot see what a game looks for
-            self._check_unquoted(left_out, [contents[normal(path)] for path in code])
-        root = Path(os.path.commonpath([build_folder, *(path.parent for path in contents)]))
+        left_out = _left_out(main, contents, class_folders)
+        folders = [build_folder, *class_folders, *(path.parent for path in contents)]
+        root = Path(os.path.commonpath(folders))
         return replace(
             Snapshot.of(main, contents, language, root),
             units=tuple(unit.relative_to(root).as_posix() for unit in units),
             outside={name: file_digest(Path(name)) for name in outside},
+            variables={name: self.compiler.digest_of_variable(name) for name in found.variables},
             build_start=os.path.relpath(build_folder, root) if build_folder != home else None,
             link=os.path.relpath(script, home) if script != main else None,
             left_out={
@@ -116,13 +121,12 @@ class _Gathering:
 
     def _ask_compiler(
         self, folder: Path, listed: list[Path], named: Iterable[Path]
-    ) -> tuple[list[Path], list[str]]:
+    ) -> Dependencies:
         ask = dependencies if self.mirrored_home else remembered_dependencies
         headers = [normal(folder / path) for path in self.compiler.header_folders()]
         own = [self.main.parent, *map(normal, named), *headers, *filter(None, [self.mirrored_home])]
         compiler = self.compiler.showing(*own, self.main.resolve())
-        found = ask(compiler, self.main, folder, listed)
-        return [normal(folder / name) for name in found.units], found.files
+        return ask(compiler, self.main, folder, listed)
 
     def _named(self, listed: list[Path]) -> dict[Path, Path]:
         """What the user names is found from the source's folder under the name that they typed."""
@@ -172,13 +176,6 @@ class _Gathering:
             if shown.isdisjoint([real, *real.parents]) and file.is_file() and not is_settings:
                 raise self._withheld(file)
 
-    def _check_unquoted(self, left_out: list[Path], code: list[bytes]) -> None:
-        text = re.sub(rb"(?m)^[ \t]*(#|//|/?\*).*", b"", b"\n".join(code))
-        for path in left_out:
-            name = re.escape(os.fsencode(os.path.relpath(path, self.main.parent)))
-            if re.search(rb"[\"']" + name + rb"[\"']", text) and path.is_file():
-                raise self._withheld(path)
-
     def _withheld(self, file: Path) -> InputError:
         return InputError(
             f"{self.compiler.name} names {as_argument(file, self.folder)}, and in the sandbox code "
@@ -186,11 +183,12 @@ class _Gathering:
         )
 
 
-def _left_out(main: Path, contents: Mapping[Path, bytes]) -> list[Path]:
+def _left_out(main: Path, contents: Mapping[Path, bytes], class_folders: list[Path]) -> list[Path]:
     """What a name that the code works out might lead to. Each one costs every game a look."""
     home, is_script = main.parent, extension_of(main) in SCRIPTS
     taken = {place for path in contents for place in (path, *path.parents)}
     folders = {path.parent for path in contents if path.is_relative_to(home)}
+    folders.update(class_folders)
     code = (data for path, data in contents.items() if path.suffix == main.suffix)
     if any(re.search(rb"\.\.[/\"']|\.parent|dirname", data) for data in code):
         folders.add(home.parent)

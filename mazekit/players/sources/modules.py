@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from mazekit.players.sources.languages import extension_of
 from mazekit.players.sources.mentions import text_of
 
 _MAIN = re.compile(
@@ -38,6 +39,21 @@ def without_comments(text: str) -> str:
 def package_of(source: Path) -> str:
     found = re.search(r"\bpackage\s++([\w.]+)", without_comments(text_of(source)))
     return found[1] if found else ""
+
+
+def package_root(source: Path) -> Path:
+    """The folder above those that spell its package, or else its own."""
+    parts = tuple(package_of(source).split("."))
+    is_in_its_place = source.parent.parts[-len(parts) :] == parts
+    return source.parents[len(parts) if is_in_its_place else 0]
+
+
+def class_folders(source: Path) -> list[Path]:
+    """Where Java finds the resources "/name" and "name" of a class in a package."""
+    if extension_of(source) != "java" or not (package := package_of(source)):
+        return []
+    root = package_root(source)
+    return [folder for folder in (root, root.joinpath(*package.split("."))) if folder.is_dir()]
 
 
 def with_helpers(units: list[Path], others: Iterable[Path]) -> list[Path]:

@@ -26,6 +26,8 @@ class Snapshot:
     """The files that the build command names. Without any, they are found out by the build."""
     outside: Mapping[str, str] = field(default_factory=dict)
     """Digests of headers that the compiler finds by an absolute path, and reads in place."""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """Digests of the environment's variables that are compiled in, as by Rust's `env!`."""
     build_start: str | None = None
     """The folder in which it is built, if that is another."""
     link: str | None = None
@@ -96,7 +98,7 @@ class Snapshot:
         return replace(self, place=None, contents=self.read())
 
     def stored(self) -> dict[str, object]:
-        rare = {"build_start": self.build_start, "link": self.link}
+        rare = {"build_start": self.build_start, "link": self.link, "variables": self.variables}
         return {
             "main": self.main,
             "units": list(self.units),
@@ -116,7 +118,10 @@ class Snapshot:
             start=stored["start"],
             digests=stored["files"],
             outside=stored["outside"],
-            language=Language(build=stored["build"], run=stored["run"]),
+            language=Language(
+                build=stored["build"], run=stored["run"], debug=stored.get("debug", "")
+            ),
+            variables=stored.get("variables", {}),
             build_start=stored.get("build_start"),
             link=stored.get("link"),
             place=place,
