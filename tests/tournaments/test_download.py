@@ -33,10 +33,10 @@ def tarred(name):
 
 
 def read(path):
-    """Each student's attempts, as the names of their files or as why they were refused."""
+    """Each student's hand-ins, as the names of their files or as why they were refused."""
     download = Download(path, LANGUAGES, ())
     return {
-        (sender.name, sender.id): [a.refusal or sorted(a.files) for a in download.attempts(key)]
+        (sender.name, sender.id): [a.refusal or sorted(a.files) for a in download.hand_ins(key)]
         for key, sender in download.senders.items()
     }
 
@@ -71,11 +71,15 @@ EXPORTS = {
             "bo_2_9_hw_1_2_a.py": b"",
             "bo_LATE_2_12_hw_1_2_a-1.py": b"",
             "cy_3_text.html": b"",
+            "di_4_13_main-1.c": b'#include "part-1.h"\n#include "part-2.h"',
+            "di_4_14_part-1.h": b"",
+            "di_4_15_part-2.h": b"",
         },
         {
             ("leeann", "1"): [["game.h", "sol.cpp"]],
             ("bo", "2"): [["hw_1_2_a.py"], ["hw_1_2_a.py"]],
             ("cy", "3"): [[]],
+            ("di", "4"): [["main.c", "part-1.h", "part-2.h"]],
         },
     ),
     "checkouts": (

@@ -1,8 +1,10 @@
 """`maze export standings`, and what a run of submissions prints."""
 
+import codecs
 import csv
 import html
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -86,6 +88,8 @@ def test_the_grades_have_a_line_for_each_student(contest):
     site = contest[0] / "site"
     header = "name,id,alias,points,rank,games,solved,mean_queries,file,late,note\n"
     assert (site / "grades.csv").read_text().startswith(header)
+    for_excel = (site / "grades-for-excel.csv").read_bytes()
+    assert for_excel == codecs.BOM_UTF8 + (site / "grades.csv").read_bytes()
     rows = grades(site)
     assert list(rows).index("'=erin") == 2 and len(rows) == 5
     assert [rows["alice"][key] for key in ("rank", "games", "solved")] == ["1", "6", "6"]
@@ -113,9 +117,14 @@ def test_names_are_published_on_request_and_stay_text(contest, tmp_path):
     page = tmp_path / "public/index.html"
     assert "1 <i>bobby & co" in words_of(page) and "<i>" not in page.read_text("utf-8")
     assert grades(tmp_path) == grades(contest[0] / "site")
-    (tmp_path / "grades.csv").write_text((tmp_path / "grades.csv").read_text() + "mine")
-    assert "grades.csv" in run_maze("export", "standings", contest[0] / "run", *options, code=2)
-    assert (tmp_path / "grades.csv").read_text().endswith("mine")
+
+
+@pytest.mark.parametrize("name", ["grades.csv", "grades-for-excel.csv"])
+def test_edited_grades_are_not_replaced(contest, tmp_path, name):
+    site = shutil.copytree(contest[0] / "site", tmp_path / "site")
+    (site / name).write_text((site / name).read_text() + "mine")
+    assert name in run_maze("export", "standings", contest[0] / "run", "--out", site, "-j1", code=2)
+    assert (site / name).read_text().endswith("mine")
 
 
 @pytest.mark.parametrize(

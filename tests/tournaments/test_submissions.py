@@ -5,6 +5,7 @@ import re
 import shutil
 from importlib import resources
 from pathlib import Path
+from textwrap import indent
 from types import SimpleNamespace
 from unittest.mock import ANY
 
@@ -122,6 +123,13 @@ CHOICES = {
     ),
     "data above": ({"src/a.py": "open('data/w.txt')\n" + PLAYER, "data/w.txt": ""}, "src/a.py\n"),
     "a package": ({"p/a.py": "from . import b\n" + PLAYER, "p/b.py": ""}, "p/a.py\n"),
+    "a module": (
+        {
+            "main.py": "import bot\nbot.play()",
+            "bot.py": "def play():" + indent(PLAYER, " ") + "# stdin",
+        },
+        "main.py\n",
+    ),
     "a class": ({"a.py": "class A:\n    def choose_coin(self): ..."}, "a.py is a class"),
 }
 
@@ -204,18 +212,18 @@ def test_a_copy_goes_on_with_its_own_download_and_languages(invoke, hand_in, tmp
 
 def test_a_dropped_entrant_stays_out_until_it_is_named(invoke, hand_in, rows_of_csv):
     hand_in("champion.py", PLAYER)
-    hand_in("bo.py", OTHER)
+    hand_in("zoë.py", OTHER)
     invoke(*RUN, "r", *OPENLY, "champion", "random")
 
     def ranked():
         return sorted(row["strategy"] for row in rows_of_csv("r/leaderboard.csv"))
 
-    assert ranked() == ["bo", "champion", "champion (yardstick)", "random"]
-    assert "did you mean 'bo'" in invoke(*RESUME, "r", "--drop", "bob", code=2)
-    invoke(*RESUME, "r", "--drop", "bo", "--drop", "random")
-    invoke(*RESUME, "r")
+    assert ranked() == ["champion", "champion (yardstick)", "random", "zoë"]
+    assert "did you mean 'zoë'" in invoke(*RESUME, "r", "--drop", "zoe", code=2)
+    invoke(*RESUME, "r", "--drop", "zoe\u0308", "--drop", "random")
+    assert "Dropped: zoë" in invoke(*RESUME, "r")
     assert ranked() == ["champion", "champion (yardstick)"]
-    assert "Resuming: 18 of 18" in invoke(*RESUME, "r", "--strategy", "bo")
+    assert "Resuming: 18 of 18" in invoke(*RESUME, "r", "--strategy", "zoë")
     assert "needs --resume" in invoke(*RUN, "other", *OPENLY, "--drop", "bo", code=2)
 
 
@@ -230,6 +238,7 @@ def test_each_contest_has_a_fresh_seed_that_is_never_printed(invoke, hand_in):
         invoke("compare", "r", "next", code=2),
         invoke("tournament", "random", "--baseline", "r/leaderboard.yaml", "--seed", 1, code=2),
         invoke("play", board, "--run", "r", "--strategy", "random", "--html", "game.html"),
+        invoke(*RESUME, "r", "--json"),
         invoke("runs"),
         invoke("runs", "--json"),
         *(Path(file).read_text() for file in ("r/run.log", "r/report.html", "game.html")),

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shlex
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -52,6 +53,10 @@ def draft_tournament(
         raise InputError("--drop takes an entrant out of a stored run, and so needs --resume")
     if claim.earlier:
         known = [*claim.earlier.plan.names, *(s.name for s in (roster.students if roster else ()))]
+        # As in the download, an accent may come apart from its letter.
+        dropped = [
+            name if name in known else unicodedata.normalize("NFC", name) for name in dropped
+        ]
         if strangers := [name for name in dropped if name not in known]:
             raise unknown("entrant", strangers[0], dict.fromkeys(known))
     if roster or settings.submissions:
@@ -118,7 +123,9 @@ def _resumable(draft: Draft, roster: Roster) -> Iterator[None]:
 
 
 def play_contest(run: ActiveRun) -> Gradebook:
-    _forfeit(run)
+    roster = roster_of(run.manifest)
+    if roster and roster.has_raw_names:
+        _forfeit(run)
     run.play()
     scale = scale_of(run.results, run.workers, run.progress, stores=True)
     return graded(run.finish(), scale)

@@ -11,6 +11,7 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
@@ -49,7 +50,7 @@ _TEST = re.compile(r"(.*/)?([Tt]ests?/.*|__tests__/.*|test_[^/]*|[^/]+([._]test|
 _PROJECT_PART = re.compile(r"maze\.yaml|src|(main|sol|solution)\.\w+", re.IGNORECASE)
 
 
-class Attempt(NamedTuple):
+class HandIn(NamedTuple):
     """What a student handed in at one time."""
 
     files: dict[str, bytes]
@@ -100,17 +101,28 @@ class Download:
     def names(self, key: str) -> set[str]:
         return {file.name for file in self._files[key]}
 
-    def attempts(self, key: str) -> list[Attempt]:
+    def hand_ins(self, key: str) -> list[HandIn]:
         """The oldest first. One download that was unpacked over another may hold several."""
-        attempts, files, uploaded = [], dict[str, _File](), set[str]()
+        hand_ins, files, uploaded = [], dict[str, _File](), set[str]()
         is_late = False
-        for file in sorted(self._files[key], key=lambda file: file.upload):
+        for file in self._under_own_names(sorted(self._files[key], key=lambda file: file.upload)):
             if uploaded and (file.name in uploaded or file.is_late != is_late) and file.upload:
-                attempts.append(self._attempt(list(files.values()), is_late))
+                hand_ins.append(self._hand_in(list(files.values()), is_late))
                 uploaded.clear()
             files[file.name], is_late = file, file.is_late
             uploaded.add(file.name)
-        return [*attempts, self._attempt(list(files.values()), is_late)]
+        return [*hand_ins, self._hand_in(list(files.values()), is_late)]
+
+    def _under_own_names(self, files: list[_File]) -> list[_File]:
+        """Canvas turns a second `a.h` into `a-1.h`. A name that the code uses is the student's."""
+        numbered = {f.name for f in files if f.upload and _UPLOADED_AGAIN.search(f.name)}
+        for file in files:
+            if numbered and self._is_code(file.name) and file.size < MEGABYTE:
+                with suppress(InputError):  # what holds it is refused, with the cause
+                    code = self._content(file)
+                    numbered = {name for name in numbered if os.fsencode(name) not in code}
+        own = {name: _UPLOADED_AGAIN.sub("", name) for name in numbered}
+        return [file._replace(name=own.get(file.name, file.name)) for file in files]
 
     def _entries(self) -> dict[str, list[_File]]:
         """By the names at the top, or in the one folder or zip that holds the whole class."""
@@ -152,11 +164,9 @@ class Download:
             return sender, [files[0]._replace(name=found["file"])] if is_loose else files
         if not self.raw_names and (found := _CANVAS.fullmatch(entry)):
             sender = Sender(f"canvas {found['id']}", _as_name(found["name"]), found["id"])
-            # Its other files know this one by its own name.
-            own_name = _UPLOADED_AGAIN.sub("", found["file"] or "text.html")
             upload, is_late = int(found["upload"] or 0), bool(found["late"])
             if is_loose:
-                files = [files[0]._replace(name=own_name)]
+                files = [files[0]._replace(name=found["file"] or "text.html")]
             return sender, [file._replace(upload=upload, is_late=is_late) for file in files]
         name = _as_name(entry)
         if is_loose and name not in self.known_keys:
@@ -165,7 +175,7 @@ class Download:
             )
         return Sender(name, name), files
 
-    def _attempt(self, files: list[_File], is_late: bool) -> Attempt:
+    def _hand_in(self, files: list[_File], is_late: bool) -> HandIn:
         try:
             files = _program_parts(self._unpacked(files))
             tests = {file.name for file in files if _TEST.fullmatch(file.name)}
@@ -174,9 +184,9 @@ class Download:
             if len(files) > MOST_FILES or sum(f.size for f in files) > MOST_MEGABYTES * MEGABYTE:
                 raise InputError(f"it has more than {MOST_FILES} files or {MOST_MEGABYTES} MB")
             _refuse_unwritable({file.name for file in files})
-            return Attempt({file.name: self._content(file) for file in files}, is_late)
+            return HandIn({file.name: self._content(file) for file in files}, is_late)
         except InputError as error:
-            return Attempt({}, is_late, str(error))
+            return HandIn({}, is_late, str(error))
 
     def _unpacked(self, files: list[_File]) -> list[_File]:
         """An archive becomes a folder of the same name."""
@@ -197,13 +207,19 @@ class Download:
     def _content(self, file: _File) -> bytes:
         """Visual Studio saves and builds UTF-16, which no compiler here reads."""
         content = _read(file)
-        is_code = self._is_source(file.name) or extension_of(file.name) in ("h", "hpp")
-        if is_code and content.startswith(codecs.BOM_UTF16_LE) and not self.raw_names:
+        if (
+            self._is_code(file.name)
+            and content.startswith(codecs.BOM_UTF16_LE)
+            and not self.raw_names
+        ):
             return content.decode("utf-16", "replace").encode()
         return content
 
     def _is_source(self, name: str) -> bool:
         return extension_of(name) in self.extensions
+
+    def _is_code(self, name: str) -> bool:
+        return self._is_source(name) or extension_of(name) in ("h", "hpp")
 
     def _is_archive(self, name: str) -> bool:
         return not self.raw_names and bool(_ARCHIVE.search(name))

@@ -13,9 +13,9 @@ from mazekit.players.digests import content_digest
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.sources.languages import extension_of
 from mazekit.progress import Progress
-from mazekit.tournaments.contest.download import MOST_FILES, Attempt, Download
+from mazekit.tournaments.contest.download import MOST_FILES, Download, HandIn
 from mazekit.tournaments.contest.roster import Roster, Student, Version
-from mazekit.tournaments.contest.trial import Entry, Trial
+from mazekit.tournaments.contest.trial import Trial, Untried
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.execution.workers import parallel_map
 from mazekit.tournaments.setup.differences import listed
@@ -43,14 +43,14 @@ class Entries:
         known = {student.key: len(student.versions) for student in self.roster.students}
         self._add_newcomers(download)
         with tempfile.TemporaryDirectory() as scratch, LocalPool(jobs) as pool:
-            places, entries = list[tuple[Student, int]](), list[Entry]()
+            places, entries = list[tuple[Student, int]](), list[Untried]()
             for student in self.roster.entered:
                 if student.key not in download.senders or _is_refused_as_before(student, download):
                     continue
-                for position, attempt in self._untried(student, download.attempts(student.key)):
+                for position, hand_in in self._untried(student, download.hand_ins(student.key)):
                     folder = Path(scratch, str(len(entries)))
-                    _write(attempt.files, folder)
-                    entries.append(Entry(student.name, folder, student.versions[: position + 1]))
+                    _write(hand_in.files, folder)
+                    entries.append(Untried(student.name, folder, student.versions[: position + 1]))
                     places.append((student, position))
             if known:
                 self._tell_changes(download, known)
@@ -90,7 +90,7 @@ class Entries:
                 name += f" ({number or 'student'})"
             students.append(Student(key=key, name=name, id=number, versions=[]))
 
-    def _untried(self, student: Student, attempts: list[Attempt]) -> Iterator[tuple[int, Attempt]]:
+    def _untried(self, student: Student, hand_ins: list[HandIn]) -> Iterator[tuple[int, HandIn]]:
         """Each with its position among the student's versions, where it is put."""
         versions = student.versions
 
@@ -99,17 +99,17 @@ class Entries:
                 return set(one.files.values()) <= set(stored.files.values())
             return one.files == stored.files
 
-        found = [_version_of(attempt) for attempt in attempts]
+        found = [_version_of(hand_in) for hand_in in hand_ins]
         if versions and is_same(found[-1], versions[-1]):
             # The machine may have gained what it lacked, such as a library.
             if versions[-1].problem and not versions[-1].has_forfeited:
                 versions[-1] = found[-1]
-                yield len(versions) - 1, attempts[-1]
+                yield len(versions) - 1, hand_ins[-1]
             return
-        for attempt, version in zip(attempts, found, strict=True):
+        for hand_in, version in zip(hand_ins, found, strict=True):
             if version is found[-1] or not any(is_same(version, each) for each in versions):
                 versions.append(version)
-                yield len(versions) - 1, attempt
+                yield len(versions) - 1, hand_in
 
     def _choose_version(self, student: Student, is_new: bool) -> None:
         """The last that runs, though the bare starter takes the place of no work."""
@@ -151,9 +151,9 @@ def _is_refused_as_before(student: Student, download: Download) -> bool:
     return not any(extension_of(name) in download.extensions for name in names)
 
 
-def _version_of(attempt: Attempt) -> Version:
-    digests = {name: content_digest(content) for name, content in attempt.files.items()}
-    return Version(files=digests, is_late=attempt.is_late, problem=attempt.refusal)
+def _version_of(hand_in: HandIn) -> Version:
+    digests = {name: content_digest(content) for name, content in hand_in.files.items()}
+    return Version(files=digests, is_late=hand_in.is_late, problem=hand_in.refusal)
 
 
 def _write(files: Mapping[str, bytes], folder: Path) -> None:

@@ -19,6 +19,8 @@ class Grade:
     standing: Standing | None
     """None for a student whose entry cannot run."""
     rank: int | None = None
+    mean_of_wins: float | None = None
+    """In queries. No figure beside the points counts a lost game as a million."""
     student: Student | None = None
     alias: str = ""
     note: str = ""
@@ -58,9 +60,11 @@ class Gradebook:
 def graded(summary: RunSummary, scale: Scale) -> Gradebook:
     grades = {}
     for standing in summary.standings:
-        points = scale.points(summary.results, summary.entrants[standing.strategy])
+        name, losses = standing.strategy, summary.losses.get(standing.strategy)
+        points = scale.points(summary.results, summary.entrants[name])
         points = points._replace(value=round(points.value, 1))
-        grades[standing.strategy] = Grade(standing.strategy, points, standing, standing.rank)
+        mean = losses.mean_of_wins if losses else standing.mean_queries
+        grades[name] = Grade(name, points, standing, standing.rank, mean)
     if not (roster := roster_of(summary.manifest)):
         return Gradebook(summary, scale, list(grades.values()), has_students=False)
 
@@ -80,32 +84,32 @@ def graded(summary: RunSummary, scale: Scale) -> Gradebook:
     return Gradebook(summary, scale, order, has_students=True)
 
 
-def lead(grades: Sequence[Grade], names: Sequence[str]) -> str:
-    """The sentence that the points begin with. `names` are those to show."""
-    first = [at for at, grade in enumerate(grades) if grade.rank == 1]
+def lead(grades: Sequence[Grade]) -> str:
+    """The sentence that the points begin with."""
+    first = [grade for grade in grades if grade.rank == 1]
     if not first:
         return "No student's entry ran."
-    who = f"{len(first):,} students lead" if first[1:] else f"{names[first[0]]} leads"
-    return f"{who} with {grades[first[0]].points.value:.1f} points."
+    who = f"{len(first):,} students lead" if first[1:] else f"{first[0].name} leads"
+    return f"{who} with {first[0].points.value:.1f} points."
 
 
-def grade_columns(
-    book: Gradebook, grades: Sequence[Grade], names: Sequence[str]
-) -> list[ShownColumn]:
-    """Of those that played. No figure counts a lost game as a million."""
-    rows = []
-    for grade, name in zip(grades, names, strict=True):
-        assert grade.standing
-        (value, low, high), losses = grade.points, book.summary.losses.get(grade.name)
-        mean = losses.mean_of_wins if losses else grade.standing.mean_queries
-        rows.append(
-            {
-                "rank": str(grade.rank or "-"),
-                "entrant": name,
-                "points": f"{value:.1f}",
-                "95% interval": "-" if low is None else f"{low:.0f} to {high:.0f}",
-                "solved": f"{grade.standing.solved:,}/{grade.standing.games:,}",
-                "queries a win": "-" if mean is None else amount(mean),
-            }
-        )
+def grade_columns(grades: Sequence[Grade]) -> list[ShownColumn]:
+    """Of those that played."""
+    rows = [
+        {
+            "rank": str(grade.rank or "-"),
+            "entrant": grade.name,
+            "points": f"{grade.points.value:.1f}",
+            "95% interval": _interval(grade.points),
+            "solved": f"{grade.standing.solved:,}/{grade.standing.games:,}",
+            "queries a win": "-" if grade.mean_of_wins is None else amount(grade.mean_of_wins),
+        }
+        for grade in grades
+        if grade.standing
+    ]
     return [ShownColumn(title, [row[title] for row in rows]) for title in rows[0]]
+
+
+def _interval(points: Estimate) -> str:
+    _, low, high = points
+    return "-" if low is None else f"{low:.0f} to {high:.0f}"

@@ -47,12 +47,13 @@ def public_page(book: Gradebook, title: str, shows_names: bool) -> str:
 def _points_page(book: Gradebook, title: str, shows_names: bool) -> str:
     """It does not tell whose entry could not run."""
     grades = [grade for grade in book.grades if grade.standing]
-    names = [grade.name if shows_names else grade.alias or grade.name for grade in grades]
+    if not shows_names:
+        grades = [replace(grade, name=grade.alias or grade.name) for grade in grades]
     return render(
         "points.html",
         **_shared(book.summary, title),
-        answer=lead(grades, names),
-        columns=grade_columns(book, grades, names),
+        answer=lead(grades),
+        columns=grade_columns(grades),
         rule=book.scale.rule,
         shows_names=shows_names,
         has_yardsticks=not all(grade.student for grade in grades),
@@ -88,18 +89,13 @@ def feedback_page(
     usage, losses = summary.usage.get(name), summary.losses.get(name)
     submission = results.plan.entrants[entrant].submission
 
-    def private(games: list[gallery.ShownGame]) -> list[gallery.ShownGame]:
-        ends = (
-            replace(game.result, message=hide(game.result.message), stderr=hide(game.result.stderr))
-            for game in games
-        )
-        return [
-            game._replace(result=end, cause=hide(game.cause))
-            for game, end in zip(games, ends, strict=True)
-        ]
+    def private(game: gallery.ShownGame) -> gallery.ShownGame:
+        end = game.result
+        end = replace(end, message=hide(end.message), stderr=hide(end.stderr))
+        return game._replace(result=end, cause=hide(game.cause))
 
-    lost = private(gallery.lost_games(results, entrant, _MOST_CAUSES))
-    slowest = private(gallery.slowest_games(results, entrant, usage)) if usage else []
+    lost = list(map(private, gallery.lost_games(results, entrant, _MOST_CAUSES)))
+    slowest = list(map(private, gallery.slowest_games(results, entrant, usage))) if usage else []
     html, excerpts = review_section(review, results, entrant) if review else ("", {})
     return gallery.page_with_games(
         "feedback.html",

@@ -1,15 +1,24 @@
 """Writing the standings of a finished run: its pages and its grades."""
 
+import codecs
 import unicodedata
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from mazekit.errors import InputError, counted, printable
-from mazekit.files import check_ours, digest_of, make_folder, remove_ours, starting, write_text
+from mazekit.files import (
+    check_ours,
+    digest_of,
+    make_folder,
+    remove_ours,
+    starting,
+    write_bytes,
+    write_text,
+)
 from mazekit.game.seeds import LEAST_SECRET_SEED
 from mazekit.progress import Progress
-from mazekit.tournaments.contest.grades import graded
+from mazekit.tournaments.contest.grades import Gradebook, graded
 from mazekit.tournaments.contest.pages import MARK, feedback_page, public_page
 from mazekit.tournaments.contest.points import scale_of
 from mazekit.tournaments.contest.privacy import distinct, with_public_names, without_secrets
@@ -22,13 +31,15 @@ from mazekit.tournaments.storage.folder import RunFolder
 
 REVIEW_BUDGET = 50_000
 
+_GRADES = {"grades.csv": b"", "grades-for-excel.csv": codecs.BOM_UTF8}
+"""With what each begins. Excel garbles accents without the mark; a script takes it for a letter."""
 _LONGEST_FILE_NAME = 200
 _OUR_PAGE = starting(b".*" + MARK.encode())
 
 
 class Site(NamedTuple):
     public_page: Path
-    grades: Path
+    grades: list[Path]
     feedback_pages: dict[str, Path]
     """By the entrant's name."""
     has_aliases: bool
@@ -53,20 +64,14 @@ def export_standings(
         scale = scale_of(results, pool, progress, stores=False)
     book = graded(summarize(folder, manifest, with_public_names(results)), scale)
 
-    index, grades, feedback = out / "public" / "index.html", out / "grades.csv", out / "feedback"
+    index, feedback = out / "public" / "index.html", out / "feedback"
     stems = distinct(sorted(g.name for g in book.grades), _file_name, _as_file_systems_compare)
     pages = {name: feedback / f"{stem}.html" for name, stem in stems.items()}
     for page in (index, *pages.values()):
         check_ours(page, _OUR_PAGE, "page of standings")
-    # A teacher who has changed a mark in it must not lose that.
-    record = out / ".maze-grades"
-    check_ours(grades, record.read_text() if record.is_file() else "", "list of grades as it came")
+    grades = _write_grades(book, out)
     make_folder(index.parent)
     make_folder(feedback)
-
-    rows = list(book.rows())
-    write_text(grades, csv_text([*rows[:1], *(row.values() for row in rows)]))
-    write_text(record, digest_of(grades.read_bytes()))
     write_text(index, public_page(book, title, shows_names))
     hide = partial(without_secrets, seed=manifest.plan.seed)
     for grade in book.grades:
@@ -79,6 +84,22 @@ def export_standings(
     remove_ours(feedback, dict.fromkeys(gone, _OUR_PAGE))
     has_aliases = book.has_students and not shows_names
     return Site(index, grades, pages, has_aliases, manifest.plan.seed < LEAST_SECRET_SEED)
+
+
+def _write_grades(book: Gradebook, out: Path) -> list[Path]:
+    """A teacher who has changed a mark must not lose that, so each file's digest is kept."""
+    records = {name: out / f".maze-{Path(name).stem}" for name in _GRADES}
+    for name, record in records.items():
+        digest = record.read_text() if record.is_file() else ""
+        check_ours(out / name, digest, "list of grades as it came")
+    rows = list(book.rows())
+    text = csv_text([*rows[:1], *(row.values() for row in rows)])
+    make_folder(out)
+    for name, mark in _GRADES.items():
+        content = mark + text.encode(errors="backslashreplace")
+        write_bytes(out / name, content)
+        write_text(records[name], digest_of(content))
+    return [out / name for name in _GRADES]
 
 
 def _review(
@@ -111,7 +132,7 @@ def site_text(site: Site) -> str:
     folder = next(iter(pages.values())).parent
     hidden = "name, seed" if site.has_aliases else "seed"
     lines = [
-        f"For you alone: {site.grades}",
+        f"For you alone: {' and '.join(map(str, site.grades))}",
         f"To publish: {site.public_page}",
         f"  It has no {hidden}, board, path, source or standard error.",
         f"For each entrant alone: {counted(len(pages), 'page')} in {folder}",

@@ -9,6 +9,7 @@ from mazekit.terminal import styled, table
 from mazekit.tournaments.contest.grades import Gradebook, grade_columns, lead
 from mazekit.tournaments.contest.roster import Roster
 from mazekit.tournaments.ranking.text import details, terms_of
+from mazekit.tournaments.setup.differences import listed
 
 _LONGEST_CAUSE = 200
 
@@ -23,23 +24,24 @@ def entry_list(roster: Roster) -> str:
             rows.append((student.name, student.version.file, note))
     heading = f"{len(rows) - 1:,} of {counted(len(students), 'student')} can play."
     causes = {each.name: notes[each.name] for each in students if each.version.problem}
+    if dropped := [student.name for student in roster.students if student.is_dropped]:
+        heading += printable(f" Dropped: {listed(dropped)}.")
     playing = [table(rows, left=(0, 1, 2))] if rows[1:] else []
     return "\n\n".join([styled(heading, bold=True), *playing, *_cannot_run(causes)]) + "\n"
 
 
 def _cannot_run(causes: Mapping[str, str]) -> Iterator[str]:
-    if rows := [(name, cause[:_LONGEST_CAUSE]) for name, cause in causes.items()]:
+    if causes:
+        rows = [(name, causes[name][:_LONGEST_CAUSE]) for name in sorted(causes, key=str.casefold)]
         yield table([("cannot run", "cause"), *rows], left=(0, 1))
 
 
 def gradebook_text(book: Gradebook) -> str:
-    grades = [grade for grade in book.grades if grade.standing]
-    names = [grade.name for grade in grades]
-    columns = grade_columns(book, grades, names)
+    columns = grade_columns(book.grades)
     rows = list(zip(*([column.title, *column.cells] for column in columns), strict=True))
     export = ["maze", "export", "standings", str(book.summary.folder.path), "--out", "site"]
     parts = [
-        styled(printable(lead(grades, names)), bold=True),
+        styled(printable(lead(book.grades)), bold=True),
         f"Points ({terms_of(book.summary)})",
         table(rows, left=(1,)),
         textwrap.fill(book.scale.rule, 100),

@@ -53,7 +53,7 @@ _STARTS_AS_SCRIPT = re.compile(rb"stdin|input\(|__main__|open\(0")
 _CHAMPION_WEIGHTS = b"P6;fR9rN!EDwuLQk>P$:%=dd"
 
 
-class Entry(NamedTuple):
+class Untried(NamedTuple):
     """A student's versions up to the one to try, whose files are in a scratch folder."""
 
     name: str
@@ -70,7 +70,7 @@ class Tried(NamedTuple):
     entrant: Entrant | None
 
 
-class _Candidate(NamedTuple):
+class _Program(NamedTuple):
     file: str
     entrant: Entrant | None
     queries: int = 0
@@ -95,7 +95,7 @@ class Trial:
     languages: Languages
     is_sandboxed: bool
 
-    def __call__(self, entry: Entry) -> Tried:
+    def __call__(self, entry: Untried) -> Tried:
         """A fault of this machine's is an `InputError`; the student's is the version's problem."""
         version = entry.version
         names = (name for name in version.files if extension_of(name) in self.languages)
@@ -114,29 +114,32 @@ class Trial:
             tried.append(self._candidate(entry, untouched[0], named, is_alone=True))
 
         failed = [each for each in tried if each.problem]
-        if running := [each for each in tried if not each.problem]:
-            chosen = _best(running, entry)
-            failed = [each for each in failed if _is_player(sources[each.file])]
+        running = [each for each in tried if not each.problem]
+        chosen = _best(running, entry) if running else failed[0]
+        version.file, version.problem = chosen.file, chosen.problem
+        version.is_starter = chosen.file in untouched
+        parts = _parts_of(chosen.file, entry)
+        if running:
+            # A module of the program is no rival that failed. The starter has no modules.
+            rivals = {name for name in sources if version.is_starter or name not in parts}
+            failed = [e for e in failed if e.file in rivals and _is_player(sources[e.file])]
             remarks = [each.problem for each in failed[:1]]
             if others := [each.file for each in running if each is not chosen]:
                 remarks.append(f"chosen by trial games over {', '.join(others)}")
             version.remark = "; ".join(remarks)
-        else:
-            chosen, version.problem = failed[0], failed[0].problem
         version.output = "\n\n".join(f"{e.file}:\n{e.output}" for e in failed if e.output)
-        version.file, version.is_starter = chosen.file, chosen.file in untouched
-        code = _code_of(chosen.file, entry)
+        code = b"".join(sorted(map(_without_spaces, parts.values())))
         version.code, version.is_champion = content_digest(code), _CHAMPION_WEIGHTS in code
         return Tried(version, chosen.entrant)
 
     def _candidate(
-        self, entry: Entry, file: str, named: _Solution | None, is_alone: bool
-    ) -> _Candidate:
+        self, entry: Untried, file: str, named: _Solution | None, is_alone: bool
+    ) -> _Program:
         main, shown = entry.folder / file, printable(f"{entry.name}/{file}")
         text = main.read_bytes()
         if b"def choose_coin" in text and not _STARTS_AS_SCRIPT.search(text):
             problem = f"{file} is a class, and a contest takes programs that read standard input"
-            return _Candidate(file, None, problem=problem)
+            return _Program(file, None, problem=problem)
         files = [entry.folder / name for name in entry.version.files]
         language = self.languages[extension_of(file)]
         entrant = submitted(entry.name, main, files, language, self.is_sandboxed)
@@ -150,13 +153,13 @@ class Trial:
                     return other
         return first
 
-    def _played(self, file: str, entrant: Entrant, is_alone: bool) -> _Candidate:
+    def _played(self, file: str, entrant: Entrant, is_alone: bool) -> _Program:
         """It runs if it wins a game, or makes a move in one and stays within the time."""
         try:
             entrant = ready(entrant, Settings(), Silent())
         except BuildError as error:
             problem = f"{file} does not build: {first_error(error.output)[:_LONGEST_ERROR]}"
-            return _Candidate(file, entrant, problem=problem, output=error.output)
+            return _Program(file, entrant, problem=problem, output=error.output)
         wins, losses = list[int](), list[GameResult]()
         with entrant.runner(self.limits) as runner:
             for repeat, board in enumerate(self.boards):
@@ -170,12 +173,12 @@ class Trial:
                     break
         if wins or any(loss.queries and loss.outcome is not Outcome.TIMEOUT for loss in losses):
             others = len(self.boards) - len(wins)
-            return _Candidate(file, entrant, sum(wins) + others * self.limits.max_queries)
+            return _Program(file, entrant, sum(wins) + others * self.limits.max_queries)
         problem = f"{file} fails its trial games: {what_and_where(losses[0])[0]}"
-        return _Candidate(file, entrant, problem=problem, output=losses[0].stderr, is_slow=slow > 0)
+        return _Program(file, entrant, problem=problem, output=losses[0].stderr, is_slow=slow > 0)
 
 
-def _other_ways(entry: Entry, main: Path, language: Language) -> Iterator[Snapshot]:
+def _other_ways(entry: Untried, main: Path, language: Language) -> Iterator[Snapshot]:
     """As its author may have built or started it."""
     files = {path: path.read_bytes() for path in map(entry.folder.joinpath, entry.version.files)}
     whole = Snapshot.of(main, files, language, entry.folder)
@@ -194,7 +197,7 @@ def _other_ways(entry: Entry, main: Path, language: Language) -> Iterator[Snapsh
                 yield replace(above, language=replace(language, run=f"{{python}} -m {module}"))
 
 
-def _named_solution(entry: Entry, sources: Collection[str]) -> _Solution | None:
+def _named_solution(entry: Untried, sources: Collection[str]) -> _Solution | None:
     """None unless it is one of the student's own source files."""
     configs = [name for name in entry.version.files if PurePosixPath(name).name == PROJECT_FILE]
     if not configs:
@@ -235,10 +238,10 @@ def _is_player(text: bytes) -> bool:
     return b"COIN" in text and _starts(text)
 
 
-def _best(running: Sequence[_Candidate], entry: Entry) -> _Candidate:
+def _best(running: Sequence[_Program], entry: Untried) -> _Program:
     """A file that was handed in later takes the place of one that was left beside it."""
 
-    def arrival(candidate: _Candidate) -> int:
+    def arrival(candidate: _Program) -> int:
         digest = entry.version.files[candidate.file]
         return [digest in version.files.values() for version in entry.versions].index(True)
 
@@ -248,8 +251,8 @@ def _best(running: Sequence[_Candidate], entry: Entry) -> _Candidate:
     return next(each for each in newest if each.queries <= _CLEARLY_BETTER * fewest)
 
 
-def _code_of(main: str, entry: Entry) -> bytes:
-    """With the files that it names, and the files that those name."""
+def _parts_of(main: str, entry: Untried) -> dict[str, bytes]:
+    """The program's text, with the files that it names and the files that those name."""
     texts, waiting = {}, [main]
     while waiting:
         name = waiting.pop()
@@ -257,7 +260,7 @@ def _code_of(main: str, entry: Entry) -> bytes:
         words = set(re.findall(rb"\w+", texts[name])) - {b"main"}
         unread = entry.version.files.keys() - {*texts, *waiting}
         waiting += [other for other in unread if os.fsencode(PurePosixPath(other).stem) in words]
-    return b"".join(sorted(map(_without_spaces, texts.values())))
+    return texts
 
 
 def _without_spaces(text: bytes) -> bytes:

@@ -26,9 +26,9 @@ def command(
 ) -> None:
     """Write a run's grades, its standings to publish, and a private page for each entrant.
 
-    DIR/grades.csv is for you alone. DIR/public/index.html has no student's name, and no seed,
-    board, path, source or standard error. The pages in DIR/feedback show boards, so hand them out
-    after the deadline.
+    DIR/grades.csv and its copy for Excel are for you alone. DIR/public/index.html has no student's
+    name, and no seed, board, path, source or standard error. The pages in DIR/feedback show boards,
+    so hand them out after the deadline.
     """
     with ProgressBar("game") as bar:
         site = export_standings(run, out, title, shows_names, budget or REVIEW_BUDGET, jobs, bar)
