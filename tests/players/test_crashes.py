@@ -118,4 +118,6 @@ def test_every_command_tells_the_place(maze, tmp_path):
     assert place in maze("duel", "greedy", code=1).stdout
     told = json.loads(maze("tournament", "--json", "--out", "whole").stdout)
     assert told["failures"][0]["place"] == told["regressions"][0]["place"] == place
+    for run in ("stopped", "whole"):
+        assert place in (tmp_path / run / "report.html").read_text()
     assert place.encode() not in (tmp_path / "whole/games.csv").read_bytes()

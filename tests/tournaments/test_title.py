@@ -6,6 +6,7 @@ import shutil
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from mazekit.game.result import Limits
@@ -91,12 +92,32 @@ def test_the_title_moves_only_on_evidence(score, invoke):
     assert "which played sol.c 50 same" in invoke("play", "--strategy", "sol.c@best 50")
 
 
+def test_a_few_games_give_no_title_for_not_being_worse(score):
+    score("50 crash")
+    assert score("50", "--games", 1)["title"]["status"] == "undecided"
+    assert score("50")["title"]["status"] == "mended"
+    assert score("50 same", "--games", 1)["title"]["status"] == "undecided"
+
+
+@pytest.mark.parametrize("file", ["run.json", "journal.bin"])
+def test_a_damaged_run_does_not_hand_the_title_back(score, invoke, file):
+    score("50", "--games", 1)
+    assert score("50 same", "--games", 1, "--out", "won")["title"]["status"] == "inherited"
+    path = Path("won", file)
+    path.write_bytes(path.read_bytes()[:-40])
+    assert "not known while won is damaged" in invoke("play", "--strategy", "sol.c@best", code=2)
+    assert "won" in invoke("runs").partition("version")[0]
+
+
 def test_a_version_that_does_not_repeat_is_said_to_be_so(score, invoke):
     score("50")
     for _ in range(2):
         title = score("50 unsteady", "--no-recheck")["title"]
     assert not title["version"]["repeats"] and title["version"]["games"] == 120
-    assert "its games do not repeat" in invoke("runs")
+    listed = invoke("runs")
+    assert "its games do not repeat" in listed
+    shutil.copytree(max(Path("runs").iterdir()), "copy")
+    assert invoke("runs").split("\n\n")[1] == listed.split("\n\n")[1]
 
 
 def test_a_crash_is_remembered_and_its_mending_takes_the_title(score, invoke):
@@ -255,6 +276,12 @@ def test_one_lucky_duel_among_many_wins_nothing(seeds, repeats):
     assert holder(0.97, 0.94, 0.94) == "new"
 
 
+def test_copies_of_a_lucky_duel_count_once():
+    unlucky, lucky = duel(0, 1.0, 0, False, "undecided"), duel(1, 0.945, 0, False)
+    copies = [msgspec.structs.replace(lucky, location=f"copy {at}") for at in range(9)]
+    assert Title([unlucky, lucky, *copies], "sol", None).holder.digest == "old"
+
+
 @pytest.mark.slow
 def test_duels_and_tunings_remember_failures_and_move_the_title(score, invoke):
     pytest.importorskip("optuna")
@@ -263,6 +290,11 @@ def test_duels_and_tunings_remember_failures_and_move_the_title(score, invoke):
     invoke("duel", "sol.c 50", "sol.c@best 4", *quickly, "--density", 0.3)
     assert best(invoke) == "4"
     invoke("duel", "sol.c 50", "sol.c@best 4", *quickly, "--label", "duelled")
+    assert best(invoke) == "duelled"
+    won = max(Path("runs").iterdir())
+    played = reversed(json.loads((won / "run.json").read_text())["entrants"])
+    others = [f"--strategy={each['name']}" for each in played]
+    invoke("tournament", "--resume", "--out", won, *others, "--strategy", "third=random")
     assert best(invoke) == "duelled"
     invoke("duel", "sol.c 50 crash", "sol.c 50", *quickly, code=1)
     assert set(remembered()) == {"crashed"}

@@ -19,7 +19,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 import msgspec
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, counted
 from mazekit.files import cache_folder, digest_of, expand_home, make_folder, write_text
 from mazekit.game.result import Limits
 from mazekit.generators.suites import NamedBoard
@@ -36,7 +36,7 @@ from mazekit.tournaments.project.failures import (
 )
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.manifest import Manifest, Origin, RunKind
-from mazekit.tournaments.storage.migrations import TUNING_FILE
+from mazekit.tournaments.storage.migrations import MANIFEST_FILES, start_time
 from mazekit.tournaments.storage.results import Results
 from mazekit.version import VERSION
 
@@ -106,6 +106,9 @@ class PastRun(msgspec.Struct, kw_only=True):
     """None if it is unfinished."""
     entries: list[Entry]
     duel: Gap | None
+    """Of the first two entries."""
+    damage: str = ""
+    """What a finished run has lost since."""
 
     @property
     def folder(self) -> Path:
@@ -116,9 +119,36 @@ class PastRun(msgspec.Struct, kw_only=True):
         return datetime.fromisoformat(self.origin.started or "")
 
 
-def past_runs(parent: Path, progress: Progress, current: PastRun | None = None) -> list[PastRun]:
-    """A run that cannot be read is left out, with a note. `current` is one that is still open."""
-    runs, cache = [], _cache()
+def past_runs(parent: Path, progress: Progress) -> list[PastRun]:
+    """A run that cannot be read is left out, with a note."""
+    runs, unread = _read_runs(parent)
+    for folder, cause in unread.items():
+        progress.note(f"Left out {folder}: {cause}")
+    for run in runs:
+        if run.damage:
+            progress.note(f"Warning: {run.folder} is damaged, as {run.damage}.")
+    return runs
+
+
+def sound_runs(parent: Path, current: PastRun | None = None) -> list[PastRun]:
+    """For the title, which any one of them may have moved. `current` is one that is still open."""
+    runs, unread = _read_runs(parent, current)
+    # Without a journal, it is some other program's run.json.
+    damaged = {path: cause for path, cause in unread.items() if RunFolder(path).journal.exists()}
+    damaged |= {run.folder: run.damage for run in runs if run.damage and run.entries}
+    for folder, cause in damaged.items():
+        raise InputError(
+            f"which version is best is not known while {folder} is damaged ({cause}); "
+            "restore that folder, or delete it"
+        )
+    return runs
+
+
+def _read_runs(
+    parent: Path, current: PastRun | None = None
+) -> tuple[list[PastRun], dict[Path, str]]:
+    """With the cause for each folder that cannot be read."""
+    runs, unread, cache = [], {}, _cache()
     for location in _run_folders(str(parent), _DEEPEST):
         try:
             if current and os.path.samefile(location, current.location):
@@ -126,8 +156,8 @@ def past_runs(parent: Path, progress: Progress, current: PastRun | None = None) 
             else:
                 runs.append(_past_run(location, cache))
         except (InputError, OSError) as error:
-            progress.note(f"Left out {Path(location)}: {error}")
-    return sorted(runs, key=lambda run: (run.started, run.location))
+            unread[Path(location)] = str(error)
+    return sorted(runs, key=lambda run: (run.started, run.location)), unread
 
 
 def newest_run(parent: Path, kind: RunKind, progress: Progress) -> Path:
@@ -138,7 +168,7 @@ def newest_run(parent: Path, kind: RunKind, progress: Progress) -> Path:
 
 
 def _run_folders(path: str, depth: int) -> Iterator[str]:
-    if any(os.path.isfile(f"{path}/{name}") for name in ("run.json", TUNING_FILE)):
+    if any(os.path.isfile(f"{path}/{name}") for name in MANIFEST_FILES):
         yield path
     if depth:
         for name in glob.glob("*/", root_dir=path):
@@ -164,13 +194,23 @@ def keep_record(folder: RunFolder, manifest: Manifest, results: Results) -> None
 
 def summed_up(folder: RunFolder, manifest: Manifest, results: Results) -> PastRun:
     plan, origin, means = results.plan, manifest.origin, manifest.means
-    if not origin.started:  # the oldest formats have no start time
-        file = folder.manifest if folder.manifest.exists() else folder.path / TUNING_FILE
-        written = datetime.fromtimestamp(file.stat().st_mtime).astimezone()
-        origin = Origin(written.isoformat(timespec="milliseconds"))
+    origin = origin if origin.started else Origin(start_time(folder.path))
     if manifest.kind == "tournament" and not means and not results.count_pending():
         means = {n: round(float(results.queries(at).mean()), 3) for at, n in enumerate(plan.names)}
     games_digest = _digest([manifest.terms_digest, plan.games, list(plan.slot_of)])
+    entries = [
+        _entry(manifest, results, at, games_digest)
+        for at, entrant in enumerate(plan.entrants)
+        if is_users_own(entrant)
+    ]
+    duel, damage = None, ""
+    if manifest.means and results.count_pending():
+        damage = f"its journal lacks {counted(results.count_pending(), 'game')}"
+    elif manifest.kind == "duel" and manifest.verdict and folder.duel.exists():
+        try:
+            duel, entries = _duel_of(folder, entries)
+        except (OSError, ValueError, LookupError, TypeError):
+            damage = f"its {folder.duel.name} cannot be read"
     return PastRun(
         location=str(folder.path),
         origin=origin,
@@ -183,12 +223,9 @@ def summed_up(folder: RunFolder, manifest: Manifest, results: Results) -> PastRu
         conditions=Conditions.of(plan.boards, plan.limits),
         games_digest=games_digest,
         means=dict(means) if means else None,
-        entries=[
-            _entry(manifest, results, at, games_digest)
-            for at, entrant in enumerate(plan.entrants)
-            if is_users_own(entrant)
-        ],
-        duel=_duel_gap(folder) if manifest.kind == "duel" and manifest.verdict else None,
+        entries=entries,
+        duel=duel,
+        damage=damage,
     )
 
 
@@ -226,17 +263,20 @@ def _entry(manifest: Manifest, results: Results, at: int, games_digest: str) -> 
     )
 
 
-def _duel_gap(folder: RunFolder) -> Gap | None:
-    """After a failure, it has the ratio of the last whole round."""
-    try:
-        duel = json.loads(folder.duel.read_bytes())
-        last = duel["rounds"][-1] if duel["rounds"] else duel
-        ratio = last["ratio"]
-        estimate = Estimate(ratio["value"] or 1.0, ratio["low"], ratio["high"])
-        is_identical = duel["verdict"] == "equal" and estimate == (1, 1, 1)
-        return Gap(last["games"], estimate, "identical" if is_identical else duel["verdict"])
-    except (OSError, ValueError, LookupError, TypeError):
-        return None
+def _duel_of(folder: RunFolder, entries: list[Entry]) -> tuple[Gap | None, list[Entry]]:
+    """With A and B first, since a resume may have entered others or changed their order.
+
+    After a failure, the gap is that of the last whole round.
+    """
+    duel = json.loads(folder.duel.read_bytes())
+    sides = [entry for side in "ab" for entry in entries if entry.name == duel[side]]
+    if len(sides) < 2:
+        return None, entries
+    last = duel["rounds"][-1] if duel["rounds"] else duel
+    ratio = Estimate(last["ratio"]["value"] or 1.0, last["ratio"]["low"], last["ratio"]["high"])
+    is_identical = duel["verdict"] == "equal" and ratio == (1, 1, 1)
+    gap = Gap(last["games"], ratio, "identical" if is_identical else duel["verdict"])
+    return gap, sides + [entry for entry in entries if entry not in sides]
 
 
 def player_of(entrant: Entrant) -> str:
@@ -275,7 +315,7 @@ def _cache() -> str:
 def _stamp(location: str) -> list[object]:
     """A manifest ends with its checksum, and a journal only grows."""
     stamp: list[object] = []
-    for name in ("run.json", "journal.bin", "duel.json", TUNING_FILE):
+    for name in (*MANIFEST_FILES, "journal.bin", "duel.json"):
         with suppress(FileNotFoundError), open(f"{location}/{name}", "rb") as file:
             size = file.seek(0, os.SEEK_END)
             file.seek(max(0, size - _STAMP_BYTES))

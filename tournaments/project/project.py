@@ -15,8 +15,19 @@ from mazekit.tournaments.setup.config import read_config
 from mazekit.tournaments.setup.plan import chosen_boards
 from mazekit.tournaments.setup.settings import PROJECT_FILE, Settings
 from mazekit.tournaments.storage.manifest import RunKind
+from mazekit.tournaments.storage.migrations import MANIFEST_FILES
 
 Work = RunKind | Literal["game"]
+
+_ONLY_FOR_TOURNAMENTS = (
+    *("strategies", "submissions", "games", "out", "label", "luck", "fail_fast"),
+    *("baseline", "exact", "loss_tolerance"),
+)
+_SAID_BY_A_STORED_RUN = (
+    *("strategies", "submissions", "games", "seed", "label"),
+    *("max_queries", "time_limit", "memory_limit"),
+    *("metric", "margin", "max_games", "max_loss_rate"),
+)
 
 
 @dataclass(frozen=True)
@@ -46,15 +57,17 @@ class Project:
 
     def under(self, flags: Settings, kind: Work) -> Settings:
         """The flags over the project's settings. A resume without `out` takes the newest run."""
-        own = self.settings if kind == "tournament" else _for_other_commands(self.settings)
+        own = self.settings
+        if kind != "tournament":
+            own = own.without(*_ONLY_FOR_TOURNAMENTS)
         if kind in ("duel", "tuning"):  # their seed follows from their players
-            own = replace(own, seed=None)
-        settings = flags.over(own)
+            own = own.without("seed")
         if kind == "game" or not flags.resume:
-            return settings
-        out = settings.out or newest_run(self.folder, kind, Silent())
-        is_stored = any((out / name).exists() for name in ("run.json", "tuning.json"))
-        return replace(flags.over(_for_a_stored_run(own)) if is_stored else settings, out=out)
+            return flags.over(own)
+        out = flags.over(own).out or newest_run(self.folder, kind, Silent())
+        if any((out / name).exists() for name in MANIFEST_FILES):
+            own = own.with_only(()).without(*_SAID_BY_A_STORED_RUN)
+        return replace(flags.over(own), out=out)
 
 
 def project_in(folder: Path) -> Project | None:
@@ -69,39 +82,3 @@ def project_in(folder: Path) -> Project | None:
 def project_of(settings: Settings) -> Project | None:
     """The one that a command works in."""
     return project_in(settings.solution.folder) if settings.solution else None
-
-
-def _for_a_stored_run(project: Settings) -> Settings:
-    """What is left once the run says who plays which games."""
-    return replace(
-        project.with_only(()),
-        strategies=None,
-        submissions=None,
-        games=None,
-        seed=None,
-        max_queries=None,
-        time_limit=None,
-        memory_limit=None,
-        label=None,
-        metric=None,
-        margin=None,
-        max_games=None,
-        max_loss_rate=None,
-    )
-
-
-def _for_other_commands(project: Settings) -> Settings:
-    """What a duel, a tuning or a game shares with the project's tournaments."""
-    return replace(
-        project,
-        strategies=None,
-        submissions=None,
-        games=None,
-        out=None,
-        label=None,
-        baseline=None,
-        exact=None,
-        loss_tolerance=None,
-        luck=None,
-        fail_fast=None,
-    )

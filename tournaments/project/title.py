@@ -30,6 +30,7 @@ from mazekit.tournaments.project.history import (
 from mazekit.tournaments.project.project import Project
 from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage.folder import RunFolder
+from mazekit.tournaments.storage.manifest import RunKind
 
 Status = Literal[
     # It has the title after this run.
@@ -40,6 +41,8 @@ Status = Literal[
 _TAKES_TITLE = "first", "holds", "better", "inherited", "mended"
 _BY_LUCK: set[Cause] = {"runaway", "query-limit"}
 """Any other course of the game ends these."""
+_ENOUGH_GAMES = 150
+"""To show that a version is not worse, unless the holder itself has played fewer."""
 
 
 class Played(NamedTuple):
@@ -66,14 +69,16 @@ class Version:
         self.played.append(Played(run, entry))
         self.causes.update(self._failures_in(run, entry))
         self.causes.update(replay.cause for replay in entry.replays if replay.cause)
-        self.repeats &= entry.repeats
-        if entry.opening:
-            games, results = entry.opening
-            self.repeats &= self._openings.setdefault(games, results) == results
         longest = self.tournament_like(run)
         is_longest = not longest or entry.games > longest.entry.games
         if run.kind == "tournament" and run.means and is_longest:
             self._tournaments[run.conditions, run.seed] = Played(run, entry)
+        if "timeout" in entry.failures:  # near a time limit, no version repeats
+            return
+        self.repeats &= entry.repeats
+        if entry.opening:
+            games, results = entry.opening
+            self.repeats &= self._openings.setdefault(games, results) == results
 
     def tournament_like(self, run: PastRun) -> Played | None:
         """Its longest one whose games pair with this run's."""
@@ -116,7 +121,7 @@ class Version:
         """A game that is played again counts once, unless it may go otherwise."""
         longest: dict[object, Played] = {}
         for run, entry in sorted(self.played, key=lambda each: each.entry.games):
-            again = None if self.repeats else run.location
+            again = None if self.repeats else run.origin.started  # a copy of a run shares it
             longest[run.kind, run.conditions, run.seed, again] = Played(run, entry)
         return longest.values()
 
@@ -141,6 +146,12 @@ class Challenge(NamedTuple):
         return self.status in _TAKES_TITLE
 
 
+class _Attempt(NamedTuple):
+    kind: RunKind
+    seed: int
+    gap: Gap
+
+
 class Title:
     """The versions of one player, and the one of them that holds the title."""
 
@@ -149,7 +160,8 @@ class Title:
         self.player = player
         self.holder: Version | None = None
         self._versions: dict[str, Version] = {}
-        self._attempts: dict[object, list[tuple[str, int, Gap]]] = defaultdict(list)
+        self._attempts: dict[object, dict[object, _Attempt]] = defaultdict(dict)
+        """By challenger and holder, and then by the run's start, which its copies share."""
         self.challenges: dict[tuple[str, str], Challenge] = {}
         """By a run's location and an entrant's name."""
         entered = [(run, [e for e in run.entries if player_in(run, e) == player]) for run in runs]
@@ -212,20 +224,23 @@ class Title:
         if not rival or not gap:
             return "unpaired"
         run, entry = now
-        attempts = self._attempts[version, holder]
-        attempts.append((run.kind, run.seed, gap))
+        by_start = self._attempts[version, holder]
+        by_start[run.origin.started] = _Attempt(run.kind, run.seed, gap)
+        attempts = by_start.values()
         if _is_worse(gap):
             return "worse"
         if any(replay.is_fatal and replay.cause not in holder.causes for replay in entry.replays):
             return "fails"
-        alike = [(seed, gap) for kind, seed, gap in attempts if kind == run.kind]
+        alike = [(each.seed, each.gap) for each in attempts if each.kind == run.kind]
         if gap.verdict == "a" and leads_over_all(alike, version.repeats and holder.repeats):
             return "better"
-        was_worse = any(_is_worse(gap) for _, _, gap in attempts)
-        if _has_mended(version, entry, holder, rival) and not was_worse:
-            return "mended"
-        if gap.verdict == "identical" and not entry.is_old:
-            return "inherited"
+        # A few games would show no version to be worse, or to play otherwise.
+        if run.duel or gap.games >= min(rival.games, _ENOUGH_GAMES):
+            was_worse = any(_is_worse(each.gap) for each in attempts)
+            if _has_mended(version, entry, holder, rival) and not was_worse:
+                return "mended"
+            if all(each.gap.verdict == "identical" for each in attempts) and not entry.is_old:
+                return "inherited"
         return "tried_too_often" if gap.verdict == "a" else "undecided"
 
 
@@ -285,11 +300,14 @@ def _paired(now: Played, holder: Version) -> tuple[Entry | None, Gap | None]:
     """The holder in the run that pairs with this one, and the gap to it."""
     run, entry = now
     if run.duel:
-        if len(run.entries) < 2 or holder.digest not in (each.version for each in run.entries):
-            return None, None
-        a, b = run.entries
-        return (b, run.duel) if entry is a else (a, _from_the_other_side(run.duel))
-    if not (then := holder.tournament_like(run)):
+        a, b, *_ = run.entries
+        if entry is a and b.version == holder.digest:
+            return b, run.duel
+        if entry is b and a.version == holder.digest:
+            return a, _from_the_other_side(run.duel)
+        return None, None
+    then = holder.tournament_like(run)
+    if then is None:
         return None, None
     try:
         return then.entry, cached([entry.digest, then.entry.digest], Gap, lambda: _gap(now, then))

@@ -11,7 +11,7 @@ from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.source import BEST, LAST, SourceEntrant
 from mazekit.players.sources.snapshot import Snapshot
 from mazekit.progress import Progress, Silent
-from mazekit.tournaments.project.history import PastRun, past_runs, player_in, player_of
+from mazekit.tournaments.project.history import PastRun, past_runs, player_in, player_of, sound_runs
 from mazekit.tournaments.project.project import Project, project_in
 from mazekit.tournaments.project.regressions import read_regressions
 from mazekit.tournaments.project.title import Challenge, Played, Title
@@ -32,13 +32,13 @@ def titles_in(runs: Sequence[PastRun], project: Project | None) -> list[Title]:
 def title_of(entrant: Entrant) -> Title:
     """Runs are looked for in the entrant's own folder, as `maze runs` would there."""
     folder = as_typed(entrant.folder)
-    return Title(past_runs(folder, Silent()), player_of(entrant), project_in(folder))
+    return Title(sound_runs(folder), player_of(entrant), project_in(folder))
 
 
 def challenge_in(run: PastRun, entrant: Entrant) -> tuple[Challenge, Title]:
     """What a finished tournament or duel means for one of its entrants."""
     folder = as_typed(entrant.folder)
-    runs = past_runs(folder, Silent(), current=run)
+    runs = sound_runs(folder, current=run)
     is_found = any(each is run for each in runs)
     title = Title(runs if is_found else [*runs, run], player_of(entrant), project_in(folder))
     challenge = title.challenges.get((run.location, entrant.name))

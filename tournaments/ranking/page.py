@@ -20,6 +20,7 @@ from mazekit.tournaments.ranking import wording as ranking
 from mazekit.tournaments.ranking.summary import RunSummary
 from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage.folder import RunFolder
+from mazekit.tournaments.storage.games import place_of
 from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.views import charts, gallery, wording
@@ -170,6 +171,7 @@ def _page(
         wording=wording,
         ranking=ranking,
         replay=lambda game: replay_command(folder, game.strategy, game.board, game.place.repeat),
+        place=lambda game: place_of(results, game.strategy, game.board, game.place.repeat),
         review=lambda name: review_command(folder, name),
         **values,
     )

@@ -1,11 +1,12 @@
 """Every format that an earlier release stored, put as today's format has it.
 
-Each function takes and returns JSON data. Reading changes no file: a resumed run writes its
+Each migration takes and returns JSON data. Reading changes no file: a resumed run writes its
 manifest anew, and appends records of today's kind to the old ones in its journal.
 """
 
 import json
 from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,15 @@ Data = dict[str, Any]
 
 TUNING_FILE = "tuning.json"
 """Up to format 2, a tuning kept its search there, and had a run.json only for its measurement."""
+MANIFEST_FILES = "run.json", TUNING_FILE
+"""A folder with either holds a run."""
+
+
+def start_time(folder: Path) -> str:
+    """In ISO 8601, for the oldest runs, which stored none."""
+    file = next(folder / name for name in MANIFEST_FILES if (folder / name).exists())
+    written = datetime.fromtimestamp(file.stat().st_mtime).astimezone()
+    return written.isoformat(timespec="milliseconds")
 
 
 def run(stored: Data, folder: Path) -> Data:
