@@ -24,7 +24,7 @@ from mazekit.game.result import Limits
 from mazekit.generators.suites import load_suite
 from mazekit.tournaments.analysis.sequential import DEFAULT_MARGIN, sequential_test
 from mazekit.tournaments.analysis.statistics import SamplingDesign, Values
-from mazekit.tournaments.project.history import Gap
+from mazekit.tournaments.project.history import PairedGap
 from mazekit.tournaments.project.title import gap_between, leads_over_all
 from mazekit.tournaments.setup.plan import Indices, Plan
 from mazekit.tournaments.storage.folder import RunFolder
@@ -42,17 +42,17 @@ def duel_layout(games: int) -> tuple[SamplingDesign, list[Indices]]:
     return SamplingDesign(np.arange(games), np.arange(games) % len(GROUPS)), groups
 
 
-def duel(a: Values, b: Values) -> Gap:
+def duel(a: Values, b: Values) -> PairedGap:
     """It stops at the first lead, which favours a lucky challenger."""
     for games in DUEL_ROUNDS:
         layout = duel_layout(games)
         verdict, ratio = sequential_test("mean", DEFAULT_MARGIN, *layout, a[:games], b[:games])
         if verdict != "undecided":
             break
-    return Gap(games, ratio, verdict)
+    return PairedGap(games, ratio, verdict)
 
 
-def tournaments(games: Values, plan: Plan) -> Iterator[tuple[int, Gap]]:
+def tournaments(games: Values, plan: Plan) -> Iterator[tuple[int, PairedGap]]:
     """A challenger that does not repeat itself is scored again and again on the same boards."""
     boards = draw_boards(RANDOM, games, len(plan.boards) // len(GROUPS))
     holder = draw_games(RANDOM, games, boards, plan.games).reshape(-1, plan.games)
@@ -61,7 +61,7 @@ def tournaments(games: Values, plan: Plan) -> Iterator[tuple[int, Gap]]:
         yield 0, gap_between(plan, challenger, holder)
 
 
-def duels(games: Values, has_new_seeds: bool) -> Iterator[tuple[int, Gap]]:
+def duels(games: Values, has_new_seeds: bool) -> Iterator[tuple[int, PairedGap]]:
     """Under one seed, the boards and the holder's games stay, and only the challenger's vary."""
 
     def play(boards: Values) -> Values:
@@ -77,7 +77,7 @@ def duels(games: Values, has_new_seeds: bool) -> Iterator[tuple[int, Gap]]:
 def luck(trials: int = 400) -> None:
     games = population("greedy", boards=100, repeats=40)
     plan = Plan((), tuple(load_suite("quick")), 2, 0, Limits())
-    ways: dict[str, Callable[[], Iterator[tuple[int, Gap]]]] = {
+    ways: dict[str, Callable[[], Iterator[tuple[int, PairedGap]]]] = {
         "tournaments": lambda: tournaments(games, plan),
         "duels of a version that does not repeat": lambda: duels(games, has_new_seeds=False),
         "duels with new seeds": lambda: duels(games, has_new_seeds=True),

@@ -14,18 +14,27 @@ from mazekit.generators.suites import NamedBoard
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.progress import Progress, Silent
 from mazekit.system import core_count
+from mazekit.tournaments.analysis.leaderboard import Leaderboard
 from mazekit.tournaments.analysis.regression import Baseline
 from mazekit.tournaments.execution.admission import checked_entrants, probe_boards
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds, open_workers
 from mazekit.tournaments.execution.run_log import gathering_logs
 from mazekit.tournaments.execution.workers import Workers
+from mazekit.tournaments.luck import LuckMeter, is_luck_kept
 from mazekit.tournaments.project.failures import REPLAYS_KEY, UNREPEATABLE_KEY, Replay, replays_of
 from mazekit.tournaments.project.history import keep_record
 from mazekit.tournaments.project.project import project_of
 from mazekit.tournaments.project.regressions import Memory
-from mazekit.tournaments.ranking.conclusion import Page, Ranking, conclude, conclude_early
-from mazekit.tournaments.ranking.summary import RunSummary
+from mazekit.tournaments.ranking.conclusion import (
+    adjusted_means,
+    with_title,
+    with_verdict,
+    write_failures_only,
+    write_results,
+)
+from mazekit.tournaments.ranking.page import report_page, stopped_page
+from mazekit.tournaments.ranking.summary import RunSummary, summarize
 from mazekit.tournaments.ready import with_entrants
 from mazekit.tournaments.recheck import Recheck
 from mazekit.tournaments.setup.plan import Plan, make_plan, with_boards
@@ -35,13 +44,15 @@ from mazekit.tournaments.storage.games import Fault, first_fault
 from mazekit.tournaments.storage.manifest import Manifest, Origin
 from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.storage.resuming import Claim, continued, resumed_plan
-from mazekit.tournaments.storage.stored_entrants import (
-    check_sources_folder,
-    keep_sources,
-)
+from mazekit.tournaments.storage.stored_entrants import check_sources_folder, keep_sources
 from mazekit.tournaments.views.failures import Alarm
 
 _log = logging.getLogger(__name__)
+
+Page = Callable[[], str]
+"""Makes a feature's own `report.html`, in place of the tournament's."""
+Ranking = Callable[[Leaderboard], Leaderboard]
+"""Puts a feature's own verdict in the ranks and ties."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,7 @@ class Draft:
     settings: Settings
     plan: Plan
     baseline: Baseline | None
+    memory: Memory
     extras: Mapping[str, object] = field(default_factory=dict)
     kept: Sequence[Entrant] = ()
     """Entrants whose sources and games the run keeps, though they do not play."""
@@ -82,56 +94,65 @@ def draft_run(claim: Claim, settings: Settings, progress: Progress) -> Draft:
     baseline = Baseline(settings.baseline, settings.solution) if settings.baseline else None
     if earlier := claim.earlier:
         settings = with_entrants(settings, earlier.plan.entrants, earlier.everyone, progress)
-        return Draft(claim, settings, resumed_plan(settings, earlier, progress), baseline)
-    if baseline:
-        settings = baseline.filled(settings, progress)
-    settings = with_entrants(settings, (), (), progress)
-    return Draft(claim, settings, make_plan(settings, progress), baseline)
+        plan = resumed_plan(settings, earlier, progress)
+    else:
+        settings = baseline.filled(settings, progress) if baseline else settings
+        settings = with_entrants(settings, (), (), progress)
+        plan = make_plan(settings, progress)
+    return Draft(claim, settings, plan, baseline, Memory(project_of(settings), progress))
 
 
 @contextmanager
 def start_draft(draft: Draft, progress: Progress) -> Iterator["ActiveRun"]:
     """All is checked before the folder is touched."""
-    claim, settings, plan, baseline = draft.claim, draft.settings, draft.plan, draft.baseline
-    earlier = claim.earlier
-    if not plan.entrants:
-        raise InputError("no entrant is left to play")
-    if baseline:
-        plan = replace(plan, entrants=tuple(map(baseline.pinned, plan.entrants)))
-        baseline.check(plan)
-    memory = Memory(project_of(settings), progress)
+    settings = draft.settings
     with ExitStack() as stack:
         # It ends after the workers, whose last records it gets.
         logs = stack.enter_context(ExitStack())
         workers = stack.enter_context(open_workers(settings.jobs, settings.scheduler, progress))
-        probes = (earlier.probe_boards if earlier else ()) or probe_boards(plan.distinct)
-        plan = replace(plan, entrants=checked_entrants(plan, settings.jobs, progress, probes))
-        workers.admit(plan.entrants, [board for board in plan.distinct if board.digest in probes])
-
-        folder = stack.enter_context(claim.held())
-        check_sources_folder(folder.path, plan.entrants)
-        manifest = Manifest(
-            plan,
-            Origin.now(settings.label),
-            probes,
-            settings.board_paths,
-            kind=claim.kind,
-            retired=tuple(draft.kept),
-            extras=draft.extras,
-        )
-        if claim.earlier:
-            manifest = continued(manifest, claim.earlier, progress)
-        else:
-            folder.clear(settings.baseline)
-        # A kept entrant's files may still lie under the name that another now takes.
-        for path in keep_sources(folder.path, [*draft.kept, *plan.entrants]):
-            progress.note(f"An edited copy of a source was in the run's way; it is now {path}")
-        if draft.renamed:
-            folder.journal_of(manifest).rename(draft.renamed)
+        manifest = _checked(draft, workers, progress)
+        folder = stack.enter_context(draft.claim.held())
+        manifest = _moved_in(draft, manifest, folder, progress)
         logs.enter_context(gathering_logs(folder.log))
-        run = ActiveRun(claim, settings, folder, manifest, baseline, memory, workers, progress)
-        stack.callback(run.close)
-        yield run
+        yield stack.enter_context(closing(ActiveRun(draft, manifest, folder, workers, progress)))
+
+
+def _checked(draft: Draft, workers: Workers, progress: Progress) -> Manifest:
+    """Once the baseline is known to fit, and every worker can play every entrant."""
+    plan, settings, earlier = draft.plan, draft.settings, draft.claim.earlier
+    if not plan.entrants:
+        raise InputError("no entrant is left to play")
+    if draft.baseline:
+        plan = replace(plan, entrants=tuple(map(draft.baseline.pinned, plan.entrants)))
+        draft.baseline.check(plan)
+    probes = (earlier.probe_boards if earlier else ()) or probe_boards(plan.distinct)
+    plan = replace(plan, entrants=checked_entrants(plan, settings.jobs, progress, probes))
+    workers.admit(plan.entrants, [board for board in plan.distinct if board.digest in probes])
+    return Manifest(
+        plan,
+        Origin.now(settings.label),
+        probes,
+        settings.board_paths,
+        kind=draft.claim.kind,
+        retired=tuple(draft.kept),
+        extras=draft.extras,
+    )
+
+
+def _moved_in(draft: Draft, manifest: Manifest, folder: RunFolder, progress: Progress) -> Manifest:
+    """Clear the locked folder, or join the run there, and keep the entrants' sources in it."""
+    entrants = manifest.plan.entrants
+    check_sources_folder(folder.path, entrants)
+    if draft.claim.earlier:
+        manifest = continued(manifest, draft.claim.earlier, progress)
+    else:
+        folder.clear(draft.settings.baseline)
+    # A kept entrant's files may still lie under the name that another now takes.
+    for path in keep_sources(folder.path, [*draft.kept, *entrants]):
+        progress.note(f"An edited copy of a source was in the run's way; it is now {path}")
+    if draft.renamed:
+        folder.journal_of(manifest).rename(draft.renamed)
+    return manifest
 
 
 class ActiveRun:
@@ -142,19 +163,16 @@ class ActiveRun:
 
     def __init__(
         self,
-        claim: Claim,
-        settings: Settings,
-        folder: RunFolder,
+        draft: Draft,
         manifest: Manifest,
-        baseline: Baseline | None,
-        memory: Memory,
+        folder: RunFolder,
         workers: Workers,
         progress: Progress,
     ) -> None:
-        self.settings, self.folder, self.manifest = settings, folder, manifest
+        self._draft, self.settings, self.memory = draft, draft.settings, draft.memory
+        self.manifest, self.folder = manifest, folder
         self.workers, self.progress = workers, progress
-        self._baseline, self._jobs = baseline, settings.jobs or core_count()
-        self.memory = memory
+        self._jobs = self.settings.jobs or core_count()
         self.rounds = Rounds(workers, manifest.plan.seed, manifest.plan.limits)
         self._journal = folder.journal_of(manifest)
         self.results = Results(manifest.plan, self._journal)
@@ -164,10 +182,8 @@ class ActiveRun:
             )
             self._journal.mend()
             self.results = Results(manifest.plan, self._journal)
-        self._is_other_kind = claim.kind != manifest.kind
-        self._earlier_plan = claim.earlier.plan if claim.earlier else None
-        kept_in = None if settings.is_scratch else folder.path
-        self._alarm = Alarm(kept_in, self._jobs, Silent() if settings.fail_fast else progress)
+        kept_in = None if self.settings.is_scratch else folder.path
+        self._alarm = Alarm(kept_in, self._jobs, Silent() if self.settings.fail_fast else progress)
         self._have_played: set[str] = set()
         self._last_played = self.results
         if done := self.results.total - self.results.count_pending():
@@ -201,7 +217,8 @@ class ActiveRun:
                 results.add(batch)
                 self._have_played.add(batch.entrant_name)
                 self._alarm.observe(batch, results)
-                self.progress.update(done := done + batch.games, results.total)
+                done += batch.games
+                self.progress.update(done, results.total)
                 if should_stop(batch):
                     return
 
@@ -218,7 +235,8 @@ class ActiveRun:
 
     def play_until_fault(self) -> Fault | None:
         """As `play`, but it stops at the first crash, timeout or protocol error."""
-        if not first_fault(results := self.results):
+        results = self.results
+        if not first_fault(results):
             self.play(lambda _: any(results.faults) and bool(first_fault(results)))
         return first_fault(results)
 
@@ -260,31 +278,34 @@ class ActiveRun:
         self, page: Page | None = None, ranking: Ranking | None = None, verdict: str | None = None
     ) -> RunSummary:
         """Write the files of a run that has all its games."""
-        results, plan, settings = self.results, self.results.plan, self.settings
-        assert not results.count_pending()
-        users = [e.name for e in plan.entrants if not isinstance(e, BuiltinEntrant)]
-        for recheck in self._rechecks([name for name in users if name in self._have_played]):
-            if not recheck.after_playing(was_parallel=self._jobs > 1 or bool(settings.scheduler)):
-                self._save_extra(UNREPEATABLE_KEY, [recheck.name])
-        summary = conclude(
-            self.folder,
-            self.manifest,
-            results,
-            settings,
-            self._baseline,
-            self.workers,
-            self.progress,
-            page,
-            ranking,
-            keeps_files=self._is_only_shown(),
-        )
+        settings, baseline = self.settings, self._draft.baseline
+        assert not self.results.count_pending()
+        self._recheck_new_games()
+        summary = summarize(self.folder, self.manifest, self.results)
+        if ranking:
+            summary = replace(summary, leaderboard=ranking(summary.leaderboard))
+        if baseline:
+            summary = with_verdict(summary, baseline, settings)
+        writes_files = not self._is_only_shown()
+        if writes_files:
+            write_results(summary, settings.baseline, self.progress)
+        if not page:
+            summary = with_title(summary, settings.solution, self.progress)
+            if settings.luck or (settings.luck is None and is_luck_kept(self.results)):
+                meter = LuckMeter(self.workers, self.progress)
+                summary = replace(summary, adjusted=tuple(adjusted_means(summary, meter)))
+        if writes_files and settings.report is not False:
+            write_text(self.folder.report, page() if page else report_page(summary))
         means = {each.strategy: each.mean_queries for each in summary.leaderboard.standings}
         self._save(replace(self.manifest, means=means, verdict=verdict or self.manifest.verdict))
         return summary
 
     def finish_early(self, page: Page | None = None, verdict: str | None = None) -> None:
         """Write the files of a run that stops at a failure. It can be resumed."""
-        conclude_early(self.folder, self.results, self.settings, page)
+        folder, results = self.folder, self.results
+        write_failures_only(folder, results, self.settings.baseline)
+        if self.settings.report is not False:
+            write_text(folder.report, page() if page else stopped_page(folder, results))
         self._save(replace(self.manifest, verdict=verdict or self.manifest.verdict))
 
     def close(self) -> None:
@@ -295,6 +316,14 @@ class ActiveRun:
                 self.memory.keep(self._last_played)
             keep_record(self.folder, self.manifest, self.results)
 
+    def _recheck_new_games(self) -> None:
+        """The manifest names those of the user's players that do not repeat their games."""
+        users = [e.name for e in self.results.plan.entrants if not isinstance(e, BuiltinEntrant)]
+        was_parallel = self._jobs > 1 or bool(self.settings.scheduler)
+        for recheck in self._rechecks([name for name in users if name in self._have_played]):
+            if not recheck.after_playing(was_parallel=was_parallel):
+                self._save_extra(UNREPEATABLE_KEY, [recheck.name])
+
     def _rechecks(self, names: Sequence[str]) -> list[Recheck]:
         """A submission is known exactly, and one that plays oddly must not stop the rest."""
         plan = self.results.plan
@@ -304,9 +333,10 @@ class ActiveRun:
 
     def _is_only_shown(self) -> bool:
         """Whether `maze tournament` has added nothing to a finished duel or tuning."""
-        if not self._is_other_kind or self._have_played or not self._earlier_plan:
+        claim = self._draft.claim
+        if not claim.earlier or claim.kind == claim.earlier.kind or self._have_played:
             return False
-        is_same = self._earlier_plan.names == self.manifest.plan.names
+        is_same = claim.earlier.plan.names == self.manifest.plan.names
         return is_same and self.folder.leaderboard_yaml.exists()
 
     def _replan(self, plan: Plan, retired: tuple[Entrant, ...], state: object = None) -> None:

@@ -13,7 +13,7 @@ from mazekit.game.result import Limits
 from mazekit.progress import Silent
 from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.project import history
-from mazekit.tournaments.project.history import Conditions, Entry, Gap, PastRun
+from mazekit.tournaments.project.history import Conditions, PairedGap, PastEntrant, PastRun
 from mazekit.tournaments.project.regressions import read_regression
 from mazekit.tournaments.project.title import Title
 from mazekit.tournaments.storage.manifest import Origin
@@ -230,7 +230,7 @@ def test_earlier_runs_are_not_read_again_until_they_change(score, invoke, monkey
 def duel(number, ratio, seed=0, repeats=True, verdict="a"):
     """A made-up duel of `new` against `old`, whose interval reaches 4% to either side."""
     entries = [
-        Entry(
+        PastEntrant(
             name="sol",
             version=version,
             folder="",
@@ -259,7 +259,7 @@ def duel(number, ratio, seed=0, repeats=True, verdict="a"):
         games_digest="",
         means={},
         entries=entries,
-        duel=Gap(2000, Estimate(ratio, ratio - 0.04, ratio + 0.04), verdict),
+        duel=PairedGap(2000, Estimate(ratio, ratio - 0.04, ratio + 0.04), verdict),
     )
 
 

@@ -25,7 +25,7 @@ _INSTALL = 'install it from the checkout with: pip install ".[cluster]"'
 
 class Cluster:
     def __init__(self, address: str, progress: Progress) -> None:
-        import asyncio
+        import asyncio  # a run without a cluster would wait for it
 
         try:
             import distributed
@@ -35,12 +35,10 @@ class Cluster:
         self._address, self._progress = address, progress
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
-            with ThreadPoolExecutor(
-                1
-            ) as thread:  # ours may have a running loop, as a notebook's does
-                thread.submit(
-                    asyncio.run, asyncio.wait_for(self._greet(), _CONNECT_SECONDS)
-                ).result()
+            # This thread may have a running loop, as a notebook's does.
+            with ThreadPoolExecutor(1) as thread:
+                greeting = asyncio.wait_for(self._greet(), _CONNECT_SECONDS)
+                thread.submit(asyncio.run, greeting).result()
             self._client = self._dask.Client(
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
             )

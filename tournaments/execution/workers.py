@@ -35,15 +35,9 @@ class Workers(Protocol):
 
 
 def parallel_map(
-    function: Callable[[Item], Result],
-    items: Iterable[Item],
-    workers: Workers,
-    skip_deadly: bool = False,
+    function: Callable[[Item], Result], items: Iterable[Item], workers: Workers
 ) -> Iterator[tuple[int, Result]]:
-    """Each item's position and result, as they finish. The function must be picklable.
-
-    An item that keeps killing its worker is an error, or with `skip_deadly` has no result.
-    """
+    """Each item's position and result, as they finish. The function must be picklable."""
     tasks: Iterable[Task] = (partial(function, item) for item in items)
     waiting = deque(enumerate(tasks))
     running: dict[Task, int] = {}
@@ -60,10 +54,9 @@ def parallel_map(
                 yield position, result
                 continue
             deaths[position] += 1
-            if deaths[position] < DEATHS_TO_BLAME_A_TASK:
-                waiting.appendleft((position, task))
-            elif not skip_deadly:
+            if deaths[position] >= DEATHS_TO_BLAME_A_TASK:
                 raise InternalError("worker processes keep dying; is the machine out of memory?")
+            waiting.appendleft((position, task))
     finally:
         if running:
             workers.abandon()

@@ -19,7 +19,7 @@ from mazekit.tournaments.analysis.runaways import (
 from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.results import Results
 
-Cause = Literal["crashed", "protocol-error", "timeout", "query-limit", "runaway"]
+FailureCause = Literal["crashed", "protocol-error", "timeout", "query-limit", "runaway"]
 
 REPLAYS_KEY, UNREPEATABLE_KEY = "regressions", "unrepeatable"
 """In a manifest's extras: its `Replay`s, and the entrants that do not repeat their games."""
@@ -31,12 +31,12 @@ class Failure(NamedTuple):
     """Games that one entrant failed in the same way."""
 
     strategy: str
-    cause: Cause
+    cause: FailureCause
     games: int
-    examples: list["Example"]
+    examples: list["FailedGame"]
 
 
-class Example(NamedTuple):
+class FailedGame(NamedTuple):
     row: int
     repeat: int
     message: str
@@ -49,20 +49,20 @@ def failures_of(results: Results, entrant: int) -> list[Failure]:
     for outcome, text, games in losses.causes if losses else ():
         # A small board is the easiest to debug.
         chosen = heapq.nsmallest(EXAMPLES, games.tolist(), lambda game: boards[game[0]].board.size)
-        examples = [Example(row, repeat, text) for row, repeat in chosen]
+        examples = [FailedGame(row, repeat, text) for row, repeat in chosen]
         failures.append(Failure(name, cause_of(outcome), len(games), examples))
     if runaways := runaways_of(results, entrant):
         examples = [
-            Example(row, repeat, runaway_message(queries, usual))
+            FailedGame(row, repeat, runaway_message(queries, usual))
             for row, repeat, queries, usual in runaways[:EXAMPLES]
         ]
         failures.append(Failure(name, "runaway", len(runaways), examples))
     return failures
 
 
-def cause_of(outcome: Outcome) -> Cause:
+def cause_of(outcome: Outcome) -> FailureCause:
     assert outcome is not Outcome.SOLVED
-    return cast(Cause, outcome.value)
+    return cast(FailureCause, outcome.value)
 
 
 def runaway_message(queries: int, usual: float | None) -> str:
@@ -71,7 +71,7 @@ def runaway_message(queries: int, usual: float | None) -> str:
     return f"{queries:,} queries, where it usually takes {usual:,.0f}"
 
 
-def is_excused(cause: Cause, limits: Limits, own: Limits) -> bool:
+def is_excused(cause: FailureCause, limits: Limits, own: Limits) -> bool:
     """Whether the game was played under a tighter limit than the project's `own`."""
     is_tighter = {
         "query-limit": limits.max_queries < own.max_queries,
@@ -89,7 +89,7 @@ class Replay:
     spec: str
     file: str
     failed_version: str
-    failed_by: Cause
+    failed_by: FailureCause
     """Who first failed it, and how."""
     size: int
     density: float
@@ -104,7 +104,7 @@ class Replay:
     """It depends on the run's own games, so `replays_of` sets it."""
 
     @property
-    def cause(self) -> Cause | None:
+    def cause(self) -> FailureCause | None:
         """None if the entrant passed."""
         if self.outcome is not Outcome.SOLVED:
             return cause_of(self.outcome)

@@ -29,7 +29,7 @@ from mazekit.progress import Progress
 from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.project.failures import (
     UNREPEATABLE_KEY,
-    Cause,
+    FailureCause,
     Replay,
     failures_of,
     replays_of,
@@ -60,7 +60,7 @@ class Conditions(NamedTuple):
         return cls(_digest(sorted(parts)), limits)
 
 
-class Gap(NamedTuple):
+class PairedGap(NamedTuple):
     """A against B, by the duel's test."""
 
     games: int
@@ -68,7 +68,7 @@ class Gap(NamedTuple):
     verdict: Literal["a", "b", "equal", "undecided", "identical"]
 
 
-class Entry(msgspec.Struct, kw_only=True):
+class PastEntrant(msgspec.Struct, kw_only=True):
     """What a run holds of one of the user's own players."""
 
     name: str
@@ -86,7 +86,7 @@ class Entry(msgspec.Struct, kw_only=True):
     opening: tuple[str, str] | None
     """Digests of the run's first games, and of how they went. They show if it repeats itself."""
     repeats: bool
-    failures: dict[Cause, int]
+    failures: dict[FailureCause, int]
     replays: list[Replay]
 
 
@@ -104,8 +104,8 @@ class PastRun(msgspec.Struct, kw_only=True):
     """Equal for runs with the same boards, dice and limits."""
     means: dict[str, float] | None
     """None if it is unfinished."""
-    entries: list[Entry]
-    duel: Gap | None
+    entries: list[PastEntrant]
+    duel: PairedGap | None
     """Of the first two entries."""
     damage: str = ""
     """What a finished run has lost since."""
@@ -235,11 +235,11 @@ def is_users_own(entrant: Entrant) -> bool:
     return not is_yardstick and not entrant.submission
 
 
-def _entry(manifest: Manifest, results: Results, at: int, games_digest: str) -> Entry:
+def _entry(manifest: Manifest, results: Results, at: int, games_digest: str) -> PastEntrant:
     plan, entrant = results.plan, results.plan.entrants[at]
     source = entrant if isinstance(entrant, SourceEntrant) else None
     queries, is_played = results.queries(at), results.is_played(at)
-    failures = Counter[Cause]()
+    failures = Counter[FailureCause]()
     for failure in failures_of(results, at):
         failures[failure.cause] += failure.games
     opening = None
@@ -247,7 +247,7 @@ def _entry(manifest: Manifest, results: Results, at: int, games_digest: str) -> 
         boards = [entry.board.digest for entry in plan.boards[:_OPENING_BOARDS]]
         played = queries[:_OPENING_BOARDS, 0].tolist()
         opening = _digest([manifest.terms_digest, boards]), _digest(played)
-    return Entry(
+    return PastEntrant(
         name=entrant.name,
         version=entrant.digest,
         folder=str(entrant.folder),
@@ -263,7 +263,9 @@ def _entry(manifest: Manifest, results: Results, at: int, games_digest: str) -> 
     )
 
 
-def _duel_of(folder: RunFolder, entries: list[Entry]) -> tuple[Gap | None, list[Entry]]:
+def _duel_of(
+    folder: RunFolder, entries: list[PastEntrant]
+) -> tuple[PairedGap | None, list[PastEntrant]]:
     """With A and B first, since a resume may have entered others or changed their order.
 
     After a failure, the gap is that of the last whole round.
@@ -275,7 +277,7 @@ def _duel_of(folder: RunFolder, entries: list[Entry]) -> tuple[Gap | None, list[
     last = duel["rounds"][-1] if duel["rounds"] else duel
     ratio = Estimate(last["ratio"]["value"] or 1.0, last["ratio"]["low"], last["ratio"]["high"])
     is_identical = duel["verdict"] == "equal" and ratio == (1, 1, 1)
-    gap = Gap(last["games"], ratio, "identical" if is_identical else duel["verdict"])
+    gap = PairedGap(last["games"], ratio, "identical" if is_identical else duel["verdict"])
     return gap, sides + [entry for entry in entries if entry not in sides]
 
 
@@ -284,7 +286,7 @@ def player_of(entrant: Entrant) -> str:
     return str(entrant.path) if isinstance(entrant, SourceEntrant) else entrant.name
 
 
-def player_in(run: PastRun, entry: Entry) -> str:
+def player_in(run: PastRun, entry: PastEntrant) -> str:
     """As `player_of`. A run that was moved or copied belongs to the nearest such file above it."""
     if entry.file is None:
         return entry.name

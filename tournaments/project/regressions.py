@@ -24,7 +24,7 @@ from mazekit.tournaments.execution.rounds import Rounds
 from mazekit.tournaments.execution.workers import Workers
 from mazekit.tournaments.project.failures import (
     EXAMPLES,
-    Cause,
+    FailureCause,
     Replay,
     cause_of,
     failures_of,
@@ -44,7 +44,7 @@ class Regression(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     """The keys of a file."""
 
     format: Literal[1]
-    cause: Cause
+    cause: FailureCause
     message: str
     version: str
     """The digest of the version that failed."""
@@ -62,7 +62,13 @@ class Regression(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
 
     @classmethod
     def of(
-        cls, entrant: Entrant, cause: Cause, message: str, entry: NamedBoard, seed: int, repeat: int
+        cls,
+        entrant: Entrant,
+        cause: FailureCause,
+        message: str,
+        entry: NamedBoard,
+        seed: int,
+        repeat: int,
     ) -> Self:
         return cls(
             format=1,
@@ -176,7 +182,7 @@ class Memory:
         choices: bytes | None = None,
     ) -> None:
         """One that is in no run's results, if it was failed."""
-        cause: Cause
+        cause: FailureCause
         if not self._project or not self._project.is_solution(entrant):
             return
         if result.outcome is not Outcome.SOLVED:

@@ -18,11 +18,11 @@ from mazekit.tournaments.analysis.sequential import (
     standard_errors,
 )
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Values
-from mazekit.tournaments.project.failures import Cause, is_excused
+from mazekit.tournaments.project.failures import FailureCause, is_excused
 from mazekit.tournaments.project.history import (
     Conditions,
-    Entry,
-    Gap,
+    PairedGap,
+    PastEntrant,
     PastRun,
     cached,
     player_in,
@@ -39,15 +39,15 @@ Status = Literal[
     "worse", "undecided", "tried_too_often", "fails", "unpaired", "side_run", "overtaken",
 ]  # fmt: skip
 _TAKES_TITLE = "first", "holds", "better", "inherited", "mended"
-_BY_LUCK: set[Cause] = {"runaway", "query-limit"}
+_BY_LUCK: set[FailureCause] = {"runaway", "query-limit"}
 """Any other course of the game ends these."""
 _ENOUGH_GAMES = 150
 """To show that a version is not worse, unless the holder itself has played fewer."""
 
 
-class Played(NamedTuple):
+class Appearance(NamedTuple):
     run: PastRun
-    entry: Entry
+    entry: PastEntrant
 
 
 @dataclass(eq=False)
@@ -57,22 +57,22 @@ class Version:
     digest: str
     conditions: Conditions
     """The project's own."""
-    played: list[Played] = field(default_factory=list)
-    causes: set[Cause] = field(default_factory=set)
+    played: list[Appearance] = field(default_factory=list)
+    causes: set[FailureCause] = field(default_factory=set)
     """Of its known failures."""
     repeats: bool = True
     """False once it has been seen to play one game in two ways."""
     _openings: dict[str, str] = field(default_factory=dict)
-    _tournaments: dict[tuple[Conditions, int], Played] = field(default_factory=dict)
+    _tournaments: dict[tuple[Conditions, int], Appearance] = field(default_factory=dict)
 
-    def add(self, run: PastRun, entry: Entry) -> None:
-        self.played.append(Played(run, entry))
+    def add(self, run: PastRun, entry: PastEntrant) -> None:
+        self.played.append(Appearance(run, entry))
         self.causes.update(self._failures_in(run, entry))
         self.causes.update(replay.cause for replay in entry.replays if replay.cause)
         longest = self.tournament_like(run)
         is_longest = not longest or entry.games > longest.entry.games
         if run.kind == "tournament" and run.means and is_longest:
-            self._tournaments[run.conditions, run.seed] = Played(run, entry)
+            self._tournaments[run.conditions, run.seed] = Appearance(run, entry)
         if "timeout" in entry.failures:  # near a time limit, no version repeats
             return
         self.repeats &= entry.repeats
@@ -80,15 +80,15 @@ class Version:
             games, results = entry.opening
             self.repeats &= self._openings.setdefault(games, results) == results
 
-    def tournament_like(self, run: PastRun) -> Played | None:
+    def tournament_like(self, run: PastRun) -> Appearance | None:
         """Its longest one whose games pair with this run's."""
         return self._tournaments.get((run.conditions, run.seed))
 
     @property
-    def scored(self) -> list[Played]:
+    def scored(self) -> list[Appearance]:
         """Its tournaments and duels on the project's own boards and limits."""
         return [
-            Played(run, entry)
+            Appearance(run, entry)
             for run, entry in self._distinct()
             if run.conditions == self.conditions and run.kind != "tuning" and entry.games
         ]
@@ -102,9 +102,9 @@ class Version:
         return sum(entry.games * entry.mean for _, entry in self.scored) / max(1, self.games)
 
     @property
-    def failures(self) -> dict[Cause, int]:
+    def failures(self) -> dict[FailureCause, int]:
         """In any run."""
-        counts = Counter[Cause]()
+        counts = Counter[FailureCause]()
         for run, entry in self._distinct():
             counts.update(self._failures_in(run, entry))
         return {cause: counts[cause] or 1 for cause in sorted(self.causes)}
@@ -117,15 +117,15 @@ class Version:
         commits = (origin.commit[:7] for origin in origins if origin.commit and not origin.dirty)
         return next(labels, None) or next(commits, None) or str(self.played[0].run.folder)
 
-    def _distinct(self) -> Iterable[Played]:
+    def _distinct(self) -> Iterable[Appearance]:
         """A game that is played again counts once, unless it may go otherwise."""
-        longest: dict[object, Played] = {}
+        longest: dict[object, Appearance] = {}
         for run, entry in sorted(self.played, key=lambda each: each.entry.games):
             again = None if self.repeats else run.origin.started  # a copy of a run shares it
-            longest[run.kind, run.conditions, run.seed, again] = Played(run, entry)
+            longest[run.kind, run.conditions, run.seed, again] = Appearance(run, entry)
         return longest.values()
 
-    def _failures_in(self, run: PastRun, entry: Entry) -> dict[Cause, int]:
+    def _failures_in(self, run: PastRun, entry: PastEntrant) -> dict[FailureCause, int]:
         limits = run.conditions.limits, self.conditions.limits
         return {cause: n for cause, n in entry.failures.items() if not is_excused(cause, *limits)}
 
@@ -138,7 +138,7 @@ class Challenge(NamedTuple):
     status: Status
     holder: Version | None
     """Before this run."""
-    gap: Gap | None = None
+    gap: PairedGap | None = None
     """A is the version, and B the holder."""
 
     @property
@@ -146,10 +146,10 @@ class Challenge(NamedTuple):
         return self.status in _TAKES_TITLE
 
 
-class _Attempt(NamedTuple):
+class _Try(NamedTuple):
     kind: RunKind
     seed: int
-    gap: Gap
+    gap: PairedGap
 
 
 class Title:
@@ -160,7 +160,7 @@ class Title:
         self.player = player
         self.holder: Version | None = None
         self._versions: dict[str, Version] = {}
-        self._attempts: dict[object, dict[object, _Attempt]] = defaultdict(dict)
+        self._attempts: dict[object, dict[object, _Try]] = defaultdict(dict)
         """By challenger and holder, and then by the run's start, which its copies share."""
         self.challenges: dict[tuple[str, str], Challenge] = {}
         """By a run's location and an entrant's name."""
@@ -180,12 +180,12 @@ class Title:
         """Those that were scored on the project's own boards and limits, the oldest first."""
         return [version for version in self._versions.values() if version.scored]
 
-    def add_failure(self, digest: str, cause: Cause) -> None:
+    def add_failure(self, digest: str, cause: FailureCause) -> None:
         """One that `regressions/` knows of: a single game belongs to no run."""
         if digest in self._versions:
             self._versions[digest].causes.add(cause)
 
-    def _take(self, run: PastRun, entries: list[Entry]) -> None:
+    def _take(self, run: PastRun, entries: list[PastEntrant]) -> None:
         for entry in entries:
             version = Version(entry.version, self._conditions)
             self._versions.setdefault(entry.version, version).add(run, entry)
@@ -199,11 +199,11 @@ class Title:
             if challenge.is_best:
                 self.holder = challenge.version
 
-    def _challenge(self, run: PastRun, entry: Entry) -> Challenge:
+    def _challenge(self, run: PastRun, entry: PastEntrant) -> Challenge:
         version, holder = self._versions[entry.version], self.holder
         rival = gap = None
         if holder and holder is not version:
-            rival, gap = _paired(Played(run, entry), holder)
+            rival, gap = _paired(Appearance(run, entry), holder)
         is_own = run.conditions == self._conditions and (run.duel or run.seed == self._seed)
         status: Status
         if not is_own:
@@ -215,17 +215,22 @@ class Title:
         elif holder is version:
             status = "holds"
         else:
-            status = self._status(Played(run, entry), version, holder, rival, gap)
+            status = self._status(Appearance(run, entry), version, holder, rival, gap)
         return Challenge(entry.name, version, status, holder, gap)
 
     def _status(
-        self, now: Played, version: Version, holder: Version, rival: Entry | None, gap: Gap | None
+        self,
+        now: Appearance,
+        version: Version,
+        holder: Version,
+        rival: PastEntrant | None,
+        gap: PairedGap | None,
     ) -> Status:
         if not rival or not gap:
             return "unpaired"
         run, entry = now
         by_start = self._attempts[version, holder]
-        by_start[run.origin.started] = _Attempt(run.kind, run.seed, gap)
+        by_start[run.origin.started] = _Try(run.kind, run.seed, gap)
         attempts = by_start.values()
         if _is_worse(gap):
             return "worse"
@@ -252,11 +257,11 @@ def _most_played(runs: Sequence[PastRun]) -> tuple[Conditions, int]:
     return games.most_common(1)[0][0]
 
 
-def _is_worse(gap: Gap) -> bool:
+def _is_worse(gap: PairedGap) -> bool:
     return (gap.ratio.low or 0) > 1
 
 
-def _has_mended(version: Version, entry: Entry, holder: Version, rival: Entry) -> bool:
+def _has_mended(version: Version, entry: PastEntrant, holder: Version, rival: PastEntrant) -> bool:
     """It has played games that the holder failed, never fails so, and loses in no new way."""
     tested = {replay.failed_by for replay in entry.replays}
     if entry.games >= rival.games:
@@ -268,7 +273,7 @@ def _has_mended(version: Version, entry: Entry, holder: Version, rival: Entry) -
     return bool(mended) and (not new or (new == {"runaway"} and bool(mended - _BY_LUCK)))
 
 
-def leads_over_all(attempts: Sequence[tuple[int, Gap]], repeats: bool) -> bool:
+def leads_over_all(attempts: Sequence[tuple[int, PairedGap]], repeats: bool) -> bool:
     """Whether all of a challenger's attempts, each with its seed, pass the duel's test as one.
 
     That test may be repeated as games are added, so trying again adds nothing to its risk. Attempts
@@ -287,7 +292,7 @@ def leads_over_all(attempts: Sequence[tuple[int, Gap]], repeats: bool) -> bool:
     return total >= math.sqrt(games) * standard_errors(games)
 
 
-def _lead(gap: Gap) -> float:
+def _lead(gap: PairedGap) -> float:
     """By how many standard errors A is ahead."""
     value, low, high = gap.ratio
     nearer = high if value < 1 else low
@@ -296,7 +301,7 @@ def _lead(gap: Gap) -> float:
     return standard_errors(gap.games) * (1 - value) / max(abs(nearer - value), 1e-9)
 
 
-def _paired(now: Played, holder: Version) -> tuple[Entry | None, Gap | None]:
+def _paired(now: Appearance, holder: Version) -> tuple[PastEntrant | None, PairedGap | None]:
     """The holder in the run that pairs with this one, and the gap to it."""
     run, entry = now
     if run.duel:
@@ -310,18 +315,20 @@ def _paired(now: Played, holder: Version) -> tuple[Entry | None, Gap | None]:
     if then is None:
         return None, None
     try:
-        return then.entry, cached([entry.digest, then.entry.digest], Gap, lambda: _gap(now, then))
+        return then.entry, cached(
+            [entry.digest, then.entry.digest], PairedGap, lambda: _gap(now, then)
+        )
     except InputError:
         return None, None
 
 
-def _from_the_other_side(gap: Gap) -> Gap:
+def _from_the_other_side(gap: PairedGap) -> PairedGap:
     value, low, high = (1 / figure if figure else None for figure in gap.ratio)
     verdict = "b" if gap.verdict == "a" else "a" if gap.verdict == "b" else gap.verdict
-    return Gap(gap.games, Estimate(value or math.inf, high, low), verdict)
+    return PairedGap(gap.games, Estimate(value or math.inf, high, low), verdict)
 
 
-def _gap(now: Played, then: Played) -> Gap:
+def _gap(now: Appearance, then: Appearance) -> PairedGap:
     a, b = (RunFolder(run.folder).read_results([entry.name]) for run, entry in (now, then))
     rows = [row for row, entry in enumerate(a.plan.boards) if entry.board.digest in b.plan.slot_of]
     if not rows:
@@ -332,8 +339,8 @@ def _gap(now: Played, then: Played) -> Gap:
     return gap_between(plan, a.queries(0)[rows, :repeats], b.queries(0)[twins, :repeats])
 
 
-def gap_between(plan: Plan, a: Values, b: Values) -> Gap:
+def gap_between(plan: Plan, a: Values, b: Values) -> PairedGap:
     """`a` and `b` are queries by row and repeat."""
     design, groups = SamplingDesign.of(plan), plan.groups.values()
     verdict, ratio = sequential_test("mean", DEFAULT_MARGIN, design, groups, a, b)
-    return Gap(a.size, ratio, "identical" if np.array_equal(a, b) else verdict)
+    return PairedGap(a.size, ratio, "identical" if np.array_equal(a, b) else verdict)

@@ -14,7 +14,7 @@ from mazekit.progress import Progress, Silent
 from mazekit.tournaments.project.history import PastRun, past_runs, player_in, player_of, sound_runs
 from mazekit.tournaments.project.project import Project, project_in
 from mazekit.tournaments.project.regressions import read_regressions
-from mazekit.tournaments.project.title import Challenge, Played, Title
+from mazekit.tournaments.project.title import Appearance, Challenge, Title
 from mazekit.tournaments.storage.folder import RunFolder
 
 
@@ -103,7 +103,7 @@ def with_winning_arguments(entrant: Entrant) -> Entrant:
     return replace(entrant, arguments=_kept(_best(entrant)).arguments)
 
 
-def _best(entrant: SourceEntrant) -> Played:
+def _best(entrant: SourceEntrant) -> Appearance:
     holder = title_of(entrant).holder
     if holder is None:
         raise InputError(
@@ -113,9 +113,9 @@ def _best(entrant: SourceEntrant) -> Played:
     return _newest(holder.played)
 
 
-def _last(entrant: SourceEntrant) -> Played:
+def _last(entrant: SourceEntrant) -> Appearance:
     runs, player = past_runs(as_typed(entrant.folder), Silent()), player_of(entrant)
-    found = [Played(run, e) for run in runs for e in run.entries if player_in(run, e) == player]
+    found = [Appearance(run, e) for run in runs for e in run.entries if player_in(run, e) == player]
     if not found:
         raise InputError(
             f"{entrant.file}@{LAST}: no run in this folder, or two levels below it, "
@@ -124,12 +124,12 @@ def _last(entrant: SourceEntrant) -> Played:
     return _newest(found)
 
 
-def _newest(played: Sequence[Played]) -> Played:
+def _newest(played: Sequence[Appearance]) -> Appearance:
     """From the working tree, if any is."""
     return min(reversed(played), key=lambda each: each.entry.is_old)
 
 
-def _kept(played: Played) -> SourceEntrant:
+def _kept(played: Appearance) -> SourceEntrant:
     plan = RunFolder(played.run.folder).read_manifest().plan
     kept = plan.entrants[plan.entrant_index(played.entry.name)]
     assert isinstance(kept, SourceEntrant)

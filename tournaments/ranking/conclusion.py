@@ -1,7 +1,8 @@
-"""From a run's games to its result and its files."""
+"""What a run adds to its leaderboard at its end: the gate, the title, luck, and its files."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from mazekit.errors import InputError, counted
 from mazekit.files import write_text
@@ -9,88 +10,23 @@ from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.source import SourceEntrant
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.gate import Judgement
-from mazekit.tournaments.analysis.leaderboard import Leaderboard
 from mazekit.tournaments.analysis.regression import Baseline, GateVerdict
 from mazekit.tournaments.analysis.statistics import SamplingDesign
 from mazekit.tournaments.compare.pairing import scores_of
 from mazekit.tournaments.compare.result import compare_scores
-from mazekit.tournaments.execution.workers import Workers
-from mazekit.tournaments.luck import LuckMeter, is_luck_kept
+from mazekit.tournaments.luck import LuckMeter
 from mazekit.tournaments.project.history import is_users_own, summed_up
 from mazekit.tournaments.project.versions import challenge_in
 from mazekit.tournaments.ranking.data_files import write_data_files
-from mazekit.tournaments.ranking.summary import AdjustedMean, RunSummary, summarize
+from mazekit.tournaments.ranking.summary import AdjustedMean, RunSummary
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.folder import RunFolder, is_same_file
-from mazekit.tournaments.storage.manifest import Manifest
 from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.views.failures import failures_text
 
-Page = Callable[[], str]
-"""Makes a feature's own `report.html`, in place of the tournament's."""
 
-Ranking = Callable[[Leaderboard], Leaderboard]
-"""Puts a feature's own verdict in the ranks and ties."""
-
-
-def conclude(
-    folder: RunFolder,
-    manifest: Manifest,
-    results: Results,
-    settings: Settings,
-    baseline: Baseline | None,
-    workers: Workers,
-    progress: Progress,
-    page: Page | None,
-    ranking: Ranking | None = None,
-    keeps_files: bool = False,
-) -> RunSummary:
-    """For a run that has all its games. With `keeps_files`, those of its own kind stay."""
-    summary = summarize(folder, manifest, results)
-    if ranking:
-        summary = replace(summary, leaderboard=ranking(summary.leaderboard))
-    if baseline:
-        summary = replace(summary, verdict=_judged(summary, baseline, settings))
-    has_failed = summary.verdict is not None and not summary.verdict.passed
-    keeps_baseline = has_failed and is_same_file(folder.leaderboard_yaml, settings.baseline)
-    if not keeps_files:
-        _write_data(summary, keeps_baseline)
-    if keeps_baseline:
-        progress.note(
-            f"The baseline {settings.baseline} is kept; "
-            f"this run's figures are in {folder.failed_leaderboard}."
-        )
-    if not page:
-        summary = _with_title(summary, settings.solution, progress)
-        if settings.luck or (settings.luck is None and is_luck_kept(results)):
-            meter = LuckMeter(workers, progress)
-            summary = replace(summary, adjusted=tuple(_adjusted_means(summary, meter)))
-    if settings.report is not False and not keeps_files:
-        # The page's modules are slow to import.
-        from mazekit.tournaments.ranking.page import report_page
-
-        write_text(folder.report, page() if page else report_page(summary))
-    return summary
-
-
-def conclude_early(
-    folder: RunFolder, results: Results, settings: Settings, page: Page | None
-) -> None:
-    """For a run that stops at a failure: no figure of its earlier games may stand for it."""
-    kept = {folder.journal, folder.manifest, folder.log, folder.duel, folder.tuning_page}
-    for file in set(folder.own_files()) - kept:
-        if not is_same_file(file, settings.baseline):
-            file.unlink()
-    if failures := failures_text(folder.path, results):
-        write_text(folder.failures, failures)
-    if settings.report is not False:
-        from mazekit.tournaments.ranking.page import stopped_page
-
-        write_text(folder.report, page() if page else stopped_page(folder, results))
-
-
-def _judged(summary: RunSummary, baseline: Baseline, settings: Settings) -> GateVerdict:
-    folder = summary.folder
+def with_verdict(summary: RunSummary, baseline: Baseline, settings: Settings) -> RunSummary:
+    """The gate's. A remembered game that is failed again fails it too."""
     verdict = baseline.judge(summary.results, bool(settings.exact), settings.loss_tolerance)
     for name in summary.entrants:
         if fatal := [each for each in summary.replays if each.strategy == name and each.is_fatal]:
@@ -100,25 +36,43 @@ def _judged(summary: RunSummary, baseline: Baseline, settings: Settings) -> Gate
             lines += verdict.strategies[name].lines
             judged = {**verdict.strategies, name: Judgement(False, "worse", lines)}
             verdict = replace(verdict, strategies=judged)
-    if not is_same_file(folder.leaderboard_yaml, settings.baseline):
-        return verdict.with_renewal(folder.leaderboard_yaml)
-    return verdict if verdict.passed else verdict.with_renewal(folder.failed_leaderboard)
+    figures = _place_for_figures(summary.folder, settings.baseline, verdict)
+    is_renewed = verdict.passed and is_same_file(figures, settings.baseline)
+    return replace(summary, verdict=verdict if is_renewed else verdict.with_renewal(figures))
 
 
-def _write_data(summary: RunSummary, keeps_baseline: bool) -> None:
-    """With `keeps_baseline`, `leaderboard.yaml` stays as it is, and the new one goes beside it."""
+def _place_for_figures(folder: RunFolder, baseline: Path | None, gate: GateVerdict | None) -> Path:
+    """A run that fails the gate must not replace its own baseline."""
+    if gate and not gate.passed and is_same_file(folder.leaderboard_yaml, baseline):
+        return folder.failed_leaderboard
+    return folder.leaderboard_yaml
+
+
+def write_results(summary: RunSummary, baseline: Path | None, progress: Progress) -> None:
+    """All files but the report."""
     folder = summary.folder
     folder.own_files()  # the user may have saved something there while the games were played
-    outdated = folder.failures, folder.report, folder.resources
-    for file in (*outdated, folder.failed_leaderboard):
-        file.unlink(missing_ok=True)
-    yaml_path = folder.failed_leaderboard if keeps_baseline else folder.leaderboard_yaml
-    write_data_files(summary, yaml_path)
+    for outdated in (folder.failures, folder.report, folder.resources, folder.failed_leaderboard):
+        outdated.unlink(missing_ok=True)
+    figures = _place_for_figures(folder, baseline, summary.verdict)
+    write_data_files(summary, figures)
     if summary.losses:
         write_text(folder.failures, failures_text(folder.path, summary.results))
+    if figures == folder.failed_leaderboard:
+        progress.note(f"The baseline {baseline} is kept; this run's figures are in {figures}.")
 
 
-def _adjusted_means(summary: RunSummary, meter: LuckMeter) -> Iterator[AdjustedMean]:
+def write_failures_only(folder: RunFolder, results: Results, baseline: Path | None) -> None:
+    """For a run that stops at a failure: no figure of its earlier games may stand for it."""
+    kept = {folder.journal, folder.manifest, folder.log, folder.duel, folder.tuning_page}
+    for file in set(folder.own_files()) - kept:
+        if not is_same_file(file, baseline):
+            file.unlink()
+    if failures := failures_text(folder.path, results):
+        write_text(folder.failures, failures)
+
+
+def adjusted_means(summary: RunSummary, meter: LuckMeter) -> Iterator[AdjustedMean]:
     plan, above = summary.results.plan, None
     for name, entrant in summary.entrants.items():
         if name in summary.losses and summary.losses[name].is_unbuilt:
@@ -130,7 +84,7 @@ def _adjusted_means(summary: RunSummary, meter: LuckMeter) -> Iterator[AdjustedM
         above = scores
 
 
-def _with_title(summary: RunSummary, solution: Entrant | None, progress: Progress) -> RunSummary:
+def with_title(summary: RunSummary, solution: Entrant | None, progress: Progress) -> RunSummary:
     """For a project's solution, or for the one entrant that is the user's own."""
     own = [
         entrant
