@@ -11,7 +11,7 @@ from mazekit.game.result import Limits
 from mazekit.generators.layouts import Stream
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
-from mazekit.tournaments.adversarial.arena import Arena, BoardGames
+from mazekit.tournaments.adversarial.arena import Arena
 from mazekit.tournaments.adversarial.breeding import Breeder
 from mazekit.tournaments.adversarial.result import LostGame
 from mazekit.tournaments.adversarial.search import Evolution, SearchBudget
@@ -30,9 +30,7 @@ def sampled(arena: Arena, budget: int, stream: Stream) -> Board:
         for density in stream.uniforms(budget // HEATS // games).tolist()
     }
     for _ in range(HEATS):
-        scores = arena.scores(
-            [BoardGames(board, range(played, played + games)) for board in totals]
-        )
+        scores = arena.scores([(board, range(played, played + games)) for board in totals])
         if isinstance(scores, LostGame):
             return scores.board
         totals = {b: totals[b] + s.sum() for b, s in zip(totals, scores, strict=True)}

@@ -19,10 +19,9 @@ from mazekit.cli.words import BoardsCommand
 from mazekit.errors import InputError, quoted
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.tuning.budget import DEFAULT_GAMES
-from mazekit.tournaments.tuning.result import Generation
 from mazekit.tournaments.tuning.stages import BrokenPlayer
 from mazekit.tournaments.tuning.state import Request
-from mazekit.tournaments.tuning.text import generation_line, tuning_json, tuning_text
+from mazekit.tournaments.tuning.text import tuning_json, tuning_text
 from mazekit.tournaments.tuning.tuner import open_tuning
 
 
@@ -64,17 +63,13 @@ def command(
         template=template, ranges=_pairs("--param", ranges), start=_pairs("--start", start)
     )
     settings = in_project(settings_of(**flags), "tuning")
-
-    def tell(generation: Generation) -> None:
-        if not (sys.stdout.isatty() and sys.stderr.isatty()):
-            bar.note(generation_line(generation))
-
+    is_watched = sys.stdout.isatty() and sys.stderr.isatty()  # then the bar shows the progress
     with (
         ProgressBar("game") as bar,
         open_tuning(request, settings, bar) as tuner,
         offering_resume(resume_words("tune", tuner.active), bar, BrokenPlayer),
     ):
-        tuning = tuner.run(tell)
+        tuning = tuner.run(tell_generations=not is_watched)
     page = tuner.active.folder.tuning_page
     click.echo(tuning_json(tuning) if as_json else tuning_text(tuning, str(page)))
 

@@ -83,7 +83,7 @@ def test_shrinking_leaves_only_the_blocks_that_matter():
     crash = GameResult(0, Outcome.CRASHED)
 
     class TwoBlocks:
-        def first_failure(self, trials):
+        def until_loss(self, trials):
             hits = (b for b, _ in trials if b.rows[2][3] == b.rows[7][1] == "#")
             return next((LostGame(board, 0, crash) for board in hits), None)
 

@@ -253,7 +253,7 @@ def test_a_slow_stage_does_not_end_a_search_that_has_time(monkeypatch):
 def test_a_changed_player_is_refused_and_another_optuna_is_noted(invoke, monkeypatch):
     invoke("tune", WASTE, "--param=x=0,50", *SMALL, "--budget=60")
     files = {file: file.read_bytes() for file in OUT.glob("?*.*") if file.suffix != ".log"}
-    monkeypatch.setattr("mazekit.tournaments.tuning.recheck.CLOCK_SEED_SECONDS", 0)
+    monkeypatch.setattr("mazekit.tournaments.recheck._CLOCK_SEED_SECONDS", 0)
     with monkeypatch.context() as changed:
         changed.setenv("FLIP", "on")
         assert "now plays other games" in invoke(*RESUME, "--budget=100", code=2)

@@ -315,3 +315,14 @@ def test_a_duels_page_in_firefox(invoke, visit_in_firefox, root):
     }"""
     ((is_open, added, alarm),) = visit_in_firefox("run/report.html", script=script)
     assert is_open and added.startswith("+# <b>long") and "reached the query limit" in alarm
+
+
+@pytest.mark.slow
+def test_a_duels_page_a_tuning_and_a_search_name_the_line_of_a_crash(invoke):
+    pytest.importorskip("optuna")
+    Path("sol.c").write_text("int main(void) {\n  return *(volatile int *)8;\n}\n")
+    place, small = "a debug build stops at sol.c:2, in main", ("--size=5", "--jobs=1")
+    invoke("duel", "sol.c", "random", *small, "--out=run", code=1)
+    assert text_of("run/report.html").count(place) == 1
+    assert place in invoke("tune", "sol.c {x}", "--param=x=1,2", *small, code=2)
+    assert place in invoke("gen", "--kind=adversarial", "--against=sol.c", *small, "--out=hard")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,18 +17,8 @@ from mazekit.tournaments.execution.rounds import Rounds
 from mazekit.tournaments.execution.workers import Workers
 from mazekit.tournaments.storage.games import StoredGame
 
-
-class BoardGames(NamedTuple):
-    """Some games on one board."""
-
-    board: Board
-    repeats: range
-
-
-class _Games(NamedTuple):
-    queries: list[NDArray[np.float64]]
-    lost: int
-    first_failure: LostGame | None
+BoardGames = tuple[Board, range]
+"""Some repeats on one board."""
 
 
 @dataclass
@@ -45,35 +34,41 @@ class Arena:
     queries_played: int = 0
 
     def __post_init__(self) -> None:
-        self._rounds: dict[int, Rounds] = {}
+        self._rounds = Rounds(self.workers, self.seed, self.limits)
+        self._fresh = Rounds(self.workers, derive("fresh dice", self.seed), self.limits)
 
     def scores(self, wanted: Sequence[BoardGames]) -> list[NDArray[np.float64]] | LostGame:
         """Each game's; or the first game that the victim loses."""
-        own = self._play(self.victim, wanted, self.seed, until_failure=True)
-        if own.first_failure or not self.rival:
-            return own.first_failure or own.queries
-        theirs = self._play(self.rival, wanted, self.seed)
-        return [a - b for a, b in zip(own.queries, theirs.queries, strict=True)]
+        own = self.until_loss(wanted)
+        if isinstance(own, LostGame) or not self.rival:
+            return own
+        ((theirs, _),) = self._rounds.play([self.rival], wanted, on_batch=self._count)
+        return [a - b for a, b in zip(own, theirs, strict=True)]
 
-    def first_failure(self, wanted: Sequence[BoardGames]) -> LostGame | None:
-        return self._play(self.victim, wanted, self.seed, until_failure=True).first_failure
+    def until_loss(self, wanted: Sequence[BoardGames]) -> list[NDArray[np.float64]] | LostGame:
+        """The victim's queries; or the first game, in the order given, that it loses."""
+        ((queries, losses),) = self._rounds.play([self.victim], wanted, True, self._count)
+        if not losses:
+            return queries
+        at, repeat = min(losses)
+        return LostGame(wanted[at][0], repeat, losses[at, repeat])
 
     def difficulty(self, boards: Sequence[Board], games: int) -> Difficulty:
         """From so many games on each board."""
-        wanted = [BoardGames(board, range(games)) for board in boards]
+        wanted = [(board, range(games)) for board in boards]
         slots = np.unique([board.digest for board in boards], return_inverse=True)[1]
         design = SamplingDesign(slots, np.zeros_like(slots))
-        own = self._play(self.victim, wanted, self._fresh_seed)
+        (own,) = self._fresh.play([self.victim], wanted, on_batch=self._count)
         queries, regret = np.array(own.queries), None
         if self.rival:
-            theirs = self._play(self.rival, wanted, self._fresh_seed)
+            (theirs,) = self._fresh.play([self.rival], wanted, on_batch=self._count)
             regret = design.difference(queries, np.array(theirs.queries))
         mean = design.mean(queries, self.limits.max_queries)
-        return Difficulty(queries.size, own.lost, mean, regret)
+        return Difficulty(queries.size, len(own.losses), mean, regret)
 
     def fresh_games(self, board: Board, count: int) -> list[StoredGame]:
         """The victim's first games of those that `difficulty` measures, with their moves."""
-        seed, choices = self._fresh_seed, dict[int, bytes]()
+        choices: dict[int, bytes] = {}
 
         def keep(batch: BatchResult) -> None:
             for _, first, played in batch.pieces:
@@ -81,13 +76,13 @@ class Arena:
                     if played.choices:
                         choices[first + game] = played.choices.of_game(game)
 
-        rounds = Rounds(self.workers, seed, self.limits)
-        (([queries], losses),) = rounds.play([self.victim], [(board, range(count))], on_batch=keep)
+        wanted = [(board, range(count))]
+        (([queries], losses),) = self._fresh.play([self.victim], wanted, on_batch=keep)
         return [
             StoredGame(
                 entrant=self.victim,
                 board=board,
-                seeds=game_seeds(seed, board, repeat),
+                seeds=game_seeds(self._fresh.seed, board, repeat),
                 limits=self.limits,
                 result=losses.get((0, repeat)) or GameResult(int(queries[repeat]), Outcome.SOLVED),
                 stored_choices=choices.get(repeat),
@@ -95,21 +90,6 @@ class Arena:
             for repeat in range(count)
         ]
 
-    @property
-    def _fresh_seed(self) -> int:
-        return derive("fresh dice", self.seed)
-
     def _count(self, batch: BatchResult) -> None:
         self.queries_played += sum(int(piece.played.queries.sum()) for piece in batch.pieces)
         self.on_progress()
-
-    def _play(
-        self, entrant: Entrant, wanted: Sequence[BoardGames], seed: int, until_failure: bool = False
-    ) -> _Games:
-        """The first failure is the first in the order given, whichever worker is quickest."""
-        rounds = self._rounds.setdefault(seed, Rounds(self.workers, seed, self.limits))
-        ((queries, losses),) = rounds.play([entrant], wanted, until_failure, self._count)
-        if not losses:
-            return _Games(queries, 0, None)
-        at, repeat = min(losses)
-        return _Games(queries, len(losses), LostGame(wanted[at].board, repeat, losses[at, repeat]))

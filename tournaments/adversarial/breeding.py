@@ -114,10 +114,8 @@ def _near(cell: Cell, size: int, stream: Stream) -> Cell:
 
 def _region(draft: _Draft, stream: Stream) -> Mask:
     size, shape = draft.size, stream.below(6)
-    end, radius = (
-        stream.pick((draft.target, draft.target, draft.start)),
-        1 + stream.below(size // 2),
-    )
+    end = stream.pick((draft.target, draft.target, draft.start))
+    radius = 1 + stream.below(size // 2)
     rows, columns = np.indices((size, size)) + 1
     if shape == 0:
         return np.ones((size, size), np.bool_)
@@ -148,10 +146,8 @@ def _thin_or_thicken_region(draft: _Draft, stream: Stream) -> None:
 
 def _stripe_region(draft: _Draft, stream: Stream) -> None:
     rows, columns = np.indices(draft.blocks.shape)
-    across, period = (
-        stream.pick((rows, columns, rows + columns, rows - columns)),
-        2 + stream.below(3),
-    )
+    across = stream.pick((rows, columns, rows + columns, rows - columns))
+    period = 2 + stream.below(3)
     stripes = (across % period == stream.below(period)) ^ bool(stream.below(2))
     np.copyto(draft.blocks, stripes, where=_region(draft, stream))
 

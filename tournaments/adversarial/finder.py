@@ -9,11 +9,12 @@ from dataclasses import replace
 from mazekit.errors import InputError
 from mazekit.files import make_folder, make_way, starting, write_text
 from mazekit.game.board import Board
-from mazekit.game.seeds import derive
+from mazekit.game.seeds import derive, game_seeds
 from mazekit.generators.kinds import generate
 from mazekit.generators.layouts import Stream
 from mazekit.generators.listing import BOARD_FILE, searched_names
 from mazekit.generators.suites import DENSITIES
+from mazekit.players.crashes import crash_place
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
 from mazekit.progress import Progress
 from mazekit.strategies.builtins import Pace
@@ -21,7 +22,6 @@ from mazekit.tournaments.adversarial.arena import Arena
 from mazekit.tournaments.adversarial.breeding import Breeder
 from mazekit.tournaments.adversarial.result import (
     DearestMistake,
-    Difficulty,
     Explanation,
     HardBoard,
     LostGame,
@@ -148,15 +148,33 @@ class Finder:
         return self._result(best) if best else None
 
     def explained(self, found: HardBoard) -> HardBoard:
-        """The board that was found last, measured on fresh dice."""
+        """The board that was found last, measured on fresh dice.
+
+        The victim there is set beside the champion there, and beside itself elsewhere.
+        """
         assert self._search
+        arena, board = self._arena, found.board
         affordable = int(self._budget.games / self._search.price) // _BUDGET_PER_FRESH_GAME
-        games = (
-            _FRESH_GAMES_AFTER_FAILURE if found.failure else max(_FEWEST_FRESH_GAMES, affordable)
+        games, place = max(_FEWEST_FRESH_GAMES, affordable), ""
+        if lost := found.failure:
+            games, seeds = _FRESH_GAMES_AFTER_FAILURE, game_seeds(arena.seed, board, lost.repeat)
+            place = crash_place(arena.victim, board, seeds, arena.limits, lost.result)
+        slow = min(games, max(_FEWEST_CHAMPION_GAMES, _CHAMPION_GAMES_TIMES_SIZE // board.size))
+        starts = self._starting_boards(board.size)
+        if len(starts) > games:
+            starts = starts[:: math.ceil(len(starts) / games)]
+        victim = champion = arena.difficulty([board], games)
+        if self._settings.against != _CHAMPION:
+            player = parse_entrant(_CHAMPION).admitted([board], self._progress)
+            champion = replace(arena, victim=player, rival=None).difficulty([board], slow)
+        explanation = Explanation(
+            victim=victim,
+            champion=champion,
+            random_boards=arena.difficulty(_random_boards(found, games), 1),
+            starting_boards=arena.difficulty(starts, games // len(starts)) if starts else None,
+            dearest_mistake=_dearest_mistake(board, arena, slow // _CHAMPION_GAMES_PER_REVIEWED),
         )
-        starts = self._starting_boards(found.board.size)
-        explanation = _explanation(found, self._arena, games, starts, self._progress)
-        return replace(found, explanation=explanation)
+        return replace(found, explanation=explanation, place=place)
 
     def _starting_boards(self, size: int) -> list[Board]:
         return [board for board in self._starts if board.size == size]
@@ -171,30 +189,6 @@ def _default_budget(entrant: Entrant) -> SearchBudget:
     if not isinstance(entrant, BuiltinEntrant):
         return _USERS_BUDGET
     return _COMPILED_BUDGET if entrant.pace is Pace.COMPILED else _PLANNER_BUDGET
-
-
-def _explanation(
-    found: HardBoard, arena: Arena, games: int, starts: Sequence[Board], progress: Progress
-) -> Explanation:
-    """The victim on its hard board beside the champion there, and beside itself elsewhere."""
-    board = found.board
-    victim = arena.difficulty([board], games)
-    slow_games = min(games, max(_FEWEST_CHAMPION_GAMES, _CHAMPION_GAMES_TIMES_SIZE // board.size))
-    is_champion = found.settings.against == _CHAMPION
-    if len(starts) > games:
-        starts = starts[:: math.ceil(len(starts) / games)]
-    return Explanation(
-        victim=victim,
-        champion=victim if is_champion else _of_champion(board, arena, slow_games, progress),
-        random_boards=arena.difficulty(_random_boards(found, games), 1),
-        starting_boards=arena.difficulty(starts, games // len(starts)) if starts else None,
-        dearest_mistake=_dearest_mistake(board, arena, slow_games // _CHAMPION_GAMES_PER_REVIEWED),
-    )
-
-
-def _of_champion(board: Board, arena: Arena, games: int, progress: Progress) -> Difficulty:
-    champion = parse_entrant(_CHAMPION).admitted([board], progress)
-    return replace(arena, victim=champion, rival=None).difficulty([board], games)
 
 
 def _random_boards(found: HardBoard, games: int) -> list[Board]:

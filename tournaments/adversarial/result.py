@@ -65,6 +65,8 @@ class HardBoard:
     failure: LostGame | None = None
     explanation: Explanation | None = None
     """None until it is measured."""
+    place: str = ""
+    """Of a crash, as a debug build tells it."""
 
 
 def density_of(settings: Settings) -> float | None:
@@ -81,7 +83,7 @@ def hard_board_text(name: str, found: HardBoard, file: Path | None) -> str:
         blocks = counted("".join(found.board.rows).count("#"), "block")
         lines += [
             f"{found.settings.against} loses a game here, among {blocks}: {failure.result.outcome}",
-            f"  {failure.result.message}",
+            *(f"  {line}" for line in (failure.result.message, found.place) if line),
             f"  replay: {_replay_command(found, failure, file)}",
         ]
     if why := found.explanation:

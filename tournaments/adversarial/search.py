@@ -120,7 +120,7 @@ class Evolution:
             each = min(games * scale, affordable // len(runners))
             queries_before = self._arena.queries_played
             outcome = self._arena.scores(
-                [BoardGames(c.board, range(c.games, c.games + each)) for c in runners]
+                [(c.board, range(c.games, c.games + each)) for c in runners]
             )
             self._charge(each * len(runners), self._arena.queries_played - queries_before)
             if isinstance(outcome, LostGame):
@@ -159,8 +159,9 @@ class Shrinker:
         chunk = self._blocks()
         while chunk and failures and tries < _MOST_SHRINKS:
             wanted = self._without_chunks(chunk)[: _MOST_SHRINKS - tries]
-            found = self._arena.first_failure(wanted)
-            boards = [games.board for games in wanted]
+            played = self._arena.until_loss(wanted)
+            found = played if isinstance(played, LostGame) else None
+            boards = [board for board, _ in wanted]
             tries += boards.index(found.board) + 1 if found else len(wanted)
             if found and found.result.outcome is self.smallest.result.outcome:
                 self.smallest, failures = found, failures - 1
@@ -178,7 +179,5 @@ class Shrinker:
         for first in range(0, len(cells), chunk)[:_MOST_SHRINKS]:
             blocks = blocks_of(board)
             blocks.flat[cells[first : first + chunk]] = False
-            wanted.append(
-                BoardGames(board_of(blocks, board.target, board.start), range(_GAMES_PER_SHRINK))
-            )
+            wanted.append((board_of(blocks, board.target, board.start), range(_GAMES_PER_SHRINK)))
         return wanted

@@ -70,6 +70,11 @@ class Losses(NamedTuple):
         return self.games if self.is_unbuilt else sum(self.by_outcome.values()) + self.forfeited
 
 
+def count_lost(results: Results, entrant: int) -> int:
+    """In a run that has all its games."""
+    return int(np.count_nonzero(results.outcomes(entrant) != SOLVED_CODE))
+
+
 def losses_of(results: Results, entrant: int) -> Losses | None:
     """Among the games that the run has so far."""
     outcomes, games = results.outcomes(entrant), int(results.is_played(entrant).sum())
@@ -87,7 +92,7 @@ def losses_of(results: Results, entrant: int) -> Losses | None:
             causes=[],
             has_moved=False,
         )
-    is_lost = results.is_played(entrant) & ~is_won & ~forfeits(results, entrant)
+    is_lost = results.is_played(entrant) & ~is_won & ~_forfeits(results, entrant)
     played, is_fault = outcomes[is_lost], is_lost & (outcomes != QUERY_LIMIT_CODE)
     counts = {way: int(np.count_nonzero(played == code)) for code, way in enumerate(OUTCOMES)}
     faults = {
@@ -110,17 +115,13 @@ def losses_of(results: Results, entrant: int) -> Losses | None:
     )
 
 
-def is_forfeit(result: GameResult) -> bool:
-    return result.reason is Reason.FORFEIT
-
-
-def forfeits(results: Results, entrant: int) -> np.ndarray:
+def _forfeits(results: Results, entrant: int) -> np.ndarray:
     """By row and repeat: whether a submission lost the game unplayed, after its timeouts."""
     found = np.zeros((len(results.plan.boards), results.plan.games), bool)
     if results.plan.entrants[entrant].submission:
         is_timeout = results.outcomes(entrant) == TIMEOUT_CODE
         for row, repeat in _in_stored_order(results, is_timeout):
-            found[row, repeat] = is_forfeit(results.loss(entrant, row, repeat))
+            found[row, repeat] = results.loss(entrant, row, repeat).reason is Reason.FORFEIT
     return found
 
 

@@ -19,6 +19,10 @@ METRICS: tuple[Metric, ...] = ("mean", "geomean")
 _WIDEST_LOG = 700
 
 
+def score_name(metric: Metric, luck: bool) -> str:
+    return f"luck-adjusted {metric}" if luck else metric
+
+
 def score(metric: Metric, groups: Iterable[Indices], values: Values) -> float:
     """A group whose every start is on the target takes no queries, and is left out."""
     if metric == "mean":

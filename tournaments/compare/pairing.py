@@ -1,7 +1,7 @@
 """Finding two entrants in one run or two, and pairing the games that they share."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -76,49 +76,43 @@ def _known(manifest: Manifest) -> str:
     return listed([entrant.name for entrant in manifest.everyone])
 
 
+class _Opened(NamedTuple):
+    """One side of a comparison, with the results of its run."""
+
+    run: Path
+    results: Results
+    entrant: int
+    keeps_luck: bool
+    """Whether luck can be added to the journal."""
+
+
 def compare_entries(
     a: Entry, b: Entry, metric: Metric, luck: bool, jobs: int | None, progress: Progress
 ) -> Comparison:
-    folders = RunFolder(a.run), RunFolder(b.run)
-    first, second = (folder.read_manifest() for folder in folders)
-    for key in ("rules_version", "seed"):
-        if first.terms[key] != second.terms[key]:
-            difference = _difference(key, a.run, first, b.run, second)
-            raise InputError(f"games pair only under the same rules and seed: {difference}")
+    first, second = RunFolder(a.run).read_manifest(), RunFolder(b.run).read_manifest()
+    differences = _differences(a.run, first, b.run, second)
+    if unpaired := differences.get("rules_version") or differences.get("seed"):
+        raise InputError(f"games pair only under the same rules and seed: {unpaired}")
+    is_one_run = a.run.samefile(b.run)
     with ExitStack() as stack:
-        if a.run.samefile(b.run):
-            both = stack.enter_context(_opened(folders[0], [a.name, b.name], luck, progress))
-            names, opened = both[0].plan.names, [both, both]
-            if len(names) == 1:
-                raise InputError(f"both strategies are {a.name!r}; name two different ones")
-            if set(names) <= set(first.plan.names) and both[0].count_pending():
-                folders[0].read_results()  # which says how to finish the run
-        else:
-            opened = [
-                stack.enter_context(_opened(folder, [entry.name], luck, progress))
-                for folder, entry in zip(folders, (a, b), strict=True)
-            ]
-        sides = [
-            (r, r.plan.entrant_index(e.name)) for (r, _), e in zip(opened, (a, b), strict=True)
-        ]
+        runs = [[a, b]] if is_one_run else [[a], [b]]
+        sides = [side for entries in runs for side in _open(entries, luck, stack, progress)]
+        if is_one_run:
+            _check_one_run(sides[0], first, a.name)
         plan, rows = _shared_games(sides, progress)
-        for key in _LOSSES_BY_LIMIT:
-            if first.terms[key] != second.terms[key]:
-                difference = _difference(key, a.run, first, b.run, second)
-                if _was_reached(key, sides, rows, plan.games):
-                    raise InputError(
-                        f"{difference}, and some games may have reached that limit; "
-                        "play both under the same"
-                    )
-                progress.note(f"{difference}, but no game that they share was stopped by it.")
-        pool = stack.enter_context(LocalPool(jobs)) if luck else None
-        meters = [LuckMeter(pool, progress, keep=kept) if pool else None for _, kept in opened]
-        scores = [
-            scores_of(entry.run, *side, meter, own, plan.games)
-            for entry, side, meter, own in zip((a, b), sides, meters, rows, strict=True)
-        ]
+        for limit, difference in differences.items():
+            if _was_reached(limit, sides, rows, plan.games):
+                raise InputError(
+                    f"{difference}, and some games may have reached that limit; "
+                    "play both under the same"
+                )
+            progress.note(f"{difference}, but no game that they share was stopped by it.")
+        pool, scores = stack.enter_context(LocalPool(jobs)) if luck else None, []
+        for (run, results, entrant, keeps_luck), own in zip(sides, rows, strict=True):
+            meter = LuckMeter(pool, progress, keep=keeps_luck) if pool else None
+            scores.append(scores_of(run, results, entrant, meter, own, plan.games))
     comparison = compare_scores(plan, scores[0], scores[1], metric)
-    if a.run.samefile(b.run) and first.kind == "duel":
+    if is_one_run and first.kind == "duel":
         return replace(comparison, duel_verdict=first.verdict)
     return comparison
 
@@ -152,50 +146,65 @@ def scores_of(
     )
 
 
-def _difference(key: str, run_a: Path, a: Manifest, run_b: Path, b: Manifest) -> str:
-    in_a, in_b = (shown_seed(run.plan.seed) if key == "seed" else run.terms[key] for run in (a, b))
-    return f"{key} is {in_a} in {run_a} and {in_b} in {run_b}"
+def _differences(run_a: Path, a: Manifest, run_b: Path, b: Manifest) -> dict[str, str]:
+    """A clause for each term on which the runs differ."""
+    clauses = {}
+    for key in ("rules_version", "seed", *_LOSSES_BY_LIMIT):
+        if a.terms[key] != b.terms[key]:
+            in_a, in_b = (
+                shown_seed(run.plan.seed) if key == "seed" else run.terms[key] for run in (a, b)
+            )
+            clauses[key] = f"{key} is {in_a} in {run_a} and {in_b} in {run_b}"
+    return clauses
 
 
 def _was_reached(
-    limit: str, sides: Sequence[tuple[Results, int]], rows: Sequence[Indices], repeats: int
+    limit: str, sides: Sequence[_Opened], rows: Sequence[Indices], repeats: int
 ) -> bool:
     """Whether a shared game could count otherwise under the other run's value of this limit."""
     codes = [OUTCOMES.index(outcome) for outcome in _LOSSES_BY_LIMIT[limit]]
-    most_queries = min(results.plan.limits.max_queries for results, _ in sides)
+    most_queries = min(side.results.plan.limits.max_queries for side in sides)
     return any(
         np.isin(results.outcomes(entrant)[own, :repeats], codes).any()
         or results.queries(entrant)[own, :repeats].max() > most_queries
-        for (results, entrant), own in zip(sides, rows, strict=True)
+        for (_, results, entrant, _), own in zip(sides, rows, strict=True)
     )
 
 
-@contextmanager
-def _opened(
-    folder: RunFolder, names: list[str], luck: bool, progress: Progress
-) -> Iterator[tuple[Results, bool]]:
-    """The results, and whether their luck can be added to the journal."""
-    with ExitStack() as stack:
-        locked = None
-        try:
-            if luck:
-                locked = stack.enter_context(folder.results_to_extend(names))
-        except InputError as error:
-            progress.note(f"{NOT_KEPT}: {error}")
-        yield locked or folder.read_results(names, whole=False), bool(locked)
+def _open(
+    entries: Sequence[Entry], luck: bool, stack: ExitStack, progress: Progress
+) -> list[_Opened]:
+    """The entries are of one run."""
+    folder, names, locked = RunFolder(entries[0].run), [entry.name for entry in entries], None
+    try:
+        if luck:
+            locked = stack.enter_context(folder.results_to_extend(names))
+    except InputError as error:
+        progress.note(f"{NOT_KEPT}: {error}")
+    results = locked or folder.read_results(names, whole=False)
+    return [
+        _Opened(run, results, results.plan.entrant_index(name), bool(locked))
+        for run, name in entries
+    ]
 
 
-def _shared_games(
-    sides: Sequence[tuple[Results, int]], progress: Progress
-) -> tuple[Plan, list[Indices]]:
+def _check_one_run(side: _Opened, manifest: Manifest, name: str) -> None:
+    names = side.results.plan.names
+    if len(names) == 1:
+        raise InputError(f"both strategies are {name!r}; name two different ones")
+    if set(names) <= set(manifest.plan.names) and side.results.count_pending():
+        RunFolder(side.run).read_results()  # which says how to finish the run
+
+
+def _shared_games(sides: Sequence[_Opened], progress: Progress) -> tuple[Plan, list[Indices]]:
     """The most games that make equally many repeats on each board; and each side's rows."""
-    plan, other = sides[0][0].plan, sides[1][0].plan
-    played = [np.cumprod(r.is_played(entrant), axis=1).sum(axis=1) for r, entrant in sides]
+    plan, other = (side.results.plan for side in sides)
+    played = [np.cumprod(s.results.is_played(s.entrant), axis=1).sum(axis=1) for s in sides]
     twins = np.array([other.slot_of.get(entry.board.digest, -1) for entry in plan.boards])
     other_rows = np.arange(len(twins)) if other is plan else other.first_rows[twins]
     shared = np.where(twins >= 0, np.minimum(played[0], played[1][other_rows]), 0)
     if not shared.any():
-        names = (results.plan.names[entrant] for results, entrant in sides)
+        names = (side.results.plan.names[side.entrant] for side in sides)
         raise InputError("{} and {} have played on no board in common".format(*names))
     repeats = int(max(np.unique(shared), key=lambda count: count * (shared >= count).sum()))
     rows = np.flatnonzero(shared >= repeats)

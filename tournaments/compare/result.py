@@ -83,7 +83,7 @@ class BoardGap:
 
 
 @dataclass(frozen=True)
-class Gap:
+class PairedGap:
     """Differences are A minus B and ratios A over B, so lower favours A."""
 
     difference: Estimate
@@ -102,7 +102,7 @@ class Gap:
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison(Gap):
+class Comparison(PairedGap):
     """The fields are the keys of `maze compare --json`, which scripts rely on.
 
     With luck taken off, all but the sides' own means are adjusted figures, and `raw` is set.
@@ -120,7 +120,7 @@ class Comparison(Gap):
     """When undecided: about how many more games each, on new boards, would settle it."""
     groups: list[GroupGap]
     widest_boards: list[BoardGap]
-    raw: Gap | None
+    raw: PairedGap | None
     luck_gain: LuckGain | None
     duel_verdict: str | None = None
     """If the run is a duel. These figures do not allow for its early stop."""
@@ -163,10 +163,7 @@ def compare_scores(plan: Plan, a: Scores, b: Scores, metric: Metric = "mean") ->
     verdict = gap.verdicts[metric]
     is_open = verdict == "undecided" and not foregone
     return Comparison(
-        difference=gap.difference,
-        ratio=gap.ratio,
-        geomean_ratio=gap.geomean_ratio,
-        verdicts=gap.verdicts,
+        **vars(gap),
         a=_side(plan, design, a),
         b=_side(plan, design, b),
         boards=design.boards,
@@ -213,7 +210,7 @@ def _side(plan: Plan, design: SamplingDesign, scores: Scores) -> Side:
 
 def _gap(
     plan: Plan, design: SamplingDesign, a: Values, b: Values, foregone: ComparisonVerdict | None
-) -> Gap:
+) -> PairedGap:
     """`foregone` is a verdict that needs no test."""
 
     def verdict(estimate: Estimate, even: float) -> ComparisonVerdict:
@@ -227,7 +224,7 @@ def _gap(
         "mean": verdict(difference, 0),
         "geomean": verdict(geomean, 1),
     }
-    return Gap(difference, ratio, geomean, verdicts)
+    return PairedGap(difference, ratio, geomean, verdicts)
 
 
 def _difference(plan: Plan, design: SamplingDesign, a: Values, b: Values) -> Estimate:
@@ -241,7 +238,7 @@ def _mean(plan: Plan, values: Values) -> float:
 
 
 def _more_games(
-    metric: Metric, design: SamplingDesign, gap: Gap, a: Values, b: Values
+    metric: Metric, design: SamplingDesign, gap: PairedGap, a: Values, b: Values
 ) -> int | None:
     if metric == "mean":
         noise = design.noise(a - b)

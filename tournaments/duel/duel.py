@@ -21,6 +21,7 @@ from mazekit.system import deferred_signals
 from mazekit.tournaments.analysis import sequential
 from mazekit.tournaments.analysis.figures import percent
 from mazekit.tournaments.analysis.leaderboard import ranked_by_duel
+from mazekit.tournaments.analysis.losses import count_lost
 from mazekit.tournaments.analysis.metric import scores
 from mazekit.tournaments.analysis.runaways import runaways_of
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign, Values
@@ -248,7 +249,7 @@ class ActiveDuel:
         alone = Results(plan, results.journal)
         if not self._play_out(alone):
             return True
-        if _count_lost(alone, 0) or runaways_of(alone, 0) or not self._has_played_enough(plan):
+        if count_lost(alone, 0) or runaways_of(alone, 0) or not self._has_played_enough(plan):
             return False
         assert duel.loss_rate
         rates = duel.loss_rate._replace(**{duel.lead: self._loss_rate(alone, 0)})
@@ -263,7 +264,7 @@ class ActiveDuel:
         adjusted = self._adjusted(results, earlier)
         a, b = adjusted or map(results.queries, _SIDES)
         lead, ratio = self._test(plan, a, b)
-        lost = BySide(*(_count_lost(results, side) for side in _SIDES))
+        lost = BySide(*(count_lost(results, side) for side in _SIDES))
         rates = BySide(*(self._loss_rate(results, side) for side in _SIDES))
         if lost.a == lost.b == games:
             verdict, obstacle = sequential.Decision("undecided", "no_wins")
@@ -428,7 +429,3 @@ class ActiveDuel:
 def _games(plan: Plan) -> int:
     """Of each player."""
     return len(plan.boards) * plan.games
-
-
-def _count_lost(results: Results, side: int) -> int:
-    return int((results.outcomes(side) != SOLVED_CODE).sum())

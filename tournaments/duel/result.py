@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 from mazekit.errors import counted
 from mazekit.game.result import Outcome
 from mazekit.tournaments.analysis.figures import html_table, percent, ratio_with_interval, saving
-from mazekit.tournaments.analysis.metric import Metric
+from mazekit.tournaments.analysis.metric import Metric, score_name
 from mazekit.tournaments.analysis.sequential import DuelVerdict, Obstacle
 from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.compare.result import GroupGap
@@ -102,6 +102,10 @@ class Duel:
     @property
     def leader(self) -> str | None:
         return {"a": self.a, "b": self.b}.get(self.lead)
+
+    @property
+    def measure(self) -> str:
+        return score_name(self.metric, self.luck)
 
     @property
     def is_refused(self) -> bool:

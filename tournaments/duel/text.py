@@ -59,13 +59,9 @@ def alarm(duel: Duel, game: DuelGame) -> str:
     )
 
 
-def measure(duel: Duel) -> str:
-    return f"luck-adjusted {duel.metric}" if duel.luck else duel.metric
-
-
 def ratio_line(duel: Duel) -> str:
     ratio = ratio_with_interval(duel.ratio)
-    return f"A / B by the {measure(duel)}: {ratio}, after {counted(duel.games, 'game')} each"
+    return f"A / B by the {duel.measure}: {ratio}, after {counted(duel.games, 'game')} each"
 
 
 def loss_line(duel: Duel) -> str:
@@ -118,6 +114,6 @@ def _details(duel: Duel) -> list[str]:
     sides = zip("AB", (duel.a, duel.b), duel.queries, duel.lost, strict=True)
     for letter, name, queries, lost in sides:
         losses = f"lost {lost:,} of {counted(duel.games, 'game')} to the query limit"
-        lines.append(f"{letter}: {name}, {measure(duel)} {amount(queries)} queries, {losses}")
+        lines.append(f"{letter}: {name}, {duel.measure} {amount(queries)} queries, {losses}")
     lines += [ratio_line(duel), loss_line(duel)]
     return [*lines, LUCK_MEANING] if duel.luck else lines

@@ -43,7 +43,7 @@ def examples_of(sources: Sequence[BoardSource]) -> list[Board]:
 
 class BoardSplit:
     def __init__(self, sources: Sequence[BoardSource], seed: int) -> None:
-        self._seed = seed
+        self.seed = seed
         mixed = _mixed(sources, random.Random(derive("lineup", seed)))
         given = sorted((s for s in mixed if isinstance(s, NamedBoard)), key=lambda s: s.group)
         digests = list(dict.fromkeys(entry.board.digest for entry in given))
@@ -90,7 +90,7 @@ class BoardSplit:
         return games
 
     def _board(self, source: BoardSource, index: int) -> NamedBoard:
-        return source.board(self._seed, index) if isinstance(source, Sampler) else source
+        return source.board(self.seed, index) if isinstance(source, Sampler) else source
 
 
 def _mixed(sources: Sequence[BoardSource], chance: random.Random) -> list[BoardSource]:

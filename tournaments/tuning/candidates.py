@@ -6,14 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from mazekit.errors import InputError, unknown
-from mazekit.game.board import Board
 from mazekit.players.entrants.entrant import Entrant, parse_entrant
 from mazekit.players.entrants.source import SourceEntrant
 from mazekit.players.sources.mentions import relative_files
 from mazekit.progress import Progress
 from mazekit.tournaments.ready import configured, ready
 from mazekit.tournaments.setup.settings import Settings
-from mazekit.tournaments.tuning.parameters import Parameter, ParameterValues
+from mazekit.tournaments.storage.resuming import refuse_changes
+from mazekit.tournaments.storage.stored_entrants import entrant_from
+from mazekit.tournaments.tuning.board_split import examples_of
+from mazekit.tournaments.tuning.parameters import ParameterValues, parameters_of
 from mazekit.tournaments.tuning.state import TuningState
 from mazekit.tournaments.tuning.template import Template
 
@@ -23,18 +25,16 @@ _SAMPLES = 8
 
 
 class Candidates:
-    def __init__(
-        self,
-        state: TuningState,
-        kept: Sequence[Entrant],
-        settings: Settings,
-        parameters: Sequence[Parameter],
-        boards: Sequence[Board],
-        progress: Progress,
-    ) -> None:
-        self._template = Template(state.template, names := [p.name for p in parameters])
+    def __init__(self, state: TuningState, settings: Settings, progress: Progress) -> None:
+        """On a resume, they have the sources and the sandbox of those that `state` keeps."""
+        kept = [entrant_from(player, settings.out or Path()) for player in state.players]
+        if settings.sandbox is None:
+            settings = replace(settings, sandbox=any(each.is_sandboxed for each in kept))
+        parameters, boards = parameters_of(state.ranges), examples_of(state.board_sources())
+        self.parameters, self.settings = parameters, settings
+        names = [parameter.name for parameter in parameters]
+        self._template = Template(state.template, names)
         self._folder, self._boards, self._progress = Path(state.folder), boards, progress
-        self._settings = settings
         for name in set(state.start) - set(names):
             raise unknown("parameter", name, names)
         middle = {p.name: p.value_at(0.5 if p.is_ordered else 0) for p in parameters}
@@ -47,6 +47,7 @@ class Candidates:
                 self.entrant(middle | {parameter.name: value}).ready(boards, progress)
         self.start, self.start_values = self._start(state.start, middle)
         """The values lack those that are left to the player's own defaults."""
+        self._refuse_changes_since(kept)
 
     def entrant(self, values: ParameterValues, name: str = _CANDIDATE) -> Entrant:
         entrant = _with_sources_of(self.players, self._parsed(values, name))
@@ -60,16 +61,17 @@ class Candidates:
         }
         return replace(entrant, fingerprint=files)
 
-    def changes_since(self, earlier: Sequence[Entrant]) -> list[str]:
+    def _refuse_changes_since(self, earlier: Sequence[Entrant]) -> None:
         fingerprints = {player.spec: player.fingerprint for player in earlier}
         changes = (each.changes_since(fingerprints.get(each.spec, {})) for each in self.players)
-        return sorted({label for labels in changes for label in labels})
+        changed = sorted({label for labels in changes for label in labels})
+        refuse_changes([f"{label} has changed" for label in changed])
 
     def _parsed(self, values: ParameterValues, name: str) -> Entrant:
         return self._of_spec(self._template.filled(values), name)
 
     def _of_spec(self, spec: str, name: str) -> Entrant:
-        return configured(parse_entrant(spec, name, self._folder), self._settings)
+        return configured(parse_entrant(spec, name, self._folder), self.settings)
 
     def _checked(
         self, variants: Sequence[ParameterValues], start: ParameterValues, kept: Sequence[Entrant]
@@ -90,17 +92,16 @@ class Candidates:
         return entrants
 
     def _admitted(self, entrant: Entrant) -> Entrant:
-        entrant = ready(entrant, self._settings, self._progress, self._boards)
+        entrant = ready(entrant, self.settings, self._progress, self._boards)
         return entrant.admitted(self._boards, self._progress)
 
     def _start(
         self, given: ParameterValues, middle: ParameterValues
     ) -> tuple[Entrant, ParameterValues]:
         """Where none is given: the player's own default, or else the middle of the range."""
-        unsaid = set(middle) - set(given)
-        if unsaid and (shorter := self._template.without(unsaid)):
+        if given.keys() != middle.keys() and (spec := self._template.with_defaults(given)):
             with contextlib.suppress(InputError):  # a constructor that has no default
-                return self._admitted(self._of_spec(shorter.filled(given), START)), given
+                return self._admitted(self._of_spec(spec, START)), given
         entrant = self.entrant(middle | given, START)
         entrant.ready(self._boards, self._progress)
         return entrant, middle | given

@@ -68,7 +68,7 @@ class _Chart:
         self.is_crowded = widest * len(self.labelled) > _RIGHT - _LEFT
 
     def x(self, value: str) -> float:
-        return _across(self.curve.parameter.position(value))
+        return round(_LEFT + self.curve.parameter.position(value) * (_RIGHT - _LEFT), 1)
 
     def start_x(self) -> float | None:
         parameter, start = self.curve.parameter, self.curve.start
@@ -106,7 +106,3 @@ def tuning_page(tuning: Tuning) -> str:
         charts=[_Chart(curve, scale) for curve in tuning.curves],
         plot={"left": _LEFT, "right": _RIGHT, "top": _TOP, "bottom": _BOTTOM},
     )
-
-
-def _across(position: float) -> float:
-    return round(_LEFT + position * (_RIGHT - _LEFT), 1)

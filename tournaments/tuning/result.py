@@ -4,21 +4,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from mazekit.tournaments.analysis.metric import Metric, score_name
 from mazekit.tournaments.analysis.statistics import Estimate
-from mazekit.tournaments.tuning.parameters import Choices, Parameter, ParameterValues
+from mazekit.tournaments.tuning.parameters import Choices, Parameter
 
 TuningVerdict = Literal["better", "worse", "undecided", "same"]
 """Of the best candidate against the start. `same` is for two that took the same queries."""
-
-
-class Generation(NamedTuple):
-    """Where the search stands after a generation. The counts are of all generations so far."""
-
-    number: int
-    candidates: int
-    games: int
-    seconds: float
-    best: ParameterValues
 
 
 class Losing(NamedTuple):
@@ -55,7 +46,10 @@ class Curve(NamedTuple):
 
 @dataclass(frozen=True)
 class Tuning:
-    """The figures are from games that had no part in choosing the best candidate."""
+    """The figures are from games that had no part in choosing the best candidate.
+
+    All fields but `curves` are keys of `maze tune --json`, which scripts rely on.
+    """
 
     strategy: str
     """The best candidate, as a STRATEGY. It may be no better than the start."""
@@ -63,11 +57,9 @@ class Tuning:
     mean_queries: float
     start_strategy: str
     start_mean_queries: float
-    metric: str
+    metric: Metric
     ratio: Estimate
     """`score` over `start_score`, with its 95% interval."""
-    effects: dict[str, float]
-    """By parameter: how many times worse its worst value is than its best, as estimated."""
     games: int
     """Of each of the two, in the measurement."""
     lost: int
@@ -104,6 +96,15 @@ class Tuning:
     def recommended(self) -> str:
         """The STRATEGY to use."""
         return self.strategy if self.verdict == "better" else self.start_strategy
+
+    @property
+    def measure(self) -> str:
+        return score_name(self.metric, self.luck)
+
+    @property
+    def effects(self) -> dict[str, float]:
+        """By parameter: how many times worse its worst value is than its best, as estimated."""
+        return {curve.parameter.name: curve.effect for curve in self.curves}
 
     @property
     def losing_values(self) -> dict[str, list[str]]:

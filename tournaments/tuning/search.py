@@ -9,8 +9,9 @@ import math
 import statistics
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 
@@ -56,12 +57,17 @@ class Stage:
     """The queries after which a game was hopeless, beside the other candidates' games."""
 
 
-class TriedCandidate(NamedTuple):
+@dataclass
+class TriedCandidate:
     """A candidate over all its stages."""
 
     values: ParameterValues
-    losses: set[str]
-    has_score: bool
+    losses: set[str] = field(default_factory=set)
+    scores: list[float | None] = field(default_factory=list)
+
+    @property
+    def has_score(self) -> bool:
+        return any(score is not None for score in self.scores)
 
 
 class Search:
@@ -85,19 +91,21 @@ class Search:
         return sum(stage.played for stage in self.stages)
 
     @property
+    def generations(self) -> int:
+        return (len(self.stages) + 1) // 2
+
+    @property
     def tried(self) -> list[ParameterValues]:
-        return _distinct([values for stage in self.stages for values in stage.candidates])
+        return [trial.values for trial in self.trials()]
 
     def trials(self) -> list[TriedCandidate]:
-        trials = {_key(values): TriedCandidate(values, set(), False) for values in self.tried}
+        trials: dict[frozenset[tuple[str, str]], TriedCandidate] = {}
         for stage in self.stages:
-            for values, score, loss in zip(
-                stage.candidates, stage.scores, stage.losses, strict=True
-            ):
+            for values, score, loss in zip_longest(stage.candidates, stage.scores, stage.losses):
+                trial = trials.setdefault(_key(values), TriedCandidate(values))
+                trial.scores.append(score)
                 if loss:
-                    trials[_key(values)].losses.add(loss)
-                if score is not None:
-                    trials[_key(values)] = trials[_key(values)]._replace(has_score=True)
+                    trial.losses.add(loss)
         return list(trials.values())
 
     def next_stage(self, budget: int) -> Stage | None:
@@ -121,13 +129,7 @@ class Search:
 
     def best(self) -> ParameterValues:
         """By the model, since the best score seen is mostly luck."""
-        dropped = [
-            values
-            for stage in self.stages
-            for values, score in zip(stage.candidates, stage.scores, strict=True)
-            if score is None
-        ]
-        sound = [values for values in self.tried if values not in dropped] or self.tried
+        sound = [trial.values for trial in self.trials() if None not in trial.scores] or self.tried
         return sound[int(self.predict(sound).argmin())]
 
     def predict(self, candidates: Sequence[ParameterValues]) -> Reals:
@@ -138,7 +140,7 @@ class Search:
         self, candidates: Sequence[ParameterValues], base: ParameterValues
     ) -> list[Estimate]:
         """Their scores over that of `base`, by a model in which no lost game bends the curve."""
-        model = self._fit(with_dropped=False)
+        model = self._model(with_dropped=False)
         where = positions(self.parameters, [base, *candidates])
         mean, covariance = model.mean(where), model.covariance(where)
         variances = covariance.diagonal() + covariance[0, 0] - 2 * covariance[0]
@@ -177,10 +179,7 @@ class Search:
             chosen.append(int(draw.argmin()))
         return [pool[at] for at in chosen]
 
-    def _model(self) -> GaussianProcess:
-        return self._fit(with_dropped=True)
-
-    def _fit(self, with_dropped: bool) -> GaussianProcess:
+    def _model(self, with_dropped: bool = True) -> GaussianProcess:
         key = len(self.stages), with_dropped
         if key != self._fitted_for:
             rows = [

@@ -1,5 +1,6 @@
 """Playing a stage of the search, and scoring its candidates."""
 
+import sys
 import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -12,6 +13,7 @@ from mazekit.errors import InputError, printable
 from mazekit.game.result import GameResult, Outcome
 from mazekit.game.seeds import game_seeds
 from mazekit.generators.suites import Group, NamedBoard
+from mazekit.players.crashes import crash_place
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.hosting.stderr import abridged
 from mazekit.progress import Progress
@@ -41,7 +43,7 @@ class BrokenPlayer(InputError):
     """No resume can mend it."""
 
 
-class Played(NamedTuple):
+class CandidateGames(NamedTuple):
     """One candidate's games, up to the first that it lost unless it played on."""
 
     queries: Values
@@ -56,7 +58,7 @@ class StagePlayer:
     ) -> None:
         """`luck` is whether to take it off the scores; None for wherever that pays."""
         self._rounds, self._metric, self._luck, self._progress = rounds, metric, luck, progress
-        self._memory = memory
+        self._memory, self.max_queries = memory, rounds.limits.max_queries
         self._shown: set[str] = set()
 
     def play(
@@ -82,8 +84,7 @@ class StagePlayer:
         has_luck = not all(losses) and self._takes_luck_off(queries, played, games)
         if has_luck:
             queries = self._luck_adjusted(queries, [played[at] for at in scored], games)
-        groups = [game.group for game in games]
-        scores = {at: score_of(self._metric, groups, queries[row]) for row, at in enumerate(scored)}
+        scores = {at: score_of(self._metric, games, queries[row]) for row, at in enumerate(scored)}
         return replace(
             stage,
             scores=[scores.get(at) for at in range(len(played))],
@@ -100,7 +101,7 @@ class StagePlayer:
         games: Sequence[SearchGame],
         cut_off: int,
         on_batch: Callable[[BatchResult], None],
-    ) -> tuple[list[Played], int]:
+    ) -> tuple[list[CandidateGames], int]:
         """A game is cut short at ten times the longest game of a usual candidate that wins all.
 
         That is known only afterwards, so a candidate that was cut too early plays again.
@@ -122,13 +123,10 @@ class StagePlayer:
         entrants: Sequence[Entrant],
         games: Sequence[SearchGame],
         on_batch: Callable[[BatchResult], None] = lambda _: None,
-        cut_off: int | None = None,
-    ) -> list[Played]:
+        cut_off: int = sys.maxsize,
+    ) -> list[CandidateGames]:
         """A game that is cut short is a loss, and is charged the whole query limit."""
-        limits = self._rounds.limits
-        shorter = replace(
-            limits, max_queries=min(limits.max_queries, cut_off or limits.max_queries)
-        )
+        shorter = replace(self._rounds.limits, max_queries=min(self.max_queries, cut_off))
         rounds = Rounds(self._rounds.workers, self._rounds.seed, shorter)
         choices: dict[str, dict[int, bytes]] = {entrant.name: {} for entrant in entrants}
 
@@ -146,23 +144,23 @@ class StagePlayer:
             if losses:
                 last, repeat = min(losses)
                 loss = losses[last, repeat]
-                queries = [*queries[:last], np.array([limits.max_queries], float)]
-            played.append(Played(np.concatenate(queries), loss, choices[entrant.name]))
+                queries = [*queries[:last], np.array([self.max_queries], float)]
+            played.append(CandidateGames(np.concatenate(queries), loss, choices[entrant.name]))
         return played
 
     def _played_on(
         self,
         entrant: Entrant,
-        played: Played,
+        played: CandidateGames,
         games: Sequence[SearchGame],
         on_batch: Callable[[BatchResult], None],
-    ) -> Played:
+    ) -> CandidateGames:
         rest = [game.as_range() for game in games[len(played.queries) :]]
         (result,) = self._rounds.play([entrant], rest, on_batch=on_batch)
         return played._replace(queries=np.concatenate([played.queries, *result.queries]))
 
     def _takes_luck_off(
-        self, queries: Values, played: Sequence[Played], games: Sequence[SearchGame]
+        self, queries: Values, played: Sequence[CandidateGames], games: Sequence[SearchGame]
     ) -> bool:
         if self._luck is False or not all(each.choices for each in played):
             return False
@@ -171,7 +169,7 @@ class StagePlayer:
         return self._luck or 2 * short >= len(queries)
 
     def _luck_adjusted(
-        self, queries: Values, played: Sequence[Played], games: Sequence[SearchGame]
+        self, queries: Values, played: Sequence[CandidateGames], games: Sequence[SearchGame]
     ) -> Values:
         keys = [game_seeds(self._rounds.seed, game.board, game.repeat).dice_key for game in games]
         recorded = [
@@ -191,11 +189,14 @@ class StagePlayer:
             if not loss or loss.outcome is Outcome.QUERY_LIMIT:
                 return
         assert loss
-        example = _describe(entrant, loss)
+        example = self._describe(entrant, game, loss)
         raise BrokenPlayer(f"every candidate lost its first game; for one, {example}")
 
     def _tell_losses(
-        self, entrants: Sequence[Entrant], played: Sequence[Played], games: Sequence[SearchGame]
+        self,
+        entrants: Sequence[Entrant],
+        played: Sequence[CandidateGames],
+        games: Sequence[SearchGame],
     ) -> None:
         """The first of each kind. A project remembers it, unless it was only cut short."""
         for entrant, (queries, loss, _) in zip(entrants, played, strict=True):
@@ -206,8 +207,8 @@ class StagePlayer:
                 what = f"{entrant.spec} ran away, and was stopped after {loss.queries:,} queries."
                 self._progress.note(printable(f"The candidate {what}"))
             else:
-                self._progress.note(f"The candidate {_describe(entrant, loss)}")
                 game, rounds = games[len(queries) - 1], self._rounds
+                self._progress.note(f"The candidate {self._describe(entrant, game, loss)}")
                 entry = NamedBoard("a board of the search", game.board, game.group)
                 self._memory.keep_game(
                     entrant, entry, rounds.seed, game.repeat, rounds.limits, loss
@@ -216,17 +217,19 @@ class StagePlayer:
     def _is_cut_short(self, loss: GameResult | None) -> bool:
         if not loss or loss.outcome is not Outcome.QUERY_LIMIT:
             return False
-        return loss.queries < self._rounds.limits.max_queries
+        return loss.queries < self.max_queries
 
     def _kind_of(self, loss: GameResult) -> str:
         return RUNAWAY if self._is_cut_short(loss) else str(loss.outcome)
 
-
-def _describe(entrant: Entrant, loss: GameResult) -> str:
-    lines = [f"{entrant.spec} lost a game: {loss.outcome}", f"  {loss.message}"]
-    if tail := abridged(loss.stderr).strip("\n"):
-        lines += ["  its standard error ended with:", textwrap.indent(tail, "  | ")]
-    return printable("\n".join(lines).rstrip())
+    def _describe(self, entrant: Entrant, game: SearchGame, loss: GameResult) -> str:
+        lines = [f"{entrant.spec} lost a game: {loss.outcome}", f"  {loss.message}"]
+        seeds = game_seeds(self._rounds.seed, game.board, game.repeat)
+        if place := crash_place(entrant, game.board, seeds, self._rounds.limits, loss):
+            lines.append(f"  {place}")
+        if tail := abridged(loss.stderr).strip("\n"):
+            lines += ["  its standard error ended with:", textwrap.indent(tail, "  | ")]
+        return printable("\n".join(lines).rstrip())
 
 
 def less_noisy(queries: Values, luck: Values, expected: Values) -> Values:
@@ -242,9 +245,8 @@ def less_noisy(queries: Values, luck: Values, expected: Values) -> Values:
     return drawn_in
 
 
-def score_of(metric: Metric, groups: Sequence[Group], queries: Values) -> float:
-    """`groups` and `queries` are by game."""
+def score_of(metric: Metric, games: Sequence[SearchGame], queries: Values) -> float:
     rows: dict[Group, list[int]] = defaultdict(list)
-    for row, group in enumerate(groups):
-        rows[group].append(row)
+    for row, game in enumerate(games):
+        rows[game.group].append(row)
     return score(metric, map(np.array, rows.values()), queries[:, None])

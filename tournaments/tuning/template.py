@@ -20,8 +20,7 @@ _SHELLS = {"sh", "bash", "dash", "zsh"}
 
 class Template:
     def __init__(self, text: str, names: Collection[str]) -> None:
-        self.text = text
-        self.is_program = is_command_line(text)
+        self._text, self._is_program = text, is_command_line(text)
         used = _PLACEHOLDER.findall(text)
         if lacking := [name for name in used if name not in names]:
             raise InputError(f"the template has {{{lacking[0]}}}, but no range is given for it")
@@ -32,27 +31,34 @@ class Template:
 
     def filled(self, values: ParameterValues) -> str:
         """The STRATEGY. A value never adds an argument to it."""
-        if self.text.startswith((PROGRAM_PREFIX, COPY_PREFIX)):
-            prefix, _, command = self.text.partition(":")
+        if self._text.startswith((PROGRAM_PREFIX, COPY_PREFIX)):
+            prefix, _, command = self._text.partition(":")
             return f"{prefix}:{_filled_command(command, values)}"
-        if self.is_program:
+        if self._is_program:
             is_plain = all(shlex.quote(value) == value for value in values.values())
-            return _fill(self.text, values) if is_plain else _filled_command(self.text, values)
-        for name, value in values.items():
-            if "," in value or value != value.strip() or "\n" in value:
-                raise InputError(f"{name}: only a program can be given {quoted(value)}")
-        return _fill(self.text, values)
+            return _fill(self._text, values) if is_plain else _filled_command(self._text, values)
+        return _filled_arguments(self._text, values)
 
-    def without(self, names: Collection[str]) -> "Template | None":
-        """With `key={name}` left out, so that a class or a built-in uses its own default."""
-        text = self.text
-        for name in names:
+    def with_defaults(self, values: ParameterValues) -> str | None:
+        """With `key={name}` left out where no value is given, so that the player uses its own.
+
+        None for a program, and if a name stands anywhere else.
+        """
+        text = self._text
+        unsaid = set(_PLACEHOLDER.findall(text)) - set(values)
+        for name in unsaid:
             text = re.sub(rf"(?<=[:,])\s*\w+\s*=\s*\{{{name}\}}\s*(,|$)", "", text)
-        if self.is_program or set(names) & set(_PLACEHOLDER.findall(text)):
+        if self._is_program or not unsaid.isdisjoint(_PLACEHOLDER.findall(text)):
             return None
-        shorter = Template(self.text, _PLACEHOLDER.findall(self.text))
-        shorter.text = text.rstrip(":,")
-        return shorter
+        return _filled_arguments(text.rstrip(":,"), values)
+
+
+def _filled_arguments(text: str, values: ParameterValues) -> str:
+    """Those of a class or a built-in."""
+    for name, value in values.items():
+        if "," in value or value != value.strip() or "\n" in value:
+            raise InputError(f"{name}: only a program can be given {quoted(value)}")
+    return _fill(text, values)
 
 
 def _filled_command(command: str, values: ParameterValues) -> str:

@@ -10,7 +10,8 @@ from mazekit.tournaments.analysis.figures import (
     ratio_with_interval,
     saving,
 )
-from mazekit.tournaments.tuning.result import Curve, Generation, Losing, Tuning
+from mazekit.tournaments.tuning.result import Curve, Losing, Tuning
+from mazekit.tournaments.tuning.search import Search
 from mazekit.tournaments.views.json_text import json_text
 
 _MOST_LISTED = 3
@@ -41,7 +42,7 @@ def _advice(tuning: Tuning) -> str:
         figures = f"{amount(tuning.score)} against {amount(tuning.start_score)}"
         return (
             f"Use the tuned values: they take {gain} fewer queries than the start "
-            f"({_score_name(tuning)} {figures})."
+            f"({tuning.measure} {figures})."
         )
     return {
         "worse": "Keep the start: even the best values tried are worse.",
@@ -54,7 +55,7 @@ def measured_rows(tuning: Tuning) -> list[list[str]]:
     """The last figure before the lost games is the one that the ratio is of."""
     columns = {"mean queries": (amount(tuning.start_mean_queries), amount(tuning.mean_queries))}
     if tuning.luck or tuning.metric != "mean":
-        columns[_score_name(tuning)] = amount(tuning.start_score), amount(tuning.score)
+        columns[tuning.measure] = amount(tuning.start_score), amount(tuning.score)
     if tuning.lost or tuning.start_lost:
         columns["lost games"] = f"{tuning.start_lost:,}", f"{tuning.lost:,}"
     if tuning.runaways or tuning.start_runaways:
@@ -66,7 +67,7 @@ def measured_rows(tuning: Tuning) -> list[list[str]]:
 def measured_lines(tuning: Tuning) -> list[str]:
     where = "on fresh boards" if tuning.fresh_boards else "with fresh dice on the same boards"
     lines = [
-        f"Tuned over start, by the {_score_name(tuning)}, with a 95% interval: "
+        f"Tuned over start, by the {tuning.measure}, with a 95% interval: "
         f"{ratio_with_interval(tuning.ratio)}.",
         f"Each played {counted(tuning.games, 'game')} {where}, after a search of "
         f"{counted(tuning.candidates, 'candidate')} in {counted(tuning.search_games, 'game')}.",
@@ -103,11 +104,12 @@ def losing_text(curve: Curve) -> str:
     return "; ".join(f"{values(each)} ({', '.join(each.outcomes)})" for each in curve.losing)
 
 
-def generation_line(generation: Generation) -> str:
-    best = " ".join(f"{name}={value}" for name, value in generation.best.items())
+def generation_line(search: Search, seconds: float) -> str:
+    """The counts are of all generations so far."""
+    best = " ".join(f"{name}={value}" for name, value in search.best().items())
     return (
-        f"Generation {generation.number}: {counted(generation.candidates, 'candidate')}, "
-        f"{generation.games:,} games, {generation.seconds:,.0f} s. Best so far: {best}"
+        f"Generation {search.generations}: {counted(len(search.tried), 'candidate')}, "
+        f"{search.played:,} games, {seconds:,.0f} s. Best so far: {best}"
     )
 
 
@@ -141,36 +143,5 @@ def tuning_text(tuning: Tuning, page: str) -> str:
 
 
 def tuning_json(tuning: Tuning) -> str:
-    return json_text(
-        {
-            "verdict": tuning.verdict,
-            "recommended": tuning.recommended,
-            "strategy": tuning.strategy,
-            "parameters": tuning.parameters,
-            "mean_queries": tuning.mean_queries,
-            "score": tuning.score,
-            "lost": tuning.lost,
-            "runaways": tuning.runaways,
-            "most_failure_rate": tuning.most_failure_rate,
-            "start_strategy": tuning.start_strategy,
-            "start_mean_queries": tuning.start_mean_queries,
-            "start_score": tuning.start_score,
-            "start_lost": tuning.start_lost,
-            "start_runaways": tuning.start_runaways,
-            "metric": tuning.metric,
-            "luck": tuning.luck,
-            "ratio": tuning.ratio,
-            "games": tuning.games,
-            "fresh_boards": tuning.fresh_boards,
-            "effects": tuning.effects,
-            "losing_values": tuning.losing_values,
-            "candidates": tuning.candidates,
-            "losing_candidates": tuning.losing_candidates,
-            "search_games": tuning.search_games,
-            "folder": tuning.folder,
-        }
-    )
-
-
-def _score_name(tuning: Tuning) -> str:
-    return f"luck-adjusted {tuning.metric}" if tuning.luck else tuning.metric
+    keys = "verdict", "recommended", *vars(tuning), "effects", "losing_values"
+    return json_text({key: getattr(tuning, key) for key in keys if key != "curves"})

@@ -1,18 +1,18 @@
 """The story of a tuning: check it, search, and measure the best candidate in an ordinary run."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from pathlib import Path
 
 import msgspec
 import numpy as np
 
 from mazekit.files import write_text
-from mazekit.game.result import SOLVED_CODE
+from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
-from mazekit.tournaments.analysis.metric import score, score_ratio
+from mazekit.tournaments.analysis.losses import count_lost
+from mazekit.tournaments.analysis.metric import score_ratio, scores
 from mazekit.tournaments.analysis.runaways import runaways_of
 from mazekit.tournaments.analysis.sequential import most_loss_rate
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
@@ -22,24 +22,21 @@ from mazekit.tournaments.ready import run_build_step, seed_of
 from mazekit.tournaments.run import ActiveRun, start_run
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.folder import RunFolder
-from mazekit.tournaments.storage.resuming import Claim, refuse_changes
-from mazekit.tournaments.storage.stored_entrants import (
-    entrant_from,
-    keep_sources,
-    stored_entrant,
-)
-from mazekit.tournaments.tuning.board_split import BoardSplit, examples_of
+from mazekit.tournaments.storage.manifest import Manifest
+from mazekit.tournaments.storage.resuming import Claim
+from mazekit.tournaments.storage.stored_entrants import keep_sources, stored_entrant
+from mazekit.tournaments.tuning.board_split import BoardSplit
 from mazekit.tournaments.tuning.budget import Clock
 from mazekit.tournaments.tuning.candidates import START, Candidates
 from mazekit.tournaments.tuning.curves import curves
 from mazekit.tournaments.tuning.page import tuning_page
-from mazekit.tournaments.tuning.parameters import ParameterValues, parameters_of, typed
+from mazekit.tournaments.tuning.parameters import ParameterValues, typed
 from mazekit.tournaments.tuning.recheck import recheck
-from mazekit.tournaments.tuning.result import Generation, Tuning
+from mazekit.tournaments.tuning.result import Tuning
 from mazekit.tournaments.tuning.search import Search, Stage, optuna_version
 from mazekit.tournaments.tuning.stages import BrokenPlayer, StagePlayer
 from mazekit.tournaments.tuning.state import Request, TuningState, new_state, resumed_state
-from mazekit.tournaments.tuning.text import short_verdict
+from mazekit.tournaments.tuning.text import generation_line, short_verdict
 
 TUNED = "tuned"
 _LEAST_GROWTH = 1.05
@@ -67,65 +64,54 @@ def open_tuning(request: Request, settings: Settings, progress: Progress) -> Ite
             f"Note: the tuning was made with Optuna {state.optuna}, and this is {version}. "
             "Its games stay valid, but further candidates may differ."
         )
-    state.optuna = version
-    kept = [entrant_from(player, settings.out or Path()) for player in state.players]
-    if settings.sandbox is None:
-        settings = replace(settings, sandbox=any(each.is_sandboxed for each in kept))
-    parameters, sources = parameters_of(state.ranges), state.board_sources()
-    candidates = Candidates(state, kept, settings, parameters, examples_of(sources), progress)
-    refuse_changes([f"{label} has changed" for label in candidates.changes_since(kept)])
-    state.players = list(map(stored_entrant, candidates.players))
+    candidates = Candidates(state, settings, progress)
+    state.optuna, state.players = version, list(map(stored_entrant, candidates.players))
     seed = settings.seed
     if seed is None:
         seed = seed_of([*candidates.players, candidates.start], str(state.ranges))
-    split = BoardSplit(sources, seed)
-    search = Search(parameters, candidates.start_values, seed, state.stages)
-
-    entrants = {each.name: each for each in earlier.everyone} if earlier else {}
-    entrants.setdefault(START, candidates.start)
-    settings = replace(
-        settings.with_only(()),
-        strategies=tuple(entrants[name] for name in (TUNED, START) if name in entrants),
-        report=bool(settings.out and RunFolder(settings.out).report.exists() and earlier),
-        seed=seed,
-        luck=None,
-        build=None,
-    )
+    split = BoardSplit(state.board_sources(), seed)
+    settings = _of_measurement(replace(candidates.settings, seed=seed), candidates.start, earlier)
     if not (earlier and earlier.plan.boards):
         boards, repeats = split.for_measurement(Clock(state.budget, 0).measured_games(0))
         settings = replace(settings.with_only(boards), games=repeats)
     # A resume stores nothing new until the player has passed its recheck.
-    with start_run(
-        claim, settings, progress, None if earlier else msgspec.to_builtins(state)
-    ) as run:
-        yield Tuner(run, state, split, candidates, search)
+    extras = None if earlier else msgspec.to_builtins(state)
+    with start_run(claim, settings, progress, extras) as run:
+        yield Tuner(run, state, split, candidates)
+
+
+def _of_measurement(settings: Settings, start: Entrant, earlier: Manifest | None) -> Settings:
+    """Those of the run that measures, but for its boards."""
+    entrants = {START: start} | {each.name: each for each in (earlier.everyone if earlier else ())}
+    return replace(
+        settings.with_only(()),
+        strategies=tuple(entrants[name] for name in (TUNED, START) if name in entrants),
+        report=bool(earlier and settings.out and RunFolder(settings.out).report.exists()),
+        luck=None,
+        build=None,
+    )
 
 
 class Tuner:
     def __init__(
-        self,
-        run: ActiveRun,
-        state: TuningState,
-        split: BoardSplit,
-        candidates: Candidates,
-        search: Search,
+        self, run: ActiveRun, state: TuningState, split: BoardSplit, candidates: Candidates
     ) -> None:
+        search = Search(candidates.parameters, candidates.start_values, split.seed, state.stages)
         self.active, self._progress = run, run.progress
         self._state, self._clock = state, Clock(state.budget, state.seconds)
         self._split, self._candidates, self._search = split, candidates, search
         self._player = StagePlayer(run.rounds, state.metric, state.luck, run.memory, run.progress)
         keep_sources(run.folder.path, candidates.players)
         if state.stages and run.settings.recheck is not False:
-            most = run.rounds.limits.max_queries
-            recheck(state, most, split, candidates.entrant, self._player, run.progress)
+            recheck(state, split, candidates, self._player, run.progress)
         if state.stages and not state.measured:
             run.progress.note(f"Resuming: the search has played {search.played:,} games.")
         self._save()
 
-    def run(self, on_generation: Callable[[Generation], None] = lambda _: None) -> Tuning:
+    def run(self, tell_generations: bool = False) -> Tuning:
         if not self._state.measured:
             try:
-                self._play_search(on_generation)
+                self._play_search(tell_generations)
             except BrokenPlayer:
                 self.active.folder.clear()  # it holds no game, and may be a typing mistake
                 raise
@@ -136,7 +122,7 @@ class Tuner:
         write_text(self.active.folder.tuning_page, tuning_page(tuning))
         return tuning
 
-    def _play_search(self, on_generation: Callable[[Generation], None]) -> None:
+    def _play_search(self, tell_generations: bool) -> None:
         search, clock = self._search, self._clock
         with suppress(_TimeIsUp):
             while True:
@@ -146,10 +132,10 @@ class Tuner:
                     break
                 search.stages.append(self._played(stage, budget))
                 self._save()
-                if len(search.stages) % 2 == 0:
-                    on_generation(self._generation())
-        if len(search.stages) % 2:
-            on_generation(self._generation())
+                if tell_generations and len(search.stages) % 2 == 0:
+                    self._progress.note(generation_line(search, clock.spent))
+        if tell_generations and len(search.stages) % 2:
+            self._progress.note(generation_line(search, clock.spent))
 
     def _played(self, stage: Stage, budget: int) -> Stage:
         search, started, done = self._search, time.monotonic(), self._search.played
@@ -169,16 +155,6 @@ class Tuner:
         stage = self._player.play(stage, entrants, games, search.stages, count)
         self._clock.observe(stage.played, time.monotonic() - started)
         return stage
-
-    def _generation(self) -> Generation:
-        search = self._search
-        return Generation(
-            number=(len(search.stages) + 1) // 2,
-            candidates=len(search.tried),
-            games=search.played,
-            seconds=self._clock.spent,
-            best=search.best(),
-        )
 
     def _play_measurement(self, best: ParameterValues) -> None:
         """On a budget in time, it grows until that is spent."""
@@ -208,29 +184,26 @@ class Tuner:
         search, state, results = self._search, self._state, self.active.results
         plan, sides = results.plan, (0, 1)
         queries = [results.queries(side).astype(float) for side in sides]
-        lost = [int(np.count_nonzero(results.outcomes(side) != SOLVED_CODE)) for side in sides]
+        lost = [count_lost(results, side) for side in sides]
         runaways = [len(runaways_of(results, side)) for side in sides]
-        # A geometric mean leaves out a group that takes no queries, on both sides alike.
-        groups = [rows for rows in plan.groups.values() if all(q[rows].any() for q in queries)]
-        if state.metric == "mean":
-            groups = [np.arange(len(plan.boards))]
         is_same = np.array_equal(queries[0], queries[1])
         meter = LuckMeter(self.active.workers, self._progress, exact=False)
         adjusted = None if is_same else adjusted_pair(results, meter, state.metric, state.luck)
         tuned, start = adjusted or queries
+        groups = plan.groups.values()
         ratio = score_ratio(state.metric, SamplingDesign.of(plan), groups, tuned, start)
-        found = curves(search, best, self._candidates.start_values)
+        score, start_score = scores(state.metric, groups, tuned, start)
         return Tuning(
             strategy=plan.entrants[0].spec,
             parameters=typed(best),
             mean_queries=float(queries[0].mean()),
-            score=score(state.metric, groups, tuned),
+            score=score,
             lost=lost[0],
             runaways=runaways[0],
             most_failure_rate=most_loss_rate(lost[0] + runaways[0], tuned.size),
             start_strategy=plan.entrants[1].spec,
             start_mean_queries=float(queries[1].mean()),
-            start_score=score(state.metric, groups, start),
+            start_score=start_score,
             start_lost=lost[1],
             start_runaways=runaways[1],
             metric=state.metric,
@@ -238,8 +211,7 @@ class Tuner:
             ratio=_EQUAL if is_same else ratio,
             games=len(plan.boards) * plan.games,
             fresh_boards=self._split.has_fresh_boards,
-            effects={curve.parameter.name: curve.effect for curve in found},
-            curves=found,
+            curves=curves(search, best, self._candidates.start_values),
             candidates=len(search.tried),
             losing_candidates=sum(bool(trial.losses) for trial in search.trials()),
             search_games=search.played,
