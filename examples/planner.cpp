@@ -1,6 +1,6 @@
 // A solution that plans, with parameters to tune.
 //
-//   maze play --strategy 'examples/planner.cpp --slope 4'
+//   maze play --strategy 'planner.cpp --slope 4'
 //
 // A cell's value is the number of queries that the pawn still needs from there. It starts as a
 // guess, from the distance to the target. Value iteration then lowers it wherever moving is better,

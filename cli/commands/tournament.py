@@ -24,7 +24,7 @@ from mazekit.progress import ProgressBar
 from mazekit.tournaments.contest.contest import draft_tournament, play_contest
 from mazekit.tournaments.contest.text import entry_list, gradebook_text
 from mazekit.tournaments.project.text import replay_lines
-from mazekit.tournaments.ranking.as_json import stopped_json, summary_json
+from mazekit.tournaments.ranking.data_files import stopped_json, summary_json
 from mazekit.tournaments.ranking.text import summary_text, unfinished_text
 from mazekit.tournaments.run import ActiveRun, start_draft
 from mazekit.tournaments.setup.settings import refuse_unread_config

@@ -1,9 +1,12 @@
-"""Writing a finished run's data files. All but timings and resources depend on the games alone."""
+"""A run for scripts: its data files, and what `--json` prints. They rely on every key.
+
+All files but timings and resources depend on the games alone.
+"""
 
 import csv
 import io
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import SupportsFloat
 
@@ -11,11 +14,19 @@ import numpy as np
 
 from mazekit.files import atomic_file, write_text
 from mazekit.game.result import OUTCOMES, QUERY_LIMIT_CODE
+from mazekit.game.seeds import LEAST_SECRET_SEED
 from mazekit.tournaments.analysis.regression import FORMAT, regression_data, run_terms
 from mazekit.tournaments.analysis.standing import BOARD_COLUMNS, GAME_COLUMNS, stored_line
+from mazekit.tournaments.project.failures import Failure, Replay, failures_of
+from mazekit.tournaments.project.text import challenge_data
 from mazekit.tournaments.ranking.summary import RunSummary
 from mazekit.tournaments.setup.yaml_file import yaml_text
+from mazekit.tournaments.storage.games import place_of
 from mazekit.tournaments.storage.results import Results
+from mazekit.tournaments.views.commands import replay_command
+from mazekit.tournaments.views.json_text import json_text
+
+Data = dict[str, object]
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _GAMES_PER_WRITE = 50_000
@@ -109,3 +120,73 @@ def _timings(results: Results) -> Iterator[Sequence[object]]:
         is_honest = queries.any() and results.outcomes(entrant).max() <= QUERY_LIMIT_CODE
         each = f"{seconds * 1e6 / queries.sum():.4f}" if is_honest else None
         yield name, queries.size, f"{seconds:.3f}", each
+
+
+def summary_json(summary: RunSummary, more: Mapping[str, object]) -> str:
+    """`more` has a contest's keys."""
+    verdict = summary.verdict
+    usage = {
+        name: {"slowest_seconds": used.slowest[0].value, "peak_mb": used.peak and used.peak.value}
+        for name, used in summary.usage.items()
+    }
+    return json_text(
+        {
+            **_run(summary.folder.path, summary.results, summary.failures, summary.replays),
+            "finished": True,
+            "leaderboard": [stored_line(standing) for standing in summary.standings],
+            "breakdown": [stored_line(group) for group in summary.leaderboard.breakdown],
+            "adjusted": {line.strategy: line.mean for line in summary.adjusted},
+            "usage": usage,
+            "title": summary.challenge and challenge_data(summary.challenge),
+            "gate": verdict and {"passed": verdict.passed, "strategies": verdict.strategies},
+            **more,
+        }
+    )
+
+
+def stopped_json(run: Path, results: Results, replays: Iterable[Replay]) -> str:
+    """For a run that stopped at a failure, and so has no figures."""
+    entrants = range(len(results.plan.entrants))
+    failures = [failure for at in entrants for failure in failures_of(results, at)]
+    return json_text({**_run(run, results, failures, replays), "finished": False})
+
+
+def _run(
+    run: Path, results: Results, failures: Iterable[Failure], replays: Iterable[Replay]
+) -> Data:
+    plan = results.plan
+    return {
+        "run": run,
+        "suite": plan.suite,
+        "boards": len(plan.boards),
+        "games_per_board": plan.games,
+        "seed": plan.seed if plan.seed < LEAST_SECRET_SEED else None,
+        "limits": plan.limits.as_settings(),
+        "failures": [_failure(run, results, failure) for failure in failures],
+        "regressions": [
+            {
+                "strategy": replay.strategy,
+                "file": replay.file,
+                "cause": replay.cause,
+                "queries": replay.queries,
+                "message": replay.message,
+                "place": replay.place,
+            }
+            for replay in replays
+        ],
+    }
+
+
+def _failure(run: Path, results: Results, failure: Failure) -> Data:
+    row, repeat, message = failure.examples[0]
+    board = results.plan.boards[row].name
+    return {
+        "strategy": failure.strategy,
+        "cause": failure.cause,
+        "games": failure.games,
+        "board": board,
+        "repeat": repeat,
+        "message": message,
+        "place": place_of(results, failure.strategy, board, repeat),
+        "replay": replay_command(run, failure.strategy, board, repeat),
+    }
