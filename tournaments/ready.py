@@ -109,6 +109,8 @@ def _as_before(entrant: Entrant, before: Entrant | None) -> Entrant:
     if before is None:
         return entrant
     entrant = entrant.resuming(before)
+    if isinstance(entrant, SourceEntrant):
+        return entrant.watching_again()
     return entrant.with_generation(before.generation) if before.generation else entrant
 
 

@@ -39,3 +39,12 @@ def test_a_player_keeps_its_inputs(command, arguments, tmp_path, monkeypatch):
         (tmp_path / name).write_text(text)
     done = CliRunner().invoke(command.command, arguments)
     assert "the player looks for stop," in f"{done.output} {done.exception}"
+
+
+def test_a_resume_does_not_play_on_without_a_file_that_stopped_the_run(maze, tmp_path, sample):
+    (tmp_path / "sol.py").write_text("import os; os.path.exists('k' + '.txt')")
+    (tmp_path / "k.txt").write_text("1")
+    start = "sol.py", "--boards", sample, "--games", 1
+    for words in (start, ["--resume"]):
+        done = maze("tournament", *words, "--jobs", 1, "--out", "r", code=2)
+        assert "the player looks for k.txt" in done.stderr

@@ -21,19 +21,7 @@ from mazekit.players.sources.languages import LANGUAGES, NO_BREAK_SPACE, Languag
 from mazekit.players.sources.mentions import is_file
 from mazekit.strategies.builtins import BUILTINS
 
-__all__ = [
-    "COPY_PREFIX",
-    "OBJECT_PREFIX",
-    "PROGRAM_PREFIX",
-    "BuiltinEntrant",
-    "Entrant",
-    "checked_name",
-    "is_command_line",
-    "named_entrant",
-    "named_entrants",
-    "parse_entrant",
-    "split_command",
-]
+__all__ = ["BuiltinEntrant", "Entrant"]
 
 PROGRAM_PREFIX = "exec:"
 COPY_PREFIX = "exec-copy:"

@@ -123,9 +123,17 @@ class SourceEntrant(Entrant):
         """Whether its files in the working tree are no longer those of its snapshot."""
         if not self.snapshot or self.version or self.submission:
             return False
-        root = normal(self.path / ("../" * len(Path(self.snapshot.main).parts)))
+        root = self.snapshot.root_around(self.path)
         files = {root / name: digest for name, digest in self.snapshot.digests.items()}
         return any(is_file(path) and not still_matches(path, files[path]) for path in files)
+
+    def watching_again(self) -> Self:
+        """A run does not store what was left out, so a resume looks around its file anew."""
+        if not self.snapshot or self.submission or self.names_a_run or not is_file(self.path):
+            return self
+        from mazekit.players.sources.gathering import watching_neighbours
+
+        return replace(self, snapshot=watching_neighbours(self.snapshot, self.path, self.folder))
 
     @property
     def _trust(self) -> tuple[bool, bool]:

@@ -32,5 +32,6 @@ class Watch:
                 if os.lstat(link).st_atime_ns:
                     raise InputError(
                         f"the player looks for {name}, which is not among the files that were "
-                        "taken with it. List that under its `inputs:` in a config, and start anew"
+                        "taken with it. List that under its `inputs:` in a config and start anew, "
+                        "or move it away"
                     )

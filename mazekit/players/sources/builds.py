@@ -304,39 +304,37 @@ def _try_known_good(extension: str, compiler: Compiler) -> None:
 
 
 def _require_room(folder: Path, size: int) -> None:
+    with _writing_in(folder), tempfile.TemporaryFile(dir=folder) as file:
+        for _ in range(size // MEGABYTE):
+            file.write(bytes(MEGABYTE))
+
+
+@contextlib.contextmanager
+def _writing_in(folder: Path) -> Iterator[None]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=folder) as file:
-            for _ in range(size // MEGABYTE):
-                file.write(bytes(MEGABYTE))
+        yield
     except OSError as error:
-        raise _cannot_write(folder, error) from None
-
-
-def _cannot_write(folder: Path, error: OSError) -> InputError:
-    advice = "make room, or set MAZE_CACHE_DIR or TMPDIR"
-    return InputError(f"{folder}: a build cannot write there: {error.strerror}; {advice}")
+        advice = "make room, or set MAZE_CACHE_DIR or TMPDIR"
+        cause = error.strerror or error
+        raise InputError(f"{folder}: a build cannot write there: {cause}; {advice}") from None
 
 
 @contextlib.contextmanager
 def _drafting(entry: Path, is_kept: bool = True) -> Iterator[Path]:
     """An empty folder that becomes `entry` at the end, unless another process was quicker."""
-    draft = None
-    try:
-        entry.parent.mkdir(parents=True, exist_ok=True)
+    with _writing_in(entry.parent):
         is_in_the_way = entry.exists()
         draft = Path(tempfile.mkdtemp(prefix=f"{entry.name}.draft-", dir=entry.parent))
-        yield draft
-        if is_kept:
-            if is_in_the_way:
-                shutil.rmtree(entry, ignore_errors=True)
-            shutil.copymode(entry.parent, draft)
-            with contextlib.suppress(OSError if entry.is_dir() else FileExistsError):
-                draft.rename(entry)
-    except OSError as error:
-        raise _cannot_write(entry.parent, error) from None
-    finally:
-        if draft:
+        try:
+            yield draft
+            if is_kept:
+                if is_in_the_way:
+                    shutil.rmtree(entry, ignore_errors=True)
+                shutil.copymode(entry.parent, draft)
+                with contextlib.suppress(OSError if entry.is_dir() else FileExistsError):
+                    draft.rename(entry)
+        finally:
             shutil.rmtree(draft, ignore_errors=True)
 
 

@@ -104,20 +104,17 @@ class _Gathering:
         absolute = [name for name in found.files if name.startswith("/")]
         outside = [name for name in absolute if not is_toolchains(self.compiler, name)]
         contents = mentions.read_files(files | named | {main: main})
-        left_out = _left_out(main, contents, class_folders)
         folders = [build_folder, *class_folders, *(path.parent for path in contents)]
         root = Path(os.path.commonpath(folders))
-        return replace(
+        snapshot = replace(
             Snapshot.of(main, contents, language, root),
             units=tuple(unit.relative_to(root).as_posix() for unit in units),
             outside={name: file_digest(Path(name)) for name in outside},
             variables={name: self.compiler.digest_of_variable(name) for name in found.variables},
             build_start=os.path.relpath(build_folder, root) if build_folder != home else None,
             link=os.path.relpath(script, home) if script != main else None,
-            left_out={
-                os.path.relpath(path, root): os.path.relpath(path, self.folder) for path in left_out
-            },
         )
+        return watching_neighbours(snapshot, main, self.folder)
 
     def _ask_compiler(
         self, folder: Path, listed: list[Path], named: Iterable[Path]
@@ -183,14 +180,22 @@ class _Gathering:
         )
 
 
-def _left_out(main: Path, contents: Mapping[Path, bytes], class_folders: list[Path]) -> list[Path]:
+def watching_neighbours(snapshot: Snapshot, main: Path, folder: Path) -> Snapshot:
+    """With what it leaves out of the files around `main`, which the user names from `folder`."""
+    root = snapshot.root_around(main)
+    paths = _left_out(main, [root / name for name in snapshot.digests])
+    names = {os.path.relpath(path, root): os.path.relpath(path, folder) for path in paths}
+    return replace(snapshot, left_out=names)
+
+
+def _left_out(main: Path, files: Sequence[Path]) -> list[Path]:
     """What a name that the code works out might lead to. Each one costs every game a look."""
     home, is_script = main.parent, extension_of(main) in SCRIPTS
-    taken = {place for path in contents for place in (path, *path.parents)}
-    folders = {path.parent for path in contents if path.is_relative_to(home)}
-    folders.update(class_folders)
-    code = (data for path, data in contents.items() if path.suffix == main.suffix)
-    if any(re.search(rb"\.\.[/\"']|\.parent|dirname", data) for data in code):
+    taken = {place for path in files for place in (path, *path.parents)}
+    folders = {path.parent for path in files if path.is_relative_to(home)}
+    folders.update(modules.class_folders(main))
+    code = (path for path in files if path.suffix == main.suffix and mentions.is_file(path))
+    if any(re.search(rb"\.\.[/\"']|\.parent|dirname", mentions.read_file(path)) for path in code):
         folders.add(home.parent)
 
     def may_be_data(path: Path) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from mazekit.errors import InputError
-from mazekit.players.digests import content_digest, data_digest
+from mazekit.players.digests import content_digest, data_digest, normal
 from mazekit.players.sources.languages import PROGRAM_MARKS, Language
 from mazekit.players.sources.mentions import read_file
 
@@ -70,6 +70,10 @@ class Snapshot:
     @cached_property
     def digest(self) -> str:
         return data_digest(self.stored())
+
+    def root_around(self, main: Path) -> Path:
+        """Where its names start from, in a tree that has its main file there."""
+        return normal(main / ("../" * len(Path(self.main).parts)))
 
     def read(self) -> Mapping[str, bytes]:
         if self.contents is not None:
