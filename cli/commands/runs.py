@@ -7,7 +7,7 @@ import click
 from mazekit.cli.options import PATH, json_option
 from mazekit.errors import InputError
 from mazekit.progress import ProgressBar
-from mazekit.tournaments.project.history import past_runs
+from mazekit.tournaments.project.history import history_in
 from mazekit.tournaments.project.project import project_in
 from mazekit.tournaments.project.text import runs_json, runs_text
 from mazekit.tournaments.project.versions import titles_in
@@ -25,8 +25,13 @@ def command(folder: Path | None, as_json: bool) -> None:
     if folder and not folder.is_dir():
         raise InputError(f"{folder}: no such folder")
     with ProgressBar("run") as bar:
-        runs = past_runs(folder or Path(), bar)
-    titles = titles_in(runs, project_in(folder or Path()) or project_in(Path()))
+        history = history_in(folder or Path(), bar)
+        runs, project = history.runs, project_in(folder or Path()) or project_in(Path())
+        try:
+            titles = titles_in(history.sound_runs(), project)
+        except InputError as error:
+            titles = []
+            bar.note(f"The versions are not listed: {error}")
     if as_json:
         click.echo(runs_json(runs, titles))
     elif runs:

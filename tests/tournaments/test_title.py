@@ -105,8 +105,12 @@ def test_a_damaged_run_does_not_hand_the_title_back(score, invoke, file):
     assert score("50 same", "--games", 1, "--out", "won")["title"]["status"] == "inherited"
     path = Path("won", file)
     path.write_bytes(path.read_bytes()[:-40])
-    assert "not known while won is damaged" in invoke("play", "--strategy", "sol.c@best", code=2)
-    assert "won" in invoke("runs").partition("version")[0]
+    for version in ("sol.c@best", "sol.c@last"):
+        assert "not known while won is damaged" in invoke("play", "--strategy", version, code=2)
+    listed = invoke("runs")
+    assert "won is damaged" in listed and "the best is" not in listed
+    if file == "run.json":
+        assert "may be the newest run" in invoke("tournament", "--resume", code=2)
 
 
 def test_a_version_that_does_not_repeat_is_said_to_be_so(score, invoke):
@@ -128,7 +132,8 @@ def test_a_crash_is_remembered_and_its_mending_takes_the_title(score, invoke):
     assert remembered() == ["crashed"] * 2
 
     printed = invoke("tournament", "--baseline", "first/leaderboard.yaml", code=1)
-    heading, _, replay = printed[printed.index("sol.c 50 crash on the r") :].splitlines()[:3]
+    paragraph = printed[printed.index("sol.c 50 crash on the r") :].partition("\n\n")[0]
+    heading, *_, replay = paragraph.splitlines()
     assert heading.endswith(".json: crashed") and printed.index(heading) < printed.index("games:")
     assert "FAILED in 2 remembered games" in printed
     assert "signal 6" in invoke(*shlex.split(replay)[2:], code=1)

@@ -91,9 +91,7 @@ class Replay:
     failed_version: str
     failed_by: FailureCause
     """Who first failed it, and how."""
-    size: int
-    density: float
-    family: str
+    group: Group
     outcome: Outcome
     queries: int
     message: str
@@ -126,7 +124,7 @@ def replays_of(manifest: Manifest, results: Results, entrant: int) -> list[Repla
     replays = [replay for replay in stored if replay.strategy == results.plan.names[entrant]]
     medians = median_queries(results, entrant) if replays else None
     for at, replay in enumerate(replays):
-        usual = usual_queries(medians, Group(replay.size, replay.density, replay.family))
+        usual = usual_queries(medians, replay.group)
         if replay.queries >= runaway_from(usual, replay.in_circles):
             message = replay.message or runaway_message(replay.queries, usual)
             replays[at] = replace(replay, is_runaway=True, message=message)

@@ -25,7 +25,7 @@ from mazekit.game.result import Limits
 from mazekit.generators.suites import NamedBoard
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
 from mazekit.players.entrants.source import SourceEntrant
-from mazekit.progress import Progress
+from mazekit.progress import Progress, Silent
 from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.project.failures import (
     UNREPEATABLE_KEY,
@@ -119,35 +119,28 @@ class PastRun(msgspec.Struct, kw_only=True):
         return datetime.fromisoformat(self.origin.started or "")
 
 
-def past_runs(parent: Path, progress: Progress) -> list[PastRun]:
-    """A run that cannot be read is left out, with a note."""
-    runs, unread = _read_runs(parent)
-    for folder, cause in unread.items():
-        progress.note(f"Left out {folder}: {cause}")
-    for run in runs:
-        if run.damage:
-            progress.note(f"Warning: {run.folder} is damaged, as {run.damage}.")
-    return runs
+class History(NamedTuple):
+    runs: list[PastRun]
+    unread: dict[Path, str]
+    """Why each other folder with a manifest is left out."""
+
+    def sound_runs(self) -> list[PastRun]:
+        """For an answer that any one of them may have changed, as which version is best."""
+        damaged = {run.folder: run.damage for run in self.runs if run.damage and run.entries}
+        for folder, cause in (self.lost_runs() | damaged).items():
+            raise InputError(
+                f"which version is best or last is not known while {folder} is damaged: {cause}. "
+                "Restore that folder, or delete it"
+            )
+        return self.runs
+
+    def lost_runs(self) -> dict[Path, str]:
+        """A folder without a journal holds some other program's `run.json`."""
+        return {at: cause for at, cause in self.unread.items() if RunFolder(at).journal.exists()}
 
 
-def sound_runs(parent: Path, current: PastRun | None = None) -> list[PastRun]:
-    """For the title, which any one of them may have moved. `current` is one that is still open."""
-    runs, unread = _read_runs(parent, current)
-    # Without a journal, it is some other program's run.json.
-    damaged = {path: cause for path, cause in unread.items() if RunFolder(path).journal.exists()}
-    damaged |= {run.folder: run.damage for run in runs if run.damage and run.entries}
-    for folder, cause in damaged.items():
-        raise InputError(
-            f"which version is best is not known while {folder} is damaged ({cause}); "
-            "restore that folder, or delete it"
-        )
-    return runs
-
-
-def _read_runs(
-    parent: Path, current: PastRun | None = None
-) -> tuple[list[PastRun], dict[Path, str]]:
-    """With the cause for each folder that cannot be read."""
+def history_in(parent: Path, progress: Progress, current: PastRun | None = None) -> History:
+    """A run that cannot be read gets a note. `current` is one that is still open."""
     runs, unread, cache = [], {}, _cache()
     for location in _run_folders(str(parent), _DEEPEST):
         try:
@@ -157,11 +150,19 @@ def _read_runs(
                 runs.append(_past_run(location, cache))
         except (InputError, OSError) as error:
             unread[Path(location)] = str(error)
-    return sorted(runs, key=lambda run: (run.started, run.location)), unread
+            progress.note(f"Left out {Path(location)}: {error}")
+    return History(sorted(runs, key=lambda run: (run.started, run.location)), unread)
 
 
-def newest_run(parent: Path, kind: RunKind, progress: Progress) -> Path:
-    runs = [run for run in past_runs(parent, progress) if run.kind == kind]
+def past_runs(parent: Path, progress: Progress) -> list[PastRun]:
+    return history_in(parent, progress).runs
+
+
+def newest_run(parent: Path, kind: RunKind) -> Path:
+    history = history_in(parent, Silent())
+    for folder in history.lost_runs():
+        raise InputError(f"{folder} is damaged, and may be the newest run; name one with --out")
+    runs = [run for run in history.runs if run.kind == kind]
     if not runs:
         raise InputError(f"this project has no {kind} to resume; name its folder with --out")
     return runs[-1].folder

@@ -64,7 +64,7 @@ class Project:
             own = own.without("seed")
         if kind == "game" or not flags.resume:
             return flags.over(own)
-        out = flags.over(own).out or newest_run(self.folder, kind, Silent())
+        out = flags.over(own).out or newest_run(self.folder, kind)
         if any((out / name).exists() for name in MANIFEST_FILES):
             own = own.with_only(()).without(*_SAID_BY_A_STORED_RUN)
         return replace(flags.over(own), out=out)

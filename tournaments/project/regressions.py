@@ -211,7 +211,8 @@ class Memory:
 
 
 def _replay(entrant: Entrant, path: Path, regression: Regression, rounds: Rounds) -> Replay:
-    board, repeat = regression.named_board().board, regression.repeat
+    entry, repeat = regression.named_board(), regression.repeat
+    board = entry.board
     (batch,) = rounds.stream([(entrant, [GameRange(0, board, range(repeat, repeat + 1))])])
     played = batch.pieces[0].played
     result = GameResult(int(played.queries[0]), OUTCOMES[played.outcomes[0]])
@@ -225,9 +226,7 @@ def _replay(entrant: Entrant, path: Path, regression: Regression, rounds: Rounds
         file=str(path),
         failed_version=regression.version,
         failed_by=regression.cause,
-        size=board.size,
-        density=regression.density,
-        family=regression.family,
+        group=entry.group,
         outcome=result.outcome,
         queries=result.queries,
         message=result.message,

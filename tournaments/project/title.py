@@ -11,7 +11,6 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mazekit.errors import InputError
 from mazekit.tournaments.analysis.sequential import (
     DEFAULT_MARGIN,
     sequential_test,
@@ -314,12 +313,7 @@ def _paired(now: Appearance, holder: Version) -> tuple[PastEntrant | None, Paire
     then = holder.tournament_like(run)
     if then is None:
         return None, None
-    try:
-        return then.entry, cached(
-            [entry.digest, then.entry.digest], PairedGap, lambda: _gap(now, then)
-        )
-    except InputError:
-        return None, None
+    return then.entry, cached([entry.digest, then.entry.digest], PairedGap, lambda: _gap(now, then))
 
 
 def _from_the_other_side(gap: PairedGap) -> PairedGap:
@@ -332,7 +326,7 @@ def _gap(now: Appearance, then: Appearance) -> PairedGap:
     a, b = (RunFolder(run.folder).read_results([entry.name]) for run, entry in (now, then))
     rows = [row for row, entry in enumerate(a.plan.boards) if entry.board.digest in b.plan.slot_of]
     if not rows:
-        raise InputError("they have no board in common")
+        return PairedGap(0, Estimate(1.0), "undecided")
     boards, repeats = tuple(a.plan.boards[row] for row in rows), min(a.plan.games, b.plan.games)
     twins = b.plan.first_rows[[b.plan.slot_of[entry.board.digest] for entry in boards]]
     plan = replace(a.plan, boards=boards, games=repeats)

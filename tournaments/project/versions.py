@@ -11,7 +11,12 @@ from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.entrants.source import BEST, LAST, SourceEntrant
 from mazekit.players.sources.snapshot import Snapshot
 from mazekit.progress import Progress, Silent
-from mazekit.tournaments.project.history import PastRun, past_runs, player_in, player_of, sound_runs
+from mazekit.tournaments.project.history import (
+    PastRun,
+    history_in,
+    player_in,
+    player_of,
+)
 from mazekit.tournaments.project.project import Project, project_in
 from mazekit.tournaments.project.regressions import read_regressions
 from mazekit.tournaments.project.title import Appearance, Challenge, Title
@@ -30,17 +35,19 @@ def titles_in(runs: Sequence[PastRun], project: Project | None) -> list[Title]:
 
 
 def title_of(entrant: Entrant) -> Title:
-    """Runs are looked for in the entrant's own folder, as `maze runs` would there."""
-    folder = as_typed(entrant.folder)
-    return Title(sound_runs(folder), player_of(entrant), project_in(folder))
+    return Title(_runs_beside(entrant), player_of(entrant), project_in(entrant.folder))
+
+
+def _runs_beside(entrant: Entrant, current: PastRun | None = None) -> list[PastRun]:
+    """Those that `maze runs` would find in the entrant's own folder."""
+    return history_in(as_typed(entrant.folder), Silent(), current).sound_runs()
 
 
 def challenge_in(run: PastRun, entrant: Entrant) -> tuple[Challenge, Title]:
     """What a finished tournament or duel means for one of its entrants."""
-    folder = as_typed(entrant.folder)
-    runs = sound_runs(folder, current=run)
+    runs, project = _runs_beside(entrant, current=run), project_in(entrant.folder)
     is_found = any(each is run for each in runs)
-    title = Title(runs if is_found else [*runs, run], player_of(entrant), project_in(folder))
+    title = Title(runs if is_found else [*runs, run], player_of(entrant), project)
     challenge = title.challenges.get((run.location, entrant.name))
     if challenge is None:
         raise InputError(f"{run.folder} lies in the folder of another {entrant.name}")
@@ -114,7 +121,7 @@ def _best(entrant: SourceEntrant) -> Appearance:
 
 
 def _last(entrant: SourceEntrant) -> Appearance:
-    runs, player = past_runs(as_typed(entrant.folder), Silent()), player_of(entrant)
+    runs, player = _runs_beside(entrant), player_of(entrant)
     found = [Appearance(run, e) for run in runs for e in run.entries if player_in(run, e) == player]
     if not found:
         raise InputError(

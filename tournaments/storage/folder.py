@@ -18,7 +18,7 @@ from mazekit.files import PAGE, check_ours, is_ours, make_folder, starting, tryi
 from mazekit.system import deferred_signals
 from mazekit.tournaments.storage.journal import Journal
 from mazekit.tournaments.storage.manifest import COMMANDS, Manifest, read_manifest
-from mazekit.tournaments.storage.migrations import TUNING_FILE
+from mazekit.tournaments.storage.migrations import RECORD_START, TUNING_FILE
 from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.storage.stored_entrants import drop_sources
 
@@ -28,7 +28,7 @@ _LEADERBOARD = starting(rb"format: \d+\s+leaderboard:")
 
 # The journal is first, so that it never outlives its manifest.
 _SIGNATURES = {
-    "journal.bin": starting(rb'.{8}(\{"terms":|\[")'),
+    "journal.bin": starting(rb".{8}" + RECORD_START),
     "run.json": starting(rb'\{\s*"format": \d+,\s*"rules_version"'),
     "leaderboard.yaml": _LEADERBOARD,
     "leaderboard.failed.yaml": _LEADERBOARD,

@@ -25,8 +25,7 @@ CPU_SECONDS, PEAK_MB = "cpu_seconds", "peak_mb"
 
 _HEADER = struct.Struct("<II")
 _SYNC_SECONDS = 5.0
-_RECORD_START = re.compile(rb'\{"terms":|\["')
-"""What follows a record's header, in today's format or in the first."""
+_RECORD_START = re.compile(migrations.RECORD_START)
 
 
 class GameKeys(NamedTuple):

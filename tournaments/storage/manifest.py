@@ -214,8 +214,7 @@ def read_stored(path: Path) -> StoredRun:
         data = json.loads(path.read_bytes())
         if data["format"] > FORMAT:
             raise InputError(f"its format is {data['format']}; upgrade maze to open it")
-        has_checksum = data["format"] > 1 or "origin" in data
-        if has_checksum and data.pop("checksum") != _digest(data):
+        if migrations.has_checksum(data) and data.pop("checksum") != _digest(data):
             raise InputError("it is damaged or was edited, as its checksum does not match")
         return msgspec.convert(migrations.run(data, path.parent), StoredRun)
 

@@ -23,6 +23,13 @@ TUNING_FILE = "tuning.json"
 """Up to format 2, a tuning kept its search there, and had a run.json only for its measurement."""
 MANIFEST_FILES = "run.json", TUNING_FILE
 """A folder with either holds a run."""
+RECORD_START = rb'(\{"terms":|\[")'
+"""What follows the header of a journal's record, in today's format or in the first."""
+
+
+def has_checksum(stored: Data) -> bool:
+    """Format 1 has none. Its lack of an origin shows that the number was not merely edited."""
+    return stored["format"] > 1 or "origin" in stored
 
 
 def start_time(folder: Path) -> str:
