@@ -3,7 +3,7 @@
 import itertools
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 
 import msgspec
@@ -22,7 +22,7 @@ from mazekit.tournaments.execution.rounds import Rounds, open_workers
 from mazekit.tournaments.execution.run_log import gathering_logs
 from mazekit.tournaments.execution.workers import Workers
 from mazekit.tournaments.luck import LuckMeter, is_luck_kept
-from mazekit.tournaments.project.failures import REPLAYS_KEY, UNREPEATABLE_KEY, Replay, replays_of
+from mazekit.tournaments.project.failures import RETESTS_KEY, UNREPEATABLE_KEY, Retest, retests_of
 from mazekit.tournaments.project.history import keep_record
 from mazekit.tournaments.project.project import project_of
 from mazekit.tournaments.project.regressions import Memory
@@ -64,7 +64,7 @@ class Draft:
     plan: Plan
     baseline: Baseline | None
     memory: Memory
-    extras: Mapping[str, object] = field(default_factory=dict)
+    extras: Mapping[str, object]
     kept: Sequence[Entrant] = ()
     """Entrants whose sources and games the run keeps, though they do not play."""
     renamed: Mapping[str, str] = field(default_factory=dict)
@@ -79,18 +79,11 @@ def claim_tournament(settings: Settings) -> Claim:
     return Claim("tournament", settings, says_what_to_play=is_said)
 
 
-def start_run(
-    claim: Claim, settings: Settings, progress: Progress, state: object = None
-) -> AbstractContextManager["ActiveRun"]:
-    """Start a run, or go on with `claim.earlier`.
+def draft_run(claim: Claim, settings: Settings, progress: Progress, state: object = None) -> Draft:
+    """Plan a new run, or what follows `claim.earlier`.
 
     `state` is JSON data that a resume finds in `manifest.extras`, under the run's kind.
     """
-    extras: dict[str, object] = {} if state is None else {claim.kind: state}
-    return start_draft(replace(draft_run(claim, settings, progress), extras=extras), progress)
-
-
-def draft_run(claim: Claim, settings: Settings, progress: Progress) -> Draft:
     baseline = Baseline(settings.baseline, settings.solution) if settings.baseline else None
     if earlier := claim.earlier:
         settings = with_entrants(settings, earlier.plan.entrants, earlier.everyone, progress)
@@ -99,11 +92,12 @@ def draft_run(claim: Claim, settings: Settings, progress: Progress) -> Draft:
         settings = baseline.filled(settings, progress) if baseline else settings
         settings = with_entrants(settings, (), (), progress)
         plan = make_plan(settings, progress)
-    return Draft(claim, settings, plan, baseline, Memory(project_of(settings), progress))
+    extras: dict[str, object] = {} if state is None else {claim.kind: state}
+    return Draft(claim, settings, plan, baseline, Memory(project_of(settings), progress), extras)
 
 
 @contextmanager
-def start_draft(draft: Draft, progress: Progress) -> Iterator["ActiveRun"]:
+def start_run(draft: Draft, progress: Progress) -> Iterator["ActiveRun"]:
     """All is checked before the folder is touched."""
     settings = draft.settings
     with ExitStack() as stack:
@@ -222,16 +216,14 @@ class ActiveRun:
                 if should_stop(batch):
                     return
 
-    def play_regressions(self) -> list[Replay]:
+    def play_regressions(self) -> list[Retest]:
         """Have a project's solution play its remembered games, unless it has. Those that it fails.
 
         A long game becomes a runaway only once the run shows what is usual, so ask again then.
         """
-        if replays := self.memory.play(self.manifest, self.results, self.workers):
-            self._save_extra(REPLAYS_KEY, msgspec.to_builtins(replays))
-        entrants = range(len(self.results.plan.entrants))
-        found = (replays_of(self.manifest, self.results, at) for at in entrants)
-        return [replay for replays in found for replay in replays if replay.is_fatal]
+        if retests := self.memory.play(self.manifest, self.results, self.workers):
+            self._save_extra(RETESTS_KEY, msgspec.to_builtins(retests))
+        return [retest for retest in retests_of(self.manifest, self.results) if retest.is_fatal]
 
     def play_until_fault(self) -> Fault | None:
         """As `play`, but it stops at the first crash, timeout or protocol error."""
@@ -271,7 +263,7 @@ class ActiveRun:
         self._replan(replace(plan, entrants=(entrant, *others)), retired)
 
     def remember(self, state: object) -> None:
-        """Replace the `state` that `start_run` was given."""
+        """Replace the `state` that `draft_run` was given."""
         self._save(self.manifest, state)
 
     def finish(

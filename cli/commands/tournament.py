@@ -23,10 +23,10 @@ from mazekit.players.entrants.entrant import named_entrants
 from mazekit.progress import ProgressBar
 from mazekit.tournaments.contest.contest import draft_tournament, play_contest
 from mazekit.tournaments.contest.text import entry_list, gradebook_text
-from mazekit.tournaments.project.text import replay_lines
+from mazekit.tournaments.project.text import retest_lines
 from mazekit.tournaments.ranking.data_files import stopped_json, summary_json
 from mazekit.tournaments.ranking.text import summary_text, unfinished_text
-from mazekit.tournaments.run import ActiveRun, start_draft
+from mazekit.tournaments.run import ActiveRun, start_run
 from mazekit.tournaments.setup.settings import refuse_unread_config
 from mazekit.tournaments.storage.games import place_of
 from mazekit.tournaments.storage.resuming import known_entrants
@@ -94,7 +94,7 @@ def command(
         return
     with (
         ProgressBar("game") as bar,
-        start_draft(draft, bar) as run,
+        start_run(draft, bar) as run,
         offering_resume(
             resume_words("tournament", run), bar, so_far=lambda: unfinished_text(run.results)
         ),
@@ -117,7 +117,7 @@ def command(
 
 def _first_failure(run: ActiveRun) -> str | None:
     if failed_again := run.play_regressions():
-        return printable("\n".join(replay_lines(failed_again[0])))
+        return printable("\n".join(retest_lines(failed_again[0])))
     fault = run.play_until_fault()
     if not fault:
         return None

@@ -26,7 +26,7 @@ from mazekit.tournaments.contest.contest import draft_tournament, play_contest
 from mazekit.tournaments.contest.text import entry_list
 from mazekit.tournaments.duel.duel import open_duel
 from mazekit.tournaments.duel.result import Duel
-from mazekit.tournaments.run import start_draft
+from mazekit.tournaments.run import start_run
 from mazekit.tournaments.setup.board_sources import FamilyPath
 from mazekit.tournaments.setup.readers import family_name
 from mazekit.tournaments.setup.settings import Settings, checked_settings
@@ -139,7 +139,7 @@ def run_tournament(
         draft, roster = draft_tournament(settings, progress)
         if roster:
             progress.note(entry_list(roster))
-        with start_draft(draft, progress) as run:
+        with start_run(draft, progress) as run:
             return (play_contest(run).summary if roster else run.run()).leaderboard
 
 

@@ -247,7 +247,7 @@ def duel(number, ratio, seed=0, repeats=True, verdict="a"):
             opening=None,
             repeats=repeats,
             failures={},
-            replays=[],
+            retests=[],
         )
         for version in ("new", "old")
     ]

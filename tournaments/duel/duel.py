@@ -37,7 +37,7 @@ from mazekit.tournaments.project.history import is_users_own, summed_up
 from mazekit.tournaments.project.text import title_lines
 from mazekit.tournaments.project.versions import challenge_in
 from mazekit.tournaments.ready import ready, run_build_step, seed_of
-from mazekit.tournaments.run import ActiveRun, start_run
+from mazekit.tournaments.run import ActiveRun, draft_run, start_run
 from mazekit.tournaments.setup.plan import Plan, chosen_boards, drawn_like, with_boards
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.games import first_fault, place_of
@@ -79,7 +79,8 @@ def open_duel(settings: Settings, progress: Progress) -> Iterator["ActiveDuel | 
     else:
         raise InputError("name two strategies")
     state = msgspec.structs.replace(state, samplers=tuple(each.stored() for each in samplers))
-    with start_run(claim, settings, progress, msgspec.to_builtins(state)) as run:
+    draft = draft_run(claim, settings, progress, msgspec.to_builtins(state))
+    with start_run(draft, progress) as run:
         yield ActiveDuel(run, state, samplers, deadline)
 
 

@@ -268,7 +268,7 @@ def _match_in(
     """The `project` has no say in the run's terms, nor in how the run's own entrants play."""
     repeat = flags.repeat or 0
     plan = replace(manifest.plan, entrants=manifest.everyone)
-    entry, settings = plan.boards[plan.row_of(board_name)], flags.over(plan.terms())
+    entry, settings = plan.boards[plan.row_of(board_name)], flags.over(plan.as_settings())
     own = users_own(manifest.plan.entrants, project.solution)
     has_default = DEFAULT_STRATEGY in plan.names and not project.solution
     usual = own if own and not has_default else DEFAULT_STRATEGY

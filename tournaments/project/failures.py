@@ -3,7 +3,7 @@
 import heapq
 import shlex
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple, Self, cast
 
 import msgspec
 
@@ -21,8 +21,8 @@ from mazekit.tournaments.storage.results import Results
 
 FailureCause = Literal["crashed", "protocol-error", "timeout", "query-limit", "runaway"]
 
-REPLAYS_KEY, UNREPEATABLE_KEY = "regressions", "unrepeatable"
-"""In a manifest's extras: its `Replay`s, and the entrants that do not repeat their games."""
+RETESTS_KEY, UNREPEATABLE_KEY = "regressions", "unrepeatable"
+"""In a manifest's extras: its `Retest`s, and the entrants that do not repeat their games."""
 EXAMPLES = 2
 """Of each way to fail."""
 
@@ -82,7 +82,7 @@ def is_excused(cause: FailureCause, limits: Limits, own: Limits) -> bool:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Replay:
+class Retest:
     """A remembered game, as an entrant played it before the run's own. `run.json` keeps it."""
 
     strategy: str
@@ -99,7 +99,14 @@ class Replay:
     place: str = ""
     """Of a crash, as a debug build tells it."""
     is_runaway: bool = False
-    """It depends on the run's own games, so `replays_of` sets it."""
+    """It depends on the run's own games, so it is never stored as true."""
+
+    def judged(self, usual: float | None) -> Self:
+        """For a player that usually takes so many queries on such a board."""
+        if self.queries < runaway_from(usual, self.in_circles):
+            return self
+        message = self.message or runaway_message(self.queries, usual)
+        return replace(self, is_runaway=True, message=message)
 
     @property
     def cause(self) -> FailureCause | None:
@@ -118,14 +125,11 @@ class Replay:
         return self.is_runaway or self.outcome not in (Outcome.SOLVED, Outcome.QUERY_LIMIT)
 
 
-def replays_of(manifest: Manifest, results: Results, entrant: int) -> list[Replay]:
-    """Judged by the games that the entrant has played so far."""
-    stored = msgspec.convert(manifest.extras.get(REPLAYS_KEY, ()), list[Replay])
-    replays = [replay for replay in stored if replay.strategy == results.plan.names[entrant]]
-    medians = median_queries(results, entrant) if replays else None
-    for at, replay in enumerate(replays):
-        usual = usual_queries(medians, replay.group)
-        if replay.queries >= runaway_from(usual, replay.in_circles):
-            message = replay.message or runaway_message(replay.queries, usual)
-            replays[at] = replace(replay, is_runaway=True, message=message)
-    return replays
+def retests_of(manifest: Manifest, results: Results) -> list[Retest]:
+    """Of the entrants that play, each judged by its games so far."""
+    plan, retests = results.plan, []
+    for retest in msgspec.convert(manifest.extras.get(RETESTS_KEY, ()), list[Retest]):
+        if retest.strategy in plan.names:
+            medians = median_queries(results, plan.entrant_index(retest.strategy))
+            retests.append(retest.judged(usual_queries(medians, retest.group)))
+    return retests

@@ -30,9 +30,9 @@ from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.project.failures import (
     UNREPEATABLE_KEY,
     FailureCause,
-    Replay,
+    Retest,
     failures_of,
-    replays_of,
+    retests_of,
 )
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.manifest import Manifest, Origin, RunKind
@@ -87,7 +87,7 @@ class PastEntrant(msgspec.Struct, kw_only=True):
     """Digests of the run's first games, and of how they went. They show if it repeats itself."""
     repeats: bool
     failures: dict[FailureCause, int]
-    replays: list[Replay]
+    retests: list[Retest]
 
 
 class PastRun(msgspec.Struct, kw_only=True):
@@ -260,7 +260,7 @@ def _entry(manifest: Manifest, results: Results, at: int, games_digest: str) -> 
         opening=opening,
         repeats=entrant.name not in manifest.extras.get(UNREPEATABLE_KEY, ()),
         failures=dict(failures),
-        replays=replays_of(manifest, results, at),
+        retests=[each for each in retests_of(manifest, results) if each.strategy == entrant.name],
     )
 
 

@@ -25,11 +25,11 @@ from mazekit.tournaments.execution.workers import Workers
 from mazekit.tournaments.project.failures import (
     EXAMPLES,
     FailureCause,
-    Replay,
+    Retest,
     cause_of,
     failures_of,
     is_excused,
-    replays_of,
+    retests_of,
     runaway_message,
 )
 from mazekit.tournaments.project.project import Project
@@ -130,17 +130,18 @@ class Memory:
         self._project, self._progress = project, progress
         self._kept = read_regressions(project) if project else {}
 
-    def play(self, manifest: Manifest, results: Results, workers: Workers) -> list[Replay]:
+    def play(self, manifest: Manifest, results: Results, workers: Workers) -> list[Retest]:
         """For versions that have yet to play: all those of a tournament, and a duel's A."""
         project, plan = self._project, results.plan
         if not project or not self._kept or manifest.kind == "tuning":
             return []
+        done = {retest.strategy for retest in retests_of(manifest, results)}
         entrants = [
             entrant
             for at, entrant in enumerate(plan.entrants[: 1 if manifest.kind == "duel" else None])
             if project.is_solution(entrant)
             and not results.is_played(at).any()
-            and not replays_of(manifest, results, at)
+            and entrant.name not in done
         ]
         # A tight limit of a side run would prove nothing, and a slow machine may need a wide one.
         own = project.own_settings.limits
@@ -151,14 +152,14 @@ class Memory:
         )
         if entrants:
             self._progress.note(f"Playing {counted(len(self._kept), 'remembered game')} first.")
-        replays = []
+        retests = []
         for entrant in entrants:
             for path, regression in self._kept.items():
                 rounds = Rounds(workers, regression.seed, limits)
-                replays.append(_replay(entrant, path, regression, rounds))
-                if replays[-1].outcome is Outcome.TIMEOUT:
+                retests.append(_retest(entrant, path, regression, rounds))
+                if retests[-1].outcome is Outcome.TIMEOUT:
                     break  # it has failed, and may well hang in all the others too
-        return replays
+        return retests
 
     def keep(self, results: Results) -> None:
         plan = results.plan
@@ -210,7 +211,7 @@ class Memory:
             self._progress.note(f"Remembered {games} in {FOLDER}/: {', '.join(causes)}.")
 
 
-def _replay(entrant: Entrant, path: Path, regression: Regression, rounds: Rounds) -> Replay:
+def _retest(entrant: Entrant, path: Path, regression: Regression, rounds: Rounds) -> Retest:
     entry, repeat = regression.named_board(), regression.repeat
     board = entry.board
     (batch,) = rounds.stream([(entrant, [GameRange(0, board, range(repeat, repeat + 1))])])
@@ -220,7 +221,7 @@ def _replay(entrant: Entrant, path: Path, regression: Regression, rounds: Rounds
         result = played.faults.get(repeat) or out_of_queries(rounds.limits)
     choices = played.choices.of_game(0) if played.choices else None
     seeds = game_seeds(regression.seed, board, repeat)
-    return Replay(
+    return Retest(
         strategy=entrant.name,
         spec=entrant.spec,
         file=str(path),

@@ -10,7 +10,7 @@ from mazekit.files import as_typed
 from mazekit.game.seeds import LEAST_SECRET_SEED
 from mazekit.terminal import table
 from mazekit.tournaments.analysis.figures import amount, ratio_with_interval
-from mazekit.tournaments.project.failures import Replay
+from mazekit.tournaments.project.failures import Retest
 from mazekit.tournaments.project.history import PastRun
 from mazekit.tournaments.project.title import Challenge, Title, Version
 from mazekit.tournaments.setup.settings import PROJECT_FILE
@@ -54,12 +54,12 @@ def title_lines(challenge: Challenge, subject: str = "It") -> tuple[str, str]:
     return verdict, " ".join(figures)
 
 
-def replay_lines(replay: Replay) -> list[str]:
+def retest_lines(retest: Retest) -> list[str]:
     """Of a remembered game that was failed again."""
     return [
-        f"{replay.strategy} on the remembered game {replay.file}: {replay.cause}",
-        *(f"  {line}" for line in (replay.message, replay.place) if line),
-        f"  replay: {replay.command}",
+        f"{retest.strategy} on the remembered game {retest.file}: {retest.cause}",
+        *(f"  {line}" for line in (retest.message, retest.place) if line),
+        f"  replay: {retest.command}",
     ]
 
 

@@ -67,7 +67,7 @@ class Version:
     def add(self, run: PastRun, entry: PastEntrant) -> None:
         self.played.append(Appearance(run, entry))
         self.causes.update(self._failures_in(run, entry))
-        self.causes.update(replay.cause for replay in entry.replays if replay.cause)
+        self.causes.update(retest.cause for retest in entry.retests if retest.cause)
         longest = self.tournament_like(run)
         is_longest = not longest or entry.games > longest.entry.games
         if run.kind == "tournament" and run.means and is_longest:
@@ -188,8 +188,8 @@ class Title:
         for entry in entries:
             version = Version(entry.version, self._conditions)
             self._versions.setdefault(entry.version, version).add(run, entry)
-            for replay in entry.replays:
-                self.add_failure(replay.failed_version, replay.failed_by)
+            for retest in entry.retests:
+                self.add_failure(retest.failed_version, retest.failed_by)
         if not (run.duel or (run.kind == "tournament" and run.means)):
             return
         # In a project's first run, the version that was there before has the title to lose.
@@ -233,7 +233,7 @@ class Title:
         attempts = by_start.values()
         if _is_worse(gap):
             return "worse"
-        if any(replay.is_fatal and replay.cause not in holder.causes for replay in entry.replays):
+        if any(retest.is_fatal and retest.cause not in holder.causes for retest in entry.retests):
             return "fails"
         alike = [(each.seed, each.gap) for each in attempts if each.kind == run.kind]
         if gap.verdict == "a" and leads_over_all(alike, version.repeats and holder.repeats):
@@ -262,7 +262,7 @@ def _is_worse(gap: PairedGap) -> bool:
 
 def _has_mended(version: Version, entry: PastEntrant, holder: Version, rival: PastEntrant) -> bool:
     """It has played games that the holder failed, never fails so, and loses in no new way."""
-    tested = {replay.failed_by for replay in entry.replays}
+    tested = {retest.failed_by for retest in entry.retests}
     if entry.games >= rival.games:
         tested.update(rival.failures)
     mended = (tested & holder.causes) - version.causes

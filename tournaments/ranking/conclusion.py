@@ -29,7 +29,7 @@ def with_verdict(summary: RunSummary, baseline: Baseline, settings: Settings) ->
     """The gate's. A remembered game that is failed again fails it too."""
     verdict = baseline.judge(summary.results, bool(settings.exact), settings.loss_tolerance)
     for name in summary.entrants:
-        if fatal := [each for each in summary.replays if each.strategy == name and each.is_fatal]:
+        if fatal := [each for each in summary.retests if each.strategy == name and each.is_fatal]:
             lines = [f"FAILED in {counted(len(fatal), 'remembered game')}"]
             for each in fatal:
                 lines.append(f"{each.file}: {each.cause}{each.place and '; '}{each.place}")

@@ -17,7 +17,7 @@ from mazekit.game.result import OUTCOMES, QUERY_LIMIT_CODE
 from mazekit.game.seeds import LEAST_SECRET_SEED
 from mazekit.tournaments.analysis.regression import FORMAT, regression_data, run_terms
 from mazekit.tournaments.analysis.standing import BOARD_COLUMNS, GAME_COLUMNS, stored_line
-from mazekit.tournaments.project.failures import Failure, Replay, failures_of
+from mazekit.tournaments.project.failures import Failure, Retest, failures_of
 from mazekit.tournaments.project.text import challenge_data
 from mazekit.tournaments.ranking.summary import RunSummary
 from mazekit.tournaments.setup.yaml_file import yaml_text
@@ -131,7 +131,7 @@ def summary_json(summary: RunSummary, more: Mapping[str, object]) -> str:
     }
     return json_text(
         {
-            **_run(summary.folder.path, summary.results, summary.failures, summary.replays),
+            **_run(summary.folder.path, summary.results, summary.failures, summary.retests),
             "finished": True,
             "leaderboard": [stored_line(standing) for standing in summary.standings],
             "breakdown": [stored_line(group) for group in summary.leaderboard.breakdown],
@@ -144,15 +144,15 @@ def summary_json(summary: RunSummary, more: Mapping[str, object]) -> str:
     )
 
 
-def stopped_json(run: Path, results: Results, replays: Iterable[Replay]) -> str:
+def stopped_json(run: Path, results: Results, retests: Iterable[Retest]) -> str:
     """For a run that stopped at a failure, and so has no figures."""
     entrants = range(len(results.plan.entrants))
     failures = [failure for at in entrants for failure in failures_of(results, at)]
-    return json_text({**_run(run, results, failures, replays), "finished": False})
+    return json_text({**_run(run, results, failures, retests), "finished": False})
 
 
 def _run(
-    run: Path, results: Results, failures: Iterable[Failure], replays: Iterable[Replay]
+    run: Path, results: Results, failures: Iterable[Failure], retests: Iterable[Retest]
 ) -> Data:
     plan = results.plan
     return {
@@ -165,14 +165,14 @@ def _run(
         "failures": [_failure(run, results, failure) for failure in failures],
         "regressions": [
             {
-                "strategy": replay.strategy,
-                "file": replay.file,
-                "cause": replay.cause,
-                "queries": replay.queries,
-                "message": replay.message,
-                "place": replay.place,
+                "strategy": retest.strategy,
+                "file": retest.file,
+                "cause": retest.cause,
+                "queries": retest.queries,
+                "message": retest.message,
+                "place": retest.place,
             }
-            for replay in replays
+            for retest in retests
         ],
     }
 

@@ -17,7 +17,7 @@ from mazekit.tournaments.analysis.standing import Standing
 from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.analysis.usage import Usage, usage_of
 from mazekit.tournaments.compare.result import Comparison
-from mazekit.tournaments.project.failures import Failure, Replay, failures_of, replays_of
+from mazekit.tournaments.project.failures import Failure, Retest, failures_of, retests_of
 from mazekit.tournaments.project.title import Challenge, Version
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.manifest import Manifest
@@ -73,10 +73,9 @@ class RunSummary:
         return [each for at in self.entrants.values() for each in failures_of(self.results, at)]
 
     @cached_property
-    def replays(self) -> list[Replay]:
+    def retests(self) -> list[Retest]:
         """A project's remembered games, which were played first and count in no mean."""
-        found = (replays_of(self.manifest, self.results, at) for at in self.entrants.values())
-        return [replay for replays in found for replay in replays]
+        return retests_of(self.manifest, self.results)
 
     @cached_property
     def usage(self) -> dict[str, Usage]:

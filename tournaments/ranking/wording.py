@@ -18,7 +18,7 @@ from mazekit.tournaments.analysis.standing import (
     shown_columns,
 )
 from mazekit.tournaments.project.history import is_users_own
-from mazekit.tournaments.project.text import replay_lines, title_lines
+from mazekit.tournaments.project.text import retest_lines, title_lines
 from mazekit.tournaments.ranking.summary import MOST_PAIRED, RunSummary
 from mazekit.tournaments.setup.plan import Plan
 from mazekit.tournaments.storage.games import place_of
@@ -105,9 +105,9 @@ def where_it_stands(summary: RunSummary) -> list[str]:
         return []
     subject = summary.challenge.strategy if len(summary.standings) > 1 else "It"
     verdict, figures = title_lines(summary.challenge, subject)
-    replays = [each for each in summary.replays if each.strategy == summary.challenge.strategy]
-    if replays and not any(replay.cause for replay in replays):
-        figures += f" It passed {counted(len(replays), 'remembered game')}."
+    retests = [each for each in summary.retests if each.strategy == summary.challenge.strategy]
+    if retests and not any(retest.cause for retest in retests):
+        figures += f" It passed {counted(len(retests), 'remembered game')}."
     return [verdict, figures.strip()]
 
 
@@ -118,8 +118,8 @@ def leading_failures(summary: RunSummary) -> list[list[str]]:
     and the losses of the one that has versions. Other losses have their table.
     """
     plan, challenger = summary.results.plan, summary.challenge and summary.challenge.strategy
-    again = {(each.strategy, each.cause): each for each in reversed(summary.replays) if each.cause}
-    found = [replay_lines(replay) for replay in reversed(again.values())]
+    again = {(each.strategy, each.cause): each for each in reversed(summary.retests) if each.cause}
+    found = [retest_lines(retest) for retest in reversed(again.values())]
     for name, cause, games, examples in summary.failures:
         is_own = is_users_own(plan.entrants[summary.entrants[name]])
         if name == challenger or (is_own and cause == "runaway"):

@@ -85,7 +85,7 @@ class Plan:
     def names(self) -> list[str]:
         return [entrant.name for entrant in self.entrants]
 
-    def terms(self) -> Settings:
+    def as_settings(self) -> Settings:
         """What a resumed run or a replayed game takes from it wherever the command is silent."""
         return Settings(
             games=self.games,

@@ -89,7 +89,7 @@ def _what_was_checked(stored: Manifest | None) -> object:
 
 def resumed_plan(settings: Settings, earlier: Manifest, progress: Progress) -> Plan:
     """The stored plan, with what the command adds to it. No board's file need still exist."""
-    settings = settings.over(earlier.plan.terms())
+    settings = settings.over(earlier.plan.as_settings())
     return plan_of(settings, *_resumed_boards(settings, earlier, progress))
 
 

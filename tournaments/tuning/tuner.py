@@ -19,7 +19,7 @@ from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.luck import LuckMeter, adjusted_pair
 from mazekit.tournaments.ready import run_build_step, seed_of
-from mazekit.tournaments.run import ActiveRun, start_run
+from mazekit.tournaments.run import ActiveRun, draft_run, start_run
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.manifest import Manifest
@@ -54,7 +54,7 @@ def open_tuning(request: Request, settings: Settings, progress: Progress) -> Ite
     claim = Claim("tuning", settings, says_what_to_play=bool(request.template))
     earlier = claim.earlier
     if earlier:
-        settings = settings.over(earlier.plan.terms())
+        settings = settings.over(earlier.plan.as_settings())
         state = resumed_state(request, settings, earlier, progress)
     else:
         state = new_state(request, settings, progress)
@@ -76,7 +76,7 @@ def open_tuning(request: Request, settings: Settings, progress: Progress) -> Ite
         settings = replace(settings.with_only(boards), games=repeats)
     # A resume stores nothing new until the player has passed its recheck.
     extras = None if earlier else msgspec.to_builtins(state)
-    with start_run(claim, settings, progress, extras) as run:
+    with start_run(draft_run(claim, settings, progress, extras), progress) as run:
         yield Tuner(run, state, split, candidates)
 
 
