@@ -89,6 +89,7 @@ EXPORTS = {
                 *("hw-ann/env/pyvenv.cfg", "hw-ann/env/bin/c.py", "hw-ann/node_modules/d.js"),
                 *("hw-ann/old/run.json", "hw-ann/old/sources/a.py", "hw-ann/data/weights.txt"),
                 *("hw-bo/build/CMakeCache.txt", "hw-bo/build/e.cpp", "hw-bo/test_bo.py"),
+                "hw-ann/src/module-info.java",
                 *("target/a.c", "final/run.json", "final/journal.bin", "notes.txt"),
             ],
             b"",

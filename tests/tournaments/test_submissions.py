@@ -23,9 +23,10 @@ from mazekit.tournaments.contest.roster import aliases, roster_of
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.storage.folder import RunFolder
 
-RUN = "tournament", "--size", 5, "--density", 0.3, "--games", 1, "-j", 1, "--out"
+TINY = "--size", 5, "--density", 0.3, "--games", 1, "-j", 1
+RUN = "tournament", *TINY, "--count", 2, "--no-report", "--out"
 OPENLY = "--submissions", "class", "--no-sandbox"
-RESUME = "tournament", "--resume", "-j", 1, "--out"
+RESUME = "tournament", "--resume", "-j", 1, "--no-report", "--out"
 STARTER = (resources.files("mazekit.tournaments.project") / "templates/sol.py").read_text()
 PLAYER = """
 import os, random
@@ -108,8 +109,8 @@ CHOICES = {
     "a stub": ({"main.py": STUB, "player.py": PLAYER}, "player.py\n"),
     "the starter": ({"sol.py": STARTER, "maze.yaml": "solution: sol.py", "a.py": PLAYER}, "a.py"),
     "a config": (
-        {"p/sol.py": PLAYER, "p/b.py": WITH_ARGUMENT, "p/maze.yaml": "solution: b.py 3"},
-        "p/b.py",
+        {"p/sol.py": PLAYER, "p/é.py": WITH_ARGUMENT, "p/maze.yaml": "solution: e\u0301.py 3"},
+        "p/é.py",
     ),
     "commands": ({"a.py": PLAYER, "maze.yaml": "solution: exec:touch /x\nbuild: exit 1"}, "a.py"),
     "a bad config": ({"a.py": PLAYER, "maze.yaml": "solution: [a"}, "a.py"),
@@ -151,6 +152,7 @@ def test_an_old_copy_of_a_unit_and_utf_16_do_not_stop_a_build(invoke, hand_in):
     assert "1 of 1 student can play" in invoke(*RUN, "r", *OPENLY, "--check")
 
 
+@pytest.mark.slow
 def test_the_exported_champion_is_marked(invoke, hand_in):
     hand_in("ann.cpp", "#error it need not build\n#if 0\n" + assembled(1, 0, 1) + "#endif")
     assert "the exported champion" in invoke(*RUN, "r", *OPENLY, "--check")
@@ -167,7 +169,7 @@ def test_a_resume_plays_only_late_and_resubmitted_entries(invoke, hand_in, tmp_p
     (tmp_path / "class/cy").rename(tmp_path / "cy")
     output = invoke(*RESUME, "r")
     assert "New: al\nResubmitted: bob\nNot in class, and kept: cy" in output
-    assert "Resuming: 12 of 24 games" in output
+    assert "Resuming: 4 of 8 games" in output
     assert [file.name for file in (tmp_path / "r/sources/bob").iterdir()] == ["sol.py"]
     assert (tmp_path / "r/sources/bob (version 1)/bob.c").read_text() == "not C"
     (tmp_path / "cy").rename(tmp_path / "class/cy")
@@ -223,13 +225,13 @@ def test_a_dropped_entrant_stays_out_until_it_is_named(invoke, hand_in, rows_of_
     invoke(*RESUME, "r", "--drop", "zoe\u0308", "--drop", "random")
     assert "Dropped: zoë" in invoke(*RESUME, "r")
     assert ranked() == ["champion", "champion (yardstick)"]
-    assert "Resuming: 18 of 18" in invoke(*RESUME, "r", "--strategy", "zoë")
+    assert "Resuming: 6 of 6" in invoke(*RESUME, "r", "--strategy", "zoë")
     assert "needs --resume" in invoke(*RUN, "other", *OPENLY, "--drop", "bo", code=2)
 
 
 def test_each_contest_has_a_fresh_seed_that_is_never_printed(invoke, hand_in):
     hand_in("ann.py", PLAYER + "    assert random.random() < 0.9\n")
-    printed = [invoke(*RUN, run, *OPENLY) for run in ("r", "next")]
+    printed = [invoke("tournament", *TINY, "--out", run, *OPENLY) for run in ("r", "next")]
     plan, other = (RunFolder(Path(run)).read_manifest().plan for run in ("r", "next"))
     assert plan.suite == "contest" and plan.seed != other.seed
     board = plan.boards[0].name
@@ -238,7 +240,7 @@ def test_each_contest_has_a_fresh_seed_that_is_never_printed(invoke, hand_in):
         invoke("compare", "r", "next", code=2),
         invoke("tournament", "random", "--baseline", "r/leaderboard.yaml", "--seed", 1, code=2),
         invoke("play", board, "--run", "r", "--strategy", "random", "--html", "game.html"),
-        invoke(*RESUME, "r", "--json"),
+        invoke("tournament", "--resume", "-j", 1, "--out", "r", "--json"),
         invoke("runs"),
         invoke("runs", "--json"),
         *(Path(file).read_text() for file in ("r/run.log", "r/report.html", "game.html")),
@@ -286,7 +288,7 @@ def test_a_fault_of_the_machine_blames_nobody_and_a_resume_builds(invoke, hand_i
     with monkeypatch.context() as broken:
         broken.setattr("mazekit.tournaments.contest.entering.make_folder", full_disk)
         assert "--resume --out r" in invoke(*RUN, "r", *OPENLY, "greedy", code=2)
-    assert re.search(r"\n +1 +ann .* 6/6", invoke(*RESUME, "r"))
+    assert re.search(r"\n +1 +ann .* 2/2", invoke(*RESUME, "r"))
     assert RunFolder(Path("r")).read_manifest().plan.names == ["ann", "greedy"]
 
 
@@ -303,7 +305,7 @@ def test_submissions_from_python(hand_in, tmp_path):
     hand_in("twin.py", PLAYER)
     hand_in("twin.c", "")
     ranked = mazekit.run_tournament(
-        submissions=tmp_path / "class", sandbox=False, size=5, density=0.3, games=1, jobs=1
+        submissions=tmp_path / "class", sandbox=False, size=5, count=1, games=1, jobs=1
     )
     assert {each.strategy for each in ranked.standings} == {"ann", "twin"}
 

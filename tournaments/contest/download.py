@@ -44,7 +44,8 @@ _LEFT_BY_TOOLS = re.compile(r"\..+|__MACOSX|__pycache__|node_modules|site-packag
 _OUTPUT_FOLDER = re.compile(r"venv|runs|regressions|target|CMakeFiles|cmake-build-.*")
 _OUTPUT_MARKS = "pyvenv.cfg", "CMakeCache.txt", "run.json"
 _NOT_READ_BY_PROGRAMS = re.compile(
-    r".*\.(pdf|docx?|pptx?|odt|md|html|png|jpe?g|gif|mp4|mov|exe|o|obj|pdb|class|pyc)|a\.out|Thumbs\.db"
+    r".*\.(pdf|docx?|pptx?|odt|md|html|png|jpe?g|gif|mp4|mov|exe|o|obj|pdb|class|pyc)"
+    r"|a\.out|Thumbs\.db|module-info\.java"  # Eclipse adds the last, and it stops a plain build
 )
 _TEST = re.compile(r"(.*/)?([Tt]ests?/.*|__tests__/.*|test_[^/]*|[^/]+([._]test|Tests?)\.\w+)")
 _PROJECT_PART = re.compile(r"maze\.yaml|src|(main|sol|solution)\.\w+", re.IGNORECASE)

@@ -5,6 +5,7 @@ import os
 import posixpath
 import re
 import shlex
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -209,6 +210,7 @@ def _named_solution(entry: Untried, sources: Collection[str]) -> _Solution | Non
         readings = [[text], shlex.split(text.replace("\\", "/"))]
         for file, *arguments in readings:
             path = posixpath.normpath(posixpath.join(posixpath.dirname(config), file))
+            path = unicodedata.normalize("NFC", path)  # as the download's names are
             if path in sources:
                 return _Solution(path, tuple(arguments))
     except (ValueError, LookupError, TypeError, AttributeError):  # it is no project's config
