@@ -82,6 +82,7 @@ def test_those_that_cannot_run_are_listed_apart_and_in_no_table(contest):
     ranked = {standing.strategy for standing in open_run(folder / "run").leaderboard.standings}
     assert ranked == {*NAMES, "champion", "random"} - {"carol", "david"}
     assert "replay:" not in played
+    assert "Lost games, each counted as a score of \N{MINUS SIGN}100" in played
 
 
 def test_the_grades_have_a_line_for_each_student(contest):

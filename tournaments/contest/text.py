@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from mazekit.errors import counted, printable
 from mazekit.terminal import styled, table
 from mazekit.tournaments.contest.grades import Gradebook, grade_columns, lead
+from mazekit.tournaments.contest.points import LOST
 from mazekit.tournaments.contest.roster import Roster
-from mazekit.tournaments.ranking.text import details, terms_of
+from mazekit.tournaments.ranking.text import details, games_and_seed
 from mazekit.tournaments.setup.differences import listed
 
 _LONGEST_CAUSE = 200
@@ -42,11 +43,11 @@ def gradebook_text(book: Gradebook) -> str:
     export = ["maze", "export", "standings", str(book.summary.folder.path), "--out", "site"]
     parts = [
         styled(printable(lead(book.grades)), bold=True),
-        f"Points ({terms_of(book.summary)})",
+        f"Points ({games_and_seed(book.summary)})",
         table(rows, left=(1,)),
         textwrap.fill(book.scale.rule, 100),
         *_cannot_run({grade.name: grade.note for grade in book.grades if not grade.standing}),
-        *details(book.summary),
+        *details(book.summary, loss_counts_as=f"a score of \N{MINUS SIGN}{-LOST}"),
         printable(f"For grades.csv and the pages: {shlex.join(export)}"),
     ]
     return "\n\n".join(parts)

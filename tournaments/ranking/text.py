@@ -40,14 +40,19 @@ def summary_text(summary: RunSummary) -> str:
         *_failures(summary),
         _answer(summary),
         *(_groups(summary) if is_alone else _ranking(summary)),
-        *details(summary),
+        *details(summary, f"{summary.results.plan.limits.max_queries:,} queries"),
     ]
     return "\n\n".join(parts)
 
 
-def details(summary: RunSummary) -> list[str]:
+def details(summary: RunSummary, loss_counts_as: str) -> list[str]:
     """The paragraphs that follow the ranking."""
-    parts = [*_adjusted(summary), *_losses(summary), *_usage(summary), _files(summary)]
+    parts = [
+        *_adjusted(summary),
+        *_losses(summary, loss_counts_as),
+        *_usage(summary),
+        _files(summary),
+    ]
     return [*parts, _gate(summary.verdict)] if summary.verdict else parts
 
 
@@ -65,7 +70,7 @@ def _failures(summary: RunSummary) -> Iterator[str]:
         yield "\n".join([styled(printable(heading), fg="red", bold=True), *map(printable, details)])
 
 
-def terms_of(summary: RunSummary) -> str:
+def games_and_seed(summary: RunSummary) -> str:
     plan = summary.results.plan
     return f"{wording.games_played(plan)}, seed {shown_seed(plan.seed)}"
 
@@ -73,7 +78,7 @@ def terms_of(summary: RunSummary) -> str:
 def _groups(summary: RunSummary) -> Iterator[str]:
     (tables,) = summary.tables.values()
     starred = "; * has lost games" if summary.losses else ""
-    yield f"Mean queries by size and density ({terms_of(summary)}{starred})"
+    yield f"Mean queries by size and density ({games_and_seed(summary)}{starred})"
     yield from (_group_table(each, names_family=len(tables) > 1) for each in tables)
 
 
@@ -94,7 +99,7 @@ def _mean(cell: Cell) -> str:
 
 def _ranking(summary: RunSummary) -> Iterator[str]:
     standings, plan = summary.standings, summary.results.plan
-    yield f"Queries to the target ({terms_of(summary)})"
+    yield f"Queries to the target ({games_and_seed(summary)})"
     yield _table_with_notes(leaderboard_columns(summary))
     is_mostly_known = 2 * summary.leaderboard.boards_with_optimum >= len(plan.boards)
     if is_mostly_known and len(summary.losses) < len(standings) and not shows_optimum(standings):
@@ -121,7 +126,7 @@ def _adjusted(summary: RunSummary) -> Iterator[str]:
         yield _table_with_notes(adjusted_columns(summary))
 
 
-def _losses(summary: RunSummary) -> Iterator[str]:
+def _losses(summary: RunSummary, counts_as: str) -> Iterator[str]:
     if not summary.losses:
         return
     rows = [
@@ -130,8 +135,7 @@ def _losses(summary: RunSummary) -> Iterator[str]:
     ]
     columns = 4 if any(cause for *_, cause in rows) else 3
     lines = table([r[:columns] for r in [("strategy", "lost", "how", "cause"), *rows]], {0, 2, 3})
-    limit = summary.results.plan.limits.max_queries
-    yield f"Lost games, each counted as {limit:,} queries; see {summary.folder.failures.name}"
+    yield f"Lost games, each counted as {counts_as}; see {summary.folder.failures.name}"
     yield lines
 
 
