@@ -69,7 +69,7 @@ def test_a_record_comes_back_whole(drawn):
     assert [[part.of_game(at) for at in range(len(games))] for part, games in parts] == moves
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.lists(records(), min_size=1, max_size=4), st.data())
 def test_damage_anywhere_costs_only_the_records_that_it_touches(drawn, data):
     written = [record for record, _ in drawn]

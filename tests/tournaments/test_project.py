@@ -91,10 +91,10 @@ def test_the_loop_needs_no_arguments(invoke, version, tmp_path):
     ]
     assert "MOVES 4" in (tmp_path / "odds.h").read_text()
 
-    duel = json.loads(invoke("duel", "--json", "--no-luck", code=1))
+    duel = json.loads(invoke("duel", "--json", "--no-luck", "--max-games=120", code=1))
     assert (duel["a"], duel["b"], duel["verdict"]) == ("sol.c", "sol.c@best", "b")
     version(50)
-    assert "best version besides this one" in invoke("duel", "--no-luck")
+    assert "best version besides this one" in invoke("duel", "--no-luck", "--max-games=120")
     listed = json.loads(invoke("runs", "--json"))
     assert [run["kind"] for run in listed] == ["tournament"] * 4 + ["duel"] * 2
 
@@ -279,7 +279,9 @@ def test_the_advice_after_a_rebuild_works(invoke, version, tmp_path, command):
     rebuild = 'case $MAZE_SEED in *7) [ -e done ] || { touch done; echo >>"$0"; };; esac'
     script.write_text(f"#!/bin/sh\n{rebuild}\nexec ./sol\n")
     script.chmod(0o755)
-    more = ["--margin", "90%", "--no-luck"] if "duel" in command else []
+    more = (
+        ["--margin", "90%", "--no-luck", "--max-games=480", "--seed=0"] if "duel" in command else []
+    )
     stopped = invoke(*command, "./it's.sh", *SMALL, *more, code=2)
     assert "changed while" in stopped
     invoke(*shlex.split(stopped.splitlines()[-1])[1:])

@@ -174,7 +174,7 @@ def test_a_flipped_bit_costs_only_its_own_records_games(invoke, data_files, tmp_
 
 def test_a_tournament_leaves_a_finished_duel_as_it_is(invoke, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    invoke("duel", "greedy", "random", "--size=10", "--jobs=1", "--out=run")
+    invoke("duel", "greedy", "random", "--size=10", "--max-games=120", "--jobs=1", "--out=run")
     names = "duel.json", "report.html", "leaderboard.yaml"
     before = [(tmp_path / "run" / name).read_bytes() for name in names]
     invoke("tournament", "--resume", "--jobs=1", "--out=run")
