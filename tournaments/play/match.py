@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from mazekit.errors import InputError, printable
+from mazekit.errors import InputError, counted, printable
 from mazekit.files import STDIN, as_typed, read_text, source_name
 from mazekit.game.board import Board
 from mazekit.game.board_file import MAX_FILE_BYTES, parse_board, read_board
@@ -199,7 +199,7 @@ class PlayedGame:
         return printable(
             f"{caption.player} on {caption.board}: {caption.ending}\n{place}"
             f"size {self.match.board.size}, {caption.dice}; "
-            f"COIN1 {moves} times, COIN2 {len(choices) - moves} times"
+            f"COIN1 {counted(moves, 'time')}, COIN2 {counted(len(choices) - moves, 'time')}"
         )
 
     def trace(self) -> Trace:
