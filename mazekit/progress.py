@@ -28,7 +28,7 @@ class Silent:
 
 
 class ProgressBar:
-    """On standard error. Through a pipe, a line now and then stands in for the bar."""
+    """On standard error. Through a pipe, a line stands in for the bar after a long silence."""
 
     def __init__(self, unit: str) -> None:
         self._unit = unit
@@ -36,6 +36,7 @@ class ProgressBar:
         self._began = self._last_line = time.monotonic()
 
     def note(self, message: str) -> None:
+        self._last_line = time.monotonic()
         if self._bar is None:
             print(printable(message), file=sys.stderr, flush=True)
         else:
@@ -53,7 +54,6 @@ class ProgressBar:
     def _print_line(self, done: int, total: int) -> None:
         now = time.monotonic()
         if now - self._last_line >= _SECONDS_BETWEEN_LINES and 0 < done < total:
-            self._last_line = now
             amount = f"{done}%" if self._unit == "%" else f"{done:,} of {total:,} {self._unit}s"
             self.note(f"{amount} after {tqdm.format_interval(now - self._began)}")
 

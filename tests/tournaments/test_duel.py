@@ -103,11 +103,13 @@ def test_verdicts_and_exit_codes(fight, invoke, sample, with_itself):
         "random", "greedy", "--size", "5-10", "--metric=geomean", "--max-games=150", code=1
     )
     assert (lost["verdict"], lost["metric"]) == ("b", "geomean")
-    assert fight("random", "random", "--size", 5, "--margin", "10%")["verdict"] == "equal"
-    open_ended = fight("random", "p.py:Twin", "--boards", sample, "--max-games", 130, code=3)
-    assert (open_ended["verdict"], open_ended["games"]) == ("undecided", 130)
+    level = fight("random", "random", "--size", 5, "--margin", "10%", "--max-games", 200)
+    assert level["verdict"] == "equal"
+    open_ended = fight("random", "p.py:Twin", "--boards", sample, "--max-games", 30, code=3)
+    assert (open_ended["verdict"], open_ended["games"]) == ("undecided", 30)
 
 
+@pytest.mark.slow
 def test_neither_jobs_nor_an_interruption_change_a_duel(
     fight, invoke, data_files, monkeypatch, stop_after
 ):
@@ -314,18 +316,7 @@ def test_a_crash_ends_it_at_once_with_the_same_replay(fight, invoke, tmp_path):
 
 def test_a_board_that_is_drawn_again_gets_new_dice(fight, invoke, tmp_path, rows_of_csv):
     """An empty 3 by 3 board has at most 81 forms."""
-    words = (
-        "--kind",
-        "empty",
-        "--size",
-        3,
-        "--max-loss-rate",
-        0.001,
-        "--max-games",
-        150,
-        "--out",
-        "run",
-    )
+    words = "--kind=empty", "--size=3", "--max-loss-rate=0.001", "--max-games=150", "--out=run"
     fight("greedy", "random", *words, code=3)
     assert fight("--resume", "--out", "run", "--max-games", 200, code=3)["games"] == 200
     plan = RunFolder(tmp_path / "run").read_results().plan

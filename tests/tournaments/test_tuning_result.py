@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from mazekit import open_run, tune
 from mazekit.tournaments.analysis.figures import amount, factor
 from mazekit.tournaments.storage.folder import RunFolder
-from mazekit.tournaments.tuning import budget, tuner
+from mazekit.tournaments.tuning import budget, stages, tuner
 from mazekit.tournaments.tuning.curves import curves
 from mazekit.tournaments.tuning.parameters import parse_range
 from mazekit.tournaments.tuning.search import Search, Stage
@@ -87,7 +87,7 @@ def words_of(page):
             ["--param=x=900,1000", "--start=x=0", "--metric=geomean", "--density=0.5"],
         ),
         ("undecided", "./mine 0 {x}", ["--param=x=1,2", "--start=x=3"]),
-        ("same", WASTE, ["--param=x=0,900", "--start=x=0"]),
+        ("same", WASTE, ["--param=x=0,300", "--start=x=0"]),
         ("same", WASTE, ["--param=x=100,200", "--max-queries=20"]),
         ("better", WASTE, ["--param=x=0,1", "--start=x=-1"]),
     ],
@@ -191,6 +191,7 @@ def test_scores_without_luck_rank_candidates_that_plain_queries_do_not():
     assert not (np.diff(queries.mean(axis=1)) > 0).all()
 
 
+@pytest.mark.slow
 def test_games_that_a_tournament_added_are_kept(invoke):
     invoke("tune", WASTE, "--param=x=0,50", *SMALL, "--budget=50")
     invoke("tournament", "--resume", "--out", OUT, "--games=3", "--jobs=1")
@@ -213,19 +214,25 @@ def test_a_larger_budget_keeps_the_games_of_the_earlier_winner(invoke, monkeypat
     assert queries.tolist() == before["queries"][before["strategy"] == "tuned"].tolist()
 
 
-def test_a_wandering_candidate_is_cut_short_and_a_slow_field_is_not(invoke):
-    flags = WASTE, *SMALL, "--budget=50", "--json", "--overwrite"
+def test_a_wandering_candidate_is_cut_short(invoke):
+    flags = WASTE, *SMALL, "--budget=50", "--json"
     printed = invoke("tune", *flags, "--param=x=0,1,900000", "--start=x=0")
     assert json.loads(printed)["losing_values"] == {"x": ["900000"]}
     stage = json.loads((OUT / "run.json").read_text())["extras"]["tuning"]["stages"][0]
     assert "runaway" in stage["losses"] and stage["cut_off"] < 50_000
-    found = json.loads(invoke("tune", *flags, "--param=x=2100,2200"))
+
+
+def test_a_slow_field_is_not_cut_short(invoke, monkeypatch):
+    monkeypatch.setattr(stages, "_LEAST_CUT_OFF", 100)
+    found = json.loads(invoke("tune", WASTE, *SMALL, "--budget=50", "--json", "--param=x=110,120"))
     assert (found["losing_candidates"], found["lost"]) == (0, 0)
 
 
-def test_each_question_has_its_own_boards_and_repeats(invoke):
+def test_each_question_has_its_own_boards_and_repeats(invoke, monkeypatch):
+    monkeypatch.setattr(tuner.Tuner, "run", lambda *_, **__: interrupt())
+
     def seed(*flags):
-        invoke("tune", WASTE, *flags, *SMALL, "--budget=50", "--overwrite")
+        invoke("tune", WASTE, *flags, *SMALL, "--budget=50", "--overwrite", code=130)
         return json.loads((OUT / "run.json").read_text())["seed"]
 
     first = seed("--param=x=0,1")

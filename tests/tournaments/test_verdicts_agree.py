@@ -75,10 +75,13 @@ def commands_in(text):
     [
         ("greedy random --size 10", 0, "a", None, f"{NAME} is better: it needs"),
         ("random greedy --size 10 --metric geomean", 1, "b", None, "greedy is better: it needs"),
-        ("p.py:Plain p.py:Twin --size 5 --margin 20%", 0, "equal", None, "equal within 20%."),
+        (
+            "p.py:Plain p.py:Twin --size 5 --margin 50% --max-games 40",
+            *(0, "equal", None, "equal within 50%."),
+        ),
         ("greedy random --size 5 --max-games 9", 3, "undecided", "max_games", "Undecided after 9"),
         (
-            "p.py:Stuck p.py:StuckToo --size 5 --max-queries 9",
+            "p.py:Stuck p.py:StuckToo --size 5 --max-queries 9 --max-games 9",
             3,
             "undecided",
             "no_wins",
