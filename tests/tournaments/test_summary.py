@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 import shutil
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,6 @@ from mazekit.generators.suites import load_suite
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.tournaments.analysis.figures import amount, factor, interval
 from mazekit.tournaments.analysis.leaderboard import build_leaderboard
-from mazekit.tournaments.analysis.standing import stored_line
 from mazekit.tournaments.ranking.summary import RunSummary, summarize
 from mazekit.tournaments.ranking.text import summary_text
 from mazekit.tournaments.ranking.wording import leaderboard_columns
@@ -62,8 +62,8 @@ def test_every_view_has_the_same_answer_and_figures(tournament, rows_of_csv, ent
     board, page = open_run("run").leaderboard, words_of(report())
     stored = yaml.safe_load(Path("run/leaderboard.yaml").read_text())
     assert sentence in page
-    assert stored["leaderboard"] == [stored_line(s) for s in board.standings]
-    assert stored["breakdown"] == [stored_line(group) for group in board.breakdown]
+    assert stored["leaderboard"] == [asdict(s) for s in board.standings]
+    assert stored["breakdown"] == [asdict(group) for group in board.breakdown]
     games = rows_of_csv("run/games.csv")
     for s, row in zip(board.standings, rows_of_csv("run/leaderboard.csv"), strict=True):
         own = [game for game in games if game["strategy"] == s.strategy]

@@ -1,7 +1,7 @@
 """The lines of a leaderboard. Their fields are the keys of its files, which scripts rely on."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from mazekit.game.result import Outcome
@@ -84,10 +84,6 @@ class ShownColumn(NamedTuple):
     title: str
     cells: list[str]
     meaning: str = ""
-
-
-def stored_line(line: Standing | GroupResult) -> dict[str, object]:
-    return asdict(line)
 
 
 def shown_columns(standings: Sequence[Standing]) -> list[ShownColumn]:

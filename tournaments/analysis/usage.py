@@ -31,7 +31,7 @@ class Reading(NamedTuple):
         return self.share > WARNING_SHARE
 
 
-class Usage(NamedTuple):
+class EntrantUsage(NamedTuple):
     mean_seconds: float
     slowest: list[Reading]
     """The slowest game of each of the slowest boards, in CPU seconds."""
@@ -44,7 +44,7 @@ class Usage(NamedTuple):
         return max(self.slowest[0].share, self.peak.share if self.peak else 0)
 
 
-def usage_of(results: Results, entrant: int) -> Usage | None:
+def usage_of(results: Results, entrant: int) -> EntrantUsage | None:
     """None for a built-in, and for games that were stored with no readings."""
     if isinstance(results.plan.entrants[entrant], BuiltinEntrant):
         return None
@@ -53,7 +53,7 @@ def usage_of(results: Results, entrant: int) -> Usage | None:
     if not (slowest := _highest(seconds, rows, limits.seconds, _SLOWEST_KEPT)):
         return None
     peaks = _highest(megabytes, rows, limits.megabytes, 1)
-    return Usage(float(np.nanmean(seconds)), slowest, peaks[0] if peaks else None)
+    return EntrantUsage(float(np.nanmean(seconds)), slowest, peaks[0] if peaks else None)
 
 
 def _highest(values: Values, rows: Values, limit: float, most: int) -> list[Reading]:

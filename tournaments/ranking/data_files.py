@@ -7,6 +7,7 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import SupportsFloat
 
@@ -16,7 +17,7 @@ from mazekit.files import atomic_file, write_text
 from mazekit.game.result import OUTCOMES, QUERY_LIMIT_CODE
 from mazekit.game.seeds import LEAST_SECRET_SEED
 from mazekit.tournaments.analysis.regression import FORMAT, regression_data, run_terms
-from mazekit.tournaments.analysis.standing import BOARD_COLUMNS, GAME_COLUMNS, stored_line
+from mazekit.tournaments.analysis.standing import BOARD_COLUMNS, GAME_COLUMNS
 from mazekit.tournaments.project.failures import Failure, Retest, failures_of
 from mazekit.tournaments.project.text import challenge_data
 from mazekit.tournaments.ranking.summary import RunSummary
@@ -37,7 +38,7 @@ def write_data_files(summary: RunSummary, yaml_path: Path) -> None:
     with atomic_file(folder.games_csv) as file:
         for text in _games_csv(results):
             file.write(text.encode(errors="backslashreplace"))
-    lines = [stored_line(standing) for standing in summary.standings]
+    lines = [asdict(standing) for standing in summary.standings]
     write_text(folder.leaderboard_csv, csv_text([lines[0], *(line.values() for line in lines)]))
     write_text(yaml_path, yaml_text(_leaderboard_data(summary)))
     write_text(folder.timings, csv_text(_timings(results)))
@@ -49,10 +50,10 @@ def _leaderboard_data(summary: RunSummary) -> dict[str, object]:
     results, leaderboard = summary.results, summary.leaderboard
     return {
         "format": FORMAT,
-        "leaderboard": [stored_line(standing) for standing in leaderboard.standings],
+        "leaderboard": [asdict(standing) for standing in leaderboard.standings],
         "strategies": {entrant.name: entrant.spec for entrant in results.plan.entrants},
         "boards_with_optimum": leaderboard.boards_with_optimum,
-        "breakdown": [stored_line(result) for result in leaderboard.breakdown],
+        "breakdown": [asdict(result) for result in leaderboard.breakdown],
         **run_terms(results.plan),
         "regression": regression_data(results),
     }
@@ -133,8 +134,8 @@ def summary_json(summary: RunSummary, more: Mapping[str, object]) -> str:
         {
             **_run(summary.folder.path, summary.results, summary.failures, summary.retests),
             "finished": True,
-            "leaderboard": [stored_line(standing) for standing in summary.standings],
-            "breakdown": [stored_line(group) for group in summary.leaderboard.breakdown],
+            "leaderboard": [asdict(standing) for standing in summary.standings],
+            "breakdown": [asdict(group) for group in summary.leaderboard.breakdown],
             "adjusted": {line.strategy: line.mean for line in summary.adjusted},
             "usage": usage,
             "title": summary.challenge and challenge_data(summary.challenge),

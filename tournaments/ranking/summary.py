@@ -15,7 +15,7 @@ from mazekit.tournaments.analysis.losses import Losses, losses_of
 from mazekit.tournaments.analysis.regression import GateVerdict
 from mazekit.tournaments.analysis.standing import Standing
 from mazekit.tournaments.analysis.statistics import Estimate
-from mazekit.tournaments.analysis.usage import Usage, usage_of
+from mazekit.tournaments.analysis.usage import EntrantUsage, usage_of
 from mazekit.tournaments.compare.result import Comparison
 from mazekit.tournaments.project.failures import Failure, Retest, failures_of, retests_of
 from mazekit.tournaments.project.title import Challenge, Version
@@ -78,7 +78,7 @@ class RunSummary:
         return retests_of(self.manifest, self.results)
 
     @cached_property
-    def usage(self) -> dict[str, Usage]:
+    def usage(self) -> dict[str, EntrantUsage]:
         """Of programs and classes."""
         found = {name: usage_of(self.results, at) for name, at in self.entrants.items()}
         return {name: usage for name, usage in found.items() if usage}

@@ -15,7 +15,7 @@ from mazekit.game.trace import LONGEST_FOLLOWED, trace_of_choices
 from mazekit.players.entrants.entrant import BuiltinEntrant
 from mazekit.players.hosting.stderr import abridged
 from mazekit.tournaments.analysis.losses import losses_of
-from mazekit.tournaments.analysis.usage import Usage
+from mazekit.tournaments.analysis.usage import EntrantUsage
 from mazekit.tournaments.storage.games import stored_game
 from mazekit.tournaments.storage.results import Results
 from mazekit.tournaments.views.game_page import GameData, game_data, position_data
@@ -74,7 +74,7 @@ def longest_games(results: Results, entrant: int) -> list[ShownGame]:
     ]
 
 
-def slowest_games(results: Results, entrant: int, usage: Usage) -> list[ShownGame]:
+def slowest_games(results: Results, entrant: int, usage: EntrantUsage) -> list[ShownGame]:
     return [shown_game(results, entrant, reading.row, reading.repeat) for reading in usage.slowest]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mazekit.errors import counted
 from mazekit.game.result import Limits, Outcome
 from mazekit.tournaments.analysis.losses import Losses
-from mazekit.tournaments.analysis.usage import Reading, Usage
+from mazekit.tournaments.analysis.usage import EntrantUsage, Reading
 from mazekit.tournaments.setup.plan import Plan
 
 _UNBUILT, _FORFEITED = "did not build", "forfeited"
@@ -82,7 +82,7 @@ def game_name(plan: Plan, reading: Reading) -> str:
     return f"{plan.boards[reading.row].name}, repeat {reading.repeat}"
 
 
-def usage_warnings(name: str, usage: Usage, plan: Plan) -> Iterator[str]:
+def usage_warnings(name: str, usage: EntrantUsage, plan: Plan) -> Iterator[str]:
     for limit, reading in (("time", usage.slowest[0]), ("memory", usage.peak)):
         if reading and reading.is_high:
             yield (
