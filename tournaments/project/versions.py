@@ -19,7 +19,7 @@ from mazekit.tournaments.project.history import (
 )
 from mazekit.tournaments.project.project import Project, project_in
 from mazekit.tournaments.project.regressions import read_regressions
-from mazekit.tournaments.project.title import Appearance, Challenge, Title
+from mazekit.tournaments.project.title import Appearance, Challenge, Title, Version
 from mazekit.tournaments.storage.folder import RunFolder
 
 
@@ -78,9 +78,13 @@ def default_rival(solution: Entrant, progress: Progress) -> SourceEntrant:
     progress.note(f'Its rival is the {which}, "{rival.name}".')
     played = _newest(rival.played)
     run, kept = str(played.run.folder), _kept(played)
+    suffix = f"@{BEST if rival is title.holder else run}"
+    name = solution.name + suffix
+    if kept.arguments != solution.arguments:  # the solution's name may show its own
+        name = shlex.join([solution.file + suffix, *kept.arguments])
     return replace(
         solution,
-        name=f"{solution.name}@{BEST if rival is title.holder else run}",
+        name=name,
         spec=shlex.join([f"{solution.file}@{run}", *kept.arguments]),
         version=run,
         arguments=kept.arguments,
@@ -93,13 +97,13 @@ def kept_snapshot(entrant: SourceEntrant, progress: Progress) -> Snapshot:
     assert entrant.version
     if entrant.version not in (LAST, BEST):
         return _kept_by(entrant.folder / expand_home(entrant.version), entrant)
-    played = _best(entrant) if entrant.version == BEST else _last(entrant)
-    kept = _kept(played)
+    holder = _holder(entrant) if entrant.version == BEST else None
+    played = _newest(holder.played) if holder else _last(entrant)
+    kept, run = _kept(played), str(played.run.folder)
     assert kept.snapshot
+    named = f'"{holder.name}", ' if holder and holder.name != run else ""
     played_as = f", which played {kept.spec}" if kept.arguments != entrant.arguments else ""
-    progress.note(
-        f"{entrant.file}@{entrant.version} is the version of {played.run.folder}{played_as}."
-    )
+    progress.note(f"{entrant.file}@{entrant.version} is {named}the version of {run}{played_as}.")
     return kept.snapshot
 
 
@@ -107,17 +111,17 @@ def with_winning_arguments(entrant: Entrant) -> Entrant:
     """FILE@best, if it is given none, with the arguments that it had when it was the best."""
     if not isinstance(entrant, SourceEntrant) or entrant.version != BEST or entrant.arguments:
         return entrant
-    return replace(entrant, arguments=_kept(_best(entrant)).arguments)
+    return replace(entrant, arguments=_kept(_newest(_holder(entrant).played)).arguments)
 
 
-def _best(entrant: SourceEntrant) -> Appearance:
+def _holder(entrant: SourceEntrant) -> Version:
     holder = title_of(entrant).holder
     if holder is None:
         raise InputError(
             f"{entrant.file}@{BEST}: no finished run in this folder, or two levels below it, has "
             f"scored {entrant.file} on the project's own boards; `maze tournament` makes one"
         )
-    return _newest(holder.played)
+    return holder
 
 
 def _last(entrant: SourceEntrant) -> Appearance:

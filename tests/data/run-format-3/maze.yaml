@@ -1,0 +1,5 @@
+solution: sol.c 50
+games: 1
+size: 5
+jobs: 1
+report: false
