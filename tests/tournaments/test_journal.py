@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from mazekit import GameResult, Outcome, generate
 from mazekit.game.result import GameResults, Limits, PackedChoices, pack_choices
 from mazekit.players.entrants.entrant import parse_entrant
-from mazekit.tournaments.execution.backlog import Backlog
 from mazekit.tournaments.execution.batches import Batch, BatchResult, GameRange, RangeResults
+from mazekit.tournaments.execution.rounds import Backlog
 from mazekit.tournaments.storage.journal import GameKeys, Journal, Record
 
 NAMES = "a", 'b\n"', "ג"
