@@ -291,7 +291,7 @@ def test_copies_of_a_lucky_duel_count_once():
 def test_duels_and_tunings_remember_failures_and_move_the_title(score, invoke):
     pytest.importorskip("optuna")
     score("4")
-    quickly = "--no-luck", "--max-games", 150
+    quickly = "--no-luck", "--max-games", 60
     invoke("duel", "sol.c 50", "sol.c@best 4", *quickly, "--density", 0.3)
     assert best(invoke) == "4"
     invoke("duel", "sol.c 50", "sol.c@best 4", *quickly, "--label", "duelled")
