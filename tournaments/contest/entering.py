@@ -14,7 +14,7 @@ from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.sources.languages import extension_of
 from mazekit.progress import Progress
 from mazekit.tournaments.contest.download import MOST_FILES, Download, HandIn
-from mazekit.tournaments.contest.roster import Roster, Student, Version
+from mazekit.tournaments.contest.roster import Roster, Student, Upload
 from mazekit.tournaments.contest.trial import Trial, Untried
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.execution.workers import parallel_map
@@ -94,7 +94,7 @@ class Entries:
         """Each with its position among the student's versions, where it is put."""
         versions = student.versions
 
-        def is_same(one: Version, stored: Version) -> bool:
+        def is_same(one: Upload, stored: Upload) -> bool:
             if self.roster.has_raw_names:  # release 0.3 also kept tests and documents
                 return set(one.files.values()) <= set(stored.files.values())
             return one.files == stored.files
@@ -151,9 +151,9 @@ def _is_refused_as_before(student: Student, download: Download) -> bool:
     return not any(extension_of(name) in download.extensions for name in names)
 
 
-def _version_of(hand_in: HandIn) -> Version:
+def _version_of(hand_in: HandIn) -> Upload:
     digests = {name: content_digest(content) for name, content in hand_in.files.items()}
-    return Version(files=digests, is_late=hand_in.is_late, problem=hand_in.refusal)
+    return Upload(files=digests, is_late=hand_in.is_late, problem=hand_in.refusal)
 
 
 def _write(files: Mapping[str, bytes], folder: Path) -> None:

@@ -17,7 +17,7 @@ _COLOURS = "amber azure bronze coral golden green indigo ivory olive ruby silver
 _ANIMALS = "badger crane falcon gecko heron ibis lynx marten otter owl puffin seal".split()  # noqa: SIM905
 
 
-class Version(msgspec.Struct, kw_only=True, omit_defaults=True):
+class Upload(msgspec.Struct, kw_only=True, omit_defaults=True):
     """What a student handed in at one time, and how its trial went."""
 
     files: dict[str, str]
@@ -43,13 +43,13 @@ class Student(msgspec.Struct, kw_only=True, omit_defaults=True):
     key: str
     name: str
     id: str = ""
-    versions: list[Version]
+    versions: list[Upload]
     counting: int = 0
     """The position of the version that has the student's name in the run."""
     is_dropped: bool = False
 
     @property
-    def version(self) -> Version:
+    def version(self) -> Upload:
         return self.versions[self.counting]
 
     def entrant_name(self, position: int) -> str:

@@ -32,7 +32,7 @@ from mazekit.players.sources.modules import has_main
 from mazekit.players.sources.snapshot import Snapshot
 from mazekit.progress import Silent
 from mazekit.tournaments.analysis.losses import first_error, what_and_where
-from mazekit.tournaments.contest.roster import Version
+from mazekit.tournaments.contest.roster import Upload
 from mazekit.tournaments.project.starters import STARTERS, TEMPLATES
 from mazekit.tournaments.ready import ready
 from mazekit.tournaments.setup.config import MAX_CONFIG_BYTES
@@ -59,15 +59,15 @@ class Untried(NamedTuple):
 
     name: str
     folder: Path
-    versions: list[Version]
+    versions: list[Upload]
 
     @property
-    def version(self) -> Version:
+    def version(self) -> Upload:
         return self.versions[-1]
 
 
 class Tried(NamedTuple):
-    version: Version
+    version: Upload
     entrant: Entrant | None
 
 

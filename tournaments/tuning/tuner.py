@@ -9,12 +9,13 @@ import msgspec
 import numpy as np
 
 from mazekit.files import write_text
+from mazekit.game.result import SOLVED_CODE
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.losses import count_lost
 from mazekit.tournaments.analysis.metric import score_ratio, scores
 from mazekit.tournaments.analysis.runaways import runaways_of
-from mazekit.tournaments.analysis.sequential import most_loss_rate
+from mazekit.tournaments.analysis.sequential import loss_rate
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.luck import LuckMeter, adjusted_pair
@@ -200,7 +201,7 @@ class Tuner:
             score=score,
             lost=lost[0],
             runaways=runaways[0],
-            most_failure_rate=most_loss_rate(lost[0] + runaways[0], tuned.size),
+            most_failure_rate=self._most_failure_rate(),
             start_strategy=plan.entrants[1].spec,
             start_mean_queries=float(queries[1].mean()),
             start_score=start_score,
@@ -217,6 +218,14 @@ class Tuner:
             search_games=search.played,
             folder=self.active.folder.path,
         )
+
+    def _most_failure_rate(self) -> float:
+        results = self.active.results
+        has_failed = results.outcomes(0) != SOLVED_CODE
+        for runaway in runaways_of(results, 0):
+            has_failed[runaway.row, runaway.repeat] = True
+        are_boards_fixed = not self._split.has_fresh_boards
+        return loss_rate(has_failed, results.plan.first_rows, are_boards_fixed).high or 1.0
 
     def _stored_state(self) -> object:
         self._state.stages, self._state.seconds = self._search.stages, round(self._clock.spent, 3)
