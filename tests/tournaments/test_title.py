@@ -281,6 +281,13 @@ def test_one_lucky_duel_among_many_wins_nothing(seeds, repeats):
     assert holder(0.97, 0.94, 0.94) == "new"
 
 
+def test_two_versions_never_share_a_name():
+    assert [version.name for version in Title([duel(7, 1.0)], "sol", None).versions] == [
+        "7",
+        "7 (2)",
+    ]
+
+
 def test_copies_of_a_lucky_duel_count_once():
     unlucky, lucky = duel(0, 1.0, 0, False, "undecided"), duel(1, 0.945, 0, False)
     copies = [msgspec.structs.replace(lucky, location=f"copy {at}") for at in range(9)]

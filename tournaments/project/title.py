@@ -61,6 +61,8 @@ class Version:
     """Of its known failures."""
     repeats: bool = True
     """False once it has been seen to play one game in two ways."""
+    namesakes: int = 0
+    """Earlier versions with the same label, commit or first run."""
     _openings: dict[str, str] = field(default_factory=dict)
     _tournaments: dict[tuple[Conditions, int], Appearance] = field(default_factory=dict)
 
@@ -114,7 +116,8 @@ class Version:
         origins = [run.origin for run, entry in self.played if not entry.is_old]
         labels = (" ".join(origin.label.split()) for origin in origins if origin.label)
         commits = (origin.commit[:7] for origin in origins if origin.commit and not origin.dirty)
-        return next(labels, None) or next(commits, None) or str(self.played[0].run.folder)
+        name = next(labels, None) or next(commits, None) or str(self.played[0].run.folder)
+        return f"{name} ({self.namesakes + 1})" if self.namesakes else name
 
     def _distinct(self) -> Iterable[Appearance]:
         """A game that is played again counts once, unless it may go otherwise."""
@@ -173,6 +176,11 @@ class Title:
             self._conditions, self._seed = _most_played([run for run, _ in entered])
         for run, entries in entered:
             self._take(run, entries)
+        uses = Counter[str]()
+        for version in self.versions:
+            name = version.name
+            version.namesakes = uses[name]
+            uses[name] += 1
 
     @property
     def versions(self) -> list[Version]:
