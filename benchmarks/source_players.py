@@ -18,7 +18,7 @@ from mazekit.progress import Silent
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 SOURCE = "planner.cpp"
-ROUNDS = 15
+ROUNDS = 41
 
 
 def milliseconds(strategy: str) -> tuple[float, float]:

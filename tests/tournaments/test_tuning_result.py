@@ -174,7 +174,7 @@ def test_lost_games_are_put_down_to_the_values_that_lose_them():
 
 @pytest.mark.slow
 def test_luck_is_taken_off_a_planners_scores_and_not_off_a_weak_players(invoke):
-    flags = "--size=5", "--jobs=1", "--budget=100", "--json"
+    flags = "--size=5", "--jobs=1", "--budget=400", "--seed=0", "--json"
     for template, has_luck in ("markov:horizon={x}", True), (WASTE, False):
         found = json.loads(invoke("tune", template, "--param=x=200,300", "--start=x=4", *flags))
         state = json.loads(Path(found["folder"], "run.json").read_text())["extras"]["tuning"]

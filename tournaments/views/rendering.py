@@ -2,16 +2,21 @@
 
 import base64
 import json
+import pickle
 import re
+from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 
 import jinja2
+from jinja2.bccache import Bucket
 from markupsafe import Markup, escape
 
 from mazekit.errors import counted, plain_output, printable
+from mazekit.files import cache_folder
 from mazekit.game import words
 from mazekit.tournaments.analysis.figures import amount
+from mazekit.version import VERSION
 
 MOST_PAGE_BYTES = 2_000_000
 
@@ -40,7 +45,23 @@ def _scripts(main: str) -> Markup:
     return Markup(tags).format(script_json({"imports": imports}), script_json(main))
 
 
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """Compiling them takes a fifth of a short run. A cache that fails must not cost the page."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, EOFError, ValueError, pickle.UnpicklingError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            Path(self.directory).mkdir(parents=True, exist_ok=True)
+            super().dump_bytecode(bucket)
+
+
 _TEMPLATES = jinja2.Environment(
+    bytecode_cache=_CompiledTemplates(
+        str(cache_folder().absolute() / f"maze-templates-{VERSION}-{jinja2.__version__}")
+    ),
     loader=jinja2.FileSystemLoader(sorted(Path(__file__).parents[1].glob("*/templates"))),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
