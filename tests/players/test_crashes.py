@@ -100,8 +100,8 @@ def test_a_debug_build_that_fails_is_tried_once_and_is_no_part_of_the_version(tm
         assert tries.exists() == (seed == 0)
         tries.unlink(missing_ok=True)
     versions = (parse_entrant("lacking.c", None, tmp_path, each) for each in (LANGUAGES, languages))
-    assert len({version.fixed(Silent()).digest for version in versions}) == 1
-    kept = parse_entrant("lacking.c", None, tmp_path, languages).fixed(Silent())
+    assert len({version.fixed().digest for version in versions}) == 1
+    kept = parse_entrant("lacking.c", None, tmp_path, languages).fixed()
     assert entrant_from(stored_entrant(kept), tmp_path).snapshot.language.debug == debug
 
 

@@ -286,7 +286,7 @@ def test_the_cache_drops_only_its_own_old_builds(answer, folder, monkeypatch):
 def test_quotes_take_nothing_hidden_and_nothing_above(folder, capsys):
     names = ".env", "../notes.txt", "data/.key", "data/k.txt", "runs/a/journal.bin", "unnamed.txt"
     write({"sol.py": f"# {names[:3]} 'data' 'runs' '.' '..' '/'", **dict.fromkeys(names, "")})
-    assert list(parse_entrant("sol.py").fixed(Silent()).snapshot.digests) == [
+    assert list(parse_entrant("sol.py").fixed().snapshot.digests) == [
         "data/k.txt",
         "sol.py",
     ]

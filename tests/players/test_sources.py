@@ -36,7 +36,7 @@ def play(sample):
 
 
 def files_of(spec):
-    return list(parse_entrant(spec).fixed(Silent()).snapshot.digests)
+    return list(parse_entrant(spec).fixed().snapshot.digests)
 
 
 def edit(path, old, new):
@@ -110,7 +110,7 @@ def test_a_header_with_an_absolute_path_is_never_stale(folder_of, play, tmp_path
     folder = folder_of("cpp")
     header = (folder / "start.hpp").rename(tmp_path / "start.hpp")
     edit(folder / "lib/bits.hpp", "../start.hpp", str(header))
-    old = parse_entrant("sol.cpp").fixed(Silent())
+    old = parse_entrant("sol.cpp").fixed()
     edit(header, "1", "2")
     assert play("sol.cpp").queries != QUERIES
     with pytest.raises(InputError, match="is not as it was"):
@@ -254,7 +254,7 @@ def test_in_the_sandbox_the_user_chooses_its_files_and_the_code_does_not(folder_
     (folder / "sol.py").symlink_to(tmp_path / "linked.py")
     entrant = replace(parse_entrant("sol.py").with_inputs(["../listed.txt"]), is_sandboxed=True)
     with pytest.raises(InputError, match=r"names secret\.txt, and in the sandbox .* `inputs:`"):
-        entrant.fixed(Silent())
+        entrant.fixed()
     (folder / "secret.txt").unlink()
     names = {"listed.txt", "linked.py", "work/sol.py"}
-    assert set(entrant.fixed(Silent()).snapshot.digests) == names
+    assert set(entrant.fixed().snapshot.digests) == names

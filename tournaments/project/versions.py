@@ -65,7 +65,7 @@ def default_rival(solution: Entrant, progress: Progress) -> SourceEntrant:
             f"runs keep the old versions of a source file, but not of {solution.spec}; "
             "name a rival, as in `maze duel champion`"
         )
-    title, digest = title_of(solution), solution.fixed(Silent()).digest
+    title, digest = title_of(solution), solution.fixed().digest
     others = [version for version in title.versions if version.digest != digest]
     if not others:
         raise InputError(
@@ -89,7 +89,7 @@ def default_rival(solution: Entrant, progress: Progress) -> SourceEntrant:
         version=run,
         arguments=kept.arguments,
         snapshot=kept.snapshot,
-    ).fixed(Silent())
+    ).fixed()
 
 
 def kept_snapshot(entrant: SourceEntrant, progress: Progress) -> Snapshot:

@@ -52,7 +52,7 @@ class Candidates:
     def entrant(self, values: ParameterValues, name: str = _CANDIDATE) -> Entrant:
         entrant = _with_sources_of(self.players, self._parsed(values, name))
         if isinstance(entrant, SourceEntrant):
-            return entrant.fixed(self._progress)
+            return entrant.fixed()
         files = {
             label: digest
             for player in self.players

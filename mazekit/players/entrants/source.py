@@ -74,13 +74,13 @@ class SourceEntrant(Entrant):
         contents = read_files({Path(name): path for name, path in files.items()})
         return replace(self, snapshot=snapshot.with_files(contents))
 
-    def fixed(self, progress: Progress) -> Self:
+    def fixed(self) -> Self:
         """With the snapshot of its files as they are now, unless it has one."""
         return self._with(self.snapshot or self._gathered()[0])
 
     def ready(self, boards: Sequence[Board], progress: Progress) -> Self:
         if self.submission and not self.submission.is_built:
-            return self.fixed(progress)
+            return self.fixed()
         build = self.build(progress)
         return replace(self._with(build.snapshot), last_build=build)
 
@@ -186,4 +186,4 @@ def submitted(
         snapshot=Snapshot.of(main, contents, language, root),
         submission=Submission(),
         is_sandboxed=is_sandboxed,
-    ).fixed(Silent())
+    ).fixed()
