@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 from mazekit.players.entrants.entrant import parse_entrant
-from mazekit.players.entrants.source import SourceEntrant
+from mazekit.players.entrants.program import is_source
 from mazekit.progress import Silent
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -32,7 +32,7 @@ def milliseconds(strategy: str) -> tuple[float, float]:
 
 def main() -> None:
     entrant = parse_entrant(SOURCE, folder=EXAMPLES)
-    assert isinstance(entrant, SourceEntrant)
+    assert is_source(entrant)
     binary = entrant.build(Silent()).folder / "player"
     rounds = [(milliseconds(SOURCE), milliseconds(f"exec:{binary}")) for _ in range(ROUNDS)]
     for at, clock in enumerate(("wall", "CPU")):

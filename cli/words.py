@@ -10,8 +10,8 @@ import click
 
 from mazekit.errors import InputError
 from mazekit.files import STDIN, expand_home
+from mazekit.players.entrants.commands import is_program
 from mazekit.players.entrants.entrant import named_entrants
-from mazekit.players.entrants.program import is_program
 from mazekit.players.sources.languages import LANGUAGES, extension_of
 from mazekit.progress import ProgressBar
 from mazekit.strategies.builtins import BUILTINS

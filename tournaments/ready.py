@@ -8,14 +8,17 @@ from pathlib import Path
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE, expand_home
 from mazekit.game.board import Board
+from mazekit.game.result import Limits
 from mazekit.game.seeds import derive
-from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
-from mazekit.players.entrants.program import ProgramEntrant
-from mazekit.players.entrants.source import SourceEntrant
+from mazekit.players.digests import still_matches
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
+from mazekit.players.entrants.program import COPY_PREFIX, PROGRAM_PREFIX, ProgramEntrant, is_source
+from mazekit.players.sources.languages import extension_of
+from mazekit.players.sources.mentions import is_file
 from mazekit.progress import Progress
 from mazekit.tournaments.setup.settings import PROJECT_FILE, Settings
 
-_BUILD_SECONDS, _BUILD_MEGABYTES = 3600, 16_384
+_BUILD_LIMITS = Limits(seconds=3600, megabytes=16_384)
 _LAST_LINES_SHOWN = 200
 
 
@@ -35,7 +38,8 @@ def ready_for_many_games(
     """For a command that keeps no run. The config's `build:` comes first."""
     if not all(isinstance(entrant, BuiltinEntrant) for entrant in entrants):
         run_build_step(settings, progress)
-    return [ready(each, settings, progress, boards).admitted(boards, progress) for each in entrants]
+    versions = [_at_its_version(configured(each, settings), progress) for each in entrants]
+    return [entrant.admitted(boards, progress) for entrant in versions]
 
 
 def as_in_project(settings: Settings) -> Settings:
@@ -68,8 +72,8 @@ def with_entrants(
         run_build_step(settings, progress)
     if settings.sandbox is None and any(e.is_sandboxed and not e.submission for e in known):
         settings = replace(settings, sandbox=True)
-    entrants = [_as_before(configured(e, settings), before.get(e.name)) for e in named]
-    edited = {e.file for e in entrants if isinstance(e, SourceEntrant) and e.is_outdated()}
+    entrants = [_as_before(configured(e, settings), before.get(e.name), progress) for e in named]
+    edited = {e.file for e in entrants if is_source(e) and _is_edited(e)}
     for file in sorted(edited):
         progress.note(f"{file} has been edited; the run keeps to the version it has.")
     entrants = [_at_its_version(entrant, progress) for entrant in entrants]
@@ -82,52 +86,72 @@ def configured(entrant: Entrant, settings: Settings) -> Entrant:
         return entrant
     if settings.sandbox is not None:
         entrant = replace(entrant, is_sandboxed=settings.sandbox)
-    if entrant.fingerprint:  # it is stored, or ready
+    if entrant.fingerprint or (is_source(entrant) and entrant.snapshot):  # it is stored, or ready
         return entrant
-    if settings.languages and isinstance(entrant, SourceEntrant | ProgramEntrant):
+    is_command = entrant.spec.startswith((PROGRAM_PREFIX, COPY_PREFIX))
+    if isinstance(entrant, ProgramEntrant) and settings.languages and not is_command:
         # They may turn ./sol.rb from a program into a source file.
-        anew = parse_entrant(entrant.spec, entrant.name, entrant.folder, settings.languages)
-        if isinstance(anew, SourceEntrant) and not getattr(entrant, "snapshot", None):
-            entrant = replace(anew, inputs=entrant.inputs, is_sandboxed=entrant.is_sandboxed)
+        language = settings.languages.get(extension_of(entrant.file))
+        entrant = replace(entrant, language=language, is_source=True) if language else entrant
     for listed in settings.with_inputs or ():
         if not entrant.inputs and listed.subject == entrant.subject:
             start = os.path.relpath(listed.folder, entrant.folder)
             inputs = [os.path.normpath(start / expand_home(each)) for each in listed.inputs]
-            entrant = entrant.with_inputs(inputs)
+            entrant = replace(entrant, inputs=tuple(inputs))
     return entrant
 
 
 def _at_its_version(entrant: Entrant, progress: Progress) -> Entrant:
-    if not isinstance(entrant, SourceEntrant) or entrant.snapshot or not entrant.names_a_run:
+    if not is_source(entrant) or entrant.snapshot or not entrant.names_a_run:
         return entrant
     from mazekit.tournaments.project.versions import kept_snapshot  # one game must start at once
 
     return entrant.at_version(kept_snapshot(entrant, progress), ())
 
 
-def _as_before(entrant: Entrant, before: Entrant | None) -> Entrant:
+def _as_before(entrant: Entrant, before: Entrant | None, progress: Progress) -> Entrant:
     if before is None:
         return entrant
     entrant = entrant.resuming(before)
-    if isinstance(entrant, SourceEntrant):
-        return entrant.watching_again()
-    return entrant.with_generation(before.generation) if before.generation else entrant
+    if not is_source(entrant):
+        if entrant.folder == before.folder:
+            note_other_folder(entrant, progress)
+    elif entrant.snapshot and not (entrant.submission or entrant.names_a_run):
+        from mazekit.players.sources.gathering import watching_neighbours  # it needs Unix
+
+        if is_file(entrant.path):  # a run does not store what was left out
+            snapshot = watching_neighbours(entrant.snapshot, entrant.path, entrant.folder)
+            return replace(entrant, snapshot=snapshot)
+    return entrant
+
+
+def note_other_folder(entrant: Entrant, progress: Progress) -> None:
+    """In a copy of a project, a stored command or class still plays the original's files."""
+    if not isinstance(entrant, BuiltinEntrant) and entrant.folder != Path.cwd():
+        progress.note(f"{entrant.name} is played from {entrant.folder}, as in the run.")
+
+
+def _is_edited(entrant: ProgramEntrant) -> bool:
+    """Whether its files in the working tree are no longer those of its snapshot."""
+    if not entrant.snapshot or entrant.version or entrant.submission:
+        return False
+    root = entrant.snapshot.root_around(entrant.path)
+    files = {root / name: digest for name, digest in entrant.snapshot.digests.items()}
+    return any(is_file(path) and not still_matches(path, files[path]) for path in files)
 
 
 def run_build_step(settings: Settings, progress: Progress) -> None:
     """A config's `build:`, if it has one."""
     if not (step := settings.build):
         return
-    from mazekit.players.hosting.bounded import run_bounded
+    from mazekit.players.hosting.launch import run_bounded
     from mazekit.players.hosting.sandbox import Sandbox
 
     progress.note(f"Building: {step.command}")
     folder = step.folder.absolute()
     sandbox = Sandbox(writable=(folder,)) if settings.sandbox else None
     shell = ["/bin/sh", "-c", step.command]
-    ending, output = run_bounded(
-        shell, folder, sandbox, _BUILD_SECONDS, _BUILD_MEGABYTES, 16 * MEGABYTE
-    )
+    ending, output = run_bounded(shell, folder, sandbox, _BUILD_LIMITS, 16 * MEGABYTE)
     if ending:
         cause = ending if isinstance(ending, str) else f"it exited with code {ending}"
         lines = output.splitlines()[-_LAST_LINES_SHOWN:]

@@ -4,17 +4,19 @@ No list of a player's files is complete, so fingerprints alone cannot keep two v
 """
 
 import time
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from mazekit.errors import InputError, PlayerChanged
 from mazekit.game.result import QUERY_LIMIT_CODE, SOLVED_CODE, TIMEOUT_CODE
 from mazekit.progress import Progress
-from mazekit.tournaments.execution.batches import GameRange
+from mazekit.tournaments.execution.batches import FileChanged, GameRange
 from mazekit.tournaments.execution.rounds import Rounds
 from mazekit.tournaments.storage.results import Results
+from mazekit.tournaments.storage.resuming import cannot_resume
 
 _SECONDS_ON_RESUME, _SECONDS_AT_END = 3.0, 0.3
 _FEWEST_ON_RESUME, _FEWEST_AT_END, _MOST_GAMES = 6, 2, 300
@@ -24,22 +26,81 @@ _LONG_QUANTILE = 0.95
 _CLOCK_SEED_SECONDS = 1.1
 
 Game = TypeVar("Game")
+Ending = TypeVar("Ending")
 RowAndRepeat = tuple[int, int]
 
 
-def plays_alike_twice(games: Sequence[Game], play: Callable[[Game], object]) -> bool:
-    """If so, a game that differs from the stored one shows a change, and not chance."""
-    first = list(map(play, games))
-    time.sleep(_CLOCK_SEED_SECONDS)
-    return all(play(game) == ending for game, ending in zip(games, first, strict=True))
+class Recheck(ABC, Generic[Game, Ending]):
+    """A subclass knows where the games are stored: in a run's journal, or in a tuning's search."""
 
+    def __init__(self, name: str, progress: Progress) -> None:
+        self.name, self._progress = name, progress
 
-def changed_player(name: str, example: str) -> InputError:
-    return InputError(
-        f"cannot resume: {name} now plays other games than the stored ones{example}. "
-        "It has changed, or a file that it reads has.\n"
-        "Use a new --out. If only chance makes it differ, resume with --no-recheck."
-    )
+    @abstractmethod
+    def _sample(self, count: int) -> list[Game]:
+        """Spread over all stored games, but for those that ran out of time."""
+
+    @abstractmethod
+    def _seconds_a_game(self) -> float: ...
+
+    @abstractmethod
+    def _play(self, games: Sequence[Game]) -> dict[Game, Ending]: ...
+
+    @abstractmethod
+    def _differs(self, game: Game, ending: Ending) -> bool:
+        """From the stored one. A time-out may be the machine's doing, and so proves nothing."""
+
+    @abstractmethod
+    def _name_of(self, game: Game) -> str: ...
+
+    def before_resuming(self) -> None:
+        """Refuse a player that has stored games, and now plays others."""
+        games = self._affordable(_SECONDS_ON_RESUME, _FEWEST_ON_RESUME)
+        try:
+            changed = self._changed(games)
+        except FileChanged as error:
+            raise cannot_resume(
+                [f"the strategy {self.name}: {error.args[0]} has changed"]
+            ) from None
+        if not games:
+            self._cannot_tell("has only games that ran out of time")
+        elif changed is None:
+            self._cannot_tell("does not repeat its games")
+        elif changed:
+            raise InputError(
+                f"cannot resume: {self.name} now plays other games than the stored ones, such as "
+                f"{self._name_of(changed[0])}. It has changed, or a file that it reads has.\n"
+                "Use a new --out. If only chance makes it differ, resume with --no-recheck."
+            )
+
+    def _affordable(self, seconds: float, fewest: int) -> list[Game]:
+        count = np.clip(seconds / max(self._seconds_a_game(), 1e-6), fewest, _MOST_GAMES)
+        return self._sample(int(count))
+
+    def _changed(self, games: Sequence[Game]) -> list[Game] | None:
+        """Games that now differ from the stored ones; None if they also differ from each other."""
+        suspects = self._differing(games, self._play(games))
+        if not suspects:
+            return []
+        some = suspects[:_FEWEST_ON_RESUME]
+        witnesses = list(dict.fromkeys([*some, *self._sample(_GAMES_WHEN_IN_DOUBT)]))
+        first = {game: self._play_alone(game) for game in witnesses}
+        time.sleep(_CLOCK_SEED_SECONDS)
+        is_repeatable = all(self._play_alone(game) == first[game] for game in witnesses)
+        return self._differing(witnesses, first) if is_repeatable else None
+
+    def _differing(self, games: Sequence[Game], endings: Mapping[Game, Ending]) -> list[Game]:
+        return [game for game in games if self._differs(game, endings[game])]
+
+    def _play_alone(self, game: Game) -> Ending:
+        """So that no other game can disturb it."""
+        return self._play([game])[game]
+
+    def _cannot_tell(self, reason: str) -> None:
+        self._progress.note(
+            f"Note: {self.name} {reason}, so a change in it cannot be ruled out. "
+            "The run holds the games as they were played."
+        )
 
 
 class _Ending(NamedTuple):
@@ -48,34 +109,24 @@ class _Ending(NamedTuple):
     choices: bytes | None
 
 
-class Recheck:
+class JournalRecheck(Recheck[RowAndRepeat, _Ending]):
     def __init__(self, results: Results, entrant: int, rounds: Rounds, progress: Progress) -> None:
         self._results, self._index, self._rounds = results, entrant, rounds
-        self._entrant, self._progress = results.plan.entrants[entrant], progress
-        self.name = self._entrant.name
-
-    def before_resuming(self) -> None:
-        """Refuse an entrant that now plays other games than the stored ones."""
-        games = self._sample(self._affordable(_SECONDS_ON_RESUME, _FEWEST_ON_RESUME))
-        if not games and self._results.is_played(self._index).any():
-            self._cannot_tell("has only games that ran out of time")
-        elif (changed := self._changed(games)) is None:
-            self._cannot_tell("does not repeat its games")
-        elif changed:
-            raise changed_player(self.name, f", such as {self._name_of(changed[0])}")
+        self._entrant = results.plan.entrants[entrant]
+        super().__init__(self._entrant.name, progress)
 
     def after_playing(self, was_parallel: bool) -> bool:
         """Whether it repeats its games. It refuses a run with an old and a new version's."""
         name, lost = self.name, self._sample(_FEWEST_AT_END, faults=True)
         for game in lost if was_parallel else ():
-            if self._play(game).outcome == SOLVED_CODE:
+            if self._play_alone(game).outcome == SOLVED_CODE:
                 self._progress.note(
                     f"Warning: {name} lost {self._name_of(game)}, but wins it when it is played "
                     "again alone. Games that run side by side may share a file in their folder; "
                     "for a program, exec-copy: in place of exec: gives each game its own."
                 )
                 return False
-        games = self._sample(self._affordable(_SECONDS_AT_END, _FEWEST_AT_END))
+        games = self._affordable(_SECONDS_AT_END, _FEWEST_AT_END)
         games = sorted({*games, *self._long_win()}, key=self._place_in_play)
         changed = self._changed(games)
         if changed and len(changed) > 1 and games[-1] not in changed:
@@ -88,30 +139,9 @@ class Recheck:
             self._cannot_tell("does not repeat its games")
         return changed == []
 
-    def _changed(self, games: list[RowAndRepeat]) -> list[RowAndRepeat] | None:
-        """Games that now differ from the stored ones; None if they also differ from each other."""
-        suspects = self._differing(self._play_together(games))
-        if not suspects:
-            return []
-        witnesses = sorted({*suspects[:_FEWEST_ON_RESUME], *self._sample(_GAMES_WHEN_IN_DOUBT)})
-        endings: dict[RowAndRepeat, _Ending] = {}
-
-        def play(game: RowAndRepeat) -> _Ending:
-            endings[game] = self._play(game)
-            return endings[game]
-
-        return self._differing(endings) if plays_alike_twice(witnesses, play) else None
-
-    def _cannot_tell(self, reason: str) -> None:
-        self._progress.note(
-            f"Note: {self.name} {reason}, so a change in it cannot be ruled out. "
-            "The run holds the games as they were played."
-        )
-
-    def _affordable(self, seconds: float, fewest: int) -> int:
+    def _seconds_a_game(self) -> float:
         played = int(self._results.is_played(self._index)[self._results.plan.first_rows].sum())
-        each = self._results.seconds[self._index] / max(1, played)
-        return int(np.clip(seconds / max(each, 1e-6), fewest, _MOST_GAMES))
+        return float(self._results.seconds[self._index] / max(1, played))
 
     def _sample(self, count: int, faults: bool = False) -> list[RowAndRepeat]:
         """Spread evenly from the first game played to the last; or over those lost by a fault."""
@@ -134,11 +164,7 @@ class Recheck:
     def _place_in_play(self, game: RowAndRepeat) -> tuple[int, int]:
         return int(self._results.plan.slots[game[0]]), game[1]
 
-    def _play(self, game: RowAndRepeat) -> _Ending:
-        """Alone, so that no other game can disturb it."""
-        return self._play_together([game])[game]
-
-    def _play_together(self, games: list[RowAndRepeat]) -> dict[RowAndRepeat, _Ending]:
+    def _play(self, games: Sequence[RowAndRepeat]) -> dict[RowAndRepeat, _Ending]:
         boards, endings = self._results.plan.boards, {}
         ranges = [GameRange(row, boards[row].board, range(at, at + 1)) for row, at in games]
         for batch in self._rounds.stream([(self._entrant, ranges)]):
@@ -148,16 +174,11 @@ class Recheck:
                 endings[row, repeat] = ending
         return endings
 
-    def _differing(self, endings: dict[RowAndRepeat, _Ending]) -> list[RowAndRepeat]:
-        """A time-out may be the machine's doing, and so proves nothing."""
-        results, index, differing = self._results, self._index, []
-        outcomes, queries = results.outcomes(index), results.queries(index)
-        for game, ending in sorted(endings.items()):
-            moves = results.choices(index, *game)
-            stored = _Ending(outcomes[game], queries[game], moves or ending.choices)
-            if ending.outcome != TIMEOUT_CODE and ending != stored:
-                differing.append(game)
-        return differing
+    def _differs(self, game: RowAndRepeat, ending: _Ending) -> bool:
+        results, index = self._results, self._index
+        moves = results.choices(index, *game) or ending.choices
+        stored = _Ending(results.outcomes(index)[game], results.queries(index)[game], moves)
+        return ending.outcome != TIMEOUT_CODE and ending != stored
 
     def _name_of(self, game: RowAndRepeat) -> str:
         return f"{self._results.plan.boards[game[0]].name}, repeat {game[1]}"

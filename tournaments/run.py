@@ -16,7 +16,7 @@ from mazekit.progress import Progress, Silent
 from mazekit.system import core_count
 from mazekit.tournaments.analysis.leaderboard import Leaderboard
 from mazekit.tournaments.analysis.regression import Baseline
-from mazekit.tournaments.execution.admission import checked_entrants, probe_boards
+from mazekit.tournaments.execution.admission import checked_entrants
 from mazekit.tournaments.execution.batches import BatchResult
 from mazekit.tournaments.execution.rounds import Rounds, open_workers
 from mazekit.tournaments.execution.run_log import gathering_logs
@@ -36,7 +36,7 @@ from mazekit.tournaments.ranking.conclusion import (
 from mazekit.tournaments.ranking.page import report_page, stopped_page
 from mazekit.tournaments.ranking.summary import RunSummary, summarize
 from mazekit.tournaments.ready import with_entrants
-from mazekit.tournaments.recheck import Recheck
+from mazekit.tournaments.recheck import JournalRecheck
 from mazekit.tournaments.setup.plan import Plan, make_plan, with_boards
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.folder import RunFolder
@@ -113,19 +113,17 @@ def start_run(draft: Draft, progress: Progress) -> Iterator["ActiveRun"]:
 
 def _checked(draft: Draft, workers: Workers, progress: Progress) -> Manifest:
     """Once the baseline is known to fit, and every worker can play every entrant."""
-    plan, settings, earlier = draft.plan, draft.settings, draft.claim.earlier
+    plan, settings = draft.plan, draft.settings
     if not plan.entrants:
         raise InputError("no entrant is left to play")
     if draft.baseline:
         plan = replace(plan, entrants=tuple(map(draft.baseline.pinned, plan.entrants)))
         draft.baseline.check(plan)
-    probes = (earlier.probe_boards if earlier else ()) or probe_boards(plan.distinct)
-    plan = replace(plan, entrants=checked_entrants(plan, settings.jobs, progress, probes))
-    workers.admit(plan.entrants, [board for board in plan.distinct if board.digest in probes])
+    plan = replace(plan, entrants=checked_entrants(plan, settings.jobs, progress))
+    workers.admit(plan.entrants, plan.distinct[:1])
     return Manifest(
         plan,
         Origin.now(settings.label),
-        probes,
         settings.board_paths,
         kind=draft.claim.kind,
         retired=tuple(draft.kept),
@@ -181,7 +179,9 @@ class ActiveRun:
         self._have_played: set[str] = set()
         self._last_played = self.results
         if done := self.results.total - self.results.count_pending():
-            for recheck in self._rechecks(manifest.plan.names):
+            names = manifest.plan.names
+            stored = [name for at, name in enumerate(names) if self.results.is_played(at).any()]
+            for recheck in self._rechecks(stored):
                 recheck.before_resuming()
             progress.note(f"Resuming: {done:,} of {self.results.total:,} games are already played.")
         self._save(manifest)
@@ -316,11 +316,11 @@ class ActiveRun:
             if not recheck.after_playing(was_parallel=was_parallel):
                 self._save_extra(UNREPEATABLE_KEY, [recheck.name])
 
-    def _rechecks(self, names: Sequence[str]) -> list[Recheck]:
+    def _rechecks(self, names: Sequence[str]) -> list[JournalRecheck]:
         """A submission is known exactly, and one that plays oddly must not stop the rest."""
         plan = self.results.plan
         entrants = [at for at in map(plan.entrant_index, names) if not plan.entrants[at].submission]
-        rechecks = [Recheck(self.results, at, self.rounds, self.progress) for at in entrants]
+        rechecks = [JournalRecheck(self.results, at, self.rounds, self.progress) for at in entrants]
         return [] if self.settings.recheck is False else rechecks
 
     def _is_only_shown(self) -> bool:

@@ -15,7 +15,7 @@ from mazekit.errors import InputError, printable
 from mazekit.game.board import Board
 from mazekit.game.state import Strategy
 from mazekit.players.entrants.entrant import parse_entrant
-from mazekit.players.entrants.python import ClassEntrant
+from mazekit.players.entrants.python import PythonEntrant
 from mazekit.players.hosting.seeding import HASH_SEED, IMPORT_SEED, seed_generators
 from mazekit.progress import ProgressBar
 from mazekit.protocol.player import play_as_bot
@@ -38,7 +38,7 @@ def command(strategy: str, seed: int) -> None:
     standard output. Exit 2 if the judge breaks the rules.
     """
     entrant = parse_entrant(strategy)
-    is_class = isinstance(entrant, ClassEntrant)
+    is_class = isinstance(entrant, PythonEntrant)
     if is_class and os.environ.get("PYTHONHASHSEED") != HASH_SEED and os.name == "posix":
         again = [sys.executable, "-P", "-m", "mazekit", "bot", f"--seed={seed}", "--", strategy]
         os.execve(sys.executable, again, {**os.environ, "PYTHONHASHSEED": HASH_SEED})

@@ -14,8 +14,8 @@ import cloudpickle
 from mazekit.api.adviser import Adviser
 from mazekit.errors import InputError
 from mazekit.players.entrants.entrant import OBJECT_PREFIX, Entrant, checked_name, parse_entrant
-from mazekit.players.entrants.loading import PickledSource, check_strategy
-from mazekit.players.entrants.python import ObjectEntrant
+from mazekit.players.entrants.loading import Pickled, check_strategy
+from mazekit.players.entrants.python import PythonEntrant
 
 _PROTOCOL = 5
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
@@ -39,8 +39,8 @@ def entrant_of(strategy: object, name: str | None = None) -> Entrant:
     if spec_of_file and module and module.__name__ != "__main__" and not module.__package__:
         return parse_entrant(spec_of_file, name)
     import_path = tuple(str(Path(place).absolute()) for place in sys.path)
-    source = PickledSource(name, _pickled(strategy, name), import_path)
-    return ObjectEntrant(name, OBJECT_PREFIX + class_name, Path.cwd(), source, spec_of_file)
+    source = Pickled(name, _pickled(strategy, name), import_path)
+    return PythonEntrant(name, OBJECT_PREFIX + class_name, Path.cwd(), source, spec_of_file)
 
 
 def _spec_of_file(strategy: object) -> str | None:

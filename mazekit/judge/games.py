@@ -10,7 +10,8 @@ import sys
 from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits, PlayerError
 from mazekit.game.seeds import game_seeds
-from mazekit.players.entrants.entrant import PROGRAM_PREFIX, parse_entrant
+from mazekit.players.entrants.entrant import parse_entrant
+from mazekit.players.entrants.program import PROGRAM_PREFIX
 from mazekit.players.hosting.link import Link
 from mazekit.players.hosting.meter import WallClock
 from mazekit.players.sources.languages import LANGUAGES, extension_of

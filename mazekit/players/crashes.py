@@ -12,7 +12,7 @@ from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits, Outcome, Reason, Recording
 from mazekit.game.seeds import GameSeeds
 from mazekit.players.entrants.base import Entrant
-from mazekit.players.entrants.source import SourceEntrant
+from mazekit.players.entrants.program import ProgramEntrant, is_source
 from mazekit.players.sources.languages import Language, debug_command
 from mazekit.progress import Silent
 
@@ -32,7 +32,7 @@ _BEFORE_ABORT = {
     r"throwing an instance of '(.*)'(?:\n +what\(\)(:) ( .*))?": r"an uncaught \1\2\3",
 }
 
-_debug_builds: dict[tuple[str, Language], SourceEntrant | str] = {}
+_debug_builds: dict[tuple[str, Language], ProgramEntrant | str] = {}
 """Or why there is none."""
 _places: dict[tuple[str, Language, GameSeeds], str] = {}
 
@@ -41,7 +41,7 @@ def crash_place(
     entrant: Entrant | None, board: Board, seeds: GameSeeds, limits: Limits, crash: GameResult
 ) -> str:
     """A sentence on where a debug build stops in this game. Empty if there is none to ask."""
-    if crash.outcome is not Outcome.CRASHED or not isinstance(entrant, SourceEntrant):
+    if crash.outcome is not Outcome.CRASHED or not is_source(entrant):
         return ""
     if not entrant.snapshot or (entrant.submission and not entrant.submission.is_built):
         return ""
@@ -64,7 +64,7 @@ def crash_place(
     return _places[game]
 
 
-def _debug_build(entrant: SourceEntrant, language: Language) -> SourceEntrant:
+def _debug_build(entrant: ProgramEntrant, language: Language) -> ProgramEntrant:
     assert entrant.snapshot
     key = entrant.digest, language
     if key not in _debug_builds:
@@ -80,7 +80,7 @@ def _debug_build(entrant: SourceEntrant, language: Language) -> SourceEntrant:
 
 
 def _played_again(
-    debug: SourceEntrant, board: Board, seeds: GameSeeds, limits: Limits, crash: GameResult
+    debug: ProgramEntrant, board: Board, seeds: GameSeeds, limits: Limits, crash: GameResult
 ) -> str:
     megabytes = _LARGER * limits.megabytes + _SANITIZER_MEGABYTES
     with debug.runner(Limits(limits.max_queries, _SLOWER * limits.seconds, megabytes)) as runner:
@@ -113,7 +113,7 @@ def _played_again(
     return f"{stops} at {place}, in {function}: {what[:_LONGEST_TEXT]}{called}"
 
 
-def _users_name(debug: SourceEntrant, path: str) -> str | None:
+def _users_name(debug: ProgramEntrant, path: str) -> str | None:
     """None for a library's file. The compiler knew the user's own in a copy of their folders."""
     snapshot = debug.snapshot
     assert snapshot

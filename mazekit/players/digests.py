@@ -4,7 +4,6 @@ import hashlib
 import inspect
 import json
 import os
-from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -34,31 +33,20 @@ def stamp(path: str | Path) -> Stamp | None:
 
 def file_digest(path: Path) -> str:
     with trying_to("read it", path):
-        return _digest_of(path, stamp(path), path.stat().st_size)
-
-
-def digests_of(files: Mapping[str, Path]) -> dict[str, str]:
-    """A fingerprint. A log decides nothing."""
-    return {label: file_digest(path) for label, path in files.items() if path.suffix != ".log"}
+        return _digest_of(path, stamp(path))
 
 
 def still_matches(path: Path, digest: str) -> bool:
-    """A stored digest may be of the file's start only."""
-    expected, _, size = digest.partition(" from byte ")
     try:
-        return _digest_of(path, stamp(path), int(size or path.stat().st_size)) == expected
+        return _digest_of(path, stamp(path)) == digest
     except OSError:
         return False
 
 
 @lru_cache(maxsize=4096)
-def _digest_of(path: Path, _stamp: Stamp | None, size: int) -> str:
-    digest = hashlib.sha256()
+def _digest_of(path: Path, _stamp: Stamp | None) -> str:
     with path.open("rb") as file:
-        while chunk := file.read(min(size, 1 << 20)):
-            digest.update(chunk)
-            size -= len(chunk)
-    return digest.hexdigest()[:16]
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def package_folders() -> list[Path]:

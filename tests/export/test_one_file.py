@@ -46,8 +46,8 @@ def export(tmp_path):
         for name, text in files.items():
             (tmp_path / name).parent.mkdir(exist_ok=True)
             (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        notes, entrant = Notes(), parse_entrant(spec, folder=tmp_path, languages=languages)
-        return one_file(entrant, Settings(), notes), notes.text
+        notes, entrant = Notes(), parse_entrant(spec, folder=tmp_path)
+        return one_file(entrant, Settings(languages=languages), notes), notes.text
 
     return run
 

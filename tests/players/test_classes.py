@@ -106,9 +106,9 @@ def test_parameters_reach_the_constructor(tmp_path, sample):
 def test_a_colon_between_parameters_is_refused():
     with pytest.raises(InputError, match="write a comma before how="):
         parse_entrant("mine.py:Mine:depth=2:how=x")
-    assert parse_entrant("mine.py:Mine:at=12:30").parameters == {"at": "12:30"}
+    assert parse_entrant("mine.py:Mine:at=12:30").code.parameters == {"at": "12:30"}
     stored = {"name": "a", "spec": "mine.py:Mine:depth=2:how=x", "folder": ".", "fingerprint": {}}
-    assert entrant_from(stored, Path()).parameters == {"depth": "2:how=x"}
+    assert entrant_from(stored, Path()).code.parameters == {"depth": "2:how=x"}
 
 
 @pytest.mark.parametrize(

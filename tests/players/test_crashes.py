@@ -13,6 +13,8 @@ from mazekit.players.crashes import crash_place
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.players.sources.languages import LANGUAGES, changed_language
 from mazekit.progress import Silent
+from mazekit.tournaments.ready import configured
+from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.stored_entrants import entrant_from, stored_entrant
 
 pytestmark = pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
@@ -51,7 +53,7 @@ SEGFAULT = "int main(void) {\n  return *(volatile int *)8;\n}\n"
 
 
 def place_of(folder, spec, languages=LANGUAGES, is_sandboxed=False, seed=0):
-    named = parse_entrant(spec, folder=folder, languages=languages)
+    named = configured(parse_entrant(spec, folder=folder), Settings(languages=languages))
     entrant = replace(named, is_sandboxed=is_sandboxed).ready([BOARD], Silent())
     with entrant.runner(LIMITS) as runner:
         crash = runner.play(BOARD, GameSeeds(seed, seed))

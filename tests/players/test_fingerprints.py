@@ -2,13 +2,15 @@
 
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
 
-from mazekit import InputError, read_board
+from mazekit import InputError, read_board, run_tournament
 from mazekit.game.result import Limits
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
+from mazekit.tournaments.execution.batches import Batch, GameRange, close_runners
 
 PLAY = "import solution; solution.main()\n"
 CLASS = """
@@ -56,13 +58,18 @@ def checked(tmp_path, root, sample, binary, monkeypatch):
             (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(binary.read_bytes() if text is SOL else text.encode())
             path.chmod(0o755 if text is SOL or text.startswith("#!") else 0o644)
-        return (
-            parse_entrant(spec, folder=tmp_path)
-            .with_inputs(inputs)
-            .admitted([read_board(sample)], Silent())
-        )
+        entrant = replace(parse_entrant(spec, folder=tmp_path), inputs=tuple(inputs))
+        return entrant.admitted([read_board(sample)], Silent())
 
     return check
+
+
+@pytest.fixture
+def play(sample):
+    """One game, as a worker plays it."""
+    games = [GameRange(0, read_board(sample), range(1))]
+    yield lambda entrant: Batch(entrant, games, 0, Limits(5))()
+    close_runners()
 
 
 def a_class(top="", each_game="pass"):
@@ -91,13 +98,13 @@ READS_ARGUMENT = a_script("open(sys.argv[1].split('=')[-1]).read()")
         ("mine.py:Mine", a_class(each_game="import late") | {"late.py": ""}, "late.py"),
     ],
 )  # fmt: skip
-def test_a_changed_input_is_named(checked, tmp_path, spec, files, changed):
+def test_a_changed_input_is_named(checked, play, tmp_path, spec, files, changed):
     before = checked(spec, files)
-    before.check_unchanged()
+    play(before)
     with (tmp_path / changed).open("a") as file:
         file.write("\n")
     with pytest.raises(InputError, match=f"{changed} changed while"):
-        before.check_unchanged()
+        play(before)
     assert parse_entrant(spec, folder=tmp_path).changes_since(before.fingerprint) == [changed]
 
 
@@ -114,15 +121,43 @@ def test_a_changed_input_is_named(checked, tmp_path, spec, files, changed):
         ("mine.py:Mine", a_class(each_game="open('notes.txt'); open('notes.txt', 'w')")),
     ],
 )
-def test_an_output_may_change(checked, tmp_path, sample, spec, files):
+def test_an_output_may_change(checked, play, tmp_path, spec, files):
     before = checked(spec, files | {"notes.txt": "first"})
-    with before.runner(Limits(5)) as runner:
-        runner.play_repeats(read_board(sample), 0, range(1), 0)
-    (tmp_path / "notes.txt").write_text("second")
-    before.check_unchanged()
-    assert checked(spec).changes_since(before.fingerprint) == []
-    (tmp_path / "notes.txt").unlink()
-    assert checked(spec).changes_since(before.fingerprint) == []
+    notes = tmp_path / "notes.txt"
+    for change in (notes.touch, lambda: notes.write_text("second"), notes.unlink):
+        close_runners()
+        change()
+        resumed = parse_entrant(spec).resuming(before).ready([], Silent())
+        assert resumed.sure_changes_since(before.fingerprint) == []
+        assert [play(resumed).games for _ in range(2)] == [1, 1]
+
+
+def test_a_player_plays_no_games_but_those_of_its_run(checked, tmp_path, sample):
+    checked("exec:true", a_script("open(sys.argv[1], 'a').write('.')") | {"notes.txt": ""})
+    run_tournament(["exec:python3 -S bot.py notes.txt"], boards=[sample], games=3, recheck=False)
+    assert (tmp_path / "notes.txt").read_text() == "..."
+
+
+@pytest.mark.parametrize("recheck", [True, False])
+def test_a_resume_tells_a_changed_argument_from_a_log(checked, tmp_path, sample, recheck):
+    script = a_script("open(sys.argv[1]).read(); open(sys.argv[2], 'a').write('.')")
+    checked("exec:true", script | {"w.txt": "1", "notes.txt": ""})
+
+    def run(games):
+        players = ["exec:python3 -S bot.py w.txt notes.txt"]
+        options = {"out": tmp_path / "run", "resume": True, "recheck": recheck}
+        return run_tournament(players, boards=[sample], games=games, **options)
+
+    run(1)
+    run(2)
+    journal = (tmp_path / "run/journal.bin").read_bytes()
+    (tmp_path / "w.txt").write_text("2")
+    for _ in range(2):
+        with pytest.raises(InputError, match=r"w\.txt (has )?changed"):
+            run(3)
+    assert (tmp_path / "run/journal.bin").read_bytes() == journal
+    (tmp_path / "w.txt").write_text("1")
+    run(3)
 
 
 @pytest.mark.parametrize("spec", ["exec:./sol", "mine.py:Mine"])
@@ -130,21 +165,6 @@ def test_inputs_join_the_fingerprint(checked, tmp_path, spec):
     before = checked(spec, a_class() | {"sol": SOL, "tables/a.bin": "1"}, inputs=["tables"])
     (tmp_path / "tables/a.bin").write_text("2")
     assert before.changes_since(before.fingerprint) == ["tables/a.bin"]
-
-
-def test_an_older_run_may_have_stored_the_digest_of_a_files_start(checked, tmp_path):
-    now = checked("exec:./sol rare.txt", {"sol": SOL, "rare.txt": "first"})
-    stored = {"rare.txt": now.fingerprint["rare.txt"] + " from byte 5"}
-    (tmp_path / "rare.txt").write_text("first, second")
-    assert now.changes_since(stored) == []
-    (tmp_path / "rare.txt").write_text("other")
-    assert now.changes_since(stored) == ["rare.txt"]
-
-
-def test_an_output_that_an_older_run_stored_is_no_change(checked):
-    files = a_script("open(sys.argv[1], 'a').write('.')") | {"notes.txt": ""}
-    now = checked("exec:python3 -S bot.py notes.txt", files)
-    assert now.changes_since({"notes.txt": "0" * 16, "bot.py": "0" * 16}) == ["bot.py"]
 
 
 def test_the_data_beside_a_class_travels_with_it(checked, tmp_path, sample):

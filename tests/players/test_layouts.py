@@ -18,11 +18,11 @@ from mazekit import InputError, read_board
 from mazekit.game.result import Limits
 from mazekit.game.seeds import game_seeds
 from mazekit.players.entrants.entrant import parse_entrant
-from mazekit.players.entrants.source import submitted
 from mazekit.players.sources import mentions, modules
 from mazekit.players.sources.builds import BuildError
 from mazekit.players.sources.languages import LANGUAGES, Language
 from mazekit.progress import Silent
+from mazekit.tournaments.contest.trial import submitted
 
 C = '#include <stdio.h>\n{}\nint main(int n, char **words) {{ printf("%d\\n", {}); }}\n'.format
 READ_C = (
@@ -286,7 +286,7 @@ def test_the_cache_drops_only_its_own_old_builds(answer, folder, monkeypatch):
 def test_quotes_take_nothing_hidden_and_nothing_above(folder, capsys):
     names = ".env", "../notes.txt", "data/.key", "data/k.txt", "runs/a/journal.bin", "unnamed.txt"
     write({"sol.py": f"# {names[:3]} 'data' 'runs' '.' '..' '/'", **dict.fromkeys(names, "")})
-    assert list(parse_entrant("sol.py").fixed().snapshot.digests) == [
+    assert list(parse_entrant("sol.py").ready([], Silent()).snapshot.digests) == [
         "data/k.txt",
         "sol.py",
     ]

@@ -40,7 +40,7 @@ def test_each_game_has_a_fresh_copy(sample, arguments):
         played = runner.play_repeats(board, 0, range(3), float("inf"))
     expected = [play(board, made(*arguments or ()), repeat=r).queries for r in range(3)]
     assert (entrant.name, played.queries.tolist()) == ("Counting", expected)
-    entrant.check_unchanged()
+    assert not entrant.changes_since(entrant.fingerprint)
 
 
 def test_a_stored_object_is_known_but_cannot_play(sample):

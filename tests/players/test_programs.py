@@ -249,7 +249,7 @@ def test_each_game_can_have_a_fresh_copy_of_the_folder(tmp_path, root, sample):
     entrant = entrant.admitted([board], Silent())
     with entrant.runner(Limits()) as runner:
         assert not runner.play_repeats(board, 0, range(3), float("inf")).outcomes.any()
-    entrant.check_unchanged()
+    assert not entrant.changes_since(entrant.fingerprint)
     assert {path.name for path in folder.rglob("*")} == {"data", "count.txt", "run.sh"}
     assert (folder / "data/count.txt").read_text() == ""
     assert not any(map(os.path.exists, (tmp_path / "places.log").read_text().split()))

@@ -16,7 +16,7 @@ from mazekit import InputError, Outcome, read_board
 from mazekit.game.result import Limits, Recording
 from mazekit.game.seeds import game_seeds
 from mazekit.players.entrants.entrant import parse_entrant
-from mazekit.players.hosting.bounded import run_bounded
+from mazekit.players.hosting.launch import run_bounded
 from mazekit.players.hosting.sandbox import Sandbox, require_sandbox
 from mazekit.progress import Silent
 
@@ -126,13 +126,13 @@ def test_a_compiler_cannot_quote_a_file_outside_the_build(tmp_path):
     (build := tmp_path / "build").mkdir()
     (tmp_path / "notes.txt").write_text("confidential words;")
     (build / "a.c").write_text('#include "../notes.txt"')
-    outside, inside = (
-        run_bounded(["cc", "a.c"], build, sandbox, 60, 1024, 9999)
+    (_, outside), (code, inside) = (
+        run_bounded(["cc", "a.c"], build, sandbox, Limits(seconds=60), 9999)
         for sandbox in (None, Sandbox(writable=(build,)))
     )
-    assert "confidential" in outside.output
-    assert inside.ending == 1
-    assert "confidential" not in inside.output
+    assert "confidential" in outside
+    assert code == 1
+    assert "confidential" not in inside
 
 
 @pytest.mark.parametrize("sandbox", [None, Sandbox()])
@@ -146,9 +146,9 @@ def test_a_compiler_cannot_quote_a_file_outside_the_build(tmp_path):
     ],
 )
 def test_a_build_is_bounded(tmp_path, sandbox, command, seconds, ending):
-    done = run_bounded(command, tmp_path, sandbox, seconds, 40, 100)
-    assert ending in str(done.ending)
-    assert len(done.output) <= 100
+    ended, output = run_bounded(command, tmp_path, sandbox, Limits(1, seconds, 40), 100)
+    assert ending in str(ended)
+    assert len(output) <= 100
 
 
 def test_a_tool_is_found_behind_its_version_manager(tmp_path, monkeypatch):
@@ -164,7 +164,7 @@ def test_a_tool_is_found_behind_its_version_manager(tmp_path, monkeypatch):
         path.chmod(0o755)
     (tmp_path / "versions/1/lib.txt").write_text("found")
     monkeypatch.setenv("PATH", f"{manager}/shims:{os.environ['PATH']}")
-    assert run_bounded(["tool"], Path("/"), Sandbox(), 60, 100, 100) == (0, "found")
+    assert run_bounded(["tool"], Path("/"), Sandbox(), Limits(seconds=60), 100) == (0, "found")
 
 
 def test_a_missing_or_failing_bubblewrap_is_refused(tmp_path, monkeypatch):

@@ -12,6 +12,7 @@ from mazekit.game.result import Limits, Outcome
 from mazekit.game.seeds import game_seeds
 from mazekit.players.entrants.entrant import named_entrant, parse_entrant
 from mazekit.players.entrants.program import ProgramEntrant
+from mazekit.players.sources.gathering import gather
 from mazekit.players.sources.languages import LANGUAGES, memory_flags
 from mazekit.progress import Silent
 
@@ -36,7 +37,7 @@ def play(sample):
 
 
 def files_of(spec):
-    return list(parse_entrant(spec).fixed().snapshot.digests)
+    return list(gather(parse_entrant(spec))[0].digests)
 
 
 def edit(path, old, new):
@@ -110,7 +111,7 @@ def test_a_header_with_an_absolute_path_is_never_stale(folder_of, play, tmp_path
     folder = folder_of("cpp")
     header = (folder / "start.hpp").rename(tmp_path / "start.hpp")
     edit(folder / "lib/bits.hpp", "../start.hpp", str(header))
-    old = parse_entrant("sol.cpp").fixed()
+    old = replace(named := parse_entrant("sol.cpp"), snapshot=gather(named)[0])
     edit(header, "1", "2")
     assert play("sol.cpp").queries != QUERIES
     with pytest.raises(InputError, match="is not as it was"):
@@ -252,9 +253,9 @@ def test_in_the_sandbox_the_user_chooses_its_files_and_the_code_does_not(folder_
     edit(folder / "sol.py", "from util", "SECRET = 'secret.txt'\nfrom util")
     (folder / "sol.py").rename(tmp_path / "linked.py")
     (folder / "sol.py").symlink_to(tmp_path / "linked.py")
-    entrant = replace(parse_entrant("sol.py").with_inputs(["../listed.txt"]), is_sandboxed=True)
+    entrant = replace(parse_entrant("sol.py"), inputs=("../listed.txt",), is_sandboxed=True)
     with pytest.raises(InputError, match=r"names secret\.txt, and in the sandbox .* `inputs:`"):
-        entrant.fixed()
+        gather(entrant)
     (folder / "secret.txt").unlink()
     names = {"listed.txt", "linked.py", "work/sol.py"}
-    assert set(entrant.fixed().snapshot.digests) == names
+    assert set(gather(entrant)[0].digests) == names

@@ -25,7 +25,7 @@ def test_a_run_has_all_its_games_and_keeps_every_key(run):
     means = {name: results.queries(at).mean() for at, name in enumerate(results.plan.names)}
     assert means == pytest.approx(manifest.means, abs=1e-3)
     stored, again = json.loads(folder.manifest.read_text()), json.loads(manifest.text())
-    for key in stored.keys() - {"format", "checksum"}:
+    for key in stored.keys() - {"format", "checksum", "probe_boards"}:  # nothing is probed
         assert again[key] == stored[key]
 
 

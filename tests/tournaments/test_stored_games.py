@@ -168,9 +168,9 @@ def test_a_copied_project_is_told_whose_files_play(invoke, tmp_path, root, monke
     monkeypatch.chdir(tmp_path / "v1")
     invoke("tournament", "--boards=sample.txt", "--strategy", spec, "--games=1", "--out=runs/a")
     live = "play", "sample", "--strategy", spec, "--live", "--run"
-    assert "Note" not in invoke(*live, "runs/a")
+    assert "is played from" not in invoke(*live, "runs/a")
     shutil.copytree(tmp_path / "v1", tmp_path / "v2")
     monkeypatch.chdir(tmp_path / "v2")
-    assert f"plays {tmp_path}/v1/s" in invoke("tournament", "--resume", "--out=runs/a")
+    assert f"played from {tmp_path}/v1," in invoke("tournament", "--resume", "--out=runs/a")
     monkeypatch.chdir(tmp_path)
-    assert f"and not {tmp_path}/v2/s" in invoke(*live, "v2/runs/a")
+    assert f"played from {tmp_path}/v1," in invoke(*live, "v2/runs/a")

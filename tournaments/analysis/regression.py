@@ -95,7 +95,8 @@ def run_terms(plan: Plan) -> dict[str, Any]:
     """What it takes to repeat a run. A suite's boards follow from its name and the seed."""
     entries = plan.boards[plan.suite_size :]
     with_text = sum(entry.board.size**2 for entry in entries) <= _MOST_CELLS_STORED
-    generations = {e.name: e.generation for e in plan.entrants if e.generation is not None}
+    builtins = [entrant for entrant in plan.entrants if isinstance(entrant, BuiltinEntrant)]
+    generations = {each.name: each.generation for each in builtins if each.generation}
     return {
         **({"generations": generations} if generations else {}),
         "rules_version": RULES_VERSION,
@@ -249,7 +250,9 @@ class Baseline:
     def pinned(self, entrant: Entrant) -> Entrant:
         """The entrant in the generation that it had in the baseline, if it was there."""
         generation = self.generations().get(entrant.name)
-        return entrant if generation is None else entrant.with_generation(generation)
+        if generation and isinstance(entrant, BuiltinEntrant):
+            return entrant.with_generation(generation)
+        return entrant
 
     def check(self, plan: Plan) -> None:
         """Refuse a plan whose games are not those of the baseline."""

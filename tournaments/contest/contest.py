@@ -116,7 +116,7 @@ def _resumable(draft: Draft, roster: Roster) -> Iterator[None]:
             raise
         origin = Origin.now(settings.label)
         with draft.claim.held() as folder:
-            manifest = Manifest(draft.plan, origin, (), settings.board_paths, extras=extras)
+            manifest = Manifest(draft.plan, origin, settings.board_paths, extras=extras)
             write_text(folder.manifest, manifest.text())
         resume = shlex.join(["maze", "tournament", "--resume", "--out", str(out)])
         raise InputError(f"{error}\nOnce that is mended, go on with:\n  {resume}") from None

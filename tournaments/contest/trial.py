@@ -16,9 +16,10 @@ from mazekit.errors import printable
 from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits, Outcome
 from mazekit.game.seeds import game_seeds
-from mazekit.players.digests import content_digest
+from mazekit.players.digests import content_digest, normal
+from mazekit.players.entrants.base import Submission
 from mazekit.players.entrants.entrant import Entrant
-from mazekit.players.entrants.source import submitted
+from mazekit.players.entrants.program import ProgramEntrant
 from mazekit.players.sources.builds import BuildError
 from mazekit.players.sources.languages import (
     C_UNITS,
@@ -28,7 +29,8 @@ from mazekit.players.sources.languages import (
     Languages,
     extension_of,
 )
-from mazekit.players.sources.modules import has_main
+from mazekit.players.sources.mentions import read_files
+from mazekit.players.sources.modules import class_folders, has_main
 from mazekit.players.sources.snapshot import Snapshot
 from mazekit.progress import Silent
 from mazekit.tournaments.analysis.losses import first_error, what_and_where
@@ -177,6 +179,25 @@ class Trial:
             return _Program(file, entrant, sum(wins) + others * self.limits.max_queries)
         problem = f"{file} fails its trial games: {what_and_where(losses[0])[0]}"
         return _Program(file, entrant, problem=problem, output=losses[0].stderr, is_slow=slow > 0)
+
+
+def submitted(
+    name: str, main: Path, files: Sequence[Path], language: Language, is_sandboxed: bool
+) -> ProgramEntrant:
+    """A submission that consists of these files and can reach no others. It is not built yet."""
+    main = normal(main)
+    contents = read_files({path: path for path in (main, *map(normal, files))})
+    root = Path(os.path.commonpath([*class_folders(main), *(path.parent for path in contents)]))
+    return ProgramEntrant(
+        name,
+        main.name,
+        Path.cwd(),
+        main.name,
+        is_source=True,
+        snapshot=Snapshot.of(main, contents, language, root),
+        submission=Submission(),
+        is_sandboxed=is_sandboxed,
+    )
 
 
 def _other_ways(entry: Untried, main: Path, language: Language) -> Iterator[Snapshot]:

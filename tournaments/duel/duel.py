@@ -14,8 +14,7 @@ from mazekit.files import write_text
 from mazekit.game.result import SOLVED_CODE, Outcome
 from mazekit.generators.sampler import Sampler, samplers_of
 from mazekit.generators.suites import NamedBoard
-from mazekit.players.entrants.entrant import Entrant
-from mazekit.players.entrants.python import ObjectEntrant
+from mazekit.players.entrants.entrant import OBJECT_PREFIX, Entrant
 from mazekit.progress import Progress
 from mazekit.system import deferred_signals
 from mazekit.tournaments.analysis import sequential
@@ -86,7 +85,7 @@ def open_duel(settings: Settings, progress: Progress) -> Iterator["ActiveDuel | 
 
 def _is_same_version(a: Entrant, b: Entrant) -> bool:
     """Two Python objects of one class can differ in ways that no digest sees."""
-    return a.digest == b.digest and not isinstance(a, ObjectEntrant)
+    return a.digest == b.digest and not a.spec.startswith(OBJECT_PREFIX)
 
 
 def _with_first_round(

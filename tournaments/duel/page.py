@@ -12,7 +12,7 @@ import numpy as np
 from mazekit.errors import printable
 from mazekit.game.result import SOLVED_CODE
 from mazekit.players.entrants.entrant import Entrant
-from mazekit.players.entrants.source import SourceEntrant
+from mazekit.players.entrants.program import is_source
 from mazekit.players.sources.snapshot import Snapshot
 from mazekit.tournaments.analysis import figures
 from mazekit.tournaments.analysis.statistics import Estimate
@@ -113,7 +113,7 @@ def _shown(results: Results, game: DuelGame) -> ShownGame:
 
 def _source_changes(a: Entrant, b: Entrant) -> list[str]:
     """A unified diff from B's files to A's, if both are sources in one language."""
-    if not isinstance(a, SourceEntrant) or not isinstance(b, SourceEntrant):
+    if not is_source(a) or not is_source(b):
         return []
     assert a.snapshot and b.snapshot
     if Path(a.snapshot.main).suffix != Path(b.snapshot.main).suffix:

@@ -1,36 +1,22 @@
 """Getting every entrant checked and compiled before the first game."""
 
 import operator
-from collections.abc import Iterable, Sequence
 from functools import partial
 
 from mazekit.game.board import Board
-from mazekit.game.result import Limits
 from mazekit.game.trace import trace_of_choices
 from mazekit.kernels.jit import has_new_kernels
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
-from mazekit.progress import Progress
+from mazekit.progress import Progress, Silent
 from mazekit.strategies.builtins import Pace
 from mazekit.tournaments.execution.pool import LocalPool
 from mazekit.tournaments.execution.workers import parallel_map
 from mazekit.tournaments.setup.plan import Plan
 
 
-def probe_boards(boards: Iterable[Board]) -> tuple[str, ...]:
-    """The digests of the boards whose first moves are a built-in's fingerprint."""
-    ordered = sorted((board.size, board.digest) for board in boards)
-    return ordered[0][1], ordered[-1][1]
-
-
-def checked_entrants(
-    plan: Plan, jobs: int | None, progress: Progress, probes: Sequence[str] = ()
-) -> tuple[Entrant, ...]:
-    """Users' entrants come first: their mistakes should not wait for a built-in to compile.
-
-    A resumed run gives its `probe_boards`, which must stay the same when it gains boards.
-    """
+def checked_entrants(plan: Plan, jobs: int | None, progress: Progress) -> tuple[Entrant, ...]:
+    """Users' entrants come first: their mistakes should not wait for a built-in to compile."""
     boards = plan.distinct
-    probed = [board for board in boards if board.digest in probes] or boards
     builtins = [entrant for entrant in plan.entrants if isinstance(entrant, BuiltinEntrant)]
     users = [entrant for entrant in plan.entrants if entrant not in builtins]
     checked = {entrant.name: entrant.admitted(boards, progress) for entrant in users}
@@ -39,7 +25,7 @@ def checked_entrants(
     if has_new_kernels() and len(builtins) > 1:
         progress.note("Compiling the built-ins; later runs start at once.")
         _compile_side_by_side(builtins, plan, jobs)
-    checked |= {entrant.name: entrant.admitted(probed, progress) for entrant in builtins}
+    checked |= {entrant.name: entrant.admitted(boards[:1], progress) for entrant in builtins}
     return tuple(checked[name] for name in plan.names)
 
 
@@ -51,9 +37,7 @@ def _compile_side_by_side(builtins: list[BuiltinEntrant], plan: Plan, jobs: int 
 
 
 def _compile(entrant: BuiltinEntrant, board: Board) -> bool:
-    """One query fills the kernel cache."""
-    with entrant.runner(Limits(max_queries=1)) as runner:
-        runner.play_repeats(board, 0, range(1), 0)
+    entrant.admitted([board], Silent())
     if entrant.pace is Pace.COMPILED:  # these come last, and the report will trace some games
         trace_of_choices(board, 0, b"")
     return True

@@ -8,18 +8,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazekit.errors import InputError
+from mazekit.errors import InputError, PlayerChanged
 from mazekit.game.board import Board
 from mazekit.game.result import OUTCOMES, GameResult, GameResults, Limits, PackedChoices
+from mazekit.players.digests import stamp
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.players.hosting.runner import GameRunner
 
 BATCH_SECONDS = 0.25
 """A batch ends with the game that passes this, so little is lost when a run is cut short."""
 
+_CLOCK_TICK_SECONDS = 0.02
 _TIDY_SECONDS = 3.0
 _RUNNERS_KEPT = 2  # a duel, or the search for regret, alternates between two entrants
 _log = logging.getLogger(__name__)
+
+
+class FileChanged(PlayerChanged):
+    """Its arguments are the file's label and the entrant's name."""
+
+    def __str__(self) -> str:
+        return "{} changed while {} was playing".format(*self.args)
 
 
 class GameRange(NamedTuple):
@@ -72,48 +81,74 @@ class BatchResult(NamedTuple):
         return sum(len(piece.played.queries) for piece in self.pieces)
 
 
-class _RunnerCache:
-    """One thread's latest runners, kept from batch to batch since starting one can be slow."""
+class _Player:
+    """An entrant's runner, which never mixes the games of two versions of its files."""
+
+    def __init__(self, entrant: Entrant, limits: Limits) -> None:
+        self.entrant, self._fingerprint = entrant, dict(entrant.fingerprint)
+        self._undecided = {
+            label: (path, stamp(path))
+            for label in filter(entrant.may_write, entrant.fingerprint)
+            if (path := entrant.file_of(label))
+        }
+        """The files in its arguments. Those that its first game writes are output, as a log is."""
+        if self._undecided:
+            time.sleep(_CLOCK_TICK_SECONDS)  # or a write might leave a file's times as they were
+        self.runner = entrant.runner(limits)
+
+    def play(self, batch: Batch) -> BatchResult:
+        started = time.monotonic()
+        deadline = started if self._undecided else started + BATCH_SECONDS
+        pieces = _play_until(self.runner, batch, deadline)
+        result = BatchResult(self.entrant.name, pieces, time.monotonic() - started)
+        for label, (path, before) in self._undecided.items():
+            if stamp(path) != before:
+                del self._fingerprint[label]
+        self._undecided = {}
+        if changed := self.entrant.changes_since(self._fingerprint):
+            raise FileChanged(changed[0], self.entrant.name)
+        return result
+
+
+class _PlayerCache:
+    """One thread's latest players, kept from batch to batch since starting one can be slow."""
 
     def __init__(self) -> None:
-        self._runners: list[tuple[Entrant, Limits, GameRunner]] = []
+        self._players: list[_Player] = []
         self._tidied_at = time.monotonic()
         self.in_use = threading.Lock()
 
-    def runner_for(self, entrant: Entrant, limits: Limits) -> GameRunner:
+    def player_for(self, entrant: Entrant, limits: Limits) -> _Player:
         if time.monotonic() > self._tidied_at + _TIDY_SECONDS:
-            for *_, runner in self._runners:
-                runner.tidy()
+            for player in self._players:
+                player.runner.tidy()
             self._tidied_at = time.monotonic()
-        for *key, runner in self._runners:
-            if key == [entrant, limits]:
-                return runner
+        for player in self._players:
+            if (player.entrant, player.runner.limits) == (entrant, limits):
+                return player
         self.close(keep=_RUNNERS_KEPT - 1)
-        self._runners.append((entrant, limits, runner := entrant.runner(limits)))
+        self._players.append(_Player(entrant, limits))
         _log.info("playing %s", entrant.name)
-        return runner
+        return self._players[-1]
 
     def close(self, keep: int = 0) -> None:
-        while len(self._runners) > keep:
-            *_, runner = self._runners.pop(0)
-            runner.close()
+        while len(self._players) > keep:
+            self._players.pop(0).runner.close()
 
 
-_caches: dict[int, _RunnerCache] = {}
+_caches: dict[int, _PlayerCache] = {}
 
 
 def _play_batch(batch: Batch) -> BatchResult:
-    cache = _caches.setdefault(threading.get_ident(), _RunnerCache())
+    cache = _caches.setdefault(threading.get_ident(), _PlayerCache())
     try:
         with cache.in_use:
-            runner = cache.runner_for(batch.entrant, batch.limits)
-            started = time.monotonic()
-            pieces = _play_until(runner, batch, started + BATCH_SECONDS)
+            result = cache.player_for(batch.entrant, batch.limits).play(batch)
     except InputError:
-        batch.entrant.check_unchanged()  # a program cannot start while it is being rebuilt
+        # A program cannot start while it is being rebuilt.
+        if changed := batch.entrant.sure_changes_since(batch.entrant.fingerprint):
+            raise FileChanged(changed[0], batch.entrant.name) from None
         raise
-    result = BatchResult(batch.entrant.name, pieces, time.monotonic() - started)
-    batch.entrant.check_unchanged()
     _log.info("%s: %d games in %.3f s", result.entrant_name, result.games, result.seconds)
     return result
 
@@ -133,7 +168,7 @@ def _play_until(runner: GameRunner, batch: Batch, deadline: float) -> list[Range
 def close_runners() -> None:
     """On a shared cluster another run may be in the middle of a game, so each waits its turn."""
 
-    def close(cache: _RunnerCache) -> None:
+    def close(cache: _PlayerCache) -> None:
         with cache.in_use:
             cache.close()
 

@@ -12,11 +12,11 @@ from typing import Any, Self
 
 from mazekit.errors import InputError, InternalError
 from mazekit.game.board import Board
-from mazekit.game.seeds import RULES_VERSION
 from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress, Silent
-from mazekit.tournaments.execution.batches import Batch, close_runners
+from mazekit.tournaments.execution.batches import Batch, FileChanged, close_runners
 from mazekit.tournaments.execution.workers import Task
+from mazekit.version import VERSION
 
 _CONNECT_SECONDS = 10
 _SLOW_SECONDS = 5
@@ -64,7 +64,7 @@ class Cluster:
             self._client.wait_for_workers(1)
         self._count_threads()
         self._packed |= {entrant.name: entrant.packed() for entrant in entrants}
-        arguments = [self._packed[e.name] for e in entrants], list(boards), RULES_VERSION
+        arguments = [self._packed[e.name] for e in entrants], list(boards), VERSION
         try:
             checks = {
                 worker: self._client.submit(_check, *arguments, workers=[worker], pure=False)
@@ -111,6 +111,9 @@ class Cluster:
             return task, future.result()
         except self._dask.KilledWorker:
             return task, None
+        except FileChanged as error:
+            label, name = error.args
+            raise FileChanged(f"on a worker, {label}", name) from None
         except (InputError, InternalError) as error:
             raise type(error)(f"on a worker: {error}") from None
         except Exception as error:
@@ -162,14 +165,14 @@ def _run_parcel(parcel: _Parcel) -> object:
     return parcel.task()
 
 
-def _check(entrants: list[Entrant], boards: list[Board], rules_version: int) -> str | None:
-    if rules_version != RULES_VERSION:
-        return "its version of mazekit has other rules"
+def _check(entrants: list[Entrant], boards: list[Board], version: str) -> str | None:
+    if version != VERSION:
+        return f"it has mazekit {VERSION}, and this machine has {version}"
     for entrant in entrants:
         try:
             here = entrant.admitted(boards, Silent())
         except InputError as error:
             return f"{error} (programs do not travel: install {entrant.name} on every worker)"
-        if differing := here.changes_since(entrant.fingerprint):
+        if differing := here.sure_changes_since(entrant.fingerprint):
             return f"{differing[0]} differs from the client's"
     return None

@@ -21,10 +21,10 @@ from mazekit.game.turn import turns_of
 from mazekit.generators.suites import named, suite_board
 from mazekit.players.crashes import crash_place
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
-from mazekit.players.entrants.source import SourceEntrant
+from mazekit.players.entrants.program import ProgramEntrant, is_source
 from mazekit.progress import Progress
 from mazekit.protocol.transcript import transcript_text
-from mazekit.tournaments.ready import configured, ready, run_build_step
+from mazekit.tournaments.ready import configured, note_other_folder, ready, run_build_step
 from mazekit.tournaments.setup.settings import Settings, refuse_unread_config
 from mazekit.tournaments.storage.folder import RunFolder
 from mazekit.tournaments.storage.games import StoredGame, stored_game
@@ -239,15 +239,15 @@ def match_of_run(
             f"The run does not hold this game of {match.player}, so it is played now.{hint}"
         )
     entrant = match.entrant
-    if isinstance(entrant, SourceEntrant):
+    if is_source(entrant):
         if entrant.snapshot:
             progress.note(_which_version(entrant, run))
-    elif entrant and not isinstance(entrant, BuiltinEntrant) and entrant.folder != Path.cwd():
-        progress.note(f"{match.player} is played from {entrant.folder}, as in the run.")
+    elif entrant:
+        note_other_folder(entrant, progress)
     return replace(match, stored=None)
 
 
-def _which_version(kept: SourceEntrant, run: Path) -> str:
+def _which_version(kept: ProgramEntrant, run: Path) -> str:
     """A STRATEGY that is an entrant's name means the kept version, so today's needs another."""
     note = f"This is the version of {kept.name} that {run} keeps."
     if not kept.path.is_file():

@@ -24,7 +24,7 @@ from mazekit.files import cache_folder, digest_of, expand_home, make_folder, wri
 from mazekit.game.result import Limits
 from mazekit.generators.suites import NamedBoard
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
-from mazekit.players.entrants.source import SourceEntrant
+from mazekit.players.entrants.program import is_source
 from mazekit.progress import Progress, Silent
 from mazekit.tournaments.analysis.statistics import Estimate
 from mazekit.tournaments.project.failures import (
@@ -238,7 +238,7 @@ def is_users_own(entrant: Entrant) -> bool:
 
 def _entry(manifest: Manifest, results: Results, at: int, games_digest: str) -> PastEntrant:
     plan, entrant = results.plan, results.plan.entrants[at]
-    source = entrant if isinstance(entrant, SourceEntrant) else None
+    source = entrant if is_source(entrant) else None
     queries, is_played = results.queries(at), results.is_played(at)
     failures = Counter[FailureCause]()
     for failure in failures_of(results, at):
@@ -284,7 +284,7 @@ def _duel_of(
 
 def player_of(entrant: Entrant) -> str:
     """What all versions of a player share: a source file's path, or else the name."""
-    return str(entrant.path) if isinstance(entrant, SourceEntrant) else entrant.name
+    return str(entrant.path) if is_source(entrant) else entrant.name
 
 
 def player_in(run: PastRun, entry: PastEntrant) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from mazekit.errors import InputError
 from mazekit.files import as_typed, expand_home
 from mazekit.players.entrants.entrant import Entrant
-from mazekit.players.entrants.source import BEST, LAST, SourceEntrant
+from mazekit.players.entrants.program import BEST, LAST, ProgramEntrant, is_source
 from mazekit.players.sources.snapshot import Snapshot
 from mazekit.progress import Progress, Silent
 from mazekit.tournaments.project.history import (
@@ -58,14 +58,16 @@ def challenge_in(run: PastRun, entrant: Entrant) -> tuple[Challenge, Title]:
     return challenge, title
 
 
-def default_rival(solution: Entrant, progress: Progress) -> SourceEntrant:
+def default_rival(solution: Entrant, progress: Progress) -> ProgramEntrant:
     """For a duel: the best version, or if that is the solution itself, the soundest other one."""
-    if not isinstance(solution, SourceEntrant):
+    if not is_source(solution):
         raise InputError(
             f"runs keep the old versions of a source file, but not of {solution.spec}; "
             "name a rival, as in `maze duel champion`"
         )
-    title, digest = title_of(solution), solution.fixed().digest
+    from mazekit.players.sources.gathering import gather  # it needs Unix
+
+    title, digest = title_of(solution), replace(solution, snapshot=gather(solution)[0]).digest
     others = [version for version in title.versions if version.digest != digest]
     if not others:
         raise InputError(
@@ -89,10 +91,10 @@ def default_rival(solution: Entrant, progress: Progress) -> SourceEntrant:
         version=run,
         arguments=kept.arguments,
         snapshot=kept.snapshot,
-    ).fixed()
+    )
 
 
-def kept_snapshot(entrant: SourceEntrant, progress: Progress) -> Snapshot:
+def kept_snapshot(entrant: ProgramEntrant, progress: Progress) -> Snapshot:
     """What FILE@last, FILE@best or FILE@RUN stands for."""
     assert entrant.version
     if entrant.version not in (LAST, BEST):
@@ -109,12 +111,12 @@ def kept_snapshot(entrant: SourceEntrant, progress: Progress) -> Snapshot:
 
 def with_winning_arguments(entrant: Entrant) -> Entrant:
     """FILE@best, if it is given none, with the arguments that it had when it was the best."""
-    if not isinstance(entrant, SourceEntrant) or entrant.version != BEST or entrant.arguments:
+    if not is_source(entrant) or entrant.version != BEST or entrant.arguments:
         return entrant
     return replace(entrant, arguments=_kept(_newest(_holder(entrant).played)).arguments)
 
 
-def _holder(entrant: SourceEntrant) -> Version:
+def _holder(entrant: ProgramEntrant) -> Version:
     holder = title_of(entrant).holder
     if holder is None:
         raise InputError(
@@ -124,7 +126,7 @@ def _holder(entrant: SourceEntrant) -> Version:
     return holder
 
 
-def _last(entrant: SourceEntrant) -> Appearance:
+def _last(entrant: ProgramEntrant) -> Appearance:
     runs, player = _runs_beside(entrant), player_of(entrant)
     found = [Appearance(run, e) for run in runs for e in run.entries if player_in(run, e) == player]
     if not found:
@@ -140,16 +142,16 @@ def _newest(played: Sequence[Appearance]) -> Appearance:
     return min(reversed(played), key=lambda each: each.entry.is_old)
 
 
-def _kept(played: Appearance) -> SourceEntrant:
+def _kept(played: Appearance) -> ProgramEntrant:
     plan = RunFolder(played.run.folder).read_manifest().plan
     kept = plan.entrants[plan.entrant_index(played.entry.name)]
-    assert isinstance(kept, SourceEntrant)
+    assert is_source(kept)
     return kept
 
 
-def _kept_by(run: Path, entrant: SourceEntrant) -> Snapshot:
+def _kept_by(run: Path, entrant: ProgramEntrant) -> Snapshot:
     """The user has named the run, so a file of the same name will do."""
-    kept = [e for e in RunFolder(run).read_manifest().everyone if isinstance(e, SourceEntrant)]
+    kept = [e for e in RunFolder(run).read_manifest().everyone if is_source(e)]
     found = [each for each in kept if each.path == entrant.path]
     found = found or [each for each in kept if Path(each.file) == Path(entrant.file)]
     found = found or [each for each in kept if each.path.name == entrant.path.name]

@@ -7,7 +7,7 @@ from pathlib import Path
 from mazekit.errors import InputError, counted
 from mazekit.files import write_text
 from mazekit.players.entrants.entrant import Entrant
-from mazekit.players.entrants.source import SourceEntrant
+from mazekit.players.entrants.program import is_source
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.gate import Judgement
 from mazekit.tournaments.analysis.regression import Baseline, GateVerdict
@@ -89,7 +89,7 @@ def with_title(summary: RunSummary, solution: Entrant | None, progress: Progress
     own = [
         entrant
         for entrant in summary.results.plan.entrants
-        if is_users_own(entrant) and not (isinstance(entrant, SourceEntrant) and entrant.version)
+        if is_users_own(entrant) and not (is_source(entrant) and entrant.version)
     ]
     own = [entrant for entrant in own if solution and entrant.name == solution.name] or own
     if len(own) != 1 or summary.manifest.kind != "tournament":

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import yaml
 
 from mazekit.errors import InputError, unknown
 from mazekit.files import MEGABYTE, source_name
-from mazekit.players.entrants.entrant import Entrant, named_entrant, parse_entrant
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, named_entrant, parse_entrant
 from mazekit.players.sources.languages import LANGUAGES, Language, changed_language
 from mazekit.tournaments.setup.settings import FIELD_OF_FLAG, KEYS, BuildStep, Settings
 from mazekit.tournaments.setup.yaml_file import read_nodes
@@ -113,7 +114,11 @@ class _Config:
             return entrant
         items = self._items("inputs", parts["inputs"])
         with self._at(parts["inputs"]):
-            return entrant.with_inputs([_text(item) for item in items])
+            if isinstance(entrant, BuiltinEntrant):
+                raise InputError(
+                    f"`inputs` is for a player of your own, and {entrant.spec} is a built-in"
+                )
+            return replace(entrant, inputs=tuple(map(_text, items)))
 
     def _languages(self, node: yaml.Node) -> Iterator[tuple[str, Language]]:
         with self._at(node, "languages: "):

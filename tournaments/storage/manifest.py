@@ -104,7 +104,6 @@ class StoredRun(msgspec.Struct, kw_only=True):
     limits: Limits
     suite: str | None = None
     suite_size: int = 0
-    probe_boards: tuple[str, ...] = ()
     board_paths: tuple[str, ...] = ()
     entrants: tuple[dict[str, Any], ...] = ()
     retired: tuple[dict[str, Any], ...] = ()
@@ -118,8 +117,6 @@ class StoredRun(msgspec.Struct, kw_only=True):
 class Manifest:
     plan: Plan
     origin: Origin
-    probe_boards: tuple[str, ...]
-    """The digests of the boards on which the built-ins' fingerprints were taken."""
     board_paths: tuple[Path, ...] = ()
     """Where boards came from. The plan holds the boards themselves."""
     kind: RunKind = "tournament"
@@ -165,7 +162,6 @@ class Manifest:
             limits=plan.limits,
             suite=plan.suite,
             suite_size=plan.suite_size,
-            probe_boards=self.probe_boards,
             board_paths=tuple(map(str, self.board_paths)),
             entrants=tuple(map(stored_entrant, plan.entrants)),
             retired=tuple(map(stored_entrant, self.retired)),
@@ -194,7 +190,6 @@ def read_manifest(path: Path) -> Manifest:
         return Manifest(
             plan=plan,
             origin=stored.origin,
-            probe_boards=stored.probe_boards,
             board_paths=tuple(map(Path, stored.board_paths)),
             kind=stored.kind,
             verdict=stored.verdict,

@@ -15,7 +15,6 @@ from mazekit.game.board import Board
 from mazekit.game.result import Reason
 from mazekit.game.seeds import RULES_VERSION, derive
 from mazekit.players.sources.languages import extension_of
-from mazekit.tournaments.execution.admission import probe_boards
 
 Data = dict[str, Any]
 
@@ -56,7 +55,6 @@ def _run_1_to_2(stored: Data) -> Data:
         "origin": {},
         "means": None,
         "extras": {},
-        "probe_boards": probe_boards(boards),
         "format_1_boards": sorted({board.digest for board in boards}),
     }
 
@@ -77,8 +75,18 @@ def _run_2_to_3(stored: Data, folder: Path) -> Data:
         "kind": kind,
         "verdict": conclusion.get("verdict"),
         "extras": extras,
+        "entrants": [*map(_entrant, stored["entrants"])],
+        "retired": [*map(_entrant, stored["retired"])],
         "boards": [*map(_board, stored["boards"])],
     }
+
+
+def _entrant(stored: Data) -> Data:
+    """A digest of a file's start was a guess; the recheck of stored games guards that file."""
+    whole = {
+        label: each for label, each in stored["fingerprint"].items() if " from byte " not in each
+    }
+    return stored | {"fingerprint": whole}
 
 
 def _roster(entrants: Sequence[Data], download: Path) -> Data:
@@ -150,6 +158,7 @@ def _tuning(folder: Path, is_measured: bool) -> Data:
     sources = state["sources"]
     return state | {
         "budget": {"games": state["budget"], "minutes": state["minutes"]},
+        "players": [*map(_entrant, state["players"])],
         "sources": [
             {"sampler": _sampler(s["supply"])} if "supply" in s else {"board": _board(s["board"])}
             for s in sources

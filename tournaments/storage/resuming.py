@@ -131,8 +131,12 @@ def continued(manifest: Manifest, earlier: Manifest, progress: Progress) -> Mani
 
 def refuse_changes(changes: Sequence[str]) -> None:
     if changes:
-        lines = "".join(f"\n  {change}" for change in changes)
-        raise InputError(f"cannot resume; use a new --out, or undo what changed:{lines}")
+        raise cannot_resume(changes)
+
+
+def cannot_resume(changes: Sequence[str]) -> InputError:
+    lines = "".join(f"\n  {change}" for change in changes)
+    return InputError(f"cannot resume; use a new --out, or undo what changed:{lines}")
 
 
 def _changed_boards(at_paths: Sequence[NamedBoard], stored: Plan) -> Iterator[str]:
@@ -153,7 +157,7 @@ def _changed_entrants(entrants: Sequence[Entrant], earlier: Manifest) -> Iterato
         if before.spec != now.spec:
             yield f"the strategy {now.name} was {before.spec} and is now {now.spec}"
             continue
-        for label in now.changes_since(before.fingerprint):
+        for label in now.sure_changes_since(before.fingerprint):
             yield f"the strategy {now.name}: {label} has changed"
 
 

@@ -19,9 +19,8 @@ from mazekit.files import (
 )
 from mazekit.players.digests import content_digest, still_matches
 from mazekit.players.entrants.base import Submission
-from mazekit.players.entrants.entrant import Entrant, parse_entrant
-from mazekit.players.entrants.program import ProgramEntrant
-from mazekit.players.entrants.source import SourceEntrant
+from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant, parse_entrant
+from mazekit.players.entrants.program import ProgramEntrant, is_source
 from mazekit.players.sources.snapshot import Snapshot
 
 _SOURCES = "sources"
@@ -32,7 +31,7 @@ def stored_entrant(entrant: Entrant) -> dict[str, object]:
         "name": entrant.name,
         "spec": entrant.spec,
         "folder": str(entrant.folder),
-        "generation": entrant.generation,
+        "generation": entrant.generation if isinstance(entrant, BuiltinEntrant) else None,
         "fingerprint": dict(entrant.fingerprint),
     }
     if entrant.is_sandboxed:
@@ -41,9 +40,9 @@ def stored_entrant(entrant: Entrant) -> dict[str, object]:
         stored["submission"] = {"built": submission.is_built, "output": submission.build_output}
     if entrant.inputs:
         stored["inputs"] = list(entrant.inputs)
-    if isinstance(entrant, ProgramEntrant):
+    if isinstance(entrant, ProgramEntrant) and not entrant.snapshot:
         stored["program"] = {"command": list(entrant.command), "in_copy": entrant.in_copy}
-    if isinstance(entrant, SourceEntrant) and entrant.snapshot:
+    elif is_source(entrant) and entrant.snapshot:
         debug = entrant.snapshot.language.debug  # no part of the snapshot's digest
         stored["source"] = {
             "file": entrant.file,
@@ -61,19 +60,22 @@ def entrant_from(stored: dict[str, Any], run: Path) -> Entrant:
     name, spec, folder = stored["name"], stored["spec"], Path(stored["folder"])
     entrant: Entrant
     if source := stored.get("source"):
-        entrant = SourceEntrant(
+        entrant = ProgramEntrant(
             name,
             spec,
             folder,
             file=source["file"],
+            is_source=True,
             version=source["version"],
             arguments=tuple(source["arguments"]),
             snapshot=Snapshot.from_stored(source, run.absolute() / _SOURCES / source["kept_in"]),
         )
     elif program := stored.get("program"):
-        entrant = ProgramEntrant(name, spec, folder, tuple(program["command"]), program["in_copy"])
+        file, *arguments = program["command"]
+        entrant = ProgramEntrant(name, spec, folder, file, tuple(arguments))
     else:
         entrant = parse_entrant(spec, name, folder, is_stored=True)
+    if isinstance(entrant, BuiltinEntrant):
         entrant = entrant.with_generation(stored.get("generation") or 1)
     if submission := stored.get("submission"):
         entrant = replace(entrant, submission=Submission(submission["output"], submission["built"]))
@@ -82,13 +84,12 @@ def entrant_from(stored: dict[str, Any], run: Path) -> Entrant:
         fingerprint=stored["fingerprint"],
         inputs=tuple(stored.get("inputs", ())),
         is_sandboxed=stored.get("sandbox", False),
-        stored_in=run.absolute(),
     )
 
 
 def check_sources_folder(run: Path, entrants: Iterable[Entrant]) -> None:
     folder = run / _SOURCES
-    is_needed = any(isinstance(entrant, SourceEntrant) for entrant in entrants)
+    is_needed = any(map(is_source, entrants))
     is_empty = folder.is_dir() and not any(folder.iterdir())
     if is_needed and folder.exists() and not is_empty and not is_our_folder(folder):
         raise InputError(
@@ -100,7 +101,7 @@ def check_sources_folder(run: Path, entrants: Iterable[Entrant]) -> None:
 def keep_sources(run: Path, entrants: Iterable[Entrant]) -> list[Path]:
     """Before the manifest names them. Returns where it has set aside files that were edited."""
     folder = run / _SOURCES
-    sources = [each for each in entrants if isinstance(each, SourceEntrant)]
+    sources = [each for each in entrants if is_source(each)]
     snapshots = {_folder_name(each): each.snapshot for each in sources if each.snapshot}
     if not snapshots:
         return []

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mazekit.errors import InputError, unknown
 from mazekit.players.entrants.entrant import Entrant, parse_entrant
-from mazekit.players.entrants.source import SourceEntrant
+from mazekit.players.entrants.program import is_source
 from mazekit.players.sources.mentions import relative_files
 from mazekit.progress import Progress
 from mazekit.tournaments.ready import configured, ready
@@ -51,8 +51,6 @@ class Candidates:
 
     def entrant(self, values: ParameterValues, name: str = _CANDIDATE) -> Entrant:
         entrant = _with_sources_of(self.players, self._parsed(values, name))
-        if isinstance(entrant, SourceEntrant):
-            return entrant.fixed()
         files = {
             label: digest
             for player in self.players
@@ -63,7 +61,9 @@ class Candidates:
 
     def _refuse_changes_since(self, earlier: Sequence[Entrant]) -> None:
         fingerprints = {player.spec: player.fingerprint for player in earlier}
-        changes = (each.changes_since(fingerprints.get(each.spec, {})) for each in self.players)
+        changes = (
+            each.sure_changes_since(fingerprints.get(each.spec, {})) for each in self.players
+        )
         changed = sorted({label for labels in changes for label in labels})
         refuse_changes([f"{label} has changed" for label in changed])
 
@@ -82,12 +82,12 @@ class Candidates:
         files = [
             str(file)
             for entrant in (*entrants, self._parsed(start, START))
-            if isinstance(entrant, SourceEntrant)
+            if is_source(entrant)
             for file in relative_files(entrant.arguments, self._folder).values()
         ]
         for at, entrant in enumerate(entrants):
-            if isinstance(entrant, SourceEntrant):
-                entrant = entrant.with_inputs([*entrant.inputs, *files])
+            if is_source(entrant):
+                entrant = replace(entrant, inputs=(*entrant.inputs, *files))
             entrants[at] = self._admitted(_with_sources_of([*kept, *entrants[:at]], entrant))
         return entrants
 

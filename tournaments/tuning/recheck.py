@@ -1,7 +1,6 @@
-"""Playing a few of the search's games again, since a player can change in more than its files."""
+"""The games of a tuning's search, as the recheck of a resume gets them."""
 
 import math
-import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,57 +8,62 @@ import numpy as np
 
 from mazekit.game.result import Outcome
 from mazekit.progress import Progress
-from mazekit.tournaments.recheck import changed_player, plays_alike_twice
+from mazekit.tournaments.recheck import Recheck
 from mazekit.tournaments.tuning.board_split import BoardSplit
 from mazekit.tournaments.tuning.candidates import Candidates
-from mazekit.tournaments.tuning.parameters import ParameterValues
 from mazekit.tournaments.tuning.search import Stage
 from mazekit.tournaments.tuning.stages import StagePlayer, score_of
 from mazekit.tournaments.tuning.state import TuningState
 
-_SECONDS = 2.0
-_FEWEST_SAMPLES, _MOST_SAMPLES = 4, 24
+_MOST_SAMPLES = 24
 
 
 class _Sample(NamedTuple):
     """A candidate's stored score in some games of the search, which start at number `first`."""
 
-    values: ParameterValues
+    values: tuple[tuple[str, str], ...]
     first: int
     games: int
     score: float
 
 
-def recheck(
-    state: TuningState,
-    split: BoardSplit,
-    candidates: Candidates,
-    player: StagePlayer,
-    progress: Progress,
-) -> None:
-    """Refuse a player that now plays other games than those that the stored scores are of."""
+class SearchRecheck(Recheck[_Sample, float]):
+    def __init__(
+        self,
+        state: TuningState,
+        split: BoardSplit,
+        candidates: Candidates,
+        player: StagePlayer,
+        progress: Progress,
+    ) -> None:
+        super().__init__(state.template, progress)
+        self._state, self._split, self._candidates, self._player = state, split, candidates, player
 
-    def score_again(sample: _Sample) -> float:
-        games = split.for_search(sample.first, sample.games)
-        ((queries, loss, _),) = player.until_loss([candidates.entrant(sample.values)], games)
-        if loss and loss.outcome is Outcome.TIMEOUT:  # it may be the machine's doing
+    def _sample(self, count: int) -> list[_Sample]:
+        return _samples(self._state.stages, self._player.max_queries)[:count]
+
+    def _seconds_a_game(self) -> float:
+        return self._state.seconds / max(1, sum(stage.played for stage in self._state.stages))
+
+    def _play(self, games: Sequence[_Sample]) -> dict[_Sample, float]:
+        return {sample: self._score(sample) for sample in games}
+
+    def _score(self, sample: _Sample) -> float:
+        """A single game is cut short once it is longer than the stored one."""
+        games = self._split.for_search(sample.first, sample.games)
+        cut_off = round(sample.score) + 1 if sample.games == 1 else self._player.max_queries
+        entrant = self._candidates.entrant(dict(sample.values))
+        ((queries, loss, _),) = self._player.until_loss([entrant], games, cut_off=cut_off)
+        if loss and loss.outcome is Outcome.TIMEOUT:
             return sample.score
-        return score_of(state.metric, games, queries) if len(queries) == len(games) else math.inf
+        is_whole = len(queries) == len(games)
+        return score_of(self._state.metric, games, queries) if is_whole else math.inf
 
-    samples = _samples(state.stages, player.max_queries)
-    deadline = time.monotonic() + _SECONDS
-    for number, sample in enumerate(samples):
-        if number >= _FEWEST_SAMPLES and time.monotonic() > deadline:
-            return
-        if not math.isclose(score_again(sample), sample.score):
-            break
-    else:
-        return
-    witnesses = [sample, *samples[:_FEWEST_SAMPLES]]
-    is_repeatable = plays_alike_twice(witnesses, score_again)
-    if is_repeatable and not math.isclose(score_again(sample), sample.score):
-        raise changed_player(candidates.entrant(sample.values).spec, "")
-    progress.note("Note: the player does not repeat its games, so a change cannot be ruled out.")
+    def _differs(self, game: _Sample, ending: float) -> bool:
+        return not math.isclose(ending, game.score)
+
+    def _name_of(self, game: _Sample) -> str:
+        return f"one of {self._candidates.entrant(dict(game.values)).spec}"
 
 
 def _samples(stages: Sequence[Stage], max_queries: int) -> list[_Sample]:
@@ -71,9 +75,9 @@ def _samples(stages: Sequence[Stage], max_queries: int) -> list[_Sample]:
         figures = stage.first_queries or stage.scores
         for values, figure, loss in zip(stage.candidates, figures, stage.losses, strict=True):
             if figure is not None and figure * games < max_queries:
-                won.append(_Sample(values, first, games, figure))
+                won.append(_Sample(tuple(values.items()), first, games, figure))
             elif figure is not None and games == 1 and loss != str(Outcome.TIMEOUT):
-                lost.append(_Sample(values, first, games, figure))
+                lost.append(_Sample(tuple(values.items()), first, games, figure))
         first += stage.games
     known = won or lost  # lost games may be very long, and show little
     return [known[at] for at in np.random.default_rng(0).permutation(len(known))[:_MOST_SAMPLES]]

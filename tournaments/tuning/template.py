@@ -7,11 +7,10 @@ from pathlib import Path
 
 from mazekit.errors import InputError, quoted
 from mazekit.players.entrants.entrant import (
-    COPY_PREFIX,
-    PROGRAM_PREFIX,
     is_command_line,
     split_command,
 )
+from mazekit.players.entrants.program import COPY_PREFIX, PROGRAM_PREFIX
 from mazekit.tournaments.tuning.parameters import ParameterValues
 
 _PLACEHOLDER = re.compile(r"(?<!\$)\{([^\W\d]\w*)\}")  # ${HOME} is a shell's

@@ -32,7 +32,7 @@ from mazekit.tournaments.tuning.candidates import START, Candidates
 from mazekit.tournaments.tuning.curves import curves
 from mazekit.tournaments.tuning.page import tuning_page
 from mazekit.tournaments.tuning.parameters import ParameterValues, typed
-from mazekit.tournaments.tuning.recheck import recheck
+from mazekit.tournaments.tuning.recheck import SearchRecheck
 from mazekit.tournaments.tuning.result import Tuning
 from mazekit.tournaments.tuning.search import Search, Stage, optuna_version
 from mazekit.tournaments.tuning.stages import BrokenPlayer, StagePlayer
@@ -104,7 +104,7 @@ class Tuner:
         self._player = StagePlayer(run.rounds, state.metric, state.luck, run.memory, run.progress)
         keep_sources(run.folder.path, candidates.players)
         if state.stages and run.settings.recheck is not False:
-            recheck(state, split, candidates, self._player, run.progress)
+            SearchRecheck(state, split, candidates, self._player, run.progress).before_resuming()
         if state.stages and not state.measured:
             run.progress.note(f"Resuming: the search has played {search.played:,} games.")
         self._save()
@@ -160,8 +160,6 @@ class Tuner:
     def _play_measurement(self, best: ParameterValues) -> None:
         """On a budget in time, it grows until that is spent."""
         run, state, clock = self.active, self._state, self._clock
-        for player in self._candidates.players:
-            player.check_unchanged()
         run.enter(self._candidates.entrant(best, TUNED))
         self._measure(state.measured or clock.measured_games(0))
         while pending := run.results.count_pending():

@@ -15,7 +15,7 @@ from mazekit.game.result import GameResult, Limits, Outcome, Recording
 from mazekit.game.seeds import game_seeds
 from mazekit.generators.suites import load_suite
 from mazekit.players.entrants.entrant import Entrant
-from mazekit.players.entrants.source import SourceEntrant
+from mazekit.players.entrants.program import ProgramEntrant, is_source
 from mazekit.players.hosting.sandbox import Sandbox, require_sandbox
 from mazekit.players.hosting.stderr import abridged
 from mazekit.players.sources.builds import Build
@@ -35,10 +35,10 @@ Game = tuple[GameResult, bytes]
 
 def one_file(named: Entrant, settings: Settings, progress: Progress) -> bytes:
     """An `InputError` says why the player cannot stand alone."""
-    if not isinstance(configured(named, settings), SourceEntrant):
+    if not is_source(configured(named, settings)):
         raise InputError(f"{named.spec} is no source file; name one, or nothing for the champion")
     (entrant,) = ready_for_many_games([with_winning_arguments(named)], settings, progress, [])
-    assert isinstance(entrant, SourceEntrant)
+    assert is_source(entrant)
     build = entrant.build(progress)
     alone, text, left = _alone(entrant, build)
     boards = list({each.group: each.board for each in load_suite("contest")}.values())
@@ -64,7 +64,7 @@ def one_file(named: Entrant, settings: Settings, progress: Progress) -> bytes:
     return text
 
 
-def _alone(entrant: SourceEntrant, build: Build) -> tuple[Build, bytes, list[str]]:
+def _alone(entrant: ProgramEntrant, build: Build) -> tuple[Build, bytes, list[str]]:
     """The one file's build and text, and the files and folders that it leaves behind."""
     snapshot, language = build.snapshot, build.snapshot.language
     main, start = build.folder / snapshot.main, build.folder / snapshot.start
@@ -117,7 +117,7 @@ def _is_same(one: Game, other: Game) -> bool:
     return one[1] == other[1]
 
 
-def _repeats(entrant: SourceEntrant, games: Mapping[Board, Game]) -> bool:
+def _repeats(entrant: ProgramEntrant, games: Mapping[Board, Game]) -> bool:
     time.sleep(1)  # a seed from the clock moves on
     again = _play(entrant.build(Silent()), entrant.arguments, list(games), Silent())
     return all(map(_is_same, again, games.values()))
@@ -132,7 +132,7 @@ def _looks_for(alone: Build, name: str, boards: Sequence[Board]) -> bool:
     return False
 
 
-def _refusal(entrant: SourceEntrant, needed: Sequence[str], how: str) -> InputError:
+def _refusal(entrant: ProgramEntrant, needed: Sequence[str], how: str) -> InputError:
     lines = [f"{entrant.spec} cannot stand as one file."]
     if needed:
         lines = [f"{entrant.spec} needs {', '.join(needed)}, and a judge takes one file."]

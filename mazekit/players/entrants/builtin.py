@@ -1,25 +1,21 @@
 """A built-in as an entrant."""
 
-import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from mazekit.errors import InputError
 from mazekit.files import expand_home
 from mazekit.game.board import Board
-from mazekit.game.result import Limits, Recording
-from mazekit.game.seeds import GameSeeds
+from mazekit.game.result import Limits
 from mazekit.game.state import Strategy
-from mazekit.players.digests import data_digest, file_digest
+from mazekit.players.digests import data_digest
 from mazekit.players.entrants.base import Entrant
 from mazekit.players.entrants.loading import builtin_class, builtin_maker
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.progress import Progress
 from mazekit.strategies.builtins import BUILTINS, Pace
 
-_PROBE_QUERIES = 60
 _FILE = "weights"
 """The one parameter that names a file."""
 
@@ -32,10 +28,11 @@ class BuiltinEntrant(Entrant):
     @property
     def digest(self) -> str:
         parameters = {**self.parameters, "generation": self.generation}
-        return data_digest([self.builtin, parameters, self.fingerprint.get(self._file or "")])
+        return data_digest([self.builtin, parameters, self.fingerprint.get(self._file)])
 
     @property
     def generation(self) -> int | None:
+        """Which release of it plays, if it has had several."""
         chosen = self.parameters.get("generation")
         return chosen if isinstance(chosen, int) else BUILTINS[self.builtin].newest_generation
 
@@ -44,6 +41,7 @@ class BuiltinEntrant(Entrant):
         return BUILTINS[self.builtin].pace
 
     def with_generation(self, generation: int) -> Self:
+        """As an earlier run had it, unless its spec names a generation itself."""
         if self.generation is None:
             return self
         return replace(self, parameters={"generation": generation, **self.parameters})
@@ -61,31 +59,26 @@ class BuiltinEntrant(Entrant):
         return builtin_maker(self.builtin, {**self.parameters, **file})
 
     @property
-    def _file(self) -> str | None:
-        return str(self.parameters[_FILE]) if _FILE in self.parameters else None
+    def _file(self) -> str:
+        return str(self.parameters.get(_FILE, ""))
 
     def file_of(self, label: str) -> Path | None:
-        return self._working_folder / expand_home(label) if label == self._file else None
-
-    def with_inputs(self, patterns: Sequence[str]) -> Self:
-        raise InputError(f"`inputs` is for a player of your own, and {self.spec} is a built-in")
+        return self._working_folder / expand_home(label) if label and label == self._file else None
 
     def ready(self, boards: Sequence[Board], progress: Progress) -> Self:
         self.maker()()
         if prepare := getattr(builtin_class(self.builtin), "prepare", None):
             prepare(boards, progress)
-        if self._file and (path := self.file_of(self._file)):
-            return replace(self, fingerprint={**self.fingerprint, self._file: file_digest(path)})
-        return self
+        path = self.file_of(self._file)
+        return self._with_fingerprint({self._file: path} if path else {})
 
     def admitted(self, boards: Sequence[Board], progress: Progress) -> Self:
-        """The first moves of two games compile its kernels, and tell its versions apart."""
-        fingerprint = self.ready(boards, progress).fingerprint
-        runner, choices = self.runner(Limits(_PROBE_QUERIES)), bytearray()
-        for pick in (min, max):
-            board = pick(boards, key=lambda board: (board.size, board.digest))
-            runner.play(board, GameSeeds(0, 0), Recording(choices))
-        runner.play_repeats(board, 0, range(1), 0)
-        digest = hashlib.blake2b(choices, digest_size=8).hexdigest()
-        label = f"the play of the built-in {self.builtin}"
-        return replace(self, fingerprint={**fingerprint, label: digest})
+        """One query compiles its kernels, which every worker would otherwise do for itself."""
+        entrant = self.ready(boards, progress)
+        self.runner(Limits(max_queries=1)).play_repeats(boards[0], 0, range(1), 0)
+        return entrant
+
+    def resuming(self, earlier: Entrant) -> Entrant:
+        if isinstance(earlier, BuiltinEntrant) and earlier.generation:
+            return self.with_generation(earlier.generation)
+        return self

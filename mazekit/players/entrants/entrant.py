@@ -1,7 +1,4 @@
-"""The grammar of a STRATEGY: from its text to an `Entrant`.
-
-A Python entrant is imported where it is made, so that a single game starts sooner.
-"""
+"""The grammar of a STRATEGY: from its text to an `Entrant`."""
 
 import os
 import re
@@ -12,19 +9,19 @@ from pathlib import Path
 
 from mazekit.errors import InputError, quoted, unknown
 from mazekit.files import expand_home
+from mazekit.players.digests import normal
 from mazekit.players.entrants.base import Entrant
 from mazekit.players.entrants.builtin import BuiltinEntrant
-from mazekit.players.entrants.loading import parse_parameters
-from mazekit.players.entrants.program import NO_SHELL, ProgramEntrant
-from mazekit.players.entrants.source import SourceEntrant
-from mazekit.players.sources.languages import LANGUAGES, NO_BREAK_SPACE, Languages, extension_of
+from mazekit.players.entrants.commands import NO_SHELL
+from mazekit.players.entrants.loading import ClassInFile, parse_parameters
+from mazekit.players.entrants.program import COPY_PREFIX, PROGRAM_PREFIX, ProgramEntrant
+from mazekit.players.entrants.python import PythonEntrant
+from mazekit.players.sources.languages import LANGUAGES, NO_BREAK_SPACE, extension_of
 from mazekit.players.sources.mentions import is_file
 from mazekit.strategies.builtins import BUILTINS
 
 __all__ = ["BuiltinEntrant", "Entrant"]
 
-PROGRAM_PREFIX = "exec:"
-COPY_PREFIX = "exec-copy:"
 OBJECT_PREFIX = "object:"
 _CLASS_SPEC = re.compile(r"(?P<file>.+?\.py):(?P<name>\w+)(?::(?P<parameters>.*))?")
 _FILE_AND_VERSION = re.compile(r"(?P<file>.*?\.[\w+]+)@(?P<version>.*)", re.DOTALL)
@@ -51,27 +48,20 @@ def named_entrant(text: str, folder: Path | None = None) -> Entrant:
 
 
 def parse_entrant(
-    spec: str,
-    name: str | None = None,
-    folder: Path | None = None,
-    languages: Languages = LANGUAGES,
-    is_stored: bool = False,
+    spec: str, name: str | None = None, folder: Path | None = None, is_stored: bool = False
 ) -> Entrant:
     """The entrant for a STRATEGY of the command line."""
     folder = (folder or Path.cwd()).absolute()
     common = checked_name(spec if name is None else name), spec, folder
     if spec.startswith((PROGRAM_PREFIX, COPY_PREFIX)):
-        command = split_command(spec.partition(":")[2])
-        return ProgramEntrant(*common, command, in_copy=spec.startswith(COPY_PREFIX))
+        program, *words = split_command(spec.partition(":")[2])
+        return ProgramEntrant(*common, program, tuple(words))
     if match := _CLASS_SPEC.fullmatch(spec):
-        from mazekit.players.entrants.python import ClassEntrant
-
         parameters = parse_parameters(match["parameters"] or "", is_stored)
-        return ClassEntrant(*common, match["file"], match["name"], parameters)
+        path = normal(folder / expand_home(match["file"]))
+        return PythonEntrant(*common, ClassInFile(path, match["name"], parameters))
     if spec.startswith(OBJECT_PREFIX):
-        from mazekit.players.entrants.python import ObjectEntrant
-
-        return ObjectEntrant(*common)
+        return PythonEntrant(*common, None)
     builtin, _, text = spec.partition(":")
     if builtin in BUILTINS:
         return BuiltinEntrant(*common, builtin, parse_parameters(text, is_stored))
@@ -85,13 +75,11 @@ def parse_entrant(
         file, version, arguments = _file_and_arguments(spec, folder)
         extension = extension_of(file)
         # A name with no slash is no program, as in a shell.
-        if extension in languages or (extension and (version or "/" not in file)):
-            language = languages.get(extension)
-            return SourceEntrant(
-                *common, file=file, version=version, arguments=arguments, language=language
-            )
+        if extension in LANGUAGES or (extension and (version or "/" not in file)):
+            language = LANGUAGES.get(extension)
+            return ProgramEntrant(*common, file, arguments, True, version, language)
         if "/" in file:
-            return ProgramEntrant(*common, (os.path.expanduser(file), *arguments))  # noqa: PTH111
+            return ProgramEntrant(*common, os.path.expanduser(file), arguments)  # noqa: PTH111
         raise InputError(f"unknown strategy {quoted(spec)}; write exec:COMMAND for a command")
     if is_file(folder / builtin):
         raise InputError(f"unknown strategy {quoted(spec)}; write ./{spec} for that program")

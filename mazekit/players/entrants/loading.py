@@ -70,7 +70,7 @@ def builtin_maker(name: str, parameters: Mapping[str, Any]) -> Callable[[], Stra
 
 
 @dataclass(frozen=True)
-class ClassSource:
+class ClassInFile:
     path: Path
     name: str
     parameters: Mapping[str, Any]
@@ -84,7 +84,7 @@ class ClassSource:
 
 
 @dataclass(frozen=True)
-class PickledSource:
+class Pickled:
     name: str
     pickled: bytes = field(repr=False)
     import_path: tuple[str, ...]
@@ -104,7 +104,7 @@ class PickledSource:
         return strategy if isinstance(strategy, type) else partial(pickle.loads, self.pickled)
 
 
-Source = ClassSource | PickledSource
+Code = ClassInFile | Pickled
 """What a host process loads its player from."""
 
 

@@ -1,134 +1,161 @@
-"""A user's command as an entrant."""
+"""A program as an entrant: a command, or a source file that is built first."""
 
-import os
-import shlex
 import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self, TypeGuard
 
 from mazekit.errors import InputError
-from mazekit.files import trying_to
+from mazekit.files import expand_home
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.state import Strategy
-from mazekit.players.digests import digests_of, label_of, normal
+from mazekit.players.digests import data_digest, normal
 from mazekit.players.entrants.base import Entrant
+from mazekit.players.entrants.commands import SCRIPT_SUFFIXES, files_of_command
 from mazekit.players.hosting.runner import GameRunner
-from mazekit.players.sources import mentions
-from mazekit.players.sources.languages import LANGUAGES, PROGRAM_MARKS, extension_of
-from mazekit.progress import Progress
+from mazekit.players.hosting.sandbox import Sandbox, require_sandbox
+from mazekit.players.sources.languages import Language
+from mazekit.players.sources.mentions import is_file, read_files, relative_files
+from mazekit.players.sources.snapshot import Snapshot
+from mazekit.progress import Progress, Silent
 from mazekit.system import require_unix
 
-_SCRIPT_SUFFIXES = {".py", ".jar", ".java", ".js", ".mjs", ".sh", ".rb", ".pl", ".lua", ".dll"}
-NO_SHELL = "no shell is involved; for one, write exec:sh -c '...'"
+if TYPE_CHECKING:  # it needs Unix, as do the imports within methods
+    from mazekit.players.sources.builds import Build
+
+PROGRAM_PREFIX, COPY_PREFIX = "exec:", "exec-copy:"
+LAST, BEST = "last", "best"
 
 
 @dataclass(frozen=True)
 class ProgramEntrant(Entrant):
-    """It is played where it lies, so a run keeps only the digests of its files."""
+    """A source plays in a copy of its `snapshot`. Any other plays where it lies."""
 
-    command: tuple[str, ...]
-    in_copy: bool = False
-    """Each game runs in a copy of the folder."""
+    file: str
+    """The source file, or the command's first word."""
+    arguments: tuple[str, ...] = ()
+    is_source: bool = False
+    version: str | None = None
+    """What follows the `@`."""
+    language: Language | None = field(default=None, compare=False)
+    snapshot: Snapshot | None = None
+    """Once it has one, no edit changes it."""
+    last_build: "Build | None" = field(default=None, compare=False, repr=False)
+    """It saves each worker from asking the compiler and the cache again."""
 
     def ready(self, boards: Sequence[Board], progress: Progress) -> Self:
+        if self.submission and not self.submission.is_built:
+            return self
+        if self.is_source:
+            build = self.build(progress)
+            return replace(self, snapshot=build.snapshot, last_build=build)
         require_unix("playing a program")
-        files = self._own_files()
-        self._note_other_copy([*files, *self.fingerprint], progress)
-        self._require_sandbox()
-        return replace(self, fingerprint=digests_of(files))
+        if self.is_sandboxed:
+            require_sandbox()
+        return self._with_fingerprint(self._files())
+
+    def build(self, progress: Progress) -> "Build":
+        """Raises `BuildError` if the source is at fault, and else another `InputError`."""
+        last = self.last_build
+        if last and (last.snapshot, bool(last.compiler.sandbox)) == (
+            self.snapshot,
+            self.is_sandboxed,
+        ):
+            return last
+        require_unix("playing a source file")
+        from mazekit.players.sources.builds import built
+        from mazekit.players.sources.gathering import gather
+
+        return built(*gather(self), progress)
 
     def runner(self, limits: Limits, echo: bool = False) -> GameRunner:
+        if self.is_source:
+            return self.build(Silent()).runner(self.arguments, limits, echo)
         require_unix("playing a program")
-        # Not at the top: these need Unix.
         from mazekit.players.hosting.program import ProgramRunner
-        from mazekit.players.hosting.sandbox import Sandbox
 
         folder, sandbox = self._working_folder, None
         if self.is_sandboxed:
             whole = filter(Path.is_dir, map(folder.joinpath, self.inputs))
-            sandbox = Sandbox.of_files([*whole, *self._own_files().values()])
+            sandbox = Sandbox(tuple(map(normal, [*whole, *self._files().values()])))
         return ProgramRunner(self.command, folder, limits, echo, sandbox, in_copy=self.in_copy)
 
     def maker(self) -> Callable[[], Strategy]:
-        raise InputError("a program speaks the protocol already; run it as it is")
+        raise InputError(f"{self.spec} speaks the protocol already; a judge can run it as it is")
+
+    @property
+    def command(self) -> tuple[str, ...]:
+        return self.file, *self.arguments
+
+    @property
+    def in_copy(self) -> bool:
+        return self.spec.startswith(COPY_PREFIX)
+
+    @property
+    def path(self) -> Path:
+        return normal(self.folder / expand_home(self.file))
 
     @property
     def subject(self) -> object:
-        scripts = [word for word in self.command[1:] if Path(word).suffix in _SCRIPT_SUFFIXES]
-        return [normal(self.file_of(word)) for word in (self.command[0], *scripts[:1])]
+        if self.is_source:
+            return [self.path]  # ./sol.rb has this too, until a config adds its language
+        return [normal(self.file_of(word) or word) for word in (self.file, *self._scripts[:1])]
 
-    def file_of(self, label: str) -> Path:
-        is_on_path = label == self.command[0] and "/" not in label
+    @property
+    def digest(self) -> str:
+        if not (snapshot := self.snapshot):
+            return super().digest
+        files = snapshot.main, snapshot.digests, sorted(snapshot.outside.values())
+        language, variables = snapshot.language, sorted(snapshot.variables.items())
+        return data_digest([files, language.build, language.run, self.arguments, *variables])
+
+    @property
+    def names_a_run(self) -> bool:
+        """Whether its version is one that only stored runs know, and not a git revision."""
+        if self.version is None:
+            return False
+        is_folder = is_file(self.folder / expand_home(self.version) / "run.json")
+        return is_folder or self.version in (LAST, BEST)
+
+    def at_version(self, snapshot: Snapshot, arguments: Sequence[str]) -> Self:
+        """That version, which was played with `arguments`. Other arguments bring their files."""
+        new = [word for word in self.arguments if word not in arguments]
+        files = relative_files(new, self.path.parent) | relative_files(new, self.folder)
+        contents = read_files({Path(name): path for name, path in files.items()})
+        return replace(self, snapshot=snapshot.with_files(contents), is_source=True)
+
+    def resuming(self, earlier: Entrant) -> Entrant:
+        """It takes the version that `earlier` has, whatever the arguments of the two."""
+        if self.snapshot or not is_source(earlier) or not earlier.snapshot:
+            return super().resuming(earlier)
+        if (earlier.file, earlier.version) != (self.file, self.version):
+            return self
+        same = self.at_version(earlier.snapshot, earlier.arguments)
+        return replace(same, last_build=earlier.last_build)
+
+    def packed(self) -> Self:
+        return replace(self, snapshot=self.snapshot and self.snapshot.packed(), last_build=None)
+
+    def file_of(self, label: str) -> Path | None:
+        if self.is_source:
+            return None
+        is_on_path = label == self.file and "/" not in label
         found = shutil.which(label) if is_on_path else None
         return Path(found) if found else self._working_folder / label
 
-    def _is_in_arguments(self, label: str) -> bool:
-        return any(label in word for word in self.command[1:])
+    def may_write(self, label: str) -> bool:
+        is_code = label in (self.file, *self._scripts)
+        return not is_code and any(label in word for word in self.arguments)
 
-    def _own_files(self) -> dict[str, Path]:
-        """By label: the program, the files in its arguments, its modules and its inputs."""
-        command, folder = self.command, self._working_folder
-        words = [*command[1:], *" ".join(command[1:]).split()]  # also within one, as of `sh -c`
-        files = _code_files(command, folder) | mentions.files_in_arguments(words, folder)
-        named = set(map(normal, files.values()))
-        found = list(mentions.listed_files(self.inputs, folder))
-        for script in filter(mentions.is_python, named):
-            found += mentions.imported_files([script], script.parent)
-        if "-m" in command[:-1]:
-            module = mentions.python_module(f"{command[command.index('-m') + 1]}.__main__", folder)
-            found += mentions.imported_files(filter(mentions.is_file, module), folder)
-        return files | {label_of(path, folder): path for path in found if path not in named}
+    @property
+    def _scripts(self) -> list[str]:
+        return [word for word in self.arguments if Path(word).suffix in SCRIPT_SUFFIXES]
+
+    def _files(self) -> dict[str, Path]:
+        return files_of_command(self.command, self._working_folder, self.inputs)
 
 
-def _code_files(command: Sequence[str], folder: Path) -> dict[str, Path]:
-    """The program and the scripts that it names. Raises `InputError` if it cannot start."""
-    files = {command[0]: _program(command[0], folder)}
-    for argument in command[1:]:
-        is_plain = not argument.startswith("-") and not set(argument) & set(" \n=:")
-        if Path(argument).suffix in _SCRIPT_SUFFIXES and mentions.is_file(folder / argument):
-            files[argument] = folder / argument
-        elif Path(argument).suffix in _SCRIPT_SUFFIXES and is_plain and len(files) == 1:
-            raise InputError(f"cannot start {shlex.join(command)!r}: {argument} does not exist")
-    if Path(command[0]).name == "java":
-        for place in (".", *command[1:]):
-            files |= {str(Path(place, p.name)): p for p in (folder / place).glob("*.class")}
-    return files
-
-
-def is_program(path: Path) -> bool:
-    return _first_line(path).startswith(PROGRAM_MARKS)
-
-
-def _first_line(path: Path) -> bytes:
-    with trying_to("read it", path), path.open("rb") as file:
-        return file.readline(256)
-
-
-def _program(name: str, folder: Path) -> Path:
-    def cannot_start(cause: str) -> InputError:
-        return InputError(f"cannot start {name!r}: {cause}")
-
-    is_source = extension_of(name) in LANGUAGES and (folder / name).is_file()
-    if is_source and not is_program(folder / name) and ("/" in name or not shutil.which(name)):
-        raise cannot_start("it is a source file; compile it, or leave out the exec: before it")
-    found = str(folder / name) if "/" in name else shutil.which(name)
-    if found is None:
-        if (folder / name).exists():
-            raise cannot_start(f"it is not on the PATH; did you mean ./{name}?")
-        raise cannot_start(NO_SHELL if "=" in name else "no such program on the PATH")
-    path = Path(found)
-    if not path.is_file():
-        raise cannot_start("no such file")
-    if not is_program(path):
-        raise cannot_start("it is not a program; compile it, or name its interpreter first")
-    if not os.access(path, os.X_OK):
-        raise cannot_start("it is not executable; try chmod +x")
-    if (first_line := _first_line(path)).startswith(b"#!"):
-        words = os.fsdecode(first_line[2:]).strip(" \t\n").split(" ")
-        through_env = words[0].endswith("/env") and words[1:] and not words[1].startswith("-")
-        if not shutil.which(interpreter := words[1 if through_env else 0]):
-            raise cannot_start(f"its interpreter {interpreter!r} does not exist")
-    return path
+def is_source(entrant: Entrant | None) -> TypeGuard[ProgramEntrant]:
+    return isinstance(entrant, ProgramEntrant) and entrant.is_source

@@ -2,27 +2,27 @@
 
 import os
 import threading
-from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from mazekit.errors import InputError
-from mazekit.files import MEGABYTE, expand_home
+from mazekit.files import MEGABYTE, as_typed
 from mazekit.game.board import Board
 from mazekit.game.result import Limits
 from mazekit.game.state import Strategy
-from mazekit.players.digests import content_digest, digests_of, label_of, normal
+from mazekit.players.digests import content_digest, label_of, normal
 from mazekit.players.entrants.base import Entrant
-from mazekit.players.entrants.loading import ClassSource, PickledSource, Source
+from mazekit.players.entrants.loading import ClassInFile, Code, Pickled
 from mazekit.players.hosting import janitor
+from mazekit.players.hosting.sandbox import require_sandbox
 from mazekit.players.sources import mentions
 from mazekit.progress import Progress
 from mazekit.system import require_unix
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # it needs Unix
     from mazekit.players.hosting.hosted_class import ClassRunner
 
 _WHAT = "playing a class in a process of its own"
@@ -36,24 +36,21 @@ _unpacking = threading.Lock()
 class PythonEntrant(Entrant):
     """It plays in a host process, beside the simulator."""
 
-    @abstractmethod
-    def _source(self) -> Source:
-        """Raises `InputError` if the player is not to be had."""
+    code: Code | None = field(compare=False)
+    """None for an object that is read back from a stored run."""
+    spec_of_file: str | None = None
+    """How a pickled class can be named as FILE.py:Class, if it can."""
+    files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """What has travelled with a class, by label."""
 
-    def _own_files(self) -> dict[str, Path]:
-        return {}
-
-    def runner(self, limits: Limits, echo: bool = False) -> "ClassRunner":
+    def ready(self, boards: Sequence[Board], progress: Progress) -> Self:
         require_unix(_WHAT)
-        # Not at the top: these need Unix.
-        from mazekit.players.hosting.hosted_class import ClassRunner
-        from mazekit.players.hosting.sandbox import Sandbox
-
-        sandbox = Sandbox.of_files(self._own_files().values()) if self.is_sandboxed else None
-        return ClassRunner(self._source(), limits, echo, sandbox)
-
-    def maker(self) -> Callable[[], Strategy]:
-        return self._source().load()
+        if self.is_sandboxed:
+            require_sandbox()
+        if isinstance(self.code, Pickled):
+            # Equal objects need not have equal pickles, so only stored games can show a change.
+            return replace(self, fingerprint={"its pickle": content_digest(self.code.pickled)})
+        return self._with_fingerprint(self._own_files())
 
     def admitted(self, boards: Sequence[Board], progress: Progress) -> Self:
         entrant = self.ready(boards, progress)
@@ -61,31 +58,38 @@ class PythonEntrant(Entrant):
             runner.start()
         return entrant
 
-
-@dataclass(frozen=True)
-class ClassEntrant(PythonEntrant):
-    file: str
-    class_name: str
-    parameters: Mapping[str, Any]
-    files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
-    """What has travelled with it, by label."""
-
-    def ready(self, boards: Sequence[Board], progress: Progress) -> Self:
+    def runner(self, limits: Limits, echo: bool = False) -> "ClassRunner":
         require_unix(_WHAT)
-        self._note_other_copy([self.file], progress)
-        self._require_sandbox()
-        return replace(self, fingerprint=digests_of(self._own_files()))
+        from mazekit.players.hosting.hosted_class import ClassRunner
+
+        shown = list(self._own_files().values()) if self.is_sandboxed else None
+        return ClassRunner(self._code_here(), limits, echo, shown)
+
+    def maker(self) -> Callable[[], Strategy]:
+        return self._code_here().load()
 
     @property
     def subject(self) -> object:
-        return normal(self.folder / expand_home(self.file)), self.class_name
+        return (self.code.path, self.code.name) if isinstance(self.code, ClassInFile) else self.spec
 
-    def file_of(self, label: str) -> Path:
-        return (Path.cwd() if label.startswith(_FROM_HERE) else self._home) / label
+    def resuming(self, earlier: Entrant) -> Entrant:
+        return earlier if earlier.spec == self.spec_of_file else super().resuming(earlier)
+
+    def file_of(self, label: str) -> Path | None:
+        """On another machine, a file is checked if it is there. If not, the games will tell."""
+        if not isinstance(self.code, ClassInFile):
+            return None
+        path = (Path.cwd() if label.startswith(_FROM_HERE) else self._home(self.code)) / label
+        return None if self.files and not path.exists() else path
+
+    def may_write(self, label: str) -> bool:
+        return os.path.abspath(label) in map(os.path.abspath, self._texts)  # noqa: PTH100
 
     def packed(self) -> Self:
         """Its modules travel, and so does the data beside them while it is small."""
-        home = self._home
+        if not isinstance(self.code, ClassInFile):
+            return self
+        home = self._home(self.code)
         own = [path for path in self._own_files().values() if path.is_relative_to(home)]
         code = [path for path in own if path.suffix == ".py"]
         quoted = {path for module in code for path in mentions.quoted_paths(module, [home])}
@@ -98,65 +102,40 @@ class ClassEntrant(PythonEntrant):
         files = {label_of(path, home): path.read_bytes() for path in chosen}
         return replace(self, files=files, inputs=())
 
-    def changes_since(self, fingerprint: Mapping[str, str]) -> list[str]:
-        """On another machine, a file is checked if it is there. If not, the games will tell."""
-        changes = super().changes_since(fingerprint)
-        return [label for label in changes if not self.files or self.file_of(label).exists()]
-
     @property
-    def _home(self) -> Path:
+    def _texts(self) -> list[str]:
+        """Of its parameters."""
+        values = self.code.parameters.values() if isinstance(self.code, ClassInFile) else ()
+        return [value for value in values if isinstance(value, str)]
+
+    def _home(self, code: ClassInFile) -> Path:
         """Where its fingerprint's labels start from."""
-        if self.files:
-            with _unpacking:
-                return _unpacked(tuple(self.files.items()))
-        return normal(self.folder / expand_home(self.file)).parent
+        with _unpacking:
+            return _unpacked(tuple(self.files.items())) if self.files else code.path.parent
 
-    def _source(self) -> ClassSource:
-        path = self._home / Path(self.file).name
-        if not path.is_file():
-            raise InputError(f"{self.file}: no such file")
-        return ClassSource(path, self.class_name, self.parameters)
-
-    def _is_in_arguments(self, label: str) -> bool:
-        return normal(self.file_of(label)) in map(normal, map(str, self.parameters.values()))
-
-    def _own_files(self) -> dict[str, Path]:
-        """By label: its file, its modules, its inputs and the files in its parameters."""
-        found = mentions.imported_files([self._source().path], self._home)
-        found += mentions.listed_files(self.inputs, self._working_folder)
-        files = {label_of(path, self._home): path for path in found}
-        texts = [value for value in self.parameters.values() if isinstance(value, str)]
-        for name, path in mentions.files_in_arguments(texts, Path.cwd()).items():
-            files[name if name[0] == "/" else _FROM_HERE + os.path.relpath(name)] = normal(path)
-        return files
-
-
-@dataclass(frozen=True)
-class ObjectEntrant(PythonEntrant):
-    """Read back from a stored run, it has its name and its fingerprint but no `source`."""
-
-    source: PickledSource | None = field(default=None, compare=False)
-    spec_of_file: str | None = None
-    """How its class can be named as FILE.py:Class, if it can."""
-
-    def ready(self, boards: Sequence[Board], progress: Progress) -> Self:
-        self._require_sandbox()
-        return replace(self, fingerprint={"its pickle": content_digest(self._source().pickled)})
-
-    def changes_since(self, fingerprint: Mapping[str, str]) -> list[str]:
-        """Equal objects need not have equal pickles, so only stored games can show a change."""
-        return []
-
-    def resuming(self, earlier: Entrant) -> Entrant:
-        return replace(earlier, fingerprint={}) if earlier.spec == self.spec_of_file else self
-
-    def _source(self) -> PickledSource:
-        if self.source is None:
+    def _code_here(self) -> Code:
+        if self.code is None:
             raise InputError(
                 f"{self.spec} lived in a Python process, and a run stores only its games; "
                 "to play more, give the object to run_tournament again"
             )
-        return self.source
+        if isinstance(self.code, Pickled):
+            return self.code
+        path = self._home(self.code) / self.code.path.name
+        if not path.is_file():
+            raise InputError(f"{as_typed(path)}: no such file")
+        return replace(self.code, path=path)
+
+    def _own_files(self) -> dict[str, Path]:
+        """By label: a class's file, its modules, its inputs and the files in its parameters."""
+        if isinstance(code := self._code_here(), Pickled):
+            return {}
+        found = mentions.imported_files([code.path], code.path.parent)
+        found += mentions.listed_files(self.inputs, self._working_folder)
+        files = {label_of(path, code.path.parent): path for path in found}
+        for name, path in mentions.files_in_arguments(self._texts, Path.cwd()).items():
+            files[name if name[0] == "/" else _FROM_HERE + os.path.relpath(name)] = normal(path)
+        return files
 
 
 @lru_cache

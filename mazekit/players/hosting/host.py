@@ -27,7 +27,7 @@ from mazekit.game.seeds import GameSeeds
 from mazekit.game.state import State
 from mazekit.game.words import COINS, DICE, Action, Coin, Die
 from mazekit.kernels.jit import worth_compiling
-from mazekit.players.entrants.loading import Source
+from mazekit.players.entrants.loading import Code
 from mazekit.players.hosting.processes import own_peak_bytes, restart_own_peak
 from mazekit.players.hosting.sandbox import FIRST_FREE_DESCRIPTOR
 from mazekit.players.hosting.seeding import IMPORT_SEED, seed_generators
@@ -97,16 +97,16 @@ class Host:
     def answer(self, message: object) -> None:
         os.write(self._answers, json.dumps(message).encode() + b"\n")
 
-    def serve(self, source_descriptor: int, choices_descriptor: int) -> None:
+    def serve(self, code_descriptor: int, choices_descriptor: int) -> None:
         max_queries = json.loads(self._requests.readline())
         self._choices = SharedChoices(choices_descriptor, max_queries)
-        with os.fdopen(source_descriptor, "rb") as file:
-            source: Source = pickle.load(file)
+        with os.fdopen(code_descriptor, "rb") as file:
+            code: Code = pickle.load(file)
         seed_generators(IMPORT_SEED)
         self._own_bytes = restart_own_peak()
         self.answer({"own_bytes": self._own_bytes})
         try:
-            self._make = source.load()
+            self._make = code.load()
         except InputError as error:
             self.answer({"refusal": str(error)})
             return

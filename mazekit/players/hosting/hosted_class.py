@@ -17,10 +17,11 @@ from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits, PlayerError, Recording
 from mazekit.game.seeds import GameSeeds
 from mazekit.players.digests import package_folders
-from mazekit.players.entrants.loading import Source
+from mazekit.players.entrants.loading import Code
 from mazekit.players.hosting import janitor
-from mazekit.players.hosting.child import Child, Launch
+from mazekit.players.hosting.child import Child
 from mazekit.players.hosting.host import SharedChoices, unnamed_file
+from mazekit.players.hosting.launch import Launch
 from mazekit.players.hosting.meter import OutOfMemory, Usage
 from mazekit.players.hosting.runner import Attempt, ProcessRunner
 from mazekit.players.hosting.sandbox import Sandbox
@@ -32,17 +33,13 @@ _LOADING_SECONDS, _LOADING_MEGABYTES = 60, 8192
 
 
 class ClassRunner(ProcessRunner):
-    def __init__(
-        self, source: Source, limits: Limits, echo: bool, sandbox: Sandbox | None = None
-    ) -> None:
+    def __init__(self, code: Code, limits: Limits, echo: bool, shown: list[Path] | None) -> None:
+        """Given the files that it is `shown`, it plays in a sandbox."""
         super().__init__(limits, echo)
-        self._source = source
-        self._sandbox = sandbox and _with_simulator(sandbox)
-        self._variables = {
-            "OPENBLAS_NUM_THREADS": os.environ.get("OPENBLAS_NUM_THREADS", "1"),
-            "PYTHONHASHSEED": HASH_SEED,
-            "MAZE_CACHE_DIR": str(cache_folder().absolute()),
-        }
+        self._code, self._sandbox = code, None
+        if shown is not None:
+            ours = filter(Path.exists, [*package_folders(), cache_folder().absolute() / "kernels"])
+            self._sandbox = Sandbox((*shown, *ours))
         self._loading_limits = Limits(
             seconds=_LOADING_SECONDS, megabytes=max(_LOADING_MEGABYTES, limits.megabytes)
         )
@@ -52,21 +49,24 @@ class ClassRunner(ProcessRunner):
         """Load the player, or raise `InputError`."""
         self._board_sent: Board | None = None
         self._is_used = self._wants_kernels = False
-        with unnamed_file() as source, unnamed_file() as choices:
-            pickle.dump(self._source, source)
-            source.seek(0)
+        with unnamed_file() as code, unnamed_file() as choices:
+            pickle.dump(self._code, code)
+            code.seek(0)
             self._choices = SharedChoices(choices.fileno(), self.limits.max_queries)
-            shared = source.fileno(), choices.fileno()
-            command = [*_HOST, *map(str, shared)]
-            sandboxed = self._sandbox and self._sandbox.prepared(command, Path.cwd())
-            launch = Launch(sandboxed or command, None, self._variables, self._tag, shared)
-            host = Child(launch, self.limits, self._echo)
+            shared = code.fileno(), choices.fileno()
+            launch = Launch.of([*_HOST, *map(str, shared)], Path.cwd(), self._sandbox, self._tag)
+            launch = launch.with_variables(
+                OPENBLAS_NUM_THREADS=os.environ.get("OPENBLAS_NUM_THREADS", "1"),
+                PYTHONHASHSEED=HASH_SEED,
+                MAZE_CACHE_DIR=str(cache_folder().absolute()),
+            )
+            host = Child(launch, self.limits, self._echo, shared)
         self._host = host
         self._have_host_prepare(host, self.limits.max_queries)
         try:
             refusal = self._answer(host).get("refusal")
         except PlayerError as error:
-            refusal = f"{self._source}: while loading, {error}\n{host.last_words()}"
+            refusal = f"{self._code}: while loading, {error}\n{host.last_words()}"
         if refusal:
             self.close()
             raise InputError(refusal.rstrip())
@@ -90,7 +90,7 @@ class ClassRunner(ProcessRunner):
 
     def _failure(self, cause: str) -> InternalError:
         self.close()
-        return InternalError(f"the process that hosts {self._source} failed: {cause.rstrip()}")
+        return InternalError(f"the process that hosts {self._code} failed: {cause.rstrip()}")
 
     def _ready_host(self) -> Child:
         if self._host and self._host.has_ended():
@@ -149,8 +149,3 @@ class ClassRunner(ProcessRunner):
             self._host.stop()
             self._host = None
         janitor.kill_tagged(self._tag)
-
-
-def _with_simulator(sandbox: Sandbox) -> Sandbox:
-    ours = *package_folders(), cache_folder().absolute() / "kernels"
-    return replace(sandbox, readable=(*sandbox.readable, *filter(Path.exists, ours)))

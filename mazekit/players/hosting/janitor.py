@@ -22,6 +22,7 @@ from pathlib import Path
 import psutil
 
 TAG_VARIABLE = "MAZE_OWNER"
+_PLAYERS = "players/"
 _MOST_SWEEPS = 50
 _MOST_EXEC_WAITS = 500
 _WAIT_THEN_RUN = "/bin/sh", "-c", 'read dismissed || exec "$@"', "maze-janitor"
@@ -51,7 +52,7 @@ def player_tag() -> str:
     """A tag for one player's processes, watched by this process's janitor."""
     owner = _owners.setdefault(os.getpid(), _Owner(new_tag()))
     with owner.lock:
-        if owner.janitor is None or exit_code(owner.janitor) is not None:
+        if owner.janitor is None or _has_ended(owner.janitor):
             owner.janitor = subprocess.Popen(
                 [*_WAIT_THEN_RUN, sys.executable, "-P", __file__, owner.tag],
                 bufsize=0,
@@ -62,19 +63,15 @@ def player_tag() -> str:
                 start_new_session=True,
             )
         owner.players += 1
-        return f"{owner.tag}{owner.players}/"
+        return f"{owner.tag}{_PLAYERS}{owner.players}/"
 
 
-def exit_code(process: subprocess.Popen[bytes]) -> int | None:
-    """`process.poll()`, which Ctrl-C can leave holding a lock that `wait` then needs for ever."""
-    if process.returncode is None:
-        try:
-            ended, status = os.waitpid(process.pid, os.WNOHANG)
-        except ChildProcessError:
-            ended, status = process.pid, 0
-        if ended:
-            process.returncode = os.waitstatus_to_exitcode(status)
-    return process.returncode
+def _has_ended(janitor: subprocess.Popen[bytes]) -> bool:
+    """Not by `poll`, which Ctrl-C can leave holding a lock that `wait` then needs for ever."""
+    try:
+        return os.waitpid(janitor.pid, os.WNOHANG)[0] != 0
+    except ChildProcessError:
+        return True
 
 
 def scratch_folder(tag: str) -> Path:
@@ -91,12 +88,8 @@ def _dismiss() -> None:
     owner = _owners.get(os.getpid())
     if owner and owner.janitor and owner.janitor.stdin:
         with contextlib.suppress(KeyboardInterrupt, OSError):  # the janitor then takes over
-            for pid in _tagged(owner.tag):
-                if pid != owner.janitor.pid:
-                    _kill_group(pid)
-            _remove_folders(owner.tag)
-            if set(_tagged(owner.tag)) <= {owner.janitor.pid}:
-                owner.janitor.stdin.write(b"\n")
+            sweep(owner.tag + _PLAYERS)
+            owner.janitor.stdin.write(b"\n")
             owner.janitor.stdin.close()
             owner.janitor.wait()
 
@@ -104,7 +97,10 @@ def _dismiss() -> None:
 def sweep(tag: str) -> None:
     """Leave nothing of those whose tag starts with this."""
     kill_tagged(tag)
-    _remove_folders(tag)
+    with contextlib.suppress(OSError), os.scandir(tempfile.gettempdir()) as entries:
+        for entry in entries:
+            if entry.name.startswith(_folder_prefix(tag)):
+                shutil.rmtree(entry.path, ignore_errors=True)
 
 
 def kill_tagged(tag: str) -> None:
@@ -114,20 +110,8 @@ def kill_tagged(tag: str) -> None:
         if not found:
             return
         for pid in found:
-            _kill_group(pid)
-
-
-def _kill_group(pid: int) -> None:
-    with contextlib.suppress(OSError):
-        os.killpg(os.getpgid(pid), signal.SIGKILL)
-
-
-def _remove_folders(tag: str) -> None:
-    with contextlib.suppress(OSError), os.scandir(tempfile.gettempdir()) as entries:
-        prefix = _folder_prefix(tag)
-        for entry in entries:
-            if entry.name.startswith(prefix):
-                shutil.rmtree(entry.path, ignore_errors=True)
+            with contextlib.suppress(OSError):
+                os.killpg(os.getpgid(pid), signal.SIGKILL)
 
 
 def _tagged(tag: str) -> Iterator[int]:

@@ -12,11 +12,13 @@ from mazekit.game.board import Board
 from mazekit.game.result import GameResult, Limits, Outcome, PlayerError, Reason, Recording
 from mazekit.game.seeds import GameSeeds
 from mazekit.players.hosting import janitor
-from mazekit.players.hosting.child import Child, Conversation, Launch
+from mazekit.players.hosting.child import Child, Conversation
 from mazekit.players.hosting.folder_copy import FolderCopy
+from mazekit.players.hosting.launch import Launch
 from mazekit.players.hosting.processes import family_of
 from mazekit.players.hosting.runner import Attempt, ProcessRunner
-from mazekit.players.hosting.sandbox import COPY, WRAPPERS, Sandbox, SandboxedCommand
+from mazekit.players.hosting.sandbox import COPY, WRAPPERS, Sandbox
+from mazekit.players.hosting.seeding import HASH_SEED
 from mazekit.players.hosting.watch import Watch
 from mazekit.protocol.judge import judge_game
 
@@ -44,26 +46,26 @@ class ProgramRunner(ProcessRunner):
         A `sandbox` gives each game a folder of its own anyway.
         """
         super().__init__(limits, echo)
-        self._words, self._folder, self._copy = command, folder, None
-        self._command: Sequence[str] | SandboxedCommand = command
         is_submission = bool(sandbox and sandbox.hides_toolkit)
         self._may_need_inputs = bool(start or sandbox) and not is_submission
+        self._words, self._copy = command, None
         self._left_out, self._watch = left_out or {}, Watch(folder, {})
+        variables = {"PYTHONHASHSEED": os.environ.get("PYTHONHASHSEED", HASH_SEED)}
         if sandbox:
-            self._folder = COPY / start if start else folder
-            self._command = replace(sandbox, waits=bool(left_out)).prepared(command, self._folder)
+            folder = COPY / start if start else folder
+            sandbox = replace(sandbox, waits=bool(left_out))
         elif start or in_copy:
             self._copy = FolderCopy(folder, janitor.scratch_folder(self._tag), is_whole=bool(start))
             self._watch = Watch(self._copy.path, self._left_out)
-            self._command = command if start else self._copy.adapted(command)
-            self._folder = self._copy.path / (start or "")
-            self._variables |= {"TMPDIR": str(self._copy.temporary), "PWD": str(self._folder)}
+            command = command if start else self._copy.adapted(command)
+            folder = self._copy.path / (start or "")
+            variables |= {"TMPDIR": str(self._copy.temporary), "PWD": str(folder)}
+        self._launch = Launch.of(command, folder, sandbox, self._tag).with_variables(**variables)
 
     def _attempt(self, board: Board, seeds: GameSeeds, recording: Recording) -> Attempt:
         if self._copy:
             self._copy.restore(spared=self._watch.links)
-        variables = {**self._variables, "MAZE_SEED": str(seeds.player)}
-        launch = Launch(self._command, self._folder, variables, self._tag)
+        launch = self._launch.with_variables(MAZE_SEED=str(seeds.player))
         child = Child(launch, self.limits, self._echo)
         try:
             with self._watching(child):
@@ -76,7 +78,7 @@ class ProgramRunner(ProcessRunner):
             if self._may_need_inputs and _MISSING.search(stderr):
                 advice += "; if it lacks a file or module, list that under `inputs:` in a config"
             if self._copy:  # or the same failure would read differently in each worker
-                stderr = stderr.replace(f"{self._folder}/", "")
+                stderr = stderr.replace(f"{launch.folder}/", "")
             result = replace(result, message=result.message + advice, stderr=stderr)
         return Attempt(result, child.usage(), child.was_killed_from_outside)
 

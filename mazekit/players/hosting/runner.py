@@ -1,6 +1,5 @@
 """Whatever plays an entrant's games in this process or from it."""
 
-import os
 import time
 from abc import ABC, abstractmethod
 from typing import NamedTuple, Self
@@ -21,7 +20,6 @@ from mazekit.game.result import (
 from mazekit.game.seeds import GameSeeds, board_seeds, draws
 from mazekit.players.hosting import janitor
 from mazekit.players.hosting.meter import Usage
-from mazekit.players.hosting.seeding import HASH_SEED
 
 
 class GameRunner(ABC):
@@ -83,7 +81,6 @@ class ProcessRunner(GameRunner):
         super().__init__(limits)
         self._echo = echo
         self._tag = janitor.player_tag()
-        self._variables = {"PYTHONHASHSEED": os.environ.get("PYTHONHASHSEED", HASH_SEED)}
         self._usages: list[Usage] = []
 
     @abstractmethod

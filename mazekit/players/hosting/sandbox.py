@@ -5,15 +5,14 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Self
 
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
-from mazekit.players.digests import normal, package_folders
+from mazekit.players.digests import package_folders
 from mazekit.players.hosting.toolchains import (
     SYSTEM_FOLDERS,
     Tool,
@@ -42,7 +41,7 @@ _MOST_PROCESSES = 1024
 _LARGEST_FILE_BLOCKS = 256 * MEGABYTE // 512
 _ISOLATION = (
     *("--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"),
-    *("--new-session", "--die-with-parent", "--as-pid-1", "--clearenv"),
+    *("--new-session", "--die-with-parent", "--as-pid-1"),
 )
 # bubblewrap's own process 1 is never waited for, so the command's CPU time would be lost.
 _INNER_SCRIPT = (
@@ -71,17 +70,15 @@ class Sandbox:
     waits: bool = False
     """Once its files are in place, it writes an empty line, and starts when it is sent one."""
 
-    @classmethod
-    def of_files(cls, files: Iterable[Path]) -> Self:
-        """Shows these, and no other file of their folders."""
-        return cls(tuple(map(normal, files)))
+    def around(self, argv: Sequence[str], cwd: Path) -> tuple[list[str], dict[str, str]]:
+        """What runs `argv` inside, and its whole environment.
 
-    def prepared(self, argv: Sequence[str], cwd: Path) -> "SandboxedCommand":
-        """What runs `argv` inside. Unless something is `writable`, `cwd` takes private files."""
+        Unless something is `writable`, `cwd` takes private files.
+        """
         require_sandbox()
-        return self._prepared(argv, cwd)
+        return self._around(argv, cwd)
 
-    def _prepared(self, argv: Sequence[str], cwd: Path) -> "SandboxedCommand":
+    def _around(self, argv: Sequence[str], cwd: Path) -> tuple[list[str], dict[str, str]]:
         tools = tools_of(argv, cwd) if self.tools is None else self.tools
         folders = [str(tool.program.parent) for tool in tools]
         search_path = [*(each for each in folders if each not in _SYSTEM_PATH), *_SYSTEM_PATH]
@@ -90,6 +87,7 @@ class Sandbox:
         is_script = bool(interpreter_words(cwd / argv[0]))
         # Each mount costs a game time, so one that runs no tool is spared their settings.
         options = [
+            *_ISOLATION,
             *self._private,
             "/",
             *_system_mounts(),
@@ -98,12 +96,11 @@ class Sandbox:
             *(("--ro-bind", str(self.copied), _ORIGINAL) if self.copied else ()),
             "--chdir",
             str(cwd),
-            *_settings(variables),
         ]
         first = f"/bin/cp -RPp {_ORIGINAL}/. {COPY} 2>&5;" if self.copied else ""
         first += "echo; read -r go;" if self.waits else ""
         shell = "/bin/sh", "-c", _INNER_SCRIPT.format(first=first), "maze-sandbox"
-        return SandboxedCommand(_bubblewrap(), options, [*shell, *with_real_program(argv, tools)])
+        return [_bubblewrap(), *options, *shell, *with_real_program(argv, tools)], variables
 
     @property
     def _private(self) -> list[str]:
@@ -133,19 +130,6 @@ class Sandbox:
             yield from (*mounts[path], str(path))
 
 
-@dataclass(frozen=True)
-class SandboxedCommand:
-    """Worked out once, for a command that starts many times."""
-
-    bubblewrap: str
-    options: list[str]
-    argv: list[str]
-
-    def with_variables(self, variables: Mapping[str, str]) -> list[str]:
-        options = [*_ISOLATION, *self.options, *_settings(variables)]
-        return [self.bubblewrap, *options, *self.argv]
-
-
 def inner_exit_code(code: int) -> int:
     """Negative for a signal, as outside. A shell passes signal N on as the code 128 + N."""
     return 128 - code if 0 < code - 128 <= signal.SIGSYS else code
@@ -169,11 +153,8 @@ def _bubblewrap() -> str:
 
 @cache
 def _try_sandbox(program: str) -> None:
-    trial = subprocess.run(
-        Sandbox()._prepared(["true"], _TMP).with_variables({}),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-    )
+    command, environment = Sandbox()._around(["true"], _TMP)
+    trial = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
     if trial.returncode:
         cause = trial.stderr.decode(errors="replace").strip() or f"exit code {trial.returncode}"
         raise InputError(
@@ -243,7 +224,3 @@ def _is_hidden(path: Path, cwd: Path) -> bool:
 def _outermost(paths: Iterable[Path]) -> list[Path]:
     distinct = set(paths)
     return [path for path in distinct if distinct.isdisjoint(path.parents)]
-
-
-def _settings(variables: Mapping[str, str]) -> list[str]:
-    return [word for name, value in variables.items() for word in ("--setenv", name, value)]

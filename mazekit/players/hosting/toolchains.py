@@ -1,5 +1,6 @@
 """Which compiler or interpreter a name stands for, and where that is installed."""
 
+import contextlib
 import os
 import re
 import shutil
@@ -63,13 +64,17 @@ def is_system(path: Path) -> bool:
     return any(map(path.is_relative_to, SYSTEM_FOLDERS))
 
 
+def first_line(path: Path) -> bytes:
+    """Empty if it cannot be read."""
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return file.readline(256)
+    return b""
+
+
 def interpreter_words(script: Path) -> list[str]:
-    try:
-        with script.open("rb") as file:
-            line = file.readline(256)
-    except OSError:
-        return []
-    return os.fsdecode(line[2:]).split() if line.startswith(b"#!") else []
+    """As the kernel splits them, for which a carriage return is part of a word."""
+    line = first_line(script)
+    return re.findall(r"[^ \t\n]+", os.fsdecode(line[2:])) if line.startswith(b"#!") else []
 
 
 def _is_tool(name: str) -> bool:

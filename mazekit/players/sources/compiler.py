@@ -10,8 +10,9 @@ from typing import Self
 
 from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
+from mazekit.game.result import Limits
 from mazekit.players.digests import data_digest
-from mazekit.players.hosting.bounded import run_bounded
+from mazekit.players.hosting.launch import run_bounded
 from mazekit.players.hosting.sandbox import Sandbox
 from mazekit.players.hosting.toolchains import Tool, tools_of, with_real_program
 from mazekit.players.sources.languages import Language, filled, words_of
@@ -20,9 +21,9 @@ _HEADER_VARIABLES = "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"
 _SEARCH_VARIABLES = *_HEADER_VARIABLES, "LIBRARY_PATH"
 _OTHER_VARIABLES = "GOFLAGS", "GOAMD64", "GOEXPERIMENT", "CGO_ENABLED", "CLASSPATH", "JAVA_HOME"
 _HEADER_OPTIONS = "-I", "-isystem", "-iquote", "-idirafter"
-# Seconds, megabytes of memory, and bytes of output.
-_SANDBOXED_LIMITS = 60, 2048, MEGABYTE
-_OWN_LIMITS = 1200, 16_384, 16 * MEGABYTE
+# With the bytes of output.
+_SANDBOXED_LIMITS = Limits(seconds=60, megabytes=2048), MEGABYTE
+_OWN_LIMITS = Limits(seconds=1200, megabytes=16_384), 16 * MEGABYTE
 _MOST_OUTPUT_KEPT = 16_000
 
 
@@ -118,10 +119,10 @@ class Compiler:
     def run(self, command: Sequence[str], folder: Path, scratch: Path, **variables: str) -> str:
         """Its output, or a `BuildError`. In the sandbox, only `scratch` keeps what is written."""
         sandbox = self.writing(scratch).sandbox
-        limits = _SANDBOXED_LIMITS if sandbox else _OWN_LIMITS
+        limits, most = _SANDBOXED_LIMITS if sandbox else _OWN_LIMITS
         real = with_real_program(command, self.tools)
         ending, output = run_bounded(
-            real, folder, sandbox, *limits, {**self.variables, **variables}
+            real, folder, sandbox, limits, most, **self.variables, **variables
         )
         if isinstance(ending, str):
             raise BuildError(self.name, f"The build was stopped: {ending}.\n{output}")

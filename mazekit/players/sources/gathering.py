@@ -22,11 +22,17 @@ from mazekit.players.sources.dependencies import (
     is_toolchains,
     remembered_dependencies,
 )
-from mazekit.players.sources.languages import LANGUAGES, SCRIPTS, extension_of, words_of
+from mazekit.players.sources.languages import (
+    LANGUAGES,
+    RUST_SETTINGS,
+    SCRIPTS,
+    extension_of,
+    words_of,
+)
 from mazekit.players.sources.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from mazekit.players.entrants.source import SourceEntrant
+    from mazekit.players.entrants.program import ProgramEntrant
 
 _MOST_WATCHED = 100
 _SOUGHT_BY_RUNTIMES = {"__pycache__", "node_modules", "package.json", *sys.stdlib_module_names}
@@ -34,9 +40,20 @@ _KEEPS_FOLDER = ".keep"
 """An empty file that stands for an empty folder."""
 
 
-def gather(entrant: "SourceEntrant") -> tuple[Snapshot, Compiler]:
-    """Its files as they are in the working tree, or at its git revision."""
-    assert entrant.language
+def gather(entrant: "ProgramEntrant") -> tuple[Snapshot, Compiler]:
+    """Its snapshot if it has one, and else its files in the working tree or at its git revision."""
+    if entrant.snapshot:
+        return entrant.snapshot, _compiler_of(entrant, entrant.snapshot)
+    if entrant.names_a_run:  # whoever knows the runs gives it its snapshot
+        raise InputError(f"{entrant.file}@{entrant.version}: a stored version cannot stand here")
+    if entrant.version is None and not mentions.is_file(entrant.path):
+        raise InputError(f"{entrant.file}: no such file")
+    if entrant.language is None:
+        raise InputError(
+            f"{entrant.file}: no language has the extension .{extension_of(entrant.file)}; known: "
+            f"{', '.join(LANGUAGES)}. Write ./{entrant.file} if it is a program, or add the "
+            "extension under `languages:` in a config"
+        )
     revision, path = entrant.version, entrant.path
     if revision:  # git knows a folder by its real place
         path = path.parent.resolve() / path.name
@@ -58,6 +75,18 @@ def gather(entrant: "SourceEntrant") -> tuple[Snapshot, Compiler]:
                     "file and not the revision's. Name its folder by a relative path"
                 )
     return snapshot, compiler
+
+
+def _compiler_of(entrant: "ProgramEntrant", snapshot: Snapshot) -> Compiler:
+    """A version may have its own choice of toolchain. A submission has no say."""
+    folder, is_submission = entrant.path.parent, bool(entrant.submission)
+    if is_submission or not folder.is_dir():
+        folder = Path("/")
+    elif snapshot.place and any(Path(name).name in RUST_SETTINGS for name in snapshot.digests):
+        folder = snapshot.place / snapshot.start
+    return Compiler.found(
+        entrant.file, snapshot.language, folder, entrant.is_sandboxed, is_submission
+    )
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from pathlib import Path
 from mazekit.errors import InputError, quoted
 from mazekit.files import MEGABYTE, expand_home, trying_to
 from mazekit.players.digests import normal
+from mazekit.players.hosting.toolchains import first_line
 from mazekit.players.sources.languages import JAVASCRIPT, extension_of
 
 MOST_BYTES = 64 * MEGABYTE
@@ -52,8 +53,7 @@ def is_file(path: Path) -> bool:
 def is_python(path: Path) -> bool:
     if path.suffix:
         return extension_of(path) == "py"
-    with trying_to("read it", path), path.open("rb") as file:
-        return bool(re.match(rb"#!.*\b(python|pypy)", file.readline(256)))
+    return bool(re.match(rb"#!.*\b(python|pypy)", first_line(path)))
 
 
 def files_under(path: Path) -> Iterator[Path]:
