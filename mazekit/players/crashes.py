@@ -70,7 +70,7 @@ def _debug_build(entrant: ProgramEntrant, language: Language) -> ProgramEntrant:
     if key not in _debug_builds:
         debug = replace(entrant, snapshot=replace(entrant.snapshot, language=language))
         try:
-            _debug_builds[key] = replace(debug, last_build=debug.build(Silent()))
+            _debug_builds[key] = debug.ready([], Silent())
         except InputError as error:
             _debug_builds[key] = str(error)
     found = _debug_builds[key]

@@ -13,7 +13,7 @@ from mazekit.players.crashes import crash_place
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.players.sources.languages import LANGUAGES, changed_language
 from mazekit.progress import Silent
-from mazekit.tournaments.ready import configured
+from mazekit.tournaments.ready import configured, ready
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.stored_entrants import entrant_from, stored_entrant
 
@@ -101,9 +101,9 @@ def test_a_debug_build_that_fails_is_tried_once_and_is_no_part_of_the_version(tm
         assert told == "no line is known, as the debug build fails: cannot find -lasan"
         assert tries.exists() == (seed == 0)
         tries.unlink(missing_ok=True)
-    versions = (parse_entrant("lacking.c", None, tmp_path, each) for each in (LANGUAGES, languages))
-    assert len({version.fixed().digest for version in versions}) == 1
-    kept = parse_entrant("lacking.c", None, tmp_path, languages).fixed()
+    named = parse_entrant("lacking.c", None, tmp_path)
+    usual, kept = (ready(named, Settings(languages=each), Silent()) for each in (None, languages))
+    assert usual.digest == kept.digest
     assert entrant_from(stored_entrant(kept), tmp_path).snapshot.language.debug == debug
 
 

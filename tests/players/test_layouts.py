@@ -60,6 +60,19 @@ QUICK = {
         "sol.c": C('#include "lib/k.h"', "K"), "lib": "-> deep/real",
         "deep/real/k.h": '#include "../j.h"', "deep/j.h": "#define K 7",
     }),
+    "c-include-and-src": Layout("src/sol.c", GCC, {
+        "src/sol.c": C('#include "../include/k.h"', "k()"),
+        "include/k.h": "int k(void);", "src/k.c": "int k(void) { return 7; }",
+    }, ("include",)),
+    "py-out-and-back": Layout("it's {src}/sol.py", PYTHON, {
+        "it's {src}/sol.py": "import os; here = os.getcwd().rpartition('/')[2]\n"
+        "print(open(f'../{here}/' + 'k.txt').read())",
+        "it's {src}/k.txt": "7",
+    }, ("it's {src}/k.txt",)),
+    "py-formatted-paths": Layout("sol.py", PYTHON, {
+        "sol.py": "here = '.'; open('logs/%d.txt' % 1, 'w'); print(open(f'{here}/k.txt').read())",
+        "k.txt": "7", "logs/.gitkeep": "",
+    }, ("k.txt",)),
     "py-linked-script": Layout("sol.py", PYTHON, {
         "sol.py": "-> real/sol.py", "real/sol.py": "import k; print(k.K)",
         "real/k.py": "K = 7", "k.py": "K = 2",
@@ -201,6 +214,17 @@ def test_a_layout_plays_as_by_hand(layout, answer, folder):
 
 
 @pytest.mark.slow
+def test_a_go_workspace_goes_with_its_modules(answer):
+    require("go")
+    write({
+        "app/sol.go": GO('import "x.org/k"', "k.K"), "app/go.mod": "module m\ngo 1.18",
+        "go.work": "go 1.18\nuse ./app\nuse ./k",
+        "k/go.mod": "module x.org/k", "k/k.go": "package k\nconst K = 7",
+    })  # fmt: skip
+    assert answer("app/sol.go") == "7"
+
+
+@pytest.mark.slow
 def test_a_java_file_may_have_any_name_and_old_text(answer):
     require("javac")
     write({
@@ -306,17 +330,37 @@ def test_a_kept_version_takes_the_files_of_new_arguments(answer):
     assert answer(parse_entrant("sol.c ../b.txt").resuming(kept)) == "9"
 
 
-@pytest.mark.parametrize("name", ["k.txt", "../k.txt", ".k.txt", "tables/k.txt"])
+@pytest.mark.parametrize("name", ["k.txt", "../k.txt", "../../k.txt", ".k", "tables/k.txt", "k.c"])
 @pytest.mark.parametrize("is_sandboxed", [False, True])
 def test_a_file_that_was_not_taken_is_never_silently_absent(answer, name, is_sandboxed):
     require("bwrap" if is_sandboxed else "sh")
-    spelled = f"'{name[:-5]}' + '' + 'k' + '.txt'".replace("tables/", "tab' + 'les/")
+    spelled = f"bytes({list(name.encode())})"
     code = f"import os; f = {spelled}; print(open(f).read() if os.path.exists(f) else 2)"
-    write({"sol.py": code, name: "7", "unused.txt": ""})
+    write({"a/b/sol.py": code})
+    os.chdir("a/b")
+    write({name: "7", **{f"board-{number}.txt": "" for number in range(150)}})
     looked_for = name.removesuffix("/k.txt") if "tables" in name else name
     with pytest.raises(InputError, match=f"looks for {looked_for}, .* `inputs:`"):
         answer("sol.py", is_sandboxed=is_sandboxed)
     assert answer("sol.py", inputs=(name,), is_sandboxed=is_sandboxed) == "7"
+
+
+@pytest.mark.slow
+def test_a_java_class_that_is_loaded_by_name_is_asked_for(answer):
+    require("javac")
+    loaded = 'Class.forName("K").getField("K").get(null)'
+    write({"Sol.java": JAVA("", "Sol", loaded), "K.java": "class K { public static int K = 7; }"})
+    with pytest.raises(InputError, match=r"looks for K\.java"):
+        answer("Sol.java")
+    assert answer("Sol.java", inputs=("K.java",)) == "7"
+
+
+def test_a_folder_that_a_game_turns_into_a_link_is_not_cleared(answer, tmp_path):
+    swap = f"shutil.rmtree('data'); os.symlink({str(tmp_path / 'own')!r}, 'data')"
+    code = f"import os, shutil; k = open('data/k').read(); {swap}; print(k)"
+    write({"sol.py": code, "data/k": "7", "../own/notes.txt": "kept"})
+    assert answer("sol.py") == "7"
+    assert [path.name for path in (tmp_path / "own").iterdir()] == ["notes.txt"]
 
 
 @pytest.mark.slow

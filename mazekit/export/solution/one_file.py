@@ -124,7 +124,7 @@ def _repeats(entrant: ProgramEntrant, games: Mapping[Board, Game]) -> bool:
 
 
 def _looks_for(alone: Build, name: str, boards: Sequence[Board]) -> bool:
-    watching = replace(alone, snapshot=replace(alone.snapshot, left_out={name: name}))
+    watching = replace(alone, snapshot=replace(alone.snapshot, left_out={name.rstrip("/"): name}))
     try:
         _play(watching, (), boards, Silent())
     except InputError:

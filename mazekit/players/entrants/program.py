@@ -72,15 +72,18 @@ class ProgramEntrant(Entrant):
 
     def runner(self, limits: Limits, echo: bool = False) -> GameRunner:
         if self.is_source:
-            return self.build(Silent()).runner(self.arguments, limits, echo)
+            build = self.build(Silent())
+            root = Path("/") if self.submission else build.snapshot.root_around(self.path)
+            return build.runner(self.arguments, limits, echo, root)
         require_unix("playing a program")
-        from mazekit.players.hosting.program import ProgramRunner
+        from mazekit.players.hosting.program import OwnCopy, ProgramRunner
 
         folder, sandbox = self._working_folder, None
         if self.is_sandboxed:
             whole = filter(Path.is_dir, map(folder.joinpath, self.inputs))
             sandbox = Sandbox(tuple(map(normal, [*whole, *self._files().values()])))
-        return ProgramRunner(self.command, folder, limits, echo, sandbox, in_copy=self.in_copy)
+        copy = OwnCopy(normal(folder)) if self.in_copy else None
+        return ProgramRunner(self.command, folder, limits, echo, sandbox, copy)
 
     def maker(self) -> Callable[[], Strategy]:
         raise InputError(f"{self.spec} speaks the protocol already; a judge can run it as it is")

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from mazekit.errors import InputError
 from mazekit.game.board import Board
@@ -17,14 +18,26 @@ from mazekit.players.hosting.folder_copy import FolderCopy
 from mazekit.players.hosting.launch import Launch
 from mazekit.players.hosting.processes import family_of
 from mazekit.players.hosting.runner import Attempt, ProcessRunner
-from mazekit.players.hosting.sandbox import COPY, WRAPPERS, Sandbox
+from mazekit.players.hosting.sandbox import WRAPPERS, Sandbox
 from mazekit.players.hosting.seeding import HASH_SEED
 from mazekit.players.hosting.watch import Watch
 from mazekit.protocol.judge import judge_game
 
+_SANDBOXED_COPY = Path("/player")
 _MISSING = re.compile(
     r"no ?such ?file|(File|Module|Class)NotFound|cannot find (module|package)", re.IGNORECASE
 )
+
+
+class OwnCopy(NamedTuple):
+    """Each game runs in a copy of the folder that no other game has touched."""
+
+    root: Path
+    """The folder that it stands for."""
+    start: str | None = None
+    """Where a source plays within it. The folder then holds just the player's files."""
+    left_out: Mapping[str, str] = {}
+    """It is an `InputError` if a game looks for one of these."""
 
 
 class ProgramRunner(ProcessRunner):
@@ -35,36 +48,31 @@ class ProgramRunner(ProcessRunner):
         limits: Limits,
         echo: bool,
         sandbox: Sandbox | None = None,
-        start: str | None = None,
-        in_copy: bool = False,
-        left_out: Mapping[str, str] | None = None,
+        copy: OwnCopy | None = None,
     ) -> None:
-        """With `in_copy`, each game runs in a copy of the folder that no other game has touched.
-
-        So it does with a `start` within the folder, which then holds just the player's files.
-        It is an `InputError` if a game looks for one of those that were `left_out`.
-        A `sandbox` gives each game a folder of its own anyway.
-        """
+        """A `sandbox` gives each game a folder of its own anyway."""
         super().__init__(limits, echo)
+        root, start, self._left_out = copy or OwnCopy(folder)
         is_submission = bool(sandbox and sandbox.hides_toolkit)
         self._may_need_inputs = bool(start or sandbox) and not is_submission
         self._words, self._copy = command, None
-        self._left_out, self._watch = left_out or {}, Watch(folder, {})
         variables = {"PYTHONHASHSEED": os.environ.get("PYTHONHASHSEED", HASH_SEED)}
-        if sandbox:
-            folder = COPY / start if start else folder
-            sandbox = replace(sandbox, waits=bool(left_out))
-        elif start or in_copy:
-            self._copy = FolderCopy(folder, janitor.scratch_folder(self._tag), is_whole=bool(start))
-            self._watch = Watch(self._copy.path, self._left_out)
+        if sandbox and start:
+            self._inside = _SANDBOXED_COPY / root.relative_to("/")
+            sandbox = replace(sandbox, copied=(folder, self._inside), waits=bool(self._left_out))
+            folder = self._inside / start
+        elif copy and not sandbox:
+            self._copy = FolderCopy(folder, janitor.scratch_folder(self._tag), root, bool(start))
             command = command if start else self._copy.adapted(command)
             folder = self._copy.path / (start or "")
             variables |= {"TMPDIR": str(self._copy.temporary), "PWD": str(folder)}
+        # Or the same failure would read differently in each worker.
+        self._unsaid = f"{folder}/" if start or self._copy else ""
         self._launch = Launch.of(command, folder, sandbox, self._tag).with_variables(**variables)
 
     def _attempt(self, board: Board, seeds: GameSeeds, recording: Recording) -> Attempt:
         if self._copy:
-            self._copy.restore(spared=self._watch.links)
+            self._copy.restore(self._left_out)
         launch = self._launch.with_variables(MAZE_SEED=str(seeds.player))
         child = Child(launch, self.limits, self._echo)
         try:
@@ -77,28 +85,33 @@ class ProgramRunner(ProcessRunner):
             advice = _jvm_advice(self._words, result, stderr, self.limits)
             if self._may_need_inputs and _MISSING.search(stderr):
                 advice += "; if it lacks a file or module, list that under `inputs:` in a config"
-            if self._copy:  # or the same failure would read differently in each worker
-                stderr = stderr.replace(f"{launch.folder}/", "")
+            stderr = stderr.replace(self._unsaid, "")
             result = replace(result, message=result.message + advice, stderr=stderr)
         return Attempt(result, child.usage(), child.was_killed_from_outside)
 
     @contextlib.contextmanager
     def _watching(self, child: Child) -> Iterator[None]:
         """A sandbox has a new copy for each game, and waits until that is watched."""
-        with contextlib.ExitStack() as stack:
-            if self._left_out and not self._copy:
-                try:
-                    child.link.wait_for_start()
-                    shell = family_of(child.pid)[WRAPPERS - 1]
-                    root = os.open(f"/proc/{shell}/root", os.O_RDONLY)  # it outlasts the sandbox
-                except (PlayerError, OSError) as error:
-                    cause = f"{error}\n{child.last_words()}".rstrip()
-                    raise InputError(f"the sandbox cannot start: {cause}") from None
-                stack.callback(os.close, root)
-                self._watch = Watch(Path(f"/proc/self/fd/{root}{COPY}"), self._left_out)
-                child.link.send(b"\n")
+        if self._copy or not self._left_out:
             yield
-            self._watch.check()
+            if self._copy:
+                self._copy.watch.check()
+            return
+        try:
+            child.link.wait_for_start()
+            shell = family_of(child.pid)[WRAPPERS - 1]
+            descriptor = os.open(f"/proc/{shell}/root", os.O_RDONLY)  # it outlasts the sandbox
+        except (PlayerError, OSError) as error:
+            cause = f"{error}\n{child.last_words()}".rstrip()
+            raise InputError(f"the sandbox cannot start: {cause}") from None
+        try:
+            top = Path(f"/proc/self/fd/{descriptor}")
+            watch = Watch(top, top / self._inside.relative_to("/"), self._left_out)
+            child.link.send(b"\n")
+            yield
+            watch.check()
+        finally:
+            os.close(descriptor)
 
     def _judged(
         self, child: Child, board: Board, seeds: GameSeeds, recording: Recording

@@ -1,6 +1,7 @@
 """A bubblewrap sandbox for a user's code. The manual says what it does and does not stop."""
 
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -26,9 +27,6 @@ WRAPPERS = 2
 """The processes above a sandboxed command: bubblewrap, and the shell that is process 1."""
 FIRST_FREE_DESCRIPTOR = 10
 """The shell that starts a command uses a lower one."""
-
-COPY = Path("/player")
-"""Where a command finds its own copy of a folder."""
 
 _ORIGINAL = "/original"
 _TMP = Path("/tmp")
@@ -63,8 +61,8 @@ class Sandbox:
     """The room for what it writes, in /tmp or elsewhere."""
     tools: tuple[Tool, ...] | None = None
     """Without them, those that the command names."""
-    copied: Path | None = None
-    """Each start has its own copy of this folder, at `COPY`."""
+    copied: tuple[Path, Path] | None = None
+    """Each start has its own copy of the first folder, as the second."""
     hides_toolkit: bool = False
     """It may be installed among the tools, with its champion."""
     waits: bool = False
@@ -93,11 +91,15 @@ class Sandbox:
             *_system_mounts(),
             *(_tool_settings() if tools or is_script else ()),
             *self._mounts(tools, cwd),
-            *(("--ro-bind", str(self.copied), _ORIGINAL) if self.copied else ()),
+            *(("--ro-bind", str(self.copied[0]), _ORIGINAL) if self.copied else ()),
             "--chdir",
             str(cwd),
         ]
-        first = f"/bin/cp -RPp {_ORIGINAL}/. {COPY} 2>&5;" if self.copied else ""
+        first = (
+            f"/bin/cp -RPp {_ORIGINAL}/. {shlex.quote(str(self.copied[1]))} 2>&5;"
+            if self.copied
+            else ""
+        )
         first += "echo; read -r go;" if self.waits else ""
         shell = "/bin/sh", "-c", _INNER_SCRIPT.format(first=first), "maze-sandbox"
         return [_bubblewrap(), *options, *shell, *with_real_program(argv, tools)], variables

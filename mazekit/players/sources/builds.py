@@ -17,7 +17,7 @@ from mazekit.errors import InputError
 from mazekit.files import MEGABYTE
 from mazekit.game.result import Limits
 from mazekit.players.digests import data_digest, file_digest, stamp
-from mazekit.players.hosting.program import ProgramRunner
+from mazekit.players.hosting.program import OwnCopy, ProgramRunner
 from mazekit.players.hosting.sandbox import Sandbox
 from mazekit.players.hosting.toolchains import with_real_program
 from mazekit.players.sources import modules
@@ -75,11 +75,14 @@ class Build:
             filled(snapshot.language.run, values, sources), self.compiler.tools
         )
 
-    def runner(self, arguments: Sequence[str], limits: Limits, echo: bool) -> ProgramRunner:
+    def runner(
+        self, arguments: Sequence[str], limits: Limits, echo: bool, root: Path = Path("/")
+    ) -> ProgramRunner:
+        """A game's copy has the names of `root` above it, for code that climbs out and back."""
         command = *self.command(limits.megabytes), *arguments
         sandbox = self._sandbox(arguments) if self.compiler.sandbox else None
-        start, left_out = self.snapshot.start, self.snapshot.left_out
-        return ProgramRunner(command, self.folder, limits, echo, sandbox, start, left_out=left_out)
+        copy = OwnCopy(root, self.snapshot.start, self.snapshot.left_out)
+        return ProgramRunner(command, self.folder, limits, echo, sandbox, copy)
 
     def _sandbox(self, arguments: Sequence[str]) -> Sandbox:
         """A program may need the libraries of its compiler's installation."""
@@ -92,7 +95,6 @@ class Build:
             readable=(*shown, *libraries),
             scratch_bytes=Sandbox.scratch_bytes + size,
             tools=() if is_binary else self.compiler.tools,
-            copied=self.folder,
             hides_toolkit=self.compiler.is_submission,
         )
 

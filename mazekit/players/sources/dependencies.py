@@ -30,7 +30,7 @@ _GO_FILES = (
     )
     + "{{with .Module}}file {{.GoMod}}\n{{end}}{{end}}"
 )
-_GO_SETTINGS = "go.mod", "go.sum", "go.work", "vendor/modules.txt"
+_GO_SETTINGS = ("go.mod", "go.sum", "vendor/modules.txt"), ("go.work",)
 _SYSTEM_HEADERS = "/usr/include/", "/usr/lib", "/Library/", "/Applications/"
 
 
@@ -113,12 +113,13 @@ class _Question:
     scratch: Path
 
     def c(self) -> Dependencies:
-        """A unit without `main` is compiled too, if it is listed or lies beside its header."""
+        """A unit without `main` is compiled too, if it is listed or is named as a header."""
         read = {self.main: self._included_by(self.main)}
         while True:
             files = [name for names in read.values() for name in names]
             own = [normal(self.folder / name) for name in files if not name.startswith("/")]
-            twins = [path.with_suffix(f".{each}") for path in own for each in C_UNITS]
+            places = [*own, *(self.main.with_name(path.name) for path in own)]
+            twins = [path.with_suffix(f".{each}") for path in places for each in C_UNITS]
             fresh = self._without_main({*twins, *self.listed} - {*own}, C_UNITS)
             if not fresh:
                 break
@@ -163,7 +164,8 @@ class _Question:
         units = self._names(dict.fromkeys([self.main, *others]))
         told = self._run(["go", "list", "-deps", "-f", _GO_FILES, *units], PWD=str(self.folder))
         files = self._names(map(Path, _files_told(told)))
-        return Dependencies(units, [*units, *files, *self._nearest(_GO_SETTINGS)])
+        settings = [name for names in _GO_SETTINGS for name in self._nearest(names)]
+        return Dependencies(units, [*units, *files, *settings])
 
     def java(self) -> Dependencies:
         """javac finds a class by its file's name. If that fails, the build says why."""
@@ -183,6 +185,8 @@ class _Question:
         parsed = re.findall(r"FileObject\[(?:([^:\n]*):)?(.*?\.java)\]", told)
         paths = [self.folder / Path(*parts) for parts in parsed]
         units = [self.main, *(path for path in paths if path != main and is_file(path))]
+        if not self.compiler.is_submission:  # all of whose files are listed, drafts too
+            units += self._without_main(self.listed, ["java"])
         units = list(dict.fromkeys(units))
         if not is_certain:
             units = modules.with_helpers(units, self._neighbours())

@@ -1,6 +1,5 @@
 """From a source file to a snapshot of all that it needs."""
 
-import itertools
 import os
 import re
 import sys
@@ -34,8 +33,9 @@ from mazekit.players.sources.snapshot import Snapshot
 if TYPE_CHECKING:
     from mazekit.players.entrants.program import ProgramEntrant
 
-_MOST_WATCHED = 100
-_SOUGHT_BY_RUNTIMES = {"__pycache__", "node_modules", "package.json", *sys.stdlib_module_names}
+_LEVELS_ABOVE = 2
+_MOST_WATCHED, _MOST_WATCHED_ABOVE = 1000, 100
+_NEVER_DATA = {".git", "__pycache__", "node_modules", "package.json", *sys.stdlib_module_names}
 _KEEPS_FOLDER = ".keep"
 """An empty file that stands for an empty folder."""
 
@@ -180,7 +180,7 @@ class _Gathering:
         for file in waiting:  # it grows meanwhile
             for path in set(mentions.quoted_paths(file, homes)) - files.keys():
                 found = list(mentions.files_under(path))
-                if path.is_dir() and not any(path.iterdir()):
+                if path.is_dir() and not any(path.glob("[!.]*")):
                     files[path / _KEEPS_FOLDER] = Path(os.devnull)
                 files |= {each: each for each in found}
                 is_script = extension_of(self.main) in SCRIPTS
@@ -210,39 +210,31 @@ class _Gathering:
 
 
 def watching_neighbours(snapshot: Snapshot, main: Path, folder: Path) -> Snapshot:
-    """With what it leaves out of the files around `main`, which the user names from `folder`."""
+    """With the names that it leaves out around `main`, which the user names from `folder`."""
     root = snapshot.root_around(main)
-    paths = _left_out(main, [root / name for name in snapshot.digests])
-    names = {os.path.relpath(path, root): os.path.relpath(path, folder) for path in paths}
-    return replace(snapshot, left_out=names)
+    files = [root / name for name in snapshot.digests if "node_modules/" not in name]
+    inner = {up for file in files for up in file.parents if up.is_relative_to(root)}
+    most = dict.fromkeys(main.parents[1 : _LEVELS_ABOVE + 1], _MOST_WATCHED_ABOVE)
+    most |= dict.fromkeys(inner.union(modules.class_folders(main)), _MOST_WATCHED)
+    taken, left_out = {*files, *inner, *main.parents}, {}
+    for parent, count in most.items():
+        place, shown = os.path.relpath(parent, root), os.path.relpath(parent, folder)
+        for name in _names_in(parent, {path.name for path in taken if path.parent == parent})[
+            :count
+        ]:
+            # Java looks for a class by its own name.
+            for sought in {name, re.sub(r"\.(java|kt)$", ".class", name)}:
+                left_out[f"{place}/{sought}"] = os.path.normpath(f"{shown}/{name}")
+    return replace(snapshot, left_out=left_out)
 
 
-def _left_out(main: Path, files: Sequence[Path]) -> list[Path]:
-    """What a name that the code works out might lead to. Each one costs every game a look."""
-    home, is_script = main.parent, extension_of(main) in SCRIPTS
-    taken = {place for path in files for place in (path, *path.parents)}
-    folders = {path.parent for path in files if path.is_relative_to(home)}
-    folders.update(modules.class_folders(main))
-    code = (path for path in files if path.suffix == main.suffix and mentions.is_file(path))
-    if any(re.search(rb"\.\.[/\"']|\.parent|dirname", mentions.read_file(path)) for path in code):
-        folders.add(home.parent)
-
-    def may_be_data(path: Path) -> bool:
-        if path in taken or path.name in _SOUGHT_BY_RUNTIMES or path.suffix == ".log":
-            return False
-        if Path(f"{path}.py") in taken:  # an import looks for a package of that name first
-            return False
-        if extension_of(path) in LANGUAGES:
-            return is_script and path.suffix == main.suffix
-        return not mentions.is_file(path / "journal.bin")
-
-    found: list[Path] = []
-    for folder in sorted(folders, key=lambda each: (each != home, each)):
-        if len(found) < _MOST_WATCHED and "node_modules" not in folder.parts:
-            with suppress(OSError):
-                entries = filter(may_be_data, sorted(folder.iterdir()))
-                found += itertools.islice(entries, _MOST_WATCHED - len(found))
-    return found
+def _names_in(folder: Path, taken: set[str]) -> list[str]:
+    """But for logs, and for those that a runtime looks for by itself."""
+    packages = {name.removesuffix(".py") for name in taken}  # an import tries these first
+    with suppress(OSError):
+        names = set(os.listdir(folder)) - taken - packages - _NEVER_DATA  # noqa: PTH208
+        return sorted(name for name in names if not name.endswith(".log"))
+    return []
 
 
 def _behind_link(path: Path) -> Path:

@@ -111,7 +111,7 @@ def quoted_paths(code: Path, homes: Sequence[Path]) -> Iterator[Path]:
     """
     entries = {start: set(os.listdir(start)) for start in (*homes, code.parent)}  # noqa: PTH208
     for found in _QUOTED.finditer(text_of(code)):
-        name = found[1].removeprefix("./")
+        name = re.sub(r"^(\./|\$?\{[^}]*\}/)", "", found[1])  # as in f"{HERE}/weights.txt"
         for start, names in entries.items():
             # A slash may come first, as in __dirname + "/weights.txt".
             first = name.removeprefix("/").partition("/")[0]
