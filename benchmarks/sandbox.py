@@ -4,6 +4,7 @@ python benchmarks/sandbox.py
 
 It counts the judge and every process that it starts. What the kernel's own threads spend on taking
 a sandbox down is not in that, so the whole machine's time is given too: run it on a quiet one.
+Each neighbour of the source is watched, which costs a sandboxed game more. A submission has none.
 """
 
 import math
@@ -41,7 +42,11 @@ def milliseconds_a_game(runner: GameRunner) -> list[float]:
     return [(end - start) * 1000 / GAMES for start, end in zip(before, cpu_seconds(), strict=True)]
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, neighbours: int) -> None:
+    folder.mkdir(parents=True)
+    for number in range(neighbours):
+        (folder / f"{number}.txt").touch()
+    print(f"With {neighbours} neighbours")
     (folder / "planner.cpp").write_bytes((ROOT / "examples/planner.cpp").read_bytes())
     entrant = parse_entrant("planner.cpp", folder=folder)
     with (
@@ -56,5 +61,6 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    for count in 0, 100:
+        with tempfile.TemporaryDirectory() as scratch:
+            main(Path(scratch, "home/project"), count)

@@ -116,6 +116,10 @@ def test_a_changed_input_is_named(checked, play, tmp_path, spec, files, changed)
         ("exec:python3 -S bot.py notes.txt", a_script("open(sys.argv[1], 'a').write('.')")),
         ("exec:python3 -S bot.py --trace=notes.txt", a_script("open('notes.txt', 'w')")),
         ("mine.py:Mine:path=notes.txt", a_class(each_game="open(path, 'a').write('.')")),
+        (
+            "mine.py:Mine:path=notes.txt",
+            a_class(each_game="logging.basicConfig(filename=path, filemode='w')"),
+        ),
         ("exec:./run", {"run": "#!/bin/sh\n# see notes.txt\n./sol", "sol": SOL}),
         ("mine.py:Mine", a_class("logging.basicConfig(filename='notes.txt')")),
         ("mine.py:Mine", a_class(each_game="open('notes.txt'); open('notes.txt', 'w')")),
@@ -124,12 +128,20 @@ def test_a_changed_input_is_named(checked, play, tmp_path, spec, files, changed)
 def test_an_output_may_change(checked, play, tmp_path, spec, files):
     before = checked(spec, files | {"notes.txt": "first"})
     notes = tmp_path / "notes.txt"
-    for change in (notes.touch, lambda: notes.write_text("second"), notes.unlink):
+    for change in (lambda: notes.write_text("second"), notes.unlink):
         close_runners()
         change()
         resumed = parse_entrant(spec).resuming(before).ready([], Silent())
         assert resumed.sure_changes_since(before.fingerprint) == []
-        assert [play(resumed).games for _ in range(2)] == [1, 1]
+        assert [play(resumed).games for _ in range(3)] == [1, 1, 1]
+
+
+def test_an_edit_during_the_first_game_is_no_output(checked, play):
+    once = "import os; os.path.exists('edit') and os.rename('edit', sys.argv[1])"
+    entrant = checked("exec:python3 -S bot.py w.txt", a_script(once) | {"w.txt": "1", "edit": "2"})
+    play(entrant)
+    with pytest.raises(InputError, match=r"w\.txt changed while"):
+        play(entrant)
 
 
 def test_a_player_plays_no_games_but_those_of_its_run(checked, tmp_path, sample):

@@ -15,7 +15,8 @@ import pytest
 from mazekit import InputError, run_tournament
 from mazekit.files import cache_folder
 from mazekit.progress import Silent
-from mazekit.tournaments.execution.cluster import Cluster
+from mazekit.tournaments.execution.cluster import Cluster, _check
+from mazekit.version import VERSION
 
 pytestmark = pytest.mark.slow
 
@@ -122,6 +123,11 @@ def test_a_program_missing_on_a_worker_is_a_clear_error(cluster, maze, tmp_path)
     said = maze("tournament", *flags, env=path, code=2).stderr
     assert "on the worker tcp://127.0.0.1" in said
     assert "cannot start 'only-here'" in said
+
+
+def test_a_worker_with_another_version_is_refused():
+    assert _check([], [], VERSION) is None
+    assert _check([], [], "0.1.0") == f"it has mazekit {VERSION}, and this machine has 0.1.0"
 
 
 def test_without_dask_it_says_how_to_install_it(maze, tmp_path):

@@ -18,6 +18,7 @@ from mazekit.players.hosting.runner import GameRunner
 BATCH_SECONDS = 0.25
 """A batch ends with the game that passes this, so little is lost when a run is cut short."""
 
+_GAMES_THAT_TELL_OUTPUT = 2  # somebody else may save the file during one
 _CLOCK_TICK_SECONDS = 0.02
 _TIDY_SECONDS = 3.0
 _RUNNERS_KEPT = 2  # a duel, or the search for regret, alternates between two entrants
@@ -85,29 +86,38 @@ class _Player:
     """An entrant's runner, which never mixes the games of two versions of its files."""
 
     def __init__(self, entrant: Entrant, limits: Limits) -> None:
-        self.entrant, self._fingerprint = entrant, dict(entrant.fingerprint)
-        self._undecided = {
-            label: (path, stamp(path))
-            for label in filter(entrant.may_write, entrant.fingerprint)
-            if (path := entrant.file_of(label))
-        }
-        """The files in its arguments. Those that its first game writes are output, as a log is."""
-        if self._undecided:
-            time.sleep(_CLOCK_TICK_SECONDS)  # or a write might leave a file's times as they were
-        self.runner = entrant.runner(limits)
+        self.entrant, self.runner = entrant, entrant.runner(limits)
+        labels = filter(entrant.may_write, entrant.fingerprint)
+        self._outputs = {label: path for label in labels if (path := entrant.file_of(label))}
+        """The files in its arguments, less each that one of its first games did not write."""
+        self._games_to_watch = _GAMES_THAT_TELL_OUTPUT
 
     def play(self, batch: Batch) -> BatchResult:
         started = time.monotonic()
-        deadline = started if self._undecided else started + BATCH_SECONDS
-        pieces = _play_until(self.runner, batch, deadline)
-        result = BatchResult(self.entrant.name, pieces, time.monotonic() - started)
-        for label, (path, before) in self._undecided.items():
-            if stamp(path) != before:
-                del self._fingerprint[label]
-        self._undecided = {}
-        if changed := self.entrant.changes_since(self._fingerprint):
+        if self._outputs and self._games_to_watch:
+            pieces = self._play_one_watched(batch)
+        else:
+            pieces = _play_until(self.runner, batch, started + BATCH_SECONDS)
+        fingerprint = self.entrant.fingerprint
+        inputs = {
+            label: digest for label, digest in fingerprint.items() if label not in self._outputs
+        }
+        if changed := self.entrant.changes_since(inputs):
             raise FileChanged(changed[0], self.entrant.name)
-        return result
+        return BatchResult(self.entrant.name, pieces, time.monotonic() - started)
+
+    def _play_one_watched(self, batch: Batch) -> list[RangeResults]:
+        before = {label: stamp(path) for label, path in self._outputs.items()}
+        time.sleep(_CLOCK_TICK_SECONDS)  # or a write might leave a file's times as they were
+        pieces = _play_until(self.runner, batch, deadline=0)
+        self._outputs = {
+            label: path for label, path in self._outputs.items() if stamp(path) != before[label]
+        }
+        self._games_to_watch -= 1
+        if self._outputs and self._games_to_watch:  # a class may write only as its host starts
+            self.runner.close()
+            self.runner = self.entrant.runner(batch.limits)
+        return pieces
 
 
 class _PlayerCache:

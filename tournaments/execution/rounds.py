@@ -111,7 +111,7 @@ class Backlog:
 
 
 class Rounds:
-    """Entrants must be `checked`, and admitted by the workers. Their names must differ."""
+    """Entrants must be ready, and admitted by the workers. Their names must differ."""
 
     def __init__(self, workers: Workers, seed: int, limits: Limits) -> None:
         self.workers, self.seed, self.limits = workers, seed, limits

@@ -110,7 +110,7 @@ def _index_of(what: str, name: str, names: list[str]) -> int:
 
 
 def make_plan(settings: Settings, progress: Progress) -> Plan:
-    """Fill in the defaults and read the boards. The entrants are not yet `checked`."""
+    """Fill in the defaults and read the boards. The entrants are not yet ready."""
     chosen = chosen_boards(settings, progress)
     if settings.board_paths and is_folded_sweep(chosen.boards[chosen.suite_size :]):
         progress.note(

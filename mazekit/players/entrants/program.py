@@ -13,7 +13,7 @@ from mazekit.game.result import Limits
 from mazekit.game.state import Strategy
 from mazekit.players.digests import data_digest, normal
 from mazekit.players.entrants.base import Entrant
-from mazekit.players.entrants.commands import SCRIPT_SUFFIXES, files_of_command
+from mazekit.players.entrants.commands import SCRIPT_SUFFIXES, files_of_command, is_program
 from mazekit.players.hosting.runner import GameRunner
 from mazekit.players.hosting.sandbox import Sandbox, require_sandbox
 from mazekit.players.sources.languages import Language
@@ -104,7 +104,8 @@ class ProgramEntrant(Entrant):
     def subject(self) -> object:
         if self.is_source:
             return [self.path]  # ./sol.rb has this too, until a config adds its language
-        return [normal(self.file_of(word) or word) for word in (self.file, *self._scripts[:1])]
+        scripts = [word for word in self.arguments if Path(word).suffix in SCRIPT_SUFFIXES]
+        return [normal(self.file_of(word) or word) for word in (self.file, *scripts[:1])]
 
     @property
     def digest(self) -> str:
@@ -149,12 +150,9 @@ class ProgramEntrant(Entrant):
         return Path(found) if found else self._working_folder / label
 
     def may_write(self, label: str) -> bool:
-        is_code = label in (self.file, *self._scripts)
-        return not is_code and any(label in word for word in self.arguments)
-
-    @property
-    def _scripts(self) -> list[str]:
-        return [word for word in self.arguments if Path(word).suffix in SCRIPT_SUFFIXES]
+        is_named = label != self.file and any(label in word for word in self.arguments)
+        is_script = Path(label).suffix in SCRIPT_SUFFIXES
+        return is_named and not is_script and not is_program(self._working_folder / label)
 
     def _files(self) -> dict[str, Path]:
         return files_of_command(self.command, self._working_folder, self.inputs)
