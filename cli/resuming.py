@@ -1,6 +1,7 @@
 """Telling the user how to go on with a run that has stopped."""
 
 import contextlib
+import itertools
 import json
 import shlex
 import sys
@@ -83,7 +84,8 @@ def _starting_over(record: Path, out: Path) -> str:
         return f"{hint}\nTo play the new version, give the run's first command with --overwrite."
     arguments, is_here = first["arguments"], Path(first["folder"]) == Path.cwd()
     end = arguments.index("--") if "--" in arguments else len(arguments)
-    again = ["--out", str(out if is_here else out.absolute()), "--overwrite"]
+    folder = "--out", str(out if is_here else out.absolute())
+    again = [*(() if folder in itertools.pairwise(arguments) else folder), "--overwrite"]
     words = ["maze", first["command"], *arguments[:end], *again, *arguments[end:]]
     place = "" if is_here else f"cd {shlex.quote(first['folder'])} && "
     return f"{hint}\nPlay the new version from the start with:\n  {place}{shlex.join(words)}"
