@@ -13,6 +13,7 @@ from mazekit.game.result import GameResult, Limits, Outcome, Reason, Recording
 from mazekit.game.seeds import GameSeeds
 from mazekit.players.entrants.base import Entrant
 from mazekit.players.entrants.program import ProgramEntrant, is_source
+from mazekit.players.hosting.toolchains import is_script
 from mazekit.players.sources.languages import Language, debug_command
 from mazekit.progress import Silent
 
@@ -68,7 +69,11 @@ def _debug_build(entrant: ProgramEntrant, language: Language) -> ProgramEntrant:
     assert entrant.snapshot
     key = entrant.digest, language
     if key not in _debug_builds:
-        debug = replace(entrant, snapshot=replace(entrant.snapshot, language=language))
+        snapshot = entrant.snapshot  # whose build script this build does not use
+        outside = {
+            name: each for name, each in snapshot.outside.items() if not is_script(Path(name))
+        }
+        debug = replace(entrant, snapshot=replace(snapshot, language=language, outside=outside))
         try:
             _debug_builds[key] = debug.ready([], Silent())
         except InputError as error:

@@ -91,6 +91,14 @@ def test_it_works_in_the_sandbox(tmp_path):
     assert "at boxed.c:2, in main" in place_of(tmp_path, "boxed.c", is_sandboxed=True)
 
 
+def test_a_debug_command_stands_in_for_a_build_script(tmp_path):
+    (tmp_path / "scripted.c").write_text(SEGFAULT)
+    (script := tmp_path / "build").write_text('#!/bin/sh\ngcc -o "$@"')
+    debug = "gcc -g -fsanitize=address -o {binary} {sources}"
+    language = changed_language("c", f"sh {script} {{binary}} {{sources}}", None, debug)
+    assert "scripted.c:2" in place_of(tmp_path, "scripted.c", {"c": language})
+
+
 def test_a_debug_build_that_fails_is_tried_once_and_is_no_part_of_the_version(tmp_path):
     (tmp_path / "lacking.c").write_text(SEGFAULT)
     tries = tmp_path / "tries"

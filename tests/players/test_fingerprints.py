@@ -1,5 +1,6 @@
 """A change in a command's or a class's files is noticed, unless the player itself writes them."""
 
+import json
 import shutil
 import subprocess
 from dataclasses import replace
@@ -11,6 +12,7 @@ from mazekit.game.result import Limits
 from mazekit.players.entrants.entrant import parse_entrant
 from mazekit.progress import Silent
 from mazekit.tournaments.execution.batches import Batch, GameRange, close_runners
+from mazekit.tournaments.storage import migrations
 
 PLAY = "import solution; solution.main()\n"
 CLASS = """
@@ -177,6 +179,14 @@ def test_inputs_join_the_fingerprint(checked, tmp_path, spec):
     before = checked(spec, a_class() | {"sol": SOL, "tables/a.bin": "1"}, inputs=["tables"])
     (tmp_path / "tables/a.bin").write_text("2")
     assert before.changes_since(before.fingerprint) == ["tables/a.bin"]
+
+
+def test_an_older_run_drops_the_digest_of_a_files_start(cases):
+    folder = cases / "release-fc4ebda/opaque"
+    stored = json.loads(next(folder.rglob("run.json")).read_text())
+    whole = dict(stored["entrants"][0]["fingerprint"])
+    stored["entrants"][0]["fingerprint"]["rare.txt"] = "0123456789abcdef from byte 5"
+    assert migrations.run(stored, folder)["entrants"][0]["fingerprint"] == whole != {}
 
 
 def test_the_data_beside_a_class_travels_with_it(checked, tmp_path, sample):

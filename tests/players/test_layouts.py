@@ -254,6 +254,35 @@ def test_a_header_from_elsewhere_is_never_stale(answer, tmp_path, monkeypatch, v
         assert answer(entrant) == "3"
 
 
+@pytest.mark.parametrize("flags", ["-L{far} -lk", "-L {far} -lk", "-lk", "{far}/k.o"])
+def test_a_library_from_elsewhere_is_never_stale(answer, tmp_path, monkeypatch, flags):
+    def install(k):
+        write({"../far/k.c": f"int k(void) {{ return {k}; }}"})
+        subprocess.run("gcc -c k.c && ar rc libk.a k.o", shell=True, cwd="../far", check=True)
+
+    write({"sol.c": C("int k(void);", "k()")})
+    if flags == "-lk":
+        monkeypatch.setenv("LIBRARY_PATH", f"{tmp_path}/far")
+    build = "gcc -o {binary} {sources} " + flags.format(far=tmp_path / "far")
+    entrant = replace(parse_entrant("sol.c"), language=Language(build, "{binary}"))
+    install(7)
+    old = entrant.ready([], Silent())
+    install(9)
+    assert (answer(entrant), answer(old.packed())) == ("9", "7")
+    assert entrant.ready([], Silent()).digest != old.digest
+
+
+def test_a_build_script_from_elsewhere_and_its_variables_count(answer, tmp_path, monkeypatch):
+    script = tmp_path / "build"
+    write({"sol.c": C("", "K + J")})
+    language = Language(f"sh -c '{script} $0 $1 $MY_FLAG' {{binary}} {{source}}", "{binary}")
+    for k, j in (3, 4), (5, 4), (5, 1):
+        script.write_text(f"#!/bin/sh\ngcc -DK={k} -o $1 $2 $3")
+        script.chmod(0o755)
+        monkeypatch.setenv("MY_FLAG", f"-DJ={j}")
+        assert answer("sol.c", language=language) == str(k + j)
+
+
 def test_a_new_neighbour_is_seen(answer):
     write({"sol.c": C('#include "k.h"', "k()")})
     write({"k.h": "__attribute__((weak)) int k(void) { return 7; }"})

@@ -17,7 +17,7 @@ from mazekit.players.digests import package_folders
 from mazekit.players.hosting.toolchains import (
     SYSTEM_FOLDERS,
     Tool,
-    interpreter_words,
+    is_script,
     is_system,
     tools_of,
     with_real_program,
@@ -82,14 +82,13 @@ class Sandbox:
         search_path = [*(each for each in folders if each not in _SYSTEM_PATH), *_SYSTEM_PATH]
         variables = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
         variables |= {"PATH": ":".join(dict.fromkeys(search_path)), "HOME": str(_TMP)}
-        is_script = bool(interpreter_words(cwd / argv[0]))
         # Each mount costs a game time, so one that runs no tool is spared their settings.
         options = [
             *_ISOLATION,
             *self._private,
             "/",
             *_system_mounts(),
-            *(_tool_settings() if tools or is_script else ()),
+            *(_tool_settings() if tools or is_script(cwd / argv[0]) else ()),
             *self._mounts(tools, cwd),
             *(("--ro-bind", str(self.copied[0]), _ORIGINAL) if self.copied else ()),
             "--chdir",

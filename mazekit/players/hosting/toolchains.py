@@ -71,6 +71,10 @@ def first_line(path: Path) -> bytes:
     return b""
 
 
+def is_script(path: Path) -> bool:
+    return first_line(path).startswith(b"#!")
+
+
 def interpreter_words(script: Path) -> list[str]:
     """As the kernel splits them, for which a carriage return is part of a word."""
     line = first_line(script)

@@ -100,7 +100,7 @@ class Build:
 
 
 def built(snapshot: Snapshot, compiler: Compiler, progress: Progress) -> Build:
-    """From the cache, unless something in it or a header that it read has changed."""
+    """From the cache, unless something in it or a file that it read has changed."""
     entry = cache_entry(data_digest([snapshot.digest, compiler.identity]))
     if build := _cached(snapshot, compiler, entry):
         return build
@@ -116,13 +116,13 @@ def built(snapshot: Snapshot, compiler: Compiler, progress: Progress) -> Build:
         _require_working(extension, compiler)
         _seen_working.add((extension, compiler.identity))
     with telling_blame(extension, compiler), _drafting(entry) as draft:
-        build, headers = _compile(snapshot, compiler, draft)
+        build, elsewhere = _compile(snapshot, compiler, draft)
         record = {
             "output": build.output,
             "class": build.main_class,
             "products": build.products,
-            "headers": headers,
-            "state": _state(draft, headers),
+            "elsewhere": elsewhere,
+            "state": _state(draft, elsewhere),
         }
         (draft / _RECORD).write_text(json.dumps(record))
     if build.output:
@@ -141,7 +141,7 @@ def _files_named(names: list[str]) -> str:
 def _cached(snapshot: Snapshot, compiler: Compiler, entry: Path) -> Build | None:
     with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
         record = json.loads((entry / _RECORD).read_bytes())
-        if record["state"] == _state(entry, record["headers"]):
+        if record["state"] == _state(entry, record["elsewhere"]):
             with contextlib.suppress(OSError):
                 entry.touch()  # what goes unused for long is dropped
             told = record["output"], record["class"], record["products"]
@@ -155,14 +155,14 @@ def _placed(build: Build, entry: Path) -> Build:
     return replace(build, snapshot=snapshot, folder=entry / "tree")
 
 
-def _state(entry: Path, headers: list[str]) -> str:
+def _state(entry: Path, elsewhere: list[str]) -> str:
     files = [path for path in (entry / "tree").rglob("*") if not path.is_dir()]
     own = {str(path.relative_to(entry)): stamp(path) for path in files}
-    return data_digest([own, list(map(stamp, headers))])
+    return data_digest([own, list(map(stamp, elsewhere))])
 
 
 def _compile(snapshot: Snapshot, compiler: Compiler, draft: Path) -> tuple[Build, list[str]]:
-    """Also the headers from elsewhere that the build depends on, and the snapshot does not."""
+    """Also the files from elsewhere that the build depends on, and the snapshot does not."""
     tree, out, extension = draft / "tree", draft / "out", extension_of(snapshot.main)
     snapshot.write_to(tree)
     out.mkdir()
@@ -182,7 +182,7 @@ def _compile(snapshot: Snapshot, compiler: Compiler, draft: Path) -> tuple[Build
         units, read = found.units, found.files
     elif extension in C_UNITS:
         read = dependencies(compiler, main, folder, [tree / unit for unit in snapshot.units]).files
-    headers = _headers_from_elsewhere(snapshot, compiler.name, read)
+    elsewhere = _read_elsewhere(snapshot, compiler.name, [*read, *compiler.files_from_elsewhere()])
 
     sources = units
     if extension == "java":
@@ -205,7 +205,7 @@ def _compile(snapshot: Snapshot, compiler: Compiler, draft: Path) -> tuple[Build
     if extension == "java" and (root := modules.package_root(main)).is_relative_to(tree):
         place = root
     products = as_argument(_move_products(out, place), tree / snapshot.start)
-    return replace(build, products=products), headers
+    return replace(build, products=products), elsewhere
 
 
 def _renamed(output: str, names: dict[str, str]) -> str:
@@ -233,17 +233,17 @@ def _with_own_headers(compiler: Compiler, files: list[Path], start: Path, tree: 
     return replace(compiler, variables={**compiler.variables, "CPATH": path}) if own else compiler
 
 
-def _headers_from_elsewhere(snapshot: Snapshot, player: str, read: list[str]) -> list[str]:
-    """Refuse a version whose own such headers are no longer to be had."""
-    headers = [name for name in read if name.startswith("/")]
-    digests = {name: file_digest(Path(name)) for name in headers} if snapshot.outside else {}
+def _read_elsewhere(snapshot: Snapshot, player: str, read: list[str]) -> list[str]:
+    """Refuse a version whose own such files are no longer to be had."""
+    elsewhere = [name for name in read if name.startswith("/")]
+    digests = {name: file_digest(Path(name)) for name in elsewhere} if snapshot.outside else {}
     for name, digest in snapshot.outside.items():
         if digest not in digests.values():
             raise InputError(
-                f"{player} includes {name}, and that file is not as it was; "
-                "only a header that is found by a relative path is kept with a version"
+                f"{player} is built with {name}, and that file is not as it was; "
+                "only one that is found by a relative path is kept with a version"
             )
-    return [name for name in headers if digests.get(name) not in snapshot.outside.values()]
+    return [name for name in elsewhere if digests.get(name) not in snapshot.outside.values()]
 
 
 def _with_go_library(compiler: Compiler, own_cache: Path) -> Compiler:

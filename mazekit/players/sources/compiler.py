@@ -1,6 +1,7 @@
 """A language's tools as they are on this machine, and running one of their commands."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,12 +15,16 @@ from mazekit.game.result import Limits
 from mazekit.players.digests import data_digest
 from mazekit.players.hosting.launch import run_bounded
 from mazekit.players.hosting.sandbox import Sandbox
-from mazekit.players.hosting.toolchains import Tool, tools_of, with_real_program
+from mazekit.players.hosting.toolchains import Tool, is_script, tools_of, with_real_program
 from mazekit.players.sources.languages import Language, filled, words_of
+from mazekit.players.sources.mentions import is_file
 
 _HEADER_VARIABLES = "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"
 _SEARCH_VARIABLES = *_HEADER_VARIABLES, "LIBRARY_PATH"
 _OTHER_VARIABLES = "GOFLAGS", "GOAMD64", "GOEXPERIMENT", "CGO_ENABLED", "CLASSPATH", "JAVA_HOME"
+_FLAG_VARIABLES = "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "LDLIBS", "RUSTFLAGS"
+_LINKED = ".a", ".so", ".dylib"
+_BUILD_INPUTS = *_LINKED, ".o", ".rlib", ".jar", ".sh", ".mk"
 _HEADER_OPTIONS = "-I", "-isystem", "-iquote", "-idirafter"
 # With the bytes of output.
 _SANDBOXED_LIMITS = Limits(seconds=60, megabytes=2048), MEGABYTE
@@ -77,7 +82,9 @@ class Compiler:
             tools += tools_of(words, folder)
         # A stranger's folder might choose the program, which must not run outside the sandbox.
         version = tools[0].version(folder) if tools and not is_sandboxed else ""
-        heeded = [os.environ.get(each) for each in (*_SEARCH_VARIABLES, *_OTHER_VARIABLES)]
+        named = re.findall(r"\$\{?(\w+)", language.build)
+        names = *_SEARCH_VARIABLES, *_OTHER_VARIABLES, *_FLAG_VARIABLES, *named
+        heeded = [os.environ.get(each) for each in names]
         identity = data_digest([[tool.identity for tool in tools], version, heeded, is_sandboxed])
         variables = {each: os.environ[each] for each in _SEARCH_VARIABLES if each in os.environ}
         sandbox = Sandbox(tools=tuple(tools), hides_toolkit=is_submission) if is_sandboxed else None
@@ -107,6 +114,18 @@ class Compiler:
         for word, following in zip(words, [*words[1:], ""], strict=False):
             for option in filter(word.startswith, _HEADER_OPTIONS):
                 yield Path(word.removeprefix(option) or following)
+
+    def files_from_elsewhere(self) -> list[str]:
+        """The libraries and scripts that the build finds by an absolute path, and does not list."""
+        words = words_of(self.language.build)
+        words += [part for word in words for part in re.split(r"[\s=:,]|^-L", word)]
+        words += self.variables.get("LIBRARY_PATH", "").split(os.pathsep)
+        named = [word for word in dict.fromkeys(words) if word.startswith("/")]
+        libraries = [f"lib{word[2:]}{end}" for word in words if word[:2] == "-l" for end in _LINKED]
+        linked = [f"{folder}/{name}" for folder in (*named, "/usr/local/lib") for name in libraries]
+        tools = {tool.name for tool in self.tools}
+        files = [name for name in (*named, *linked) if is_file(Path(name)) and name not in tools]
+        return [name for name in files if name.endswith(_BUILD_INPUTS) or is_script(Path(name))]
 
     def digest_of_variable(self, name: str) -> str:
         """Of its value in a build."""

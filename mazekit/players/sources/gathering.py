@@ -68,10 +68,10 @@ def gather(entrant: "ProgramEntrant") -> tuple[Snapshot, Compiler]:
         gathering = _Gathering(compiler, main, folder, entrant.arguments, entrant.inputs, home)
         with telling_blame(extension_of(main), compiler):
             snapshot = gathering.snapshot()
-        for header, digest in snapshot.outside.items():
-            if not still_matches(within(root, normal(header)), digest):
+        for file, digest in snapshot.outside.items():
+            if not still_matches(within(root, normal(file)), digest):
                 raise InputError(
-                    f"{name} includes {header} by an absolute path, and so would get today's "
+                    f"{name} uses {file} by an absolute path, and so would get today's "
                     "file and not the revision's. Name its folder by a relative path"
                 )
     return snapshot, compiler
@@ -131,6 +131,7 @@ class _Gathering:
             self._check_shown(files.values(), [script, *named.values()], [home, script.parent])
 
         absolute = [name for name in found.files if name.startswith("/")]
+        absolute += self.compiler.files_from_elsewhere()
         outside = [name for name in absolute if not is_toolchains(self.compiler, name)]
         contents = mentions.read_files(files | named | {main: main})
         folders = [build_folder, *class_folders, *(path.parent for path in contents)]

@@ -25,7 +25,7 @@ class Snapshot:
     units: tuple[str, ...] = ()
     """The files that the build command names. Without any, they are found out by the build."""
     outside: Mapping[str, str] = field(default_factory=dict)
-    """Digests of headers that the compiler finds by an absolute path, and reads in place."""
+    """Digests of the headers and libraries that its build finds by an absolute path."""
     variables: Mapping[str, str] = field(default_factory=dict)
     """Digests of the environment's variables that are compiled in, as by Rust's `env!`."""
     build_start: str | None = None
