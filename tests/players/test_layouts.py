@@ -291,6 +291,26 @@ def test_a_new_neighbour_is_seen(answer):
     assert answer("sol.c") == "9"
 
 
+def test_a_header_that_appears_is_seen(answer, tmp_path, monkeypatch):
+    monkeypatch.setenv("CPATH", f"{tmp_path}/far")
+    optional = '#if __has_include("../j.h")\n#include "../j.h"\n#else\n#define J 0\n#endif'
+    write({"sol.c": C(f'#include "lib/k.h"\n{optional}', "K + J"), "../far/lib/k.h": "#define K 7"})
+    assert answer("sol.c") == "7"
+    write({"../j.h": "#define J 2"})
+    assert answer("sol.c") == "9"
+    write({"lib/k.h": "#define K 1"})
+    assert answer("sol.c") == "3"
+
+
+@pytest.mark.slow
+def test_a_rust_module_may_lie_anywhere(answer, tmp_path):
+    require("rustc")
+    write({"sol.rs": f'#[path = "{tmp_path}/k.rs"] mod k; fn main() {{ println!("{{}}", k::K) }}'})
+    for k in "79":
+        write({"../k.rs": f"pub const K: i32 = {k};"})
+        assert answer("sol.rs") == k
+
+
 def test_the_compiler_is_asked_who_it_is(answer, tmp_path, monkeypatch):
     real = shutil.which("gcc")
     wrapper = f'#!/bin/sh\n[ $1 = --version ] && exec cat {tmp_path}/k\nexec {real} -DK=$(cat {tmp_path}/k) "$@"'  # noqa: E501 # fmt: skip

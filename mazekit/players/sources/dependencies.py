@@ -22,6 +22,7 @@ from mazekit.players.sources.mentions import is_file, text_of
 
 _RULE = re.compile(r"^maze-target[^:\n]*:(.*)", re.MULTILINE)
 _RULE_WORD = re.compile(r"(?:\\[ #]|\S)+")
+_OPTIONAL_HEADER = re.compile(r'__has_include[ \t(]++"([^"\n\0]++)"')
 _GO_FILES = (
     "{{if .Standard}}{{else if and .Module .Module.Version (not .Module.Replace)}}{{else}}"
     + "".join(
@@ -87,12 +88,20 @@ def _state_of(
     """The stamps of the files, and the names beside them: a new file may join or replace one."""
     state = {name: stamp(os.path.join(folder, name)) for name in files}  # noqa: PTH118 (quicker)
     own = [Path(name) for name in state if not is_toolchains(compiler, name)]
-    suffixes = {path.suffix for path in own}
+    suffixes, on_paths = (
+        {path.suffix for path in own},
+        {part for path in own for part in path.parts},
+    )
+    for path in filter(is_file, map(folder.joinpath, own)):
+        optional = (path.parent / name for name in _OPTIONAL_HEADER.findall(text_of(path)))
+        state |= {str(header): stamp(header) for header in optional}
     for place in {*(path.parent for path in own), *compiler.header_folders()}:
         with contextlib.suppress(OSError):
             for entry in os.scandir(folder / place):
                 # Beside the source, folders come and go with every run.
-                if entry.name[0] != "." and (place.parts or entry.is_file()):
+                if entry.name[0] != "." and (
+                    place.parts or entry.is_file() or entry.name in on_paths
+                ):
                     is_code = os.path.splitext(entry.name)[1] in suffixes  # noqa: PTH122
                     state[str(place / entry.name)] = stamp(entry.path) if is_code else None
     return state
