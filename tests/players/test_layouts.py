@@ -394,6 +394,13 @@ def test_a_file_that_was_not_taken_is_never_silently_absent(answer, name, is_san
     assert answer("sol.py", inputs=(name,), is_sandboxed=is_sandboxed) == "7"
 
 
+def test_above_a_linked_folder_lies_that_of_its_target(answer):
+    code = "import os; print(7 if os.path.exists('../k') else 2)"
+    write({"../far/real/sol.py": code, "../far/k": "", "linked": "-> ../far/real"})
+    with pytest.raises(InputError, match=r"looks for \.\./far/k,"):
+        answer("linked/sol.py")
+
+
 @pytest.mark.slow
 def test_a_java_class_that_is_loaded_by_name_is_asked_for(answer):
     require("javac")

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
@@ -215,14 +216,17 @@ def watching_neighbours(snapshot: Snapshot, main: Path, folder: Path) -> Snapsho
     root = snapshot.root_around(main)
     files = [root / name for name in snapshot.digests if "node_modules/" not in name]
     inner = {up for file in files for up in file.parents if up.is_relative_to(root)}
-    most = dict.fromkeys(main.parents[1 : _LEVELS_ABOVE + 1], _MOST_WATCHED_ABOVE)
-    most |= dict.fromkeys(inner.union(modules.class_folders(main)), _MOST_WATCHED)
-    taken, left_out = {*files, *inner, *main.parents}, {}
-    for parent, count in most.items():
-        place, shown = os.path.relpath(parent, root), os.path.relpath(parent, folder)
-        for name in _names_in(parent, {path.name for path in taken if path.parent == parent})[
-            :count
-        ]:
+    inner.update(modules.class_folders(main))
+    # Each with its real place: behind a link, `..` leads to the folder above the link's target.
+    above = [*zip(main.parents, (main.parent.resolve() / main.name).parents, strict=False)]
+    folders = [(each, each, _MOST_WATCHED) for each in inner]
+    folders += [(*pair, _MOST_WATCHED_ABOVE) for pair in above[1 : _LEVELS_ABOVE + 1]]
+    taken, left_out = defaultdict[Path, set[str]](set), {}
+    for path in (*files, *inner, *main.parents):
+        taken[path.parent].add(path.name)
+    for parent, real, most in folders:
+        place, shown = os.path.relpath(parent, root), os.path.relpath(real, folder)
+        for name in _names_in(real, taken[parent])[:most]:
             # Java looks for a class by its own name.
             for sought in {name, re.sub(r"\.(java|kt)$", ".class", name)}:
                 left_out[f"{place}/{sought}"] = os.path.normpath(f"{shown}/{name}")
