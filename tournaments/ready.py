@@ -12,7 +12,8 @@ from mazekit.game.result import Limits
 from mazekit.game.seeds import derive
 from mazekit.players.digests import still_matches
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
-from mazekit.players.entrants.program import COPY_PREFIX, PROGRAM_PREFIX, ProgramEntrant, is_source
+from mazekit.players.entrants.program import COMMAND_PREFIXES, ProgramEntrant, is_source
+from mazekit.players.hosting.sandbox import Sandbox
 from mazekit.players.sources.languages import extension_of
 from mazekit.players.sources.mentions import is_file
 from mazekit.progress import Progress
@@ -32,14 +33,20 @@ def ready(
     return _at_its_version(configured(entrant, settings), progress).ready(boards, progress)
 
 
+def admitted(
+    entrant: Entrant, settings: Settings, progress: Progress, boards: Sequence[Board]
+) -> Entrant:
+    """As `ready`, and loaded or compiled once."""
+    return _at_its_version(configured(entrant, settings), progress).admitted(boards, progress)
+
+
 def ready_for_many_games(
     entrants: Sequence[Entrant], settings: Settings, progress: Progress, boards: Sequence[Board]
 ) -> list[Entrant]:
     """For a command that keeps no run. The config's `build:` comes first."""
     if not all(isinstance(entrant, BuiltinEntrant) for entrant in entrants):
         run_build_step(settings, progress)
-    versions = [_at_its_version(configured(each, settings), progress) for each in entrants]
-    return [entrant.admitted(boards, progress) for entrant in versions]
+    return [admitted(each, settings, progress, boards) for each in entrants]
 
 
 def as_in_project(settings: Settings) -> Settings:
@@ -88,7 +95,7 @@ def configured(entrant: Entrant, settings: Settings) -> Entrant:
         entrant = replace(entrant, is_sandboxed=settings.sandbox)
     if entrant.fingerprint or (is_source(entrant) and entrant.snapshot):  # it is stored, or ready
         return entrant
-    is_command = entrant.spec.startswith((PROGRAM_PREFIX, COPY_PREFIX))
+    is_command = entrant.spec.startswith(COMMAND_PREFIXES)
     if isinstance(entrant, ProgramEntrant) and settings.languages and not is_command:
         # They may turn ./sol.rb from a program into a source file.
         language = settings.languages.get(extension_of(entrant.file))
@@ -113,16 +120,21 @@ def _as_before(entrant: Entrant, before: Entrant | None, progress: Progress) -> 
     if before is None:
         return entrant
     entrant = entrant.resuming(before)
-    if not is_source(entrant):
-        if entrant.folder == before.folder:
-            note_other_folder(entrant, progress)
-    elif entrant.snapshot and not (entrant.submission or entrant.names_a_run):
-        from mazekit.players.sources.gathering import watching_neighbours  # it needs Unix
-
-        if is_file(entrant.path):  # a run does not store what was left out
-            snapshot = watching_neighbours(entrant.snapshot, entrant.path, entrant.folder)
-            return replace(entrant, snapshot=snapshot)
+    if is_source(entrant):
+        return _watching_again(entrant)
+    if entrant.folder == before.folder:
+        note_other_folder(entrant, progress)
     return entrant
+
+
+def _watching_again(entrant: ProgramEntrant) -> ProgramEntrant:
+    """A run does not store what was left out, so a resume looks around its file anew."""
+    snapshot = entrant.snapshot
+    if not snapshot or entrant.submission or entrant.names_a_run or not is_file(entrant.path):
+        return entrant
+    from mazekit.players.sources.gathering import watching_neighbours  # it needs Unix
+
+    return replace(entrant, snapshot=watching_neighbours(snapshot, entrant.path, entrant.folder))
 
 
 def note_other_folder(entrant: Entrant, progress: Progress) -> None:
@@ -145,7 +157,6 @@ def run_build_step(settings: Settings, progress: Progress) -> None:
     if not (step := settings.build):
         return
     from mazekit.players.hosting.launch import run_bounded
-    from mazekit.players.hosting.sandbox import Sandbox
 
     progress.note(f"Building: {step.command}")
     folder = step.folder.absolute()

@@ -19,7 +19,7 @@ class Caption(NamedTuple):
     """If empty, the last position tells whether the game was won or lost."""
 
 
-def _queries(count: int) -> str:
+def queries_text(count: int) -> str:
     """With no commas, so that it can be typed after `--query`."""
     return "1 query" if count == 1 else f"{count} queries"
 
@@ -28,13 +28,13 @@ def caption_of_transcript(name: str, played: int, won: bool, fault: str | None) 
     if fault:
         return Caption("", name, fault, outcome=WRONG_TRANSCRIPT)
     if won:
-        return Caption("", name, f"solved in {_queries(played)}", outcome=Outcome.SOLVED)
-    return Caption("", name, f"not won after {_queries(played)}", outcome=UNFINISHED)
+        return Caption("", name, f"solved in {queries_text(played)}", outcome=Outcome.SOLVED)
+    return Caption("", name, f"not won after {queries_text(played)}", outcome=UNFINISHED)
 
 
 def ending_of(result: GameResult | None, played: int) -> str:
     """A game that was left has no result."""
-    queries = _queries(played)
+    queries = queries_text(played)
     if result is None:
         return f"left unfinished after {queries}"
     if result.outcome is Outcome.SOLVED:

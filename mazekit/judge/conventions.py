@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mazekit.errors import InputError, printable
 from mazekit.files import Signature, check_output, expand_home, starting, trying_to, write_text
+from mazekit.game.caption import queries_text
 from mazekit.game.result import GameResult, Limits, Outcome
 
 _LOST, _OWN_FAILURE = 1, 2
@@ -63,7 +64,7 @@ _FAIL = _TestlibVerdict(3, "FAIL", "fail")
 
 def verdict_text(result: GameResult) -> str:
     """In the words of an exported package's interactor."""
-    queries = "1 query" if result.queries == 1 else f"{result.queries} queries"
+    queries = queries_text(result.queries)
     if result.outcome is Outcome.SOLVED:
         return f"solved in {queries}"
     return f"{result.outcome}: {result.message or f'not won within {queries}'}"

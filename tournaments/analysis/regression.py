@@ -18,6 +18,7 @@ from mazekit.game.result import OUTCOMES, Outcome
 from mazekit.game.seeds import RULES_VERSION
 from mazekit.generators.suites import BoardCopy, Group, NamedBoard, named
 from mazekit.players.entrants.entrant import BuiltinEntrant, Entrant
+from mazekit.players.entrants.program import COMMAND_PREFIXES
 from mazekit.progress import Progress
 from mazekit.strategies.builtins import BUILTINS
 from mazekit.tournaments.analysis.gate import (
@@ -361,7 +362,7 @@ def _is_builtin(spec: str) -> bool:
 
 def _program_of(spec: str) -> str:
     """A STRATEGY without its version, arguments or parameters. A command is all of its words."""
-    if spec.startswith(("exec:", "exec-copy:")):
+    if spec.startswith(COMMAND_PREFIXES):
         return spec
     found = re.match(r"(?:\./)?(.+?\.py:\w+|object:\w+|[^@:\s]*)", spec)
     return found[1] if found else spec

@@ -30,7 +30,7 @@ from mazekit.players.sources.languages import (
     extension_of,
 )
 from mazekit.players.sources.mentions import read_files
-from mazekit.players.sources.modules import class_folders, has_main
+from mazekit.players.sources.modules import STARTS_AS_SCRIPT, class_folders, has_main
 from mazekit.players.sources.snapshot import Snapshot
 from mazekit.progress import Silent
 from mazekit.tournaments.analysis.losses import first_error, what_and_where
@@ -52,7 +52,7 @@ _SLOW_LOSSES = Outcome.TIMEOUT, Outcome.QUERY_LIMIT
 _CLEARLY_BETTER = 2
 """A few games tell two programs apart only if one takes this many times the other's queries."""
 _USUAL_NAMES = "main", "sol", "solution", "index", "__main__"
-_STARTS_AS_SCRIPT = re.compile(rb"stdin|input\(|__main__|open\(0")
+_STARTS_AS_SCRIPT = re.compile(STARTS_AS_SCRIPT.encode())
 _CHAMPION_WEIGHTS = b"P6;fR9rN!EDwuLQk>P$:%=dd"
 
 

@@ -10,7 +10,7 @@ from mazekit.players.entrants.entrant import Entrant, parse_entrant
 from mazekit.players.entrants.program import is_source
 from mazekit.players.sources.mentions import relative_files
 from mazekit.progress import Progress
-from mazekit.tournaments.ready import configured, ready
+from mazekit.tournaments.ready import admitted, configured
 from mazekit.tournaments.setup.settings import Settings
 from mazekit.tournaments.storage.resuming import refuse_changes
 from mazekit.tournaments.storage.stored_entrants import entrant_from
@@ -92,8 +92,7 @@ class Candidates:
         return entrants
 
     def _admitted(self, entrant: Entrant) -> Entrant:
-        entrant = ready(entrant, self.settings, self._progress, self._boards)
-        return entrant.admitted(self._boards, self._progress)
+        return admitted(entrant, self.settings, self._progress, self._boards)
 
     def _start(
         self, given: ParameterValues, middle: ParameterValues

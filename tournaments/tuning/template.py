@@ -10,7 +10,7 @@ from mazekit.players.entrants.entrant import (
     is_command_line,
     split_command,
 )
-from mazekit.players.entrants.program import COPY_PREFIX, PROGRAM_PREFIX
+from mazekit.players.entrants.program import COMMAND_PREFIXES
 from mazekit.tournaments.tuning.parameters import ParameterValues
 
 _PLACEHOLDER = re.compile(r"(?<!\$)\{([^\W\d]\w*)\}")  # ${HOME} is a shell's
@@ -30,7 +30,7 @@ class Template:
 
     def filled(self, values: ParameterValues) -> str:
         """The STRATEGY. A value never adds an argument to it."""
-        if self._text.startswith((PROGRAM_PREFIX, COPY_PREFIX)):
+        if self._text.startswith(COMMAND_PREFIXES):
             prefix, _, command = self._text.partition(":")
             return f"{prefix}:{_filled_command(command, values)}"
         if self._is_program:

@@ -1,7 +1,7 @@
 """The story of a tuning: check it, search, and measure the best candidate in an ordinary run."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from mazekit.players.entrants.entrant import Entrant
 from mazekit.progress import Progress
 from mazekit.tournaments.analysis.losses import count_lost
 from mazekit.tournaments.analysis.metric import score_ratio, scores
-from mazekit.tournaments.analysis.runaways import runaways_of
+from mazekit.tournaments.analysis.runaways import Runaway, runaways_of
 from mazekit.tournaments.analysis.sequential import loss_rate
 from mazekit.tournaments.analysis.statistics import Estimate, SamplingDesign
 from mazekit.tournaments.execution.batches import BatchResult
@@ -184,7 +184,7 @@ class Tuner:
         plan, sides = results.plan, (0, 1)
         queries = [results.queries(side).astype(float) for side in sides]
         lost = [count_lost(results, side) for side in sides]
-        runaways = [len(runaways_of(results, side)) for side in sides]
+        runaways = [runaways_of(results, side) for side in sides]
         is_same = np.array_equal(queries[0], queries[1])
         meter = LuckMeter(self.active.workers, self._progress, exact=False)
         adjusted = None if is_same else adjusted_pair(results, meter, state.metric, state.luck)
@@ -198,13 +198,13 @@ class Tuner:
             mean_queries=float(queries[0].mean()),
             score=score,
             lost=lost[0],
-            runaways=runaways[0],
-            most_failure_rate=self._most_failure_rate(),
+            runaways=len(runaways[0]),
+            most_failure_rate=self._most_failure_rate(runaways[0]),
             start_strategy=plan.entrants[1].spec,
             start_mean_queries=float(queries[1].mean()),
             start_score=start_score,
             start_lost=lost[1],
-            start_runaways=runaways[1],
+            start_runaways=len(runaways[1]),
             metric=state.metric,
             luck=bool(adjusted),
             ratio=_EQUAL if is_same else ratio,
@@ -217,10 +217,10 @@ class Tuner:
             folder=self.active.folder.path,
         )
 
-    def _most_failure_rate(self) -> float:
+    def _most_failure_rate(self, runaways: Sequence[Runaway]) -> float:
         results = self.active.results
         has_failed = results.outcomes(0) != SOLVED_CODE
-        for runaway in runaways_of(results, 0):
+        for runaway in runaways:
             has_failed[runaway.row, runaway.repeat] = True
         are_boards_fixed = not self._split.has_fresh_boards
         return loss_rate(has_failed, results.plan.first_rows, are_boards_fixed).high or 1.0

@@ -14,7 +14,7 @@ from mazekit.players.entrants.base import Entrant
 from mazekit.players.entrants.builtin import BuiltinEntrant
 from mazekit.players.entrants.commands import NO_SHELL
 from mazekit.players.entrants.loading import ClassInFile, parse_parameters
-from mazekit.players.entrants.program import COPY_PREFIX, PROGRAM_PREFIX, ProgramEntrant
+from mazekit.players.entrants.program import COMMAND_PREFIXES, ProgramEntrant
 from mazekit.players.entrants.python import PythonEntrant
 from mazekit.players.sources.languages import LANGUAGES, NO_BREAK_SPACE, extension_of
 from mazekit.players.sources.mentions import is_file
@@ -53,7 +53,7 @@ def parse_entrant(
     """The entrant for a STRATEGY of the command line."""
     folder = (folder or Path.cwd()).absolute()
     common = checked_name(spec if name is None else name), spec, folder
-    if spec.startswith((PROGRAM_PREFIX, COPY_PREFIX)):
+    if spec.startswith(COMMAND_PREFIXES):
         program, *words = split_command(spec.partition(":")[2])
         return ProgramEntrant(*common, program, tuple(words))
     if match := _CLASS_SPEC.fullmatch(spec):
@@ -89,7 +89,7 @@ def parse_entrant(
 def is_command_line(spec: str) -> bool:
     """Whether a STRATEGY is words, as a shell splits them: a source file, a program or exec:."""
     start = spec.partition(":")[0]
-    if f"{start}:" in (PROGRAM_PREFIX, COPY_PREFIX):
+    if f"{start}:" in COMMAND_PREFIXES:
         return True
     return ("/" in start or "." in start) and not re.match(r"[^:]+?\.py:", spec)
 

@@ -26,6 +26,7 @@ if TYPE_CHECKING:  # it needs Unix, as do the imports within methods
     from mazekit.players.sources.builds import Build
 
 PROGRAM_PREFIX, COPY_PREFIX = "exec:", "exec-copy:"
+COMMAND_PREFIXES = PROGRAM_PREFIX, COPY_PREFIX
 LAST, BEST = "last", "best"
 
 
@@ -59,11 +60,10 @@ class ProgramEntrant(Entrant):
     def build(self, progress: Progress) -> "Build":
         """Raises `BuildError` if the source is at fault, and else another `InputError`."""
         last = self.last_build
-        if last and (last.snapshot, bool(last.compiler.sandbox)) == (
-            self.snapshot,
-            self.is_sandboxed,
-        ):
-            return last
+        if last and last.snapshot == self.snapshot:
+            trust = bool(last.compiler.sandbox), last.compiler.is_submission
+            if trust == (self.is_sandboxed, bool(self.submission)):
+                return last
         require_unix("playing a source file")
         from mazekit.players.sources.builds import built
         from mazekit.players.sources.gathering import gather

@@ -180,7 +180,7 @@ def _compile(snapshot: Snapshot, compiler: Compiler, draft: Path) -> tuple[Build
         compiler = _with_own_headers(compiler, files, folder, tree)
         found = dependencies(compiler, main, folder, files)
         units, read = found.units, found.files
-    elif extension in C_UNITS or snapshot.outside:
+    elif extension in C_UNITS or (extension == "rs" and snapshot.outside):
         read = dependencies(compiler, main, folder, [tree / unit for unit in snapshot.units]).files
     elsewhere = _read_elsewhere(snapshot, compiler.name, [*read, *compiler.files_from_elsewhere()])
 

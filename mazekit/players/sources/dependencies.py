@@ -83,25 +83,23 @@ def remembered_dependencies(
 
 
 def _state_of(
-    compiler: Compiler, files: Iterable[str], folder: Path
+    compiler: Compiler, files: Sequence[str], folder: Path
 ) -> dict[str, tuple[int, ...] | None]:
     """The stamps of the files, and the names beside them: a new file may join or replace one."""
     state = {name: stamp(os.path.join(folder, name)) for name in files}  # noqa: PTH118 (quicker)
     own = [Path(name) for name in state if not is_toolchains(compiler, name)]
-    suffixes, on_paths = (
-        {path.suffix for path in own},
-        {part for path in own for part in path.parts},
-    )
-    for path in filter(is_file, map(folder.joinpath, own)):
-        optional = (path.parent / name for name in _OPTIONAL_HEADER.findall(text_of(path)))
-        state |= {str(header): stamp(header) for header in optional}
+    suffixes = {path.suffix for path in own}
+    on_paths = {part for path in own for part in path.parts}
+    if extension_of(files[0]) in C_UNITS:
+        for path in filter(is_file, map(folder.joinpath, own)):
+            optional = (path.parent / name for name in _OPTIONAL_HEADER.findall(text_of(path)))
+            state |= {str(header): stamp(header) for header in optional}
     for place in {*(path.parent for path in own), *compiler.header_folders()}:
         with contextlib.suppress(OSError):
             for entry in os.scandir(folder / place):
                 # Beside the source, folders come and go with every run.
-                if entry.name[0] != "." and (
-                    place.parts or entry.is_file() or entry.name in on_paths
-                ):
+                may_matter = place.parts or entry.is_file() or entry.name in on_paths
+                if entry.name[0] != "." and may_matter:
                     is_code = os.path.splitext(entry.name)[1] in suffixes  # noqa: PTH122
                     state[str(place / entry.name)] = stamp(entry.path) if is_code else None
     return state

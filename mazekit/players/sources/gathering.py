@@ -254,6 +254,6 @@ def _refuse_class(main: Path) -> None:
     code = mentions.text_of(main) if extension_of(main) == "py" else ""
     before, method, _ = code.partition("def choose_coin")
     classes = re.findall(r"^class (\w+)", before, re.MULTILINE) if method else []
-    if classes and not re.search(r"stdin|input\(|__main__|open\(0", code):
+    if classes and not re.search(modules.STARTS_AS_SCRIPT, code):
         as_class = f"{main.name}:{classes[-1]}"
         raise InputError(f"{main.name} reads no input; to play its class, write {as_class}")

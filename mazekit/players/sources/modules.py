@@ -7,6 +7,8 @@ from pathlib import Path
 from mazekit.players.sources.languages import extension_of
 from mazekit.players.sources.mentions import text_of
 
+STARTS_AS_SCRIPT = r"stdin|input\(|__main__|open\(0"
+"""A pattern for Python that is a program, and not only a class."""
 _MAIN = re.compile(
     r"\b(?:int|signed|int32_t|void|auto|fn|func|fun)\s++main\s*+\(|^main\s*+\(|__main__", re.M
 )
